@@ -1,0 +1,4 @@
+.PHONY: header
+
+header:
+	cargo run --quiet --package prefabric-header

@@ -1,0 +1,57 @@
+use std::fmt::Display;
+use std::path::Path;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// One kind for each status of the C ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    InvalidArgument,
+    BadHandle,
+    WrongType,
+    NotFound,
+    Conflict,
+    Refused,
+    Cycle,
+    Busy,
+    Limit,
+    Io,
+    Damaged,
+    TooNew,
+    Unsupported,
+    Internal,
+}
+
+/// Messages quote users' text with `{:?}`, so that control characters never reach a terminal.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
+        let kind = if cause.kind() == std::io::ErrorKind::NotFound { ErrorKind::NotFound } else { ErrorKind::Io };
+        Self::new(kind, format!("cannot {action} {path:?}: {cause}"))
+    }
+
+    /// Says where the error happened, in front of the cause.
+    #[cold]
+    pub fn within(self, place: impl Display) -> Self {
+        Self::new(self.kind, format!("{place}: {}", self.message))
+    }
+}
+
+/// Returns an error of the given kind with a formatted message.
+macro_rules! fail {
+    ($kind:ident, $($message:tt)+) => {
+        return Err($crate::base::Error::new($crate::base::ErrorKind::$kind, format!($($message)+)))
+    };
+}
+pub(crate) use fail;

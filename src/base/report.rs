@@ -1,0 +1,58 @@
+use uuid::Uuid;
+
+/// What an entry of a report is about. The numbers are those of the C ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EntryKind {
+    Warning = 1,
+    IdMapped = 2,
+    ReferenceKept = 3,
+    Override = 4,
+    FileSaved = 5,
+    OrphanLostTarget = 10,
+    OrphanBadParent = 11,
+    OrphanMissingPrefab = 12,
+    OrphanUnknownType = 13,
+    OrphanUnknownField = 14,
+    OrphanBadValue = 15,
+}
+
+/// The part of an object or component that an override or orphan sets. The numbers are those of the C ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Attribute {
+    Name = 1,
+    Visible = 2,
+    Translation = 3,
+    Rotation = 4,
+    Scale = 5,
+    Parent = 6,
+    Position = 7,
+    Removed = 8,
+    Added = 9,
+    Field = 10,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub kind: EntryKind,
+    pub attribute: Option<Attribute>,
+    pub id: Uuid,
+    pub other: Uuid,
+    /// The live object or component with that `id`, or zero.
+    pub handle: u64,
+    pub path: String,
+    pub message: String,
+}
+
+impl Entry {
+    pub fn new(kind: EntryKind, message: impl Into<String>) -> Self {
+        let (id, other, path) = (Uuid::nil(), Uuid::nil(), String::new());
+        Self { kind, attribute: None, id, other, handle: 0, path, message: message.into() }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self::new(EntryKind::Warning, message)
+    }
+}
+
+/// What a call that succeeded has to say.
+pub type Report = Vec<Entry>;

@@ -1,0 +1,236 @@
+//! The pointers that exports receive. Safe code cannot make these wrappers: they only arrive from the host, which
+//! promises that each is NULL or valid. That promise is the reason for every `unsafe` block below.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::MaybeUninit;
+use std::path::Path;
+
+use crate::base::{Error, ErrorKind, Result, fail};
+
+#[cold]
+fn null(name: &str) -> Error {
+    Error::new(ErrorKind::InvalidArgument, format!("`{name}` is NULL"))
+}
+
+pub fn required<T>(argument: Option<T>, name: &str) -> Result<T> {
+    argument.ok_or_else(|| null(name))
+}
+
+/// Hands a new opaque object to the host, which gives it back as `Option<Box<T>>` to free it.
+pub fn owned<T>(value: T) -> *mut T {
+    Box::into_raw(Box::new(value))
+}
+
+/// Text that ends with a zero byte.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Text(*const c_char);
+
+impl Text {
+    /// For results. The caller keeps `text` alive for as long as the header promises.
+    pub(super) fn lend(text: &CStr) -> Self {
+        Self(text.as_ptr())
+    }
+
+    pub(super) fn optional(&self, name: &str) -> Result<Option<&str>> {
+        if self.0.is_null() {
+            return Ok(None);
+        }
+        // SAFETY: the host passes a string that ends with a zero byte and outlives the call.
+        match unsafe { CStr::from_ptr(self.0) }.to_str() {
+            Ok(text) => Ok(Some(text)),
+            Err(error) => fail!(InvalidArgument, "`{name}` is not valid UTF-8 at byte {}", error.valid_up_to()),
+        }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Result<&str> {
+        required(self.optional(name)?, name)
+    }
+
+    pub(super) fn path(&self, name: &str) -> Result<&Path> {
+        self.get(name).map(Path::new)
+    }
+}
+
+/// An input array, or untyped input bytes.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct In<T>(*const T);
+
+impl<T> In<T> {
+    pub(super) fn is_null(&self) -> bool {
+        self.0.is_null()
+    }
+
+    /// NULL is fine for an empty array.
+    pub(super) fn slice(&self, count: usize, name: &str) -> Result<&[T]> {
+        if count == 0 {
+            return Ok(&[]);
+        }
+        check_array(self.0, count, name)?;
+        // SAFETY: the host passes `count` elements, and `check_array` covers alignment and size.
+        Ok(unsafe { std::slice::from_raw_parts(self.0, count) })
+    }
+}
+
+impl In<c_void> {
+    pub(super) fn bytes(&self, size: usize, name: &str) -> Result<&[u8]> {
+        if size == 0 {
+            return Ok(&[]);
+        }
+        check_array(self.0.cast::<u8>(), size, name)?;
+        // SAFETY: the host passes `size` bytes.
+        Ok(unsafe { std::slice::from_raw_parts(self.0.cast(), size) })
+    }
+}
+
+fn check_array<T>(start: *const T, count: usize, name: &str) -> Result<()> {
+    if start.is_null() {
+        return Err(null(name));
+    }
+    if !start.is_aligned() {
+        fail!(InvalidArgument, "`{name}` is not aligned to {} bytes", align_of::<T>());
+    }
+    if count > isize::MAX as usize / size_of::<T>() {
+        fail!(InvalidArgument, "`{name}` cannot hold {count} elements");
+    }
+    Ok(())
+}
+
+/// Where a result goes. It may be uninitialised.
+#[repr(transparent)]
+pub struct Out<T>(*mut T);
+
+impl<T> Out<T> {
+    /// Fails on NULL. Call it before changing anything.
+    pub(super) fn required(&mut self, name: &str) -> Result<&mut MaybeUninit<T>> {
+        // SAFETY: the host passes NULL or room for one `T`.
+        required(unsafe { self.0.cast::<MaybeUninit<T>>().as_mut() }, name)
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        self.0.is_null()
+    }
+
+    /// For an output that the host may leave NULL.
+    pub(super) fn offer(&mut self, value: impl FnOnce() -> T) {
+        if let Ok(place) = self.required("") {
+            place.write(value());
+        }
+    }
+
+    pub(super) fn slice(&mut self, count: usize, name: &str) -> Result<&mut [MaybeUninit<T>]> {
+        if count == 0 {
+            return Ok(&mut []);
+        }
+        check_array(self.0, count, name)?;
+        // SAFETY: the host passes room for `count` elements.
+        Ok(unsafe { std::slice::from_raw_parts_mut(self.0.cast(), count) })
+    }
+
+    /// The convention for arrays: up to `capacity` items, and the full number in `count`.
+    pub(super) fn list(
+        &mut self,
+        capacity: usize,
+        mut count: Out<usize>,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result<()> {
+        let (room, mut items) = (self.slice(capacity, "the output array")?, items.into_iter());
+        let written = room.iter_mut().zip(items.by_ref()).map(|(place, item)| place.write(item)).count();
+        count.offer(|| written + items.count());
+        Ok(())
+    }
+}
+
+impl Out<c_void> {
+    /// Fills a buffer that the caller has found to be large enough.
+    pub(super) fn bytes(&mut self, bytes: &[u8], name: &str) -> Result<()> {
+        let mut start = Out(self.0.cast::<u8>());
+        start.slice(bytes.len(), name)?.write_copy_of_slice(bytes);
+        Ok(())
+    }
+}
+
+impl Out<c_char> {
+    /// The convention for strings: as many whole characters as fit, a zero byte, and the full length.
+    pub(super) fn text(&mut self, capacity: usize, mut length: Out<usize>, text: &str) -> Result<()> {
+        let room = self.slice(capacity, "the text buffer")?;
+        let fitting = &text[..text.floor_char_boundary(capacity.saturating_sub(1))];
+        for (place, byte) in room.iter_mut().zip(fitting.bytes().chain([0])) {
+            place.write(byte as c_char);
+        }
+        length.offer(|| text.len());
+        Ok(())
+    }
+}
+
+/// A struct that begins with `uint32_t struct_size`, so that later versions can add fields.
+///
+/// # Safety
+/// The type is `repr(C)`, starts with that field, has no implicit padding at its end, and is valid as all zeros.
+pub unsafe trait Growable: Copy {
+    /// Its size when it was first released. Pin this when the struct gains a field.
+    const FIRST_SIZE: usize = size_of::<Self>();
+}
+
+/// No struct will grow this large, so a larger `struct_size` is uninitialised memory.
+const LARGEST_STRUCT: usize = 4096;
+
+fn check_struct_size<T: Growable>(size: usize, name: &str) -> Result<()> {
+    if !(T::FIRST_SIZE..=LARGEST_STRUCT).contains(&size) {
+        fail!(InvalidArgument, "the struct_size of `{name}` is {size}; set it to sizeof the struct");
+    }
+    Ok(())
+}
+
+impl<T: Growable> In<T> {
+    /// Reads options, where NULL and all zeros mean the defaults.
+    pub(super) fn options(&self, name: &str) -> Result<T> {
+        if self.is_null() || In(self.0.cast::<c_void>()).bytes(T::FIRST_SIZE, name)?.iter().all(|&byte| byte == 0) {
+            // SAFETY: `Growable` types are valid as zeros.
+            return Ok(unsafe { std::mem::zeroed() });
+        }
+        self.get(name)
+    }
+
+    pub(super) fn get(&self, name: &str) -> Result<T> {
+        Ok(self.each(1, name)?[0])
+    }
+
+    /// Reads an array whose stride is the `struct_size` of its first element.
+    pub(super) fn each(&self, count: usize, name: &str) -> Result<Vec<T>> {
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let size = In(self.0.cast::<u32>()).slice(1, name)?[0] as usize;
+        check_struct_size::<T>(size, name)?;
+        let (start, known) = (In(self.0.cast::<c_void>()), size.min(size_of::<T>()));
+        let read = |bytes: &[u8]| {
+            if bytes[..4] != (size as u32).to_ne_bytes() {
+                fail!(InvalidArgument, "the elements of `{name}` differ in struct_size");
+            }
+            if bytes[known..].iter().any(|&byte| byte != 0) {
+                fail!(Unsupported, "`{name}` sets a field that this version of the library does not have");
+            }
+            let mut value = MaybeUninit::<T>::zeroed();
+            // SAFETY: both sides hold `known` bytes, which the host wrote as a `T`; the rest stays zero.
+            unsafe {
+                std::ptr::copy_nonoverlapping(bytes.as_ptr(), value.as_mut_ptr().cast(), known);
+                Ok(value.assume_init())
+            }
+        };
+        start.bytes(count.saturating_mul(size), name)?.chunks_exact(size).map(read).collect()
+    }
+}
+
+impl<T: Growable> Out<T> {
+    /// Fills as much as the host's version of the struct has, and leaves its `struct_size` alone.
+    pub(super) fn fill(&mut self, value: T, name: &str) -> Result<()> {
+        let size = In(self.0.cast::<u32>().cast_const()).slice(1, name)?[0] as usize;
+        check_struct_size::<T>(size, name)?;
+        let (from, to) = ((&raw const value).cast::<u8>(), self.0.cast::<u8>());
+        // SAFETY: the host's struct holds `size` bytes, ours `size_of::<T>()`, and both at least four.
+        unsafe { std::ptr::copy_nonoverlapping(from.add(4), to.add(4), size.min(size_of::<T>()) - 4) };
+        Ok(())
+    }
+}

@@ -1,0 +1,14 @@
+//! The C ABI: one file for each handle, which checks arguments and calls safe Rust.
+//!
+//! Every export has the same safety contract, stated at the top of the header: a pointer is NULL or valid for its
+//! type and stated length. Exports take `Option<&T>` where they can, and wrappers from `args` elsewhere, so the
+//! `unsafe` blocks that rely on that contract are few and in one place.
+#![allow(non_camel_case_types)]
+
+mod args;
+
+pub mod status;
+
+pub mod common;
+
+pub mod report;

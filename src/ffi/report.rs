@@ -1,0 +1,122 @@
+//! Reports: lists of warnings, overrides, orphans and the like.
+
+use std::ffi::CString;
+
+use super::args::{Growable, Out, Text, owned, required};
+use super::common::pf_uuid;
+use super::status::{c_string, call, free, pf_status};
+use crate::base::{Entry, Report, fail};
+
+/// A list of entries that a call returns. It never changes. Wherever a call takes `pf_report **report`, pass NULL to
+/// ignore it; otherwise you own the result and free it with pf_report_free.
+pub struct pf_report {
+    entries: Vec<(Entry, CString, CString)>,
+}
+
+impl Out<*mut pf_report> {
+    pub(super) fn report(&mut self, report: Report) {
+        let with_text = |entry: Entry| {
+            let (path, message) = (c_string(&entry.path), c_string(&entry.message));
+            (entry, path, message)
+        };
+        self.offer(|| owned(pf_report { entries: report.into_iter().map(with_text).collect() }));
+    }
+}
+
+/// What an entry of a report is about. Later versions may add kinds.
+pub type pf_entry_kind = u32;
+
+/// Something that the user should know; the call went on.
+pub const PF_ENTRY_WARNING: pf_entry_kind = 1;
+/// The thing with UUID `id` in the instance has UUID `other` in the prefab.
+pub const PF_ENTRY_ID_MAPPED: pf_entry_kind = 2;
+/// Field `path` of component `id` refers to something outside the prefab, so it stays an override.
+pub const PF_ENTRY_REFERENCE_KEPT: pf_entry_kind = 3;
+/// The collection overrides `attribute` of the thing with UUID `id`.
+pub const PF_ENTRY_OVERRIDE: pf_entry_kind = 4;
+/// The file `path` was written.
+pub const PF_ENTRY_FILE_SAVED: pf_entry_kind = 5;
+/// An orphan: the member that it overrides, or was added under, is gone.
+pub const PF_ENTRY_ORPHAN_LOST_TARGET: pf_entry_kind = 10;
+/// An orphan: a parent override points at nothing, or forms a loop.
+pub const PF_ENTRY_ORPHAN_BAD_PARENT: pf_entry_kind = 11;
+/// An orphan: the prefab with UUID `other` and key `path` is missing, so instance `id` is a placeholder.
+pub const PF_ENTRY_ORPHAN_MISSING_PREFAB: pf_entry_kind = 12;
+/// An orphan: the component's type is not registered.
+pub const PF_ENTRY_ORPHAN_UNKNOWN_TYPE: pf_entry_kind = 13;
+/// An orphan: the type has no field `path`.
+pub const PF_ENTRY_ORPHAN_UNKNOWN_FIELD: pf_entry_kind = 14;
+/// An orphan: the value does not fit field `path`, or names an enum member that is gone.
+pub const PF_ENTRY_ORPHAN_BAD_VALUE: pf_entry_kind = 15;
+
+/// The part of an object or component that an override or orphan sets; zero for none.
+pub type pf_attribute = u32;
+
+pub const PF_ATTRIBUTE_NAME: pf_attribute = 1;
+pub const PF_ATTRIBUTE_VISIBLE: pf_attribute = 2;
+pub const PF_ATTRIBUTE_TRANSLATION: pf_attribute = 3;
+pub const PF_ATTRIBUTE_ROTATION: pf_attribute = 4;
+pub const PF_ATTRIBUTE_SCALE: pf_attribute = 5;
+pub const PF_ATTRIBUTE_PARENT: pf_attribute = 6;
+/// The place among its siblings.
+pub const PF_ATTRIBUTE_POSITION: pf_attribute = 7;
+/// The member is removed.
+pub const PF_ATTRIBUTE_REMOVED: pf_attribute = 8;
+/// The thing is the collection's own, added under or onto a member.
+pub const PF_ATTRIBUTE_ADDED: pf_attribute = 9;
+/// The component field that `path` names.
+pub const PF_ATTRIBUTE_FIELD: pf_attribute = 10;
+
+/// One entry of a report. Fields that its kind does not use are zero or "".
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct pf_entry {
+    pub struct_size: u32,
+    pub kind: pf_entry_kind,
+    pub attribute: pf_attribute,
+    pub reserved: u32,
+    pub id: pf_uuid,
+    pub other: pf_uuid,
+    /// The live object or component with UUID `id`, or zero.
+    pub handle: u64,
+    pub path: Text,
+    /// A line for people, in names.
+    pub message: Text,
+}
+
+// SAFETY: integers and pointers that begin with `struct_size`.
+unsafe impl Growable for pf_entry {}
+
+/// The number of entries; zero for NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_report_count(report: Option<&pf_report>) -> usize {
+    report.map_or(0, |report| report.entries.len())
+}
+
+/// Reads one entry, whose text is borrowed until the report is freed. Fails with PF_ERROR_NOT_FOUND past the end.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_report_entry(report: Option<&pf_report>, index: usize, mut entry: Out<pf_entry>) -> pf_status {
+    call(|| {
+        let entries = &required(report, "report")?.entries;
+        let Some((found, path, message)) = entries.get(index) else {
+            fail!(NotFound, "the report has {} entries, so none at index {index}", entries.len());
+        };
+        let value = pf_entry {
+            struct_size: 0,
+            kind: found.kind as u32,
+            attribute: found.attribute.map_or(0, |attribute| attribute as u32),
+            reserved: 0,
+            id: found.id.into(),
+            other: found.other.into(),
+            handle: found.handle,
+            path: Text::lend(path),
+            message: Text::lend(message),
+        };
+        entry.fill(value, "entry")
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_report_free(report: Option<Box<pf_report>>) {
+    free(report);
+}

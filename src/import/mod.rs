@@ -1,0 +1,1 @@
+//! Imported documents and the glTF reader.

@@ -1,0 +1,13 @@
+//! Nested prefabs for any engine, behind a C ABI.
+//!
+//! The public surfaces are `include/prefabric.h`, the `prefabric` tool and the file formats. The Rust modules are
+//! internal and change without notice; they are `pub` only so that the tool and the tests can reach them.
+//! Each module uses only those declared above it.
+#![doc(hidden)]
+
+pub mod base;
+
+pub mod import;
+
+#[allow(unsafe_code)]
+pub mod ffi;

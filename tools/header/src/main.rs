@@ -1,0 +1,3 @@
+fn main() -> std::io::Result<()> {
+    std::fs::write(prefabric_header::path(), prefabric_header::generate())
+}
