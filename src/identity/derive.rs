@@ -1,0 +1,109 @@
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
+/// The UUID of a member: version 5, with the instance as the namespace and the member's 16 bytes as the name.
+/// It is part of the file format.
+pub fn derive(instance: Uuid, in_prefab: Uuid) -> Uuid {
+    Uuid::new_v5(&instance, in_prefab.as_bytes())
+}
+
+/// One level of turning a UUID in a prefab into a UUID outside it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// With no seed, a UUID that is not pinned stays as it is.
+    pub seed: Option<Uuid>,
+    pub pins: BTreeMap<Uuid, Uuid>,
+}
+
+impl Step {
+    fn map(&self, uuid: Uuid) -> Uuid {
+        self.pins.get(&uuid).copied().unwrap_or_else(|| self.seed.map_or(uuid, |seed| derive(seed, uuid)))
+    }
+}
+
+/// How an instance gives its members their UUIDs. With no steps, they derive from the instance's own UUID.
+/// An instance that outlives the one around it appends that one's steps, and so derives as before.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct IdMap {
+    steps: Vec<Step>,
+}
+
+impl IdMap {
+    pub fn new(instance: Uuid, steps: Vec<Step>) -> Self {
+        match &steps[..] {
+            [only] if only.seed == Some(instance) && only.pins.is_empty() => Self::default(),
+            _ => Self { steps },
+        }
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    pub fn steps(&self, instance: Uuid) -> Vec<Step> {
+        if self.is_plain() { vec![Step { seed: Some(instance), pins: BTreeMap::new() }] } else { self.steps.clone() }
+    }
+
+    pub fn map(&self, instance: Uuid, in_prefab: Uuid) -> Uuid {
+        if self.is_plain() {
+            return derive(instance, in_prefab);
+        }
+        self.steps.iter().fold(in_prefab, |uuid, step| step.map(uuid))
+    }
+
+    /// Makes each `(in_prefab, wanted)` pair come out of `map`.
+    pub fn pinned(&self, instance: Uuid, pairs: impl IntoIterator<Item = (Uuid, Uuid)>) -> Self {
+        let mut steps = self.steps(instance);
+        if let Some((last, inner)) = steps.split_last_mut() {
+            for (in_prefab, wanted) in pairs {
+                let key = inner.iter().fold(in_prefab, |uuid, step| step.map(uuid));
+                last.pins.remove(&key);
+                if last.map(key) != wanted {
+                    last.pins.insert(key, wanted);
+                }
+            }
+        }
+        Self::new(instance, steps)
+    }
+
+    /// The UUIDs in the prefab that the first step pins.
+    pub fn pinned_members(&self) -> impl Iterator<Item = Uuid> {
+        self.steps.first().into_iter().flat_map(|step| step.pins.keys().copied())
+    }
+
+    /// The UUIDs that the last step hands out by pinning.
+    pub fn pinned_results(&self) -> impl Iterator<Item = Uuid> {
+        self.steps.last().into_iter().flat_map(|step| step.pins.values().copied())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use uuid::uuid;
+
+    use super::*;
+
+    const A: Uuid = uuid!("11111111-1111-4111-8111-111111111111");
+    const B: Uuid = uuid!("22222222-2222-4222-8222-222222222222");
+    const M: Uuid = uuid!("01234567-89ab-4def-8123-456789abcdef");
+
+    #[test]
+    fn vectors_of_the_file_format() {
+        assert_eq!(derive(A, M), uuid!("d3fd01c3-83cd-58b9-8270-37cc84356284"));
+        assert_eq!(derive(B, derive(A, M)), uuid!("de0c3298-43db-5263-9d00-3b72f3a06b72"));
+    }
+
+    #[test]
+    fn nesting_neither_cancels_nor_commutes() {
+        assert_ne!(derive(A, derive(A, M)), M);
+        assert_ne!(derive(A, derive(B, M)), derive(B, derive(A, M)));
+    }
+
+    #[test]
+    fn a_pin_that_says_what_derivation_would_is_not_stored() {
+        let pinned = IdMap::default().pinned(A, [(M, B)]);
+        assert_eq!(pinned.map(A, M), B);
+        assert!(pinned.pinned(A, [(M, derive(A, M))]).is_plain());
+    }
+}

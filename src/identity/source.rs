@@ -1,0 +1,59 @@
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+use rand_chacha::ChaCha12Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use uuid::{Builder, Uuid};
+
+static FORKS: AtomicU64 = AtomicU64::new(0);
+
+thread_local! {
+    /// A generator, and the count of forks when it was seeded.
+    static GENERATOR: RefCell<Option<(u64, ChaCha12Rng)>> = const { RefCell::new(None) };
+}
+
+/// Call in the child after a fork, which would otherwise repeat its parent's UUIDs.
+pub fn note_fork() {
+    FORKS.fetch_add(1, Ordering::Relaxed);
+}
+
+/// Where new UUIDs come from: the system's randomness, or a host's seed for output that repeats.
+#[derive(Default)]
+pub struct UuidSource {
+    seeded: Option<Mutex<ChaCha12Rng>>,
+}
+
+impl UuidSource {
+    pub fn seeded(seed: u64) -> Self {
+        Self { seeded: Some(Mutex::new(ChaCha12Rng::seed_from_u64(seed))) }
+    }
+
+    pub fn next(&self) -> Uuid {
+        let mut bytes = [0; 16];
+        match &self.seeded {
+            Some(generator) => generator.lock().fill_bytes(&mut bytes),
+            None => GENERATOR.with_borrow_mut(|generator| {
+                let forks = FORKS.load(Ordering::Relaxed);
+                generator.take_if(|(seeded_at, _)| *seeded_at != forks);
+                generator.get_or_insert_with(|| (forks, from_the_system())).1.fill_bytes(&mut bytes);
+            }),
+        }
+        Builder::from_random_bytes(bytes).into_uuid()
+    }
+
+    /// Mixes a loaded file into a seeded source, which would otherwise repeat the UUIDs of the run that saved it.
+    pub fn stir(&self, file: &[u8]) {
+        if let Some(generator) = &self.seeded {
+            let mut generator = generator.lock();
+            let digest = Uuid::new_v5(&Uuid::nil(), file).as_u64_pair().1;
+            *generator = ChaCha12Rng::seed_from_u64(generator.next_u64() ^ digest);
+        }
+    }
+}
+
+fn from_the_system() -> ChaCha12Rng {
+    let mut seed = [0; 32];
+    getrandom::fill(&mut seed).expect("the system should provide randomness");
+    ChaCha12Rng::from_seed(seed)
+}
