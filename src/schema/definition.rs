@@ -1,0 +1,182 @@
+//! A type as the host describes it, with its history of renames.
+
+use hashbrown::HashSet;
+
+use super::kind::is_type_name;
+use super::{Kind, Value};
+use crate::base::{Result, Str, fail};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TypeDef {
+    pub name: Str,
+    /// Zero asks the registry to choose.
+    pub version: u32,
+    /// Names that the type itself had; `to` is the name that followed.
+    pub former_names: Vec<Rename>,
+    /// Renames of fields or enum members.
+    pub renames: Vec<Rename>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    /// With a `size` of zero, the fields are laid out as C would, and their offsets are ignored.
+    Struct {
+        size: u32,
+        align: u32,
+        fields: Vec<FieldDef>,
+    },
+    Enum {
+        base: Kind,
+        members: Vec<EnumMember>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldDef {
+    pub name: Str,
+    pub kind: Kind,
+    pub offset: u32,
+    pub transient: bool,
+    pub default: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EnumMember {
+    pub name: Str,
+    pub value: i128,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rename {
+    /// The version that made it. Zero means the one being defined.
+    pub version: u32,
+    pub from: Str,
+    pub to: Str,
+}
+
+impl FieldDef {
+    pub fn new(name: &str, kind: Kind, default: Option<Value>) -> Self {
+        Self { name: name.into(), kind, offset: 0, transient: false, default }
+    }
+}
+
+impl TypeDef {
+    /// A struct that is laid out as C would.
+    pub fn of_fields(name: &str, fields: Vec<FieldDef>) -> Self {
+        Self::new(name, Body::Struct { size: 0, align: 0, fields })
+    }
+
+    pub fn new(name: &str, body: Body) -> Self {
+        Self { name: name.into(), version: 0, former_names: Vec::new(), renames: Vec::new(), body }
+    }
+
+    pub fn fields(&self) -> &[FieldDef] {
+        match &self.body {
+            Body::Struct { fields, .. } => fields,
+            Body::Enum { .. } => &[],
+        }
+    }
+
+    pub fn members(&self) -> &[EnumMember] {
+        match &self.body {
+            Body::Struct { .. } => &[],
+            Body::Enum { members, .. } => members,
+        }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &Str> {
+        self.fields().iter().map(|field| &field.name).chain(self.members().iter().map(|member| &member.name))
+    }
+
+    pub(super) fn check_names(&self) -> Result<()> {
+        for name in self.former_names.iter().map(|rename| &rename.from).chain([&self.name]) {
+            if !is_type_name(name) || !matches!(name.parse(), Ok(Kind::Named(_))) {
+                fail!(
+                    InvalidArgument,
+                    "{name:?} cannot name a type: use letters, digits and _.:-+, and no built-in kind"
+                );
+            }
+        }
+        let renamed = self.renames.iter().flat_map(|rename| [&rename.from, &rename.to]);
+        for name in self.names().chain(renamed) {
+            if name.is_empty() || name.contains(|c: char| c.is_control() || ".[]#:@$\"".contains(c)) {
+                fail!(
+                    InvalidArgument,
+                    "{name:?} cannot name a field or enum member: it is empty or holds one of .[]#:@$\""
+                );
+            }
+        }
+        let mut seen = HashSet::new();
+        if let Some(name) = self.names().find(|name| !seen.insert(*name)) {
+            fail!(Conflict, "the name {name:?} appears twice");
+        }
+        Ok(())
+    }
+
+    /// Drops the undated renames that `previous` already made: hosts leave them in their definitions for good.
+    pub(super) fn forget_repeated_renames(&mut self, previous: &TypeDef) {
+        self.renames.retain(|rename| {
+            let latest = previous.renames.iter().rfind(|known| known.to == rename.to);
+            let repeated = latest.is_some_and(|known| known.from == rename.from);
+            rename.version != 0 || !(repeated && previous.names().any(|name| *name == rename.to))
+        });
+        let renamed_now = previous.name != self.name;
+        self.former_names.retain(|rename| {
+            let repeated = previous.former_names.iter().any(|known| known.from == rename.from);
+            rename.version != 0 || !repeated || (renamed_now && rename.from == previous.name)
+        });
+    }
+
+    pub(super) fn has_undated_renames(&self) -> bool {
+        self.renames.iter().chain(&self.former_names).any(|rename| rename.version == 0)
+    }
+
+    /// Dates the new renames with the settled version, and adds the earlier history.
+    pub(super) fn complete_history(&mut self, previous: Option<&TypeDef>) -> Result<()> {
+        let earlier = previous.map_or((&[][..], &[][..]), |previous| (&previous.renames, &previous.former_names));
+        for (renames, earlier) in [(&mut self.renames, earlier.0), (&mut self.former_names, earlier.1)] {
+            renames.iter_mut().filter(|rename| rename.version == 0).for_each(|rename| rename.version = self.version);
+            renames.extend_from_slice(earlier);
+            renames.sort();
+            renames.dedup();
+            if let Some(rename) = renames.iter().find(|rename| !(2..=self.version).contains(&rename.version)) {
+                let Rename { from, version, .. } = rename;
+                fail!(
+                    InvalidArgument,
+                    "the rename of {from:?} is dated version {version}; it must be from 2 to the type's version, {}",
+                    self.version
+                );
+            }
+        }
+        self.former_names.dedup_by(|a, b| (a.version, &a.from) == (b.version, &b.from));
+        let later_names: Vec<Str> = self.former_names.iter().skip(1).map(|rename| rename.from.clone()).collect();
+        for (rename, to) in self.former_names.iter_mut().zip(later_names.into_iter().chain([self.name.clone()])) {
+            rename.to = to;
+        }
+        for step in self.renames.chunk_by(|a, b| a.version == b.version) {
+            let (mut sources, mut targets) = (HashSet::new(), HashSet::new());
+            if let Some(rename) =
+                step.iter().find(|rename| !sources.insert(&rename.from) || !targets.insert(&rename.to))
+            {
+                fail!(Conflict, "version {} renames {:?} or {:?} twice", rename.version, rename.from, rename.to);
+            }
+        }
+        Ok(())
+    }
+
+    /// Today's name for a field or member that `version` knew as `name`.
+    ///
+    /// If a rename gave that name to something else, the value is set aside as `name@version`, which matches nothing.
+    pub fn follow(&self, name: &str, version: u32) -> Str {
+        let mut name = name;
+        for step in self.renames.chunk_by(|a, b| a.version == b.version).filter(|step| step[0].version > version) {
+            if let Some(rename) = step.iter().find(|rename| *rename.from == *name) {
+                name = &rename.to;
+            } else if step.iter().any(|rename| *rename.to == *name) {
+                return format!("{name}@{}", step[0].version - 1).into();
+            }
+        }
+        name.into()
+    }
+}

@@ -1,0 +1,37 @@
+//! Types and values: what the host's structs look like, and how stored values become their bytes and back.
+
+mod decode;
+mod definition;
+mod encode;
+pub mod heap;
+mod json;
+mod kind;
+mod layout;
+mod migrate;
+mod path;
+mod registry;
+mod update;
+mod value;
+
+pub use decode::{Decoder, Part};
+pub use definition::{Body, EnumMember, FieldDef, Rename, TypeDef};
+pub use encode::{Encoder, Flaw, Note};
+pub use json::OneLine;
+pub use kind::Kind;
+pub use layout::{Leaf, Type};
+pub use path::{Segment, Target};
+pub use registry::{Schema, TRANSFORM, VISIBLE};
+pub use update::Update;
+pub use value::{Reference, TypeTag, Typed, Value};
+
+/// How deep a value may nest. It keeps recursion shallow, and every saved file within the JSON depth limit.
+pub const DEEPEST_VALUE: usize = 40;
+
+/// Reads a reference or a heap handle from the start of `bytes`.
+pub fn read_handle(bytes: &[u8]) -> u64 {
+    bytemuck::pod_read_unaligned(&bytes[..8])
+}
+
+pub fn write_handle(bytes: &mut [u8], handle: u64) {
+    bytes[..8].copy_from_slice(&handle.to_ne_bytes());
+}
