@@ -7,6 +7,16 @@
 
 pub mod base;
 
+pub mod identity;
+
+pub mod schema;
+
+pub mod layer;
+
+pub mod format;
+
+pub mod collection;
+
 pub mod import;
 
 #[allow(unsafe_code)]

@@ -1,0 +1,144 @@
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
+use super::blocks::Identity;
+use super::{Collection, Loc};
+use crate::identity::Id;
+use crate::layer::{Attr, FieldKey, Record, Records};
+use crate::schema::{TRANSFORM, Type, VISIBLE};
+
+/// A value of a live thing that can be rewritten alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Aspect {
+    Name,
+    Visible,
+    /// A leaf of `pf.Transform`.
+    Transform(usize),
+    /// A leaf of a component.
+    Leaf(usize),
+}
+
+impl Aspect {
+    pub const OF_OBJECT: [Aspect; 4] =
+        [Aspect::Visible, Aspect::Transform(0), Aspect::Transform(1), Aspect::Transform(2)];
+
+    pub fn of(attr: &Attr, ty: Option<&Type>) -> Option<Aspect> {
+        match (attr, ty) {
+            (Attr::Name, None) => Some(Aspect::Name),
+            (Attr::Visible, None) => Some(Aspect::Visible),
+            (Attr::Translation, None) => Some(Aspect::Transform(0)),
+            (Attr::Rotation, None) => Some(Aspect::Transform(1)),
+            (Attr::Scale, None) => Some(Aspect::Transform(2)),
+            (Attr::Field(key), Some(ty)) => {
+                ty.leaf(&key.path).filter(|leaf| !ty.leaves[*leaf].transient).map(Aspect::Leaf)
+            }
+            _ => None,
+        }
+    }
+
+    /// The aspect for a leaf of any type, the two that objects have included.
+    pub fn of_leaf(ty: usize, leaf: usize) -> Aspect {
+        match ty {
+            TRANSFORM => Aspect::Transform(leaf),
+            VISIBLE => Aspect::Visible,
+            _ => Aspect::Leaf(leaf),
+        }
+    }
+}
+
+/// How far the changes to a collection go.
+#[derive(Clone, Debug, Default)]
+pub struct Reach {
+    pub structure: bool,
+    pub values: Vec<(Id, Aspect)>,
+}
+
+impl Reach {
+    pub fn is_empty(&self) -> bool {
+        !self.structure && self.values.is_empty()
+    }
+}
+
+/// New records for a layer. Committing them returns the `Changes` that undo them.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    pub(super) records: BTreeMap<Id, Option<Box<Record>>>,
+    /// Values to rewrite even if the layer says what it said before, since a runtime write may have changed them.
+    pub(super) touched: Vec<(Id, Aspect)>,
+    pub(super) identities: BTreeMap<Uuid, Identity>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    pub fn put(&mut self, id: Id, record: Record) {
+        self.records.insert(id, Some(Box::new(record)));
+    }
+
+    pub fn delete(&mut self, id: Id) {
+        self.records.insert(id, None);
+    }
+
+    pub fn is_deleted(&self, id: Id) -> bool {
+        matches!(self.records.get(&id), Some(None))
+    }
+
+    pub fn touch(&mut self, id: Id, aspect: Aspect) {
+        self.touched.push((id, aspect));
+    }
+
+    /// The record as it will be, starting from the collection's or from an empty override.
+    pub fn edit(&mut self, collection: &Collection, id: Id) -> &mut Record {
+        let record = self.records.entry(id).or_insert_with(|| collection.layer.get(id).cloned().map(Box::new));
+        record.get_or_insert_with(|| {
+            Box::new(collection.blocks.locate(id).map(|loc| collection.blank_override(loc)).unwrap_or_default())
+        })
+    }
+
+    /// As `edit`, for a live thing. An orphan with the same ID but of another type makes way, keeping its values.
+    pub fn edit_at(&mut self, collection: &Collection, loc: Loc) -> &mut Record {
+        let (record, blank) = (self.edit(collection, collection.id(loc)), collection.blank_override(loc));
+        if !record.own && !collection.suits(loc, record) {
+            let fields = std::mem::replace(record, blank).fields;
+            for (key, value) in fields.iter() {
+                let path = format!("{}@", key.path).into();
+                record.fields.set_aside(FieldKey { path, slot: key.slot.clone() }, value.clone());
+            }
+        }
+        record
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Id, Option<&Record>)> {
+        self.records.iter().map(|(id, record)| (*id, record.as_deref()))
+    }
+
+    pub fn records_mut(&mut self) -> impl Iterator<Item = &mut Record> {
+        self.records.values_mut().flatten().map(Box::as_mut)
+    }
+
+    /// What turns the collection's layer into `wanted`.
+    pub fn between(collection: &Collection, wanted: Records) -> Changes {
+        let mut changes = Changes::default();
+        collection.layer.iter().filter(|(id, _)| !wanted.contains_key(id)).for_each(|(id, _)| changes.delete(id));
+        changes.extend(wanted.into_iter().filter(|(id, record)| collection.layer.get(*id) != Some(record)));
+        changes
+    }
+}
+
+impl Extend<(Id, Record)> for Changes {
+    fn extend<I: IntoIterator<Item = (Id, Record)>>(&mut self, records: I) {
+        records.into_iter().for_each(|(id, record)| self.put(id, record));
+    }
+}
+
+impl From<Records> for Changes {
+    fn from(records: Records) -> Self {
+        Self {
+            records: records.into_iter().map(|(id, record)| (id, Some(Box::new(record)))).collect(),
+            ..Self::default()
+        }
+    }
+}

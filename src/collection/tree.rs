@@ -1,0 +1,171 @@
+//! Reading the hierarchy: a template's tree with the layer's seats merged in.
+
+use uuid::Uuid;
+
+use super::seats::{Seat, TOP};
+use super::{Collection, Loc};
+use crate::identity::Id;
+use crate::layer::{Anchor, Position};
+
+/// Ranks closer than this are spread out before anything goes between them.
+const NARROWEST_GAP: f64 = 1e-7;
+
+impl Collection {
+    /// For a component, its object. A removed member still has the parent that it would return to.
+    pub fn parent(&self, loc: Loc) -> Option<Loc> {
+        let block = &self.blocks[loc.slot];
+        match block.seat(loc.index) {
+            _ if loc.index == 0 => self.blocks.locate(self.layer.get(Id::own(block.uuid))?.parent_id()?),
+            Some(seat) => self.blocks.locate(seat.parent),
+            None => Some(loc.at(self.blocks.member(loc).parent)),
+        }
+    }
+
+    /// The thing itself, then its ancestors.
+    pub fn lineage(&self, loc: Loc) -> impl Iterator<Item = Loc> {
+        std::iter::successors(Some(loc), |loc| self.parent(*loc))
+    }
+
+    pub fn is_within(&self, loc: Loc, ancestor: Loc) -> bool {
+        self.lineage(loc).any(|above| above == ancestor)
+    }
+
+    /// The child objects, or the collection's roots.
+    pub fn children(&self, parent: Option<Loc>) -> Vec<Loc> {
+        let mut children = Vec::new();
+        self.push_below(parent, false, &mut children);
+        children
+    }
+
+    pub fn components(&self, object: Loc) -> Vec<Loc> {
+        let mut components = Vec::new();
+        self.push_below(Some(object), true, &mut components);
+        components
+    }
+
+    pub fn push_below(&self, parent: Option<Loc>, components: bool, out: &mut Vec<Loc>) {
+        let seated = |(seat, slot): (&Seat, &u32)| {
+            self.blocks.locate_in(*slot, seat.id).filter(|loc| self.blocks.is_present(*loc))
+        };
+        let Some(parent) = parent else { return out.extend(self.seats.under(TOP, components).filter_map(seated)) };
+        let (block, shape) = (&self.blocks[parent.slot], &self.blocks.template(parent.slot).shape);
+        let inherited =
+            shape.below(parent.index).filter(|index| shape.members[*index as usize].tag.is_some() == components);
+        let stays = |index: &u32| !block.is_absent(*index) && block.seat(*index).is_none();
+        if !block.hosts {
+            return out.extend(inherited.filter(stays).map(|index| parent.at(index)));
+        }
+
+        let seats: Vec<_> = self.seats.under(self.blocks.id(parent), components).collect();
+        let mut groups: Vec<_> = seats
+            .chunk_by(|a, b| a.0.position.anchor == b.0.position.anchor)
+            .map(|group| (group[0].0.position.anchor, group))
+            .collect();
+        let mut push_group = |anchor: Anchor, out: &mut Vec<Loc>| {
+            if let Ok(found) = groups.binary_search_by_key(&anchor, |(anchor, _)| *anchor) {
+                out.extend(std::mem::take(&mut groups[found].1).iter().copied().filter_map(seated));
+            }
+        };
+        push_group(Anchor::Start, out);
+        for index in inherited {
+            out.extend(stays(&index).then(|| parent.at(index)));
+            push_group(Anchor::After(shape.members[index as usize].uuid), out);
+        }
+        // What is left has lost its anchor, or asked for the end.
+        out.extend(groups.into_iter().flat_map(|(_, group)| group).copied().filter_map(seated));
+    }
+
+    /// Visits a subtree, or everything, depth first, with each object's components before its children. `visit` gets
+    /// what it returned for the parent, and returns `None` to skip what is below.
+    pub fn walk<T: Copy>(
+        &self,
+        from: Option<Loc>,
+        components: bool,
+        start: T,
+        mut visit: impl FnMut(Loc, T) -> Option<T>,
+    ) {
+        let mut below = from.map_or_else(|| self.children(None), |loc| vec![loc]);
+        let mut stack: Vec<(Loc, T)> = below.drain(..).rev().map(|loc| (loc, start)).collect();
+        while let Some((loc, above)) = stack.pop() {
+            if let Some(state) = visit(loc, above).filter(|_| !self.is_component(loc)) {
+                if components {
+                    self.push_below(Some(loc), true, &mut below);
+                }
+                self.push_below(Some(loc), false, &mut below);
+                stack.extend(below.drain(..).rev().map(|loc| (loc, state)));
+            }
+        }
+    }
+
+    pub fn subtree(&self, from: Option<Loc>, components: bool) -> Vec<Loc> {
+        let mut found = Vec::new();
+        self.walk(from, components, (), |loc, ()| {
+            found.push(loc);
+            Some(())
+        });
+        found
+    }
+
+    /// What the layer places under an owner or its members, with the parent of each; dormant things too.
+    pub fn hosted_by(&self, owner: Uuid) -> impl Iterator<Item = (Id, Id)> {
+        self.seats.hosted_by(owner).map(|(seat, _)| (seat.id, seat.parent))
+    }
+
+    /// Whether the layer decides its place. Otherwise it stands where its prefab has it.
+    pub fn is_seated(&self, loc: Loc) -> bool {
+        self.seat(loc).is_some()
+    }
+
+    fn seat(&self, loc: Loc) -> Option<Seat> {
+        let block = &self.blocks[loc.slot];
+        if loc.index == 0 {
+            Some(Seat::of_own(block.uuid, self.layer.own(block.uuid)?))
+        } else {
+            block.seat(loc.index).copied()
+        }
+    }
+
+    /// The position after everything under `parent`.
+    pub fn last_position(&self, parent: Option<Id>, is_component: bool) -> Position {
+        self.position_after(parent.unwrap_or(TOP), is_component, Anchor::End)
+    }
+
+    fn position_after(&self, parent: Id, is_component: bool, anchor: Anchor) -> Position {
+        let last = self.seats.at(parent, is_component, anchor).next_back();
+        Position { anchor, rank: last.map_or(1.0, |(seat, _)| seat.position.rank.floor() + 1.0) }
+    }
+
+    /// The position just before `next`, and new positions for the siblings that must shift to make room.
+    pub fn position_before(&self, next: Loc) -> (Position, Vec<(Id, Position)>) {
+        let Some(seat) = self.seat(next) else {
+            let (shape, member) = (&self.blocks.template(next.slot).shape, self.blocks.member(next));
+            let earlier = shape
+                .below(member.parent)
+                .take_while(|index| *index != next.index)
+                .map(|index| &shape.members[index as usize]);
+            let previous = earlier.filter(|sibling| sibling.tag.is_some() == member.tag.is_some()).last();
+            let anchor = previous.map_or(Anchor::Start, |previous| Anchor::After(previous.uuid));
+            return (
+                self.position_after(self.blocks.id(next.at(member.parent)), member.tag.is_some(), anchor),
+                Vec::new(),
+            );
+        };
+        let at = |rank| Position { anchor: seat.position.anchor, rank };
+        let (mut earlier, later) = self.seats.around(seat);
+        let Some(low) = earlier.next_back().map(|(seat, _)| seat.position.rank) else {
+            return (at(seat.position.rank.ceil() - 1.0), Vec::new());
+        };
+        // Demanding more room of a longer stretch keeps repeated insertion at one place cheap on average.
+        let (mut shifted, mut step) = (Vec::new(), 1.0);
+        for (sibling, _) in later {
+            let count = shifted.len() as f64 + 1.0;
+            let room = (sibling.position.rank - low) / (count + 1.0);
+            if room >= NARROWEST_GAP * count * count * low.abs().max(1e6) / 1e6 {
+                step = room;
+                break;
+            }
+            shifted.push(sibling.id);
+        }
+        (at(low + step), shifted.into_iter().zip(2..).map(|(id, nth)| (id, at(low + step * f64::from(nth)))).collect())
+    }
+}

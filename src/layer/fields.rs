@@ -1,0 +1,158 @@
+use std::fmt;
+use std::str::FromStr;
+
+use uuid::Uuid;
+
+use crate::base::{Error, Result, Str, fail};
+use crate::schema::{Kind, Schema, Type, TypeTag, Value};
+
+/// One unit of a component that a layer can set.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FieldKey {
+    /// The path of a leaf.
+    pub path: Str,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Slot {
+    Whole,
+    /// An entry of a bag. Null removes an inherited one.
+    Entry(Str),
+    /// A list element that this layer inserts.
+    Added(Uuid),
+    /// A new value for an inherited element.
+    Element(Uuid),
+    /// The element that this one follows; null for the first place.
+    After(Uuid),
+    Removed(Uuid),
+}
+
+impl FieldKey {
+    pub fn new(path: &Str, slot: Slot) -> Self {
+        Self { path: path.clone(), slot }
+    }
+
+    pub fn element(&self) -> Option<Uuid> {
+        match self.slot {
+            Slot::Added(id) | Slot::Element(id) | Slot::After(id) | Slot::Removed(id) => Some(id),
+            Slot::Whole | Slot::Entry(_) => None,
+        }
+    }
+
+    /// Whether `path` names this unit, its field, or a struct around it. An insertion takes its place along.
+    pub fn is_within(&self, path: &str) -> bool {
+        let text = self.to_string();
+        let inside = text.strip_prefix(path).is_some_and(|rest| {
+            rest.is_empty() || (path.len() <= self.path.len() && rest.starts_with(['.', '[', '#', ':']))
+        });
+        inside
+            || path.is_empty()
+            || path.strip_suffix(":added").is_some_and(|element| text.strip_suffix(":after") == Some(element))
+    }
+}
+
+impl fmt::Display for FieldKey {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.path)?;
+        match &self.slot {
+            Slot::Whole => Ok(()),
+            Slot::Entry(name) => write!(out, ":{name}"),
+            Slot::Added(id) => write!(out, "#{id}:added"),
+            Slot::Element(id) => write!(out, "#{id}"),
+            Slot::After(id) => write!(out, "#{id}:after"),
+            Slot::Removed(id) => write!(out, "#{id}:removed"),
+        }
+    }
+}
+
+impl FromStr for FieldKey {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (path, rest) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
+        let slot = match rest.strip_prefix('#').map(|rest| rest.split_once(':').unwrap_or((rest, ""))) {
+            None => rest.strip_prefix(':').map_or(Slot::Whole, |name| Slot::Entry(name.into())),
+            Some((id, what)) => match (Uuid::try_parse(id), what) {
+                (Ok(id), "") => Slot::Element(id),
+                (Ok(id), "added") => Slot::Added(id),
+                (Ok(id), "after") => Slot::After(id),
+                (Ok(id), "removed") => Slot::Removed(id),
+                _ => fail!(InvalidArgument, "{text:?} does not name a list element"),
+            },
+        };
+        Ok(Self { path: path.into(), slot })
+    }
+}
+
+/// The values that one record sets, sorted by key.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fields(Vec<(FieldKey, Value)>);
+
+impl Fields {
+    pub fn iter(&self) -> std::slice::Iter<'_, (FieldKey, Value)> {
+        self.0.iter()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn search(&self, key: &FieldKey) -> Result<usize, usize> {
+        self.0.binary_search_by(|(known, _)| known.cmp(key))
+    }
+
+    pub fn get(&self, key: &FieldKey) -> Option<&Value> {
+        self.search(key).ok().map(|index| &self.0[index].1)
+    }
+
+    pub fn put(&mut self, key: FieldKey, value: Option<Value>) {
+        match (self.search(&key), value) {
+            (Ok(index), Some(value)) => self.0[index].1 = value,
+            (Ok(index), None) => _ = self.0.remove(index),
+            (Err(index), Some(value)) => self.0.insert(index, (key, value)),
+            (Err(_), None) => {}
+        }
+    }
+
+    pub fn of_leaf(&self, path: &str) -> &[(FieldKey, Value)] {
+        let start = self.0.partition_point(|(key, _)| *key.path < *path);
+        &self.0[start..start + self.0[start..].partition_point(|(key, _)| *key.path == *path)]
+    }
+
+    pub fn map_values(&self, mut map: impl FnMut(&Value) -> Value) -> Fields {
+        Fields(self.0.iter().map(|(key, value)| (key.clone(), map(value))).collect())
+    }
+
+    /// Keeps a value that must make way for another, under a name that matches no field.
+    pub fn set_aside(&mut self, mut key: FieldKey, value: Value) {
+        while self.get(&key).is_some() {
+            key.path = format!("{}@", key.path).into();
+        }
+        self.put(key, Some(value));
+    }
+
+    pub(super) fn migrated(&self, schema: &Schema, tag: &TypeTag, ty: &Type) -> Fields {
+        let mut migrated = Fields::default();
+        for (key, value) in self.iter() {
+            let (path, kind) = schema.migrate_path(tag, ty, &key.path);
+            let kind = match (&key.slot, kind) {
+                (Slot::Whole, Some(kind)) => kind,
+                (Slot::Added(_) | Slot::Element(_), Some(Kind::List(element) | Kind::Array(element))) => {
+                    Kind::clone(&element)
+                }
+                _ => Kind::Any,
+            };
+            migrated
+                .set_aside(FieldKey { path, slot: key.slot.clone() }, schema.migrate_value(Some(tag), &kind, value));
+        }
+        migrated
+    }
+}
+
+/// A key that comes twice keeps its last value.
+impl FromIterator<(FieldKey, Value)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (FieldKey, Value)>>(entries: I) -> Self {
+        Fields(entries.into_iter().collect::<std::collections::BTreeMap<_, _>>().into_iter().collect())
+    }
+}

@@ -1,0 +1,114 @@
+//! The stored form. A layer is records keyed by ID: what a scene or prefab says itself, and nothing it inherits.
+
+mod fields;
+mod list;
+mod overlay;
+mod record;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use fields::{FieldKey, Fields, Slot};
+use hashbrown::HashMap;
+pub use list::identify;
+pub use overlay::{Fault, Forced};
+pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
+use uuid::Uuid;
+
+use crate::identity::Id;
+
+#[derive(Clone, Debug, Default)]
+pub struct Layer {
+    /// Own things, and overrides whose target is known by its UUID alone.
+    by_uuid: HashMap<Uuid, Box<Record>>,
+    /// Overrides, by instance and then by UUID in the prefab.
+    overrides: HashMap<Uuid, BTreeMap<Uuid, Box<Record>>>,
+    /// For each owner, the records whose fields or parent override name it or one of its members.
+    referrers: HashMap<Uuid, BTreeSet<Id>>,
+    /// The overrides in `by_uuid`.
+    loose: BTreeSet<Uuid>,
+}
+
+impl Layer {
+    pub fn get(&self, id: Id) -> Option<&Record> {
+        let found =
+            if id.is_member() { self.overrides.get(&id.owner)?.get(&id.member) } else { self.by_uuid.get(&id.owner) };
+        found.map(Box::as_ref)
+    }
+
+    pub fn own(&self, uuid: Uuid) -> Option<&Record> {
+        self.get(Id::own(uuid)).filter(|record| record.own)
+    }
+
+    pub fn overrides(&self, instance: Uuid) -> impl Iterator<Item = (Id, &Record)> {
+        self.overrides
+            .get(&instance)
+            .into_iter()
+            .flatten()
+            .map(move |(member, record)| (Id::member(instance, *member), &**record))
+    }
+
+    /// An owner's record, then its overrides.
+    pub fn group(&self, owner: Uuid) -> impl Iterator<Item = (Id, &Record)> {
+        self.get(Id::own(owner)).map(|record| (Id::own(owner), record)).into_iter().chain(self.overrides(owner))
+    }
+
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &Record)> {
+        let own = self.by_uuid.iter().map(|(uuid, record)| (Id::own(*uuid), &**record));
+        own.chain(self.overrides.keys().flat_map(|instance| self.overrides(*instance)))
+    }
+
+    pub fn sorted(&self) -> Vec<(Id, &Record)> {
+        let mut records: Vec<_> = self.iter().collect();
+        records.sort_unstable_by_key(|(id, _)| *id);
+        records
+    }
+
+    pub fn referrers(&self, owner: Uuid) -> impl Iterator<Item = Id> {
+        self.referrers.get(&owner).into_iter().flatten().copied()
+    }
+
+    /// The UUIDs that records override or refer to, but that no own thing has.
+    pub fn unowned(&self) -> impl Iterator<Item = Uuid> {
+        self.referrers.keys().copied().filter(|uuid| self.own(*uuid).is_none()).chain(self.loose.iter().copied())
+    }
+
+    /// Stores or deletes a record, and returns the one it replaces.
+    pub fn put(&mut self, id: Id, record: Option<Box<Record>>) -> Option<Box<Record>> {
+        let old = self.take(id);
+        let Some(record) = record else { return old };
+        record.visit_targets(|target| _ = self.referrers.entry(target.owner).or_default().insert(id));
+        if id.is_member() {
+            self.overrides.entry(id.owner).or_default().insert(id.member, record);
+        } else {
+            if !record.own {
+                self.loose.insert(id.owner);
+            }
+            self.by_uuid.insert(id.owner, record);
+        }
+        old
+    }
+
+    fn take(&mut self, id: Id) -> Option<Box<Record>> {
+        let old = if id.is_member() {
+            let group = self.overrides.get_mut(&id.owner)?;
+            let old = group.remove(&id.member);
+            if group.is_empty() {
+                self.overrides.remove(&id.owner);
+            }
+            old?
+        } else {
+            self.loose.remove(&id.owner);
+            self.by_uuid.remove(&id.owner)?
+        };
+        old.visit_targets(|target| {
+            if self.referrers.get_mut(&target.owner).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
+                self.referrers.remove(&target.owner);
+            }
+        });
+        Some(old)
+    }
+}
+
+/// Records that stand apart from any layer: a file's content, or a copied subtree.
+pub type Records = BTreeMap<Id, Record>;

@@ -1,0 +1,154 @@
+//! The one rule for values: what a record's fields make of what they inherit, and what they must say to get a result.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::{FieldKey, Fields, Slot, list};
+use crate::base::{EntryKind, Str};
+use crate::schema::{Flaw, Kind, Leaf, Schema, Type, Value};
+
+/// The units of a bag or list to record even if their value stays the same.
+#[derive(Clone, Debug, Default)]
+pub struct Forced {
+    pub everything: bool,
+    pub entries: BTreeSet<Str>,
+    pub elements: BTreeSet<Uuid>,
+    pub moved: BTreeSet<Uuid>,
+}
+
+impl Fields {
+    /// The whole value of the leaf if this layer has one that fits, and otherwise the inherited one.
+    pub(super) fn base<'a>(&'a self, schema: &Schema, leaf: &Leaf, inherited: &'a Value) -> &'a Value {
+        match self.of_leaf(&leaf.path).first() {
+            Some((key, value)) if key.slot == Slot::Whole && schema.fits(&leaf.kind, value) => value,
+            _ => inherited,
+        }
+    }
+
+    /// Entries that cannot take effect are passed over.
+    pub fn resolve(&self, schema: &Schema, leaf: &Leaf, inherited: &Value) -> Value {
+        let (base, entries) = (self.base(schema, leaf, inherited), self.of_leaf(&leaf.path));
+        match (&leaf.kind, base) {
+            (Kind::List(element), _) => Value::List(list::resolve(schema, element, base, entries).into()),
+            (Kind::Bag, Value::Map(bag)) if !entries.is_empty() => {
+                let mut bag = Arc::unwrap_or_clone(bag.clone());
+                for (key, value) in entries {
+                    match (&key.slot, value) {
+                        (Slot::Entry(name), Value::Null) => _ = bag.remove(name),
+                        (Slot::Entry(name), Value::Typed(typed)) if schema.fits(&typed.kind, &typed.value) => {
+                            bag.insert(name.clone(), value.clone());
+                        }
+                        _ => {}
+                    }
+                }
+                Value::Map(Arc::new(bag))
+            }
+            _ => base.clone(),
+        }
+    }
+
+    /// Records what it takes for `resolve` to give `wanted`.
+    pub fn record(&mut self, schema: &Schema, leaf: &Leaf, inherited: &Value, wanted: &Value, forced: &Forced) {
+        match (&leaf.kind, wanted) {
+            (Kind::List(_), Value::List(wanted)) => list::record(self, schema, leaf, inherited, wanted, forced),
+            (Kind::Bag, Value::Map(wanted)) => {
+                let (base, current) =
+                    (self.base(schema, leaf, inherited).clone(), self.resolve(schema, leaf, inherited));
+                let key = |name: &Str| FieldKey::new(&leaf.path, Slot::Entry(name.clone()));
+                for (name, value) in wanted.iter() {
+                    if forced.everything || forced.entries.contains(name) || current.get(name) != Some(value) {
+                        self.put(key(name), Some(value.clone()));
+                    }
+                }
+                for name in current
+                    .entries()
+                    .into_iter()
+                    .flatten()
+                    .map(|(name, _)| name)
+                    .filter(|name| !wanted.contains_key(*name))
+                {
+                    self.put(key(name), base.get(name).map(|_| Value::Null));
+                }
+            }
+            _ => self.put(FieldKey::new(&leaf.path, Slot::Whole), Some(wanted.clone())),
+        }
+    }
+
+    /// Takes in the entries of a stronger layer, so that this one alone resolves as the two did together.
+    /// `inherited` gives what lies below this layer for each leaf of `ty`, if the type is known.
+    pub fn absorb(
+        &mut self,
+        schema: &Schema,
+        ty: Option<&Type>,
+        inherited: &dyn Fn(usize) -> Value,
+        stronger: &Fields,
+    ) {
+        for entries in stronger.iter().as_slice().chunk_by(|a, b| a.0.path == b.0.path) {
+            let Some((ty, index)) = ty.and_then(|ty| Some((ty, ty.leaf(&entries[0].0.path)?))) else {
+                entries.iter().for_each(|(key, value)| self.put(key.clone(), Some(value.clone())));
+                continue;
+            };
+            let (leaf, inherited) = (&ty.leaves[index], inherited(index));
+            let between = self.resolve(schema, leaf, &inherited);
+            let (mut forced, mut effective) = (Forced::default(), false);
+            let orphans: Vec<_> =
+                entries.iter().filter(|(key, _)| stronger.is_dormant(schema, ty, key, &between)).collect();
+            for (key, _) in entries.iter().filter(|entry| !orphans.contains(entry)) {
+                effective = true;
+                match &key.slot {
+                    Slot::Entry(name) => _ = forced.entries.insert(name.clone()),
+                    Slot::Element(id) => _ = forced.elements.insert(*id),
+                    Slot::After(id) => _ = forced.moved.insert(*id),
+                    _ => {}
+                }
+            }
+            if effective {
+                self.record(schema, leaf, &inherited, &stronger.resolve(schema, leaf, &between), &forced);
+            }
+            orphans.into_iter().for_each(|(key, value)| self.set_aside(key.clone(), value.clone()));
+        }
+    }
+
+    /// Whether no part of the entry takes effect over `inherited`, the value of its leaf below this layer.
+    pub fn is_dormant(&self, schema: &Schema, ty: &Type, key: &FieldKey, inherited: &Value) -> bool {
+        self.inspect(schema, ty, key, inherited).is_err()
+    }
+
+    /// Why the entry takes no effect, or else why parts of it take none.
+    pub fn inspect(&self, schema: &Schema, ty: &Type, key: &FieldKey, inherited: &Value) -> Result<Vec<Fault>, Fault> {
+        let Some(leaf) = ty.leaf(&key.path).map(|index| &ty.leaves[index]).filter(|leaf| !leaf.transient) else {
+            return Err((EntryKind::OrphanUnknownField, format!("type {:?} stores no such field", ty.name())));
+        };
+        let lost = |what: &str| Err((EntryKind::OrphanLostTarget, format!("the {what} that it changes is gone")));
+        let (base, value) = (self.base(schema, leaf, inherited), self.get(key).unwrap_or(&Value::Null));
+        let exists = |id| {
+            list::identified(base).iter().any(|(known, _)| *known == id)
+                || self.get(&FieldKey::new(&key.path, Slot::Added(id))).is_some()
+        };
+        let (kind, value) = match (&key.slot, &leaf.kind, value) {
+            (Slot::Whole, kind, _) => (kind, value),
+            (Slot::Entry(name), Kind::Bag, Value::Null) => {
+                return base.get(name).map_or_else(|| lost("entry"), |_| Ok(Vec::new()));
+            }
+            (Slot::Entry(_), Kind::Bag, Value::Typed(typed)) => (&typed.kind, &typed.value),
+            (Slot::Element(id) | Slot::After(id) | Slot::Removed(id), Kind::List(_), _) if !exists(*id) => {
+                return lost("element");
+            }
+            (Slot::After(_) | Slot::Removed(_), Kind::List(_), _) => return Ok(Vec::new()),
+            (Slot::Added(_) | Slot::Element(_), Kind::List(element), _) => (&**element, value),
+            _ => return Err((EntryKind::OrphanBadValue, format!("it does not fit {}", leaf.kind))),
+        };
+        let notes = schema.inspect(kind, value).map_err(|error| (EntryKind::OrphanBadValue, error.message))?;
+        let fault = |flaw| match flaw {
+            Flaw::UnknownField => Some(EntryKind::OrphanUnknownField),
+            Flaw::BadValue => Some(EntryKind::OrphanBadValue),
+            Flaw::Rounded => None,
+        };
+        Ok(notes.into_iter().filter_map(|note| Some((fault(note.flaw)?, note.message))).collect())
+    }
+}
+
+/// A kind of orphan, and the cause in words.
+pub type Fault = (EntryKind, String);
