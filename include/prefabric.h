@@ -39,6 +39,9 @@
 // Room for the text of a UUID and its zero byte.
 #define PF_UUID_TEXT_SIZE 37
 
+// An imported model: nodes, scenes, meshes, skins, cameras, lights and animations. It never changes.
+typedef struct pf_document pf_document;
+
 // A list of entries that a call returns. It never changes. Wherever a call takes `pf_report **report`, pass NULL to
 // ignore it; otherwise you own the result and free it with pf_report_free.
 typedef struct pf_report pf_report;
@@ -72,18 +75,6 @@ typedef struct pf_entry {
     const char *message;
 } pf_entry;
 
-// A transform relative to the parent. The rotation is a quaternion: x, y, z, w.
-typedef struct pf_transform {
-    float translation[3];
-    float rotation[4];
-    float scale[3];
-} pf_transform;
-
-// A 4 by 4 matrix, column after column: the translation is m[12], m[13], m[14].
-typedef struct pf_matrix {
-    float m[16];
-} pf_matrix;
-
 // Caps on what input may make the library do. A field left zero takes its default.
 typedef struct pf_limits {
     uint32_t struct_size;
@@ -97,6 +88,28 @@ typedef struct pf_limits {
     uint32_t prefab_nesting;
     uint32_t reserved;
 } pf_limits;
+
+typedef struct pf_document_options {
+    uint32_t struct_size;
+    // Lets the model name any file on this machine. Nothing is ever fetched from a network.
+    uint32_t allow_outside_folder;
+    // Where the other files of a model in memory are; with NULL they count as missing. pf_document_load ignores it.
+    const char *folder;
+    // NULL for the defaults.
+    const struct pf_limits *limits;
+} pf_document_options;
+
+// A transform relative to the parent. The rotation is a quaternion: x, y, z, w.
+typedef struct pf_transform {
+    float translation[3];
+    float rotation[4];
+    float scale[3];
+} pf_transform;
+
+// A 4 by 4 matrix, column after column: the translation is m[12], m[13], m[14].
+typedef struct pf_matrix {
+    float m[16];
+} pf_matrix;
 
 #define PF_OK 0
 
@@ -222,6 +235,24 @@ size_t pf_report_count(const struct pf_report *report);
 pf_status pf_report_entry(const struct pf_report *report, size_t index, struct pf_entry *entry);
 
 void pf_report_free(struct pf_report *report);
+
+// Loads a glTF 2.0 file, .gltf or .glb, with the buffers that it names. You own the document; the report lists
+// warnings. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_IO if the file, or a buffer that a skin or animation needs,
+// cannot be read; PF_ERROR_REFUSED if a buffer is outside the model's folder; PF_ERROR_UNSUPPORTED or PF_ERROR_TOO_NEW
+// for another version of glTF or a required extension; and PF_ERROR_DAMAGED, PF_ERROR_CYCLE or PF_ERROR_LIMIT.
+pf_status pf_document_load(const char *path,
+                           const struct pf_document_options *options,
+                           struct pf_document **document,
+                           struct pf_report **report);
+
+// As pf_document_load, from the bytes of the file. The document copies what it needs of them.
+pf_status pf_document_load_memory(const void *bytes,
+                                  size_t size,
+                                  const struct pf_document_options *options,
+                                  struct pf_document **document,
+                                  struct pf_report **report);
+
+void pf_document_free(struct pf_document *document);
 
 #ifdef __cplusplus
 }  // extern "C"

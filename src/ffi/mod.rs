@@ -12,3 +12,5 @@ pub mod status;
 pub mod common;
 
 pub mod report;
+
+pub mod document;

@@ -1,1 +1,24 @@
-//! Imported documents and the glTF reader.
+//! Imported documents: their model, the glTF reader, animation sampling and matching for re-import.
+
+mod accessor;
+mod animation;
+mod document;
+mod gltf;
+mod hierarchy;
+mod image;
+mod mesh;
+mod node;
+mod sampling;
+mod uri;
+mod validate;
+mod view;
+
+pub use accessor::Accessor;
+pub use animation::{Animation, Channel, Interpolation, Property, Series, Subject, Target};
+pub use document::{Camera, Contents, Document, Light, LightKind, Projection, Scene, Skin, Verbatim};
+pub use gltf::LoadOptions;
+pub use hierarchy::{Occurrence, Occurrences};
+pub use image::Image;
+pub use mesh::{Mesh, Primitive, Stream};
+pub use node::Node;
+pub use validate::item_at;
