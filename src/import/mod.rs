@@ -6,6 +6,7 @@ mod document;
 mod gltf;
 mod hierarchy;
 mod image;
+mod matching;
 mod mesh;
 mod node;
 mod sampling;
@@ -19,6 +20,7 @@ pub use document::{Camera, Contents, Document, Light, LightKind, Projection, Sce
 pub use gltf::LoadOptions;
 pub use hierarchy::{Occurrence, Occurrences};
 pub use image::Image;
+pub use matching::{Ambiguity, AssetPrint, Fingerprint, Mapping, Match, MatchedBy, Matches, NodePrint, Outcome};
 pub use mesh::{Mesh, Primitive, Stream};
 pub use node::Node;
 pub use validate::item_at;

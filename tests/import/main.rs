@@ -1,0 +1,10 @@
+//! Imported documents by themselves: reading, sampling and matching, with no collection involved.
+
+mod accessors;
+mod gltf;
+mod hostile;
+mod matching;
+mod matching_real;
+mod real_models;
+mod sampling;
+mod support;
