@@ -39,8 +39,18 @@
 // Room for the text of a UUID and its zero byte.
 #define PF_UUID_TEXT_SIZE 37
 
+// Stands where the index of a part could be, for none.
+#define PF_NO_INDEX 4294967295
+
 // An imported model: nodes, scenes, meshes, skins, cameras, lights and animations. It never changes.
 typedef struct pf_document pf_document;
+
+// Collects the parts of a document, in any order: a part may refer to one that is added later. Each
+// pf_document_builder_add_ call copies its input and returns the new part's index. `name` and `index` may be NULL.
+typedef struct pf_document_builder pf_document_builder;
+
+// A counted reference to a mesh. The mesh lives until its last reference, document and user are gone.
+typedef struct pf_mesh pf_mesh;
 
 // A list of entries that a call returns. It never changes. Wherever a call takes `pf_report **report`, pass NULL to
 // ignore it; otherwise you own the result and free it with pf_report_free.
@@ -99,6 +109,48 @@ typedef struct pf_document_options {
     const struct pf_limits *limits;
 } pf_document_options;
 
+typedef struct pf_mesh_info {
+    uint32_t struct_size;
+    // Zero in a mesh from pf_mesh_create.
+    uint32_t primitive_count;
+    // The value last given to pf_mesh_set_handle, or zero.
+    uint64_t handle;
+    // The default weight of each morph target.
+    const float *weights;
+    size_t morph_target_count;
+} pf_mesh_info;
+
+// One of the texts of a part. A text that the source left out is "".
+typedef uint32_t pf_text_kind;
+
+// A part of a mesh with one material.
+typedef struct pf_primitive {
+    uint32_t struct_size;
+    // As in glTF and OpenGL: 0 points, 1 lines, 2 line loop, 3 line strip, 4 triangles, 5 strip, 6 fan.
+    uint32_t topology;
+    // An index among the materials of the mesh's document, or PF_NO_INDEX.
+    uint32_t material;
+    // Counts the vertex attributes, and those of every morph target.
+    uint32_t stream_count;
+    // Every stream has at least this many elements.
+    size_t vertex_count;
+    // Zero if the vertices are drawn in order.
+    size_t index_count;
+} pf_primitive;
+
+// One attribute of a primitive's vertices, or of a node's GPU instances.
+typedef struct pf_stream {
+    uint32_t struct_size;
+    // The morph target whose displacements these are, or PF_NO_INDEX.
+    uint32_t morph_target;
+    // The floats in each element, such as 3 for a position.
+    uint32_t components;
+    uint32_t reserved;
+    // Such as "POSITION", "TEXCOORD_0" or "JOINTS_0".
+    const char *name;
+    size_t element_count;
+} pf_stream;
+
 // A transform relative to the parent. The rotation is a quaternion: x, y, z, w.
 typedef struct pf_transform {
     float translation[3];
@@ -106,10 +158,121 @@ typedef struct pf_transform {
     float scale[3];
 } pf_transform;
 
+// A node of a document. Zero is an index like any other, so start one for the builder with pf_node_defaults.
+typedef struct pf_node {
+    uint32_t struct_size;
+    // Its own flag. An object shows only if its ancestors are visible too.
+    uint32_t visible;
+    struct pf_transform transform;
+    // This and the next three are indices of parts, or PF_NO_INDEX.
+    uint32_t mesh;
+    uint32_t skin;
+    uint32_t camera;
+    uint32_t light;
+    // What animation channels call its light, or PF_NO_INDEX. Nodes may share one. Ignored without a light.
+    uint32_t light_id;
+    // The attributes of its GPU instances; see pf_document_instance_stream. The builder ignores it.
+    uint32_t instance_stream_count;
+    // In order. A node may be the child of several, but never its own ancestor.
+    const uint32_t *children;
+    size_t child_count;
+    // These replace the mesh's default morph weights as far as both go.
+    const float *weights;
+    size_t weight_count;
+} pf_node;
+
+// One of the lists in a document. Parts are known by their index in their list.
+typedef uint32_t pf_part;
+
+typedef struct pf_scene {
+    uint32_t struct_size;
+    // Whether the document names it as its default scene. If it names none, the first serves.
+    uint32_t is_default;
+    const uint32_t *roots;
+    size_t root_count;
+} pf_scene;
+
 // A 4 by 4 matrix, column after column: the translation is m[12], m[13], m[14].
 typedef struct pf_matrix {
     float m[16];
 } pf_matrix;
+
+typedef struct pf_skin {
+    uint32_t struct_size;
+    // The node at the root of the joints, or PF_NO_INDEX.
+    uint32_t skeleton;
+    // Nodes, in the order that the mesh's joint indices count them.
+    const uint32_t *joints;
+    // One for each joint. The builder takes NULL for identity matrices.
+    const struct pf_matrix *inverse_bind_matrices;
+    size_t joint_count;
+} pf_skin;
+
+typedef uint32_t pf_projection;
+
+// A camera, which looks along its node's -Z.
+typedef struct pf_camera {
+    uint32_t struct_size;
+    pf_projection projection;
+    // Perspective: the vertical field of view, in radians.
+    float y_fov;
+    // Perspective: width over height, or zero for that of the viewport.
+    float aspect_ratio;
+    // Orthographic: half the width and half the height.
+    float x_mag;
+    float y_mag;
+    float z_near;
+    // Zero for no far plane.
+    float z_far;
+} pf_camera;
+
+typedef uint32_t pf_light_kind;
+
+// A light, which shines along its node's -Z.
+typedef struct pf_light {
+    uint32_t struct_size;
+    pf_light_kind kind;
+    // Linear red, green and blue.
+    float color[3];
+    // In candela, or lux for a directional light.
+    float intensity;
+    // Zero for no cut-off.
+    float range;
+    // Spot: radians from the axis.
+    float inner_cone_angle;
+    float outer_cone_angle;
+} pf_light;
+
+typedef struct pf_animation {
+    uint32_t struct_size;
+    uint32_t channel_count;
+    // The time of its last key, in seconds. It may be zero.
+    float duration;
+} pf_animation;
+
+// What a channel changes. That also says what its `target` is, and how many floats make a value: one unless stated.
+typedef uint32_t pf_property;
+
+typedef uint32_t pf_interpolation;
+
+// The keys of one property of one target.
+typedef struct pf_channel {
+    uint32_t struct_size;
+    pf_property property;
+    uint32_t target;
+    // For morph weights: the morph target that the first float of a value goes to.
+    uint32_t first_weight;
+    pf_interpolation interpolation;
+    uint32_t reserved;
+    // In seconds, never decreasing. There is at least one.
+    const float *times;
+    size_t key_count;
+    // The floats of all keys, one key after another.
+    const float *values;
+    size_t float_count;
+    // For PF_PROPERTY_OTHER: a JSON pointer, such as "/materials/0/emissiveFactor". Otherwise "", or NULL in an input.
+    const char *pointer;
+} pf_channel;
 
 #define PF_OK 0
 
@@ -212,6 +375,112 @@ typedef struct pf_matrix {
 // The component field that `path` names.
 #define PF_ATTRIBUTE_FIELD 10
 
+// The document itself: a list of one.
+#define PF_PART_DOCUMENT 1
+
+#define PF_PART_NODE 2
+
+#define PF_PART_SCENE 3
+
+#define PF_PART_MESH 4
+
+#define PF_PART_SKIN 5
+
+#define PF_PART_CAMERA 6
+
+#define PF_PART_LIGHT 7
+
+#define PF_PART_ANIMATION 8
+
+#define PF_PART_MATERIAL 9
+
+#define PF_PART_TEXTURE 10
+
+#define PF_PART_SAMPLER 11
+
+#define PF_PART_IMAGE 12
+
+// Of every part but the document.
+#define PF_TEXT_NAME 1
+
+// Of every part: the JSON that the source attached to it.
+#define PF_TEXT_EXTRAS 2
+
+// Of a node: an identifier that the source keeps from one export to the next.
+#define PF_TEXT_UID 3
+
+// Of a material, texture or sampler: the whole glTF object.
+#define PF_TEXT_JSON 4
+
+// Of an image in a file of its own: its URI as written, which has not been checked.
+#define PF_TEXT_URI 5
+
+// Of an image.
+#define PF_TEXT_MIME_TYPE 6
+
+#define PF_PROJECTION_PERSPECTIVE 1
+
+#define PF_PROJECTION_ORTHOGRAPHIC 2
+
+#define PF_LIGHT_POINT 1
+
+#define PF_LIGHT_SPOT 2
+
+#define PF_LIGHT_DIRECTIONAL 3
+
+// Of node `target`: 3 floats.
+#define PF_PROPERTY_TRANSLATION 1
+
+// Of node `target`: a quaternion.
+#define PF_PROPERTY_ROTATION 2
+
+// Of node `target`: 3 floats.
+#define PF_PROPERTY_SCALE 3
+
+// Of node `target`: any number of morph weights.
+#define PF_PROPERTY_WEIGHTS 4
+
+// Of node `target`: 0 or 1, never blended.
+#define PF_PROPERTY_VISIBLE 5
+
+// Of mesh `target`: any number of its default morph weights.
+#define PF_PROPERTY_MESH_WEIGHTS 6
+
+// This and the next four: of every light whose node has `target` as its light_id. A colour is 3 floats.
+#define PF_PROPERTY_LIGHT_COLOR 7
+
+#define PF_PROPERTY_LIGHT_INTENSITY 8
+
+#define PF_PROPERTY_LIGHT_RANGE 9
+
+#define PF_PROPERTY_LIGHT_INNER_CONE_ANGLE 10
+
+#define PF_PROPERTY_LIGHT_OUTER_CONE_ANGLE 11
+
+// This and the next five: of camera `target`.
+#define PF_PROPERTY_CAMERA_Y_FOV 12
+
+#define PF_PROPERTY_CAMERA_ASPECT_RATIO 13
+
+#define PF_PROPERTY_CAMERA_X_MAG 14
+
+#define PF_PROPERTY_CAMERA_Y_MAG 15
+
+#define PF_PROPERTY_CAMERA_Z_NEAR 16
+
+#define PF_PROPERTY_CAMERA_Z_FAR 17
+
+// Whatever `pointer` names, such as a material's colour: any number of floats, for you to apply.
+#define PF_PROPERTY_OTHER 18
+
+// Rotations take the shorter arc at constant speed.
+#define PF_INTERPOLATION_LINEAR 0
+
+#define PF_INTERPOLATION_STEP 1
+
+// A Hermite spline. Each key has three values: in-tangent, value, out-tangent.
+#define PF_INTERPOLATION_CUBIC 2
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -253,6 +522,190 @@ pf_status pf_document_load_memory(const void *bytes,
                                   struct pf_report **report);
 
 void pf_document_free(struct pf_document *document);
+
+// Makes a mesh for pf_document_builder_add_mesh, which you own. It has no geometry: keep that yourself, and name it
+// with pf_mesh_set_handle. `weights` has the default of each morph target. `name` and `extras` (JSON) may be NULL.
+pf_status pf_mesh_create(const char *name,
+                         const char *extras,
+                         const float *weights,
+                         size_t morph_target_count,
+                         struct pf_mesh **mesh);
+
+// Attaches a value of yours, such as the ID of the uploaded geometry. Every user of the mesh sees it. It is not saved.
+pf_status pf_mesh_set_handle(const struct pf_mesh *mesh, uint64_t handle);
+
+// Describes a mesh. The weights are borrowed until `mesh` is freed.
+pf_status pf_mesh_describe(const struct pf_mesh *mesh, struct pf_mesh_info *info);
+
+// Copies the mesh's PF_TEXT_NAME or PF_TEXT_EXTRAS.
+pf_status pf_mesh_text(const struct pf_mesh *mesh, pf_text_kind kind, char *text, size_t capacity, size_t *length);
+
+// Describes a primitive, also when its geometry cannot be read. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_mesh_primitive(const struct pf_mesh *mesh, uint32_t index, struct pf_primitive *primitive);
+
+// Describes a stream of a primitive. Its name is borrowed until `mesh` is freed. Fails with PF_ERROR_NOT_FOUND past
+// the end.
+pf_status pf_mesh_stream(const struct pf_mesh *mesh, uint32_t primitive, uint32_t index, struct pf_stream *stream);
+
+// Decodes a stream into packed floats, with normalized integers scaled to their range. `morph_target` is PF_NO_INDEX
+// for the vertices themselves. Each call decodes afresh, so take the size from pf_mesh_stream. Fails with
+// PF_ERROR_NOT_FOUND if there is no such stream or its buffer is missing, PF_ERROR_UNSUPPORTED if it needs a codec
+// such as Draco, and PF_ERROR_DAMAGED.
+pf_status pf_mesh_read_stream(const struct pf_mesh *mesh,
+                              uint32_t primitive,
+                              const char *name,
+                              uint32_t morph_target,
+                              float *floats,
+                              size_t capacity,
+                              size_t *count);
+
+// Decodes the indices of a primitive, each of which is less than its vertex_count. Fails as pf_mesh_read_stream does.
+pf_status pf_mesh_read_indices(const struct pf_mesh *mesh,
+                               uint32_t primitive,
+                               uint32_t *indices,
+                               size_t capacity,
+                               size_t *count);
+
+// Gives up this reference.
+void pf_mesh_free(struct pf_mesh *mesh);
+
+// Fills a node whose struct_size is set: visible, with the identity transform and nothing attached.
+pf_status pf_node_defaults(struct pf_node *node);
+
+// The number of parts in one list; zero for NULL or an unknown list.
+uint32_t pf_document_count(const struct pf_document *document, pf_part part);
+
+// Copies one text of a part. Fails with PF_ERROR_NOT_FOUND past the end of the list.
+pf_status pf_document_text(const struct pf_document *document,
+                           pf_part part,
+                           uint32_t index,
+                           pf_text_kind kind,
+                           char *text,
+                           size_t capacity,
+                           size_t *length);
+
+// Describes a node. Its arrays are borrowed until the document is freed. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_node(const struct pf_document *document, uint32_t index, struct pf_node *node);
+
+// Describes a scene. Its roots are borrowed until the document is freed. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_scene(const struct pf_document *document, uint32_t index, struct pf_scene *scene);
+
+// Returns a new reference to a mesh, which you own. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_mesh(const struct pf_document *document, uint32_t index, struct pf_mesh **mesh);
+
+// Describes a skin. Its arrays are borrowed until the document is freed. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_skin(const struct pf_document *document, uint32_t index, struct pf_skin *skin);
+
+// Describes a camera. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_camera(const struct pf_document *document, uint32_t index, struct pf_camera *camera);
+
+// Describes a light. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_light(const struct pf_document *document, uint32_t index, struct pf_light *light);
+
+// Describes an attribute of a node's GPU instances, such as "TRANSLATION". Its name is borrowed until the document is
+// freed. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_instance_stream(const struct pf_document *document,
+                                      uint32_t node,
+                                      uint32_t index,
+                                      struct pf_stream *stream);
+
+// Decodes an attribute of a node's GPU instances. It works and fails as pf_mesh_read_stream does.
+pf_status pf_document_read_instance_stream(const struct pf_document *document,
+                                           uint32_t node,
+                                           const char *name,
+                                           float *floats,
+                                           size_t capacity,
+                                           size_t *count);
+
+// Copies the bytes of an image, still encoded, as an array. An image in a file of its own is read at each call. Fails
+// with PF_ERROR_NOT_FOUND past the end, and otherwise as pf_document_load does for a buffer.
+pf_status pf_document_read_image(const struct pf_document *document,
+                                 uint32_t index,
+                                 void *bytes,
+                                 size_t capacity,
+                                 size_t *size);
+
+// Describes a clip. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_animation(const struct pf_document *document, uint32_t index, struct pf_animation *animation);
+
+// Describes a channel of a clip. Its arrays and text are borrowed until the document is freed. Fails with
+// PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_channel(const struct pf_document *document,
+                              uint32_t animation,
+                              uint32_t index,
+                              struct pf_channel *channel);
+
+// Copies the value of a channel at a time in seconds. Before the first key and after the last, that key's value
+// holds. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_document_sample_channel(const struct pf_document *document,
+                                     uint32_t animation,
+                                     uint32_t channel,
+                                     float time,
+                                     float *floats,
+                                     size_t capacity,
+                                     size_t *count);
+
+// Makes an empty builder, which you own.
+pf_status pf_document_builder_create(struct pf_document_builder **builder);
+
+// Adds a node. Names need not be unique, and objects of a node without one get a generated name.
+pf_status pf_document_builder_add_node(const struct pf_document_builder *builder,
+                                       const char *name,
+                                       const struct pf_node *node,
+                                       uint32_t *index);
+
+// Adds a scene. Of several with is_default set, the last is the default.
+pf_status pf_document_builder_add_scene(const struct pf_document_builder *builder,
+                                        const char *name,
+                                        const struct pf_scene *scene,
+                                        uint32_t *index);
+
+// Adds a mesh from pf_mesh_create or from another document. The mesh is shared, and your reference stays yours.
+pf_status pf_document_builder_add_mesh(const struct pf_document_builder *builder,
+                                       const struct pf_mesh *mesh,
+                                       uint32_t *index);
+
+// Adds a skin.
+pf_status pf_document_builder_add_skin(const struct pf_document_builder *builder,
+                                       const char *name,
+                                       const struct pf_skin *skin,
+                                       uint32_t *index);
+
+// Adds a camera, which any number of nodes may use.
+pf_status pf_document_builder_add_camera(const struct pf_document_builder *builder,
+                                         const char *name,
+                                         const struct pf_camera *camera,
+                                         uint32_t *index);
+
+// Adds a light, which any number of nodes may use.
+pf_status pf_document_builder_add_light(const struct pf_document_builder *builder,
+                                        const char *name,
+                                        const struct pf_light *light,
+                                        uint32_t *index);
+
+// Adds a clip. A channel whose keys are out of order, not finite or of the wrong size is an invalid argument.
+pf_status pf_document_builder_add_animation(const struct pf_document_builder *builder,
+                                            const char *name,
+                                            const struct pf_channel *channels,
+                                            size_t channel_count,
+                                            uint32_t *index);
+
+// Sets a node's PF_TEXT_UID, or the PF_TEXT_EXTRAS of the document or of an added part other than a mesh. Extras are
+// JSON, or "" for none. Fails with PF_ERROR_NOT_FOUND past the end of the list.
+pf_status pf_document_builder_set_text(const struct pf_document_builder *builder,
+                                       pf_part part,
+                                       uint32_t index,
+                                       pf_text_kind kind,
+                                       const char *text);
+
+// Checks the parts and makes a document of them, which you own. The builder keeps them and can go on. `limits` may be
+// NULL. A bad index or a number that is not finite is an invalid argument; it also fails with PF_ERROR_CYCLE, and with
+// PF_ERROR_LIMIT if a scene expands to too many objects. The message names the part.
+pf_status pf_document_builder_build(const struct pf_document_builder *builder,
+                                    const struct pf_limits *limits,
+                                    struct pf_document **document);
+
+void pf_document_builder_free(struct pf_document_builder *builder);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -58,6 +58,11 @@ impl Text {
 pub struct In<T>(*const T);
 
 impl<T> In<T> {
+    /// For results. The caller keeps `items` alive for as long as the header promises.
+    pub(super) fn lend(items: &[T]) -> Self {
+        Self(if items.is_empty() { std::ptr::null() } else { items.as_ptr() })
+    }
+
     pub(super) fn is_null(&self) -> bool {
         self.0.is_null()
     }

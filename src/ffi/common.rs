@@ -69,7 +69,7 @@ impl From<pf_transform> for Transform {
 }
 
 /// A 4 by 4 matrix, column after column: the translation is m[12], m[13], m[14].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct pf_matrix {
     pub m: [f32; 16],

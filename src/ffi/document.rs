@@ -1,4 +1,4 @@
-//! Loading and freeing documents.
+//! Loading and freeing documents, and the words that all calls on them share.
 
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -29,6 +29,53 @@ pub struct pf_document_options {
 
 // SAFETY: integers and pointers that begin with `struct_size`.
 unsafe impl Growable for pf_document_options {}
+
+/// Stands where the index of a part could be, for none.
+pub const PF_NO_INDEX: u32 = 0xFFFF_FFFF;
+
+pub(super) fn optional_index(index: u32) -> Option<u32> {
+    (index != PF_NO_INDEX).then_some(index)
+}
+
+/// One of the lists in a document. Parts are known by their index in their list.
+pub type pf_part = u32;
+
+/// The document itself: a list of one.
+pub const PF_PART_DOCUMENT: pf_part = 1;
+pub const PF_PART_NODE: pf_part = 2;
+pub const PF_PART_SCENE: pf_part = 3;
+pub const PF_PART_MESH: pf_part = 4;
+pub const PF_PART_SKIN: pf_part = 5;
+pub const PF_PART_CAMERA: pf_part = 6;
+pub const PF_PART_LIGHT: pf_part = 7;
+pub const PF_PART_ANIMATION: pf_part = 8;
+pub const PF_PART_MATERIAL: pf_part = 9;
+pub const PF_PART_TEXTURE: pf_part = 10;
+pub const PF_PART_SAMPLER: pf_part = 11;
+pub const PF_PART_IMAGE: pf_part = 12;
+
+/// One of the texts of a part. A text that the source left out is "".
+pub type pf_text_kind = u32;
+
+/// Of every part but the document.
+pub const PF_TEXT_NAME: pf_text_kind = 1;
+/// Of every part: the JSON that the source attached to it.
+pub const PF_TEXT_EXTRAS: pf_text_kind = 2;
+/// Of a node: an identifier that the source keeps from one export to the next.
+pub const PF_TEXT_UID: pf_text_kind = 3;
+/// Of a material, texture or sampler: the whole glTF object.
+pub const PF_TEXT_JSON: pf_text_kind = 4;
+/// Of an image in a file of its own: its URI as written, which has not been checked.
+pub const PF_TEXT_URI: pf_text_kind = 5;
+/// Of an image.
+pub const PF_TEXT_MIME_TYPE: pf_text_kind = 6;
+
+pub(super) fn checked_extras(extras: &str) -> Result<&str> {
+    match serde_json::from_str::<serde::de::IgnoredAny>(extras) {
+        Err(cause) if !extras.is_empty() => fail!(InvalidArgument, "the extras are not JSON: {cause}"),
+        _ => Ok(extras),
+    }
+}
 
 pub(super) fn boolean(value: u32, name: &str) -> Result<bool> {
     if value > 1 {

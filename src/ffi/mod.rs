@@ -14,3 +14,13 @@ pub mod common;
 pub mod report;
 
 pub mod document;
+
+pub mod mesh;
+
+pub mod document_parts;
+
+pub mod document_read;
+
+pub mod document_animation;
+
+pub mod document_builder;
