@@ -58,7 +58,8 @@ static void nodes_and_scenes_own_their_data(void) {
     FAILS(pf_document_node(document, 2, &node), PF_ERROR_NOT_FOUND, "there is no node 2");
     FAILS(pf_document_node(NULL, 0, &node), PF_ERROR_INVALID_ARGUMENT, "`document` is NULL");
     FAILS(pf_document_text(document, 99, 0, PF_TEXT_NAME, NULL, 0, NULL), PF_ERROR_INVALID_ARGUMENT, "not a pf_part");
-    FAILS(pf_document_text(document, PF_PART_NODE, 0, PF_TEXT_URI, NULL, 0, NULL), PF_ERROR_INVALID_ARGUMENT, "no text");
+    FAILS(pf_document_text(document, PF_PART_NODE, 0, PF_TEXT_URI, NULL, 0, NULL), PF_ERROR_INVALID_ARGUMENT,
+          "no text");
     CHECK(pf_document_count(NULL, PF_PART_NODE) == 0);
     pf_document_free(document);
 }

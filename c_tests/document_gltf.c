@@ -97,7 +97,8 @@ static void failures_leave_the_outputs_alone(void) {
     FAILS(pf_document_load("absent.glb", NULL, &document, &report), PF_ERROR_NOT_FOUND, "absent.glb");
     FAILS(pf_document_load(NULL, NULL, &document, &report), PF_ERROR_INVALID_ARGUMENT, "`path` is NULL");
     FAILS(pf_document_load("triangle.gltf", NULL, NULL, &report), PF_ERROR_INVALID_ARGUMENT, "`document` is NULL");
-    FAILS(pf_document_load("triangle.bin", NULL, &document, &report), PF_ERROR_DAMAGED, "\"triangle.bin\": it is not glTF");
+    FAILS(pf_document_load("triangle.bin", NULL, &document, &report), PF_ERROR_DAMAGED,
+          "\"triangle.bin\": it is not glTF");
     FAILS(pf_document_load_memory(MODEL, 50, NULL, &document, &report), PF_ERROR_DAMAGED, "line 1");
     pf_limits limits = PF_INIT(pf_limits);
     limits.file_bytes = 100;

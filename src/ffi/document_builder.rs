@@ -151,22 +151,25 @@ pub extern "C" fn pf_document_builder_add_animation(
     })
 }
 
-fn text_of(all: &mut Contents, part: pf_part, index: u32, kind: pf_text_kind) -> Result<&mut String> {
+fn set_text(all: &mut Contents, part: pf_part, index: u32, kind: pf_text_kind, text: &str) -> Result<()> {
     fn at<'a, T>(items: &'a mut [T], index: u32, what: &str) -> Result<&'a mut T> {
         item_at(items, index, what)?;
         Ok(&mut items[index as usize])
     }
-    Ok(match (part, kind) {
-        (PF_PART_DOCUMENT, PF_TEXT_EXTRAS) => at(std::slice::from_mut(&mut all.extras), index, "document")?,
-        (PF_PART_NODE, PF_TEXT_UID) => &mut at(&mut all.nodes, index, "node")?.uid,
-        (PF_PART_NODE, PF_TEXT_EXTRAS) => &mut at(&mut all.nodes, index, "node")?.extras,
-        (PF_PART_SCENE, PF_TEXT_EXTRAS) => &mut at(&mut all.scenes, index, "scene")?.extras,
-        (PF_PART_SKIN, PF_TEXT_EXTRAS) => &mut at(&mut all.skins, index, "skin")?.extras,
-        (PF_PART_CAMERA, PF_TEXT_EXTRAS) => &mut at(&mut all.cameras, index, "camera")?.extras,
-        (PF_PART_LIGHT, PF_TEXT_EXTRAS) => &mut at(&mut all.lights, index, "light")?.extras,
-        (PF_PART_ANIMATION, PF_TEXT_EXTRAS) => &mut at(&mut all.animations, index, "animation")?.extras,
+    match (part, kind) {
+        (PF_PART_DOCUMENT, PF_TEXT_EXTRAS) => {
+            *at(std::slice::from_mut(&mut all.extras), index, "document")? = text.into()
+        }
+        (PF_PART_NODE, PF_TEXT_UID) => at(&mut all.nodes, index, "node")?.details_mut().uid = text.into(),
+        (PF_PART_NODE, PF_TEXT_EXTRAS) => at(&mut all.nodes, index, "node")?.details_mut().extras = text.into(),
+        (PF_PART_SCENE, PF_TEXT_EXTRAS) => at(&mut all.scenes, index, "scene")?.extras = text.into(),
+        (PF_PART_SKIN, PF_TEXT_EXTRAS) => at(&mut all.skins, index, "skin")?.extras = text.into(),
+        (PF_PART_CAMERA, PF_TEXT_EXTRAS) => at(&mut all.cameras, index, "camera")?.extras = text.into(),
+        (PF_PART_LIGHT, PF_TEXT_EXTRAS) => at(&mut all.lights, index, "light")?.extras = text.into(),
+        (PF_PART_ANIMATION, PF_TEXT_EXTRAS) => at(&mut all.animations, index, "animation")?.extras = text.into(),
         _ => fail!(InvalidArgument, "text of kind {kind} cannot be set on a part of list {part}"),
-    })
+    }
+    Ok(())
 }
 
 /// Sets a node's PF_TEXT_UID, or the PF_TEXT_EXTRAS of the document or of an added part other than a mesh. Extras are
@@ -181,8 +184,7 @@ pub extern "C" fn pf_document_builder_set_text(
 ) -> pf_status {
     call(|| {
         let text = if kind == PF_TEXT_EXTRAS { checked_extras(text.get("text")?)? } else { text.get("text")? };
-        text.clone_into(text_of(&mut required(builder, "builder")?.contents.lock(), part, index, kind)?);
-        Ok(())
+        set_text(&mut required(builder, "builder")?.contents.lock(), part, index, kind, text)
     })
 }
 

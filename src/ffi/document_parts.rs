@@ -5,7 +5,7 @@ use super::common::{pf_matrix, pf_transform};
 use super::document::{PF_NO_INDEX, boolean, optional_index};
 use super::status::{call, pf_status};
 use crate::base::{Result, fail};
-use crate::import::{Camera, Light, LightKind, Node, Projection, Scene, Skin};
+use crate::import::{Camera, Light, LightKind, Node, NodeDetails, Projection, Scene, Skin};
 
 /// A node of a document. Zero is an index like any other, so start one for the builder with pf_node_defaults.
 #[derive(Clone, Copy)]
@@ -120,8 +120,10 @@ pub extern "C" fn pf_node_defaults(mut node: Out<pf_node>) -> pf_status {
 
 impl pf_node {
     pub(super) fn lend(node: &Node) -> Self {
+        let details = node.details();
         let [mesh, skin, camera, light, light_id] =
-            [node.mesh, node.skin, node.camera, node.light, node.light_id].map(|index| index.unwrap_or(PF_NO_INDEX));
+            [node.mesh, node.skin, details.camera, details.light, details.light_id]
+                .map(|index| index.unwrap_or(PF_NO_INDEX));
         Self {
             struct_size: 0,
             visible: node.visible.into(),
@@ -131,27 +133,30 @@ impl pf_node {
             camera,
             light,
             light_id,
-            instance_stream_count: node.instances.len() as u32,
+            instance_stream_count: details.instances.len() as u32,
             children: In::lend(&node.children),
             child_count: node.children.len(),
-            weights: In::lend(&node.weights),
-            weight_count: node.weights.len(),
+            weights: In::lend(&details.weights),
+            weight_count: details.weights.len(),
         }
     }
 
     pub(super) fn copy(&self, name: String) -> Result<Node> {
+        let details = NodeDetails {
+            weights: self.weights.slice(self.weight_count, "weights")?.to_vec(),
+            camera: optional_index(self.camera),
+            light: optional_index(self.light),
+            light_id: optional_index(self.light_id),
+            ..NodeDetails::default()
+        };
         Ok(Node {
             name,
             transform: self.transform.into(),
             visible: boolean(self.visible, "visible")?,
             children: self.children.slice(self.child_count, "children")?.to_vec(),
             mesh: optional_index(self.mesh),
-            weights: self.weights.slice(self.weight_count, "weights")?.to_vec(),
             skin: optional_index(self.skin),
-            camera: optional_index(self.camera),
-            light: optional_index(self.light),
-            light_id: optional_index(self.light_id),
-            ..Node::default()
+            details: Some(Box::new(details)),
         })
     }
 }

@@ -48,9 +48,8 @@ fn texts_of(all: &Contents, part: pf_part, index: u32) -> Result<Texts<'_>> {
     }
     match part {
         PF_PART_DOCUMENT => item_at(&[()], index, "document").map(|()| vec![(PF_TEXT_EXTRAS, &*all.extras)]),
-        PF_PART_NODE => {
-            item_at(&all.nodes, index, "node").map(|it| texts(&it.name, &it.extras, &[(PF_TEXT_UID, &it.uid)]))
-        }
+        PF_PART_NODE => item_at(&all.nodes, index, "node")
+            .map(|it| texts(&it.name, &it.details().extras, &[(PF_TEXT_UID, &it.details().uid)])),
         PF_PART_SCENE => item_at(&all.scenes, index, "scene").map(|it| texts(&it.name, &it.extras, &[])),
         PF_PART_MESH => item_at(&all.meshes, index, "mesh").map(|it| texts(&it.name, &it.extras, &[])),
         PF_PART_SKIN => item_at(&all.skins, index, "skin").map(|it| texts(&it.name, &it.extras, &[])),
@@ -144,7 +143,7 @@ pub extern "C" fn pf_document_instance_stream(
     mut stream: Out<pf_stream>,
 ) -> pf_status {
     call(|| {
-        let streams = &item_at(&contents(document)?.nodes, node, "node")?.instances;
+        let streams = &item_at(&contents(document)?.nodes, node, "node")?.details().instances;
         stream.fill(item_at(streams, index, "stream")?.into(), "stream")
     })
 }
@@ -160,7 +159,7 @@ pub extern "C" fn pf_document_read_instance_stream(
     count: Out<usize>,
 ) -> pf_status {
     call(|| {
-        let streams = &item_at(&contents(document)?.nodes, node, "node")?.instances;
+        let streams = &item_at(&contents(document)?.nodes, node, "node")?.details().instances;
         floats.list(capacity, count, Stream::find(streams, name.get("name")?, None)?.read_floats()?)
     })
 }

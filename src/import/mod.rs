@@ -22,5 +22,5 @@ pub use hierarchy::{Occurrence, Occurrences};
 pub use image::Image;
 pub use matching::{Ambiguity, AssetPrint, Fingerprint, Mapping, Match, MatchedBy, Matches, NodePrint, Outcome};
 pub use mesh::{Mesh, Primitive, Stream};
-pub use node::Node;
+pub use node::{Node, NodeDetails};
 pub use validate::item_at;

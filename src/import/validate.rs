@@ -60,12 +60,13 @@ pub(super) fn check(all: &Contents) -> Result<()> {
 
 fn check_node(all: &Contents, node: &Node) -> Result<()> {
     check_finite(bytemuck::cast_slice(std::slice::from_ref(&node.transform)), "transform")?;
-    check_finite(&node.weights, "morph weights")?;
     check_indices(&all.nodes, &node.children, "node")?;
     check_indices(&all.meshes, &node.mesh, "mesh")?;
     check_indices(&all.skins, &node.skin, "skin")?;
-    check_indices(&all.cameras, &node.camera, "camera")?;
-    check_indices(&all.lights, &node.light, "light")
+    let Some(details) = &node.details else { return Ok(()) };
+    check_finite(&details.weights, "morph weights")?;
+    check_indices(&all.cameras, &details.camera, "camera")?;
+    check_indices(&all.lights, &details.light, "light")
 }
 
 fn check_skin(all: &Contents, skin: &Skin) -> Result<()> {

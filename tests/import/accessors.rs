@@ -16,7 +16,8 @@ fn integers_are_scaled_only_when_normalized() {
     ];
     for (component, bytes, plain, scaled) in cases {
         for (normalized, want) in [(false, plain), (true, scaled)] {
-            let accessor = json!({"bufferView": 0, "componentType": component, "type": "VEC2", "count": 1, "normalized": normalized});
+            let mut accessor = json!({"bufferView": 0, "componentType": component, "type": "VEC2", "count": 1});
+            accessor["normalized"] = json!(normalized);
             assert_eq!(positions(&read(with_accessor(bytes, accessor))).unwrap(), want);
         }
     }

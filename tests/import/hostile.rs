@@ -134,6 +134,19 @@ fn size_depth_and_count_are_limited() {
 }
 
 #[test]
+fn brackets_and_escapes_in_strings_neither_add_depth_nor_hide_it() {
+    let options = LoadOptions { limits: Limits { json_depth: 20, ..Limits::default() }, ..LoadOptions::default() };
+    let mut dice = Dice::new(1);
+    for round in 0..400 {
+        let mut noise = || (0..dice.below(30)).map(|_| b"]}[{\"\\a"[dice.below(7)] as char).collect::<String>();
+        let too_deep = round % 2;
+        let extras = (0..19 + too_deep).fold(json!(0), |inner, _| json!([noise(), inner]));
+        let loaded = Document::from_bytes(&gltf(json!({"extras": extras})), &options);
+        assert_eq!(loaded.err().map(|error| error.kind), (too_deep == 1).then_some(Limit), "{extras}");
+    }
+}
+
+#[test]
 fn a_small_file_cannot_ask_for_much_memory() {
     let zeros = |count: u32| json!({"componentType": 5126, "type": "MAT4", "count": count});
     assert_fails(try_read(json!({"accessors": [zeros(u32::MAX)]})), Limit, "accessor 0: it decodes to");

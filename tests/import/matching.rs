@@ -122,7 +122,8 @@ fn the_stored_form_does_not_drift_and_damage_to_it_is_an_error() {
     let print = fingerprint(&read(json!({"nodes": nodes, "meshes": [{"name": "M"}]})));
     let text = serde_json::to_string(&print).unwrap();
     let stored = concat!(
-        r#"{"nodes":[["A",0,1,0,2859456661762910,3949454419071303,0,0,null],["B",1,0,0,0,0,844186126560011,null,null]],"#,
+        r#"{"nodes":[["A",0,1,0,2859456661762910,3949454419071303,0,0,null],"#,
+        r#"["B",1,0,0,0,0,844186126560011,null,null]],"#,
         r#""meshes":[{"name":"M","uid":0,"content":0}],"skins":[],"animations":[]}"#,
     );
     assert_eq!(text, stored);

@@ -22,6 +22,10 @@ fn numbers(array: &Value) -> Vec<f32> {
     items(array).iter().map(|number| number.as_f64().unwrap() as f32).collect()
 }
 
+fn word_for(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
 fn check_scene(path: &Path, document: &Document, scene: u32, want: &Value) {
     let occurrences = document.occurrences(Some(scene), &Limits::default()).unwrap();
     assert_eq!(occurrences.name, want["name"], "{path:?}");
@@ -34,8 +38,8 @@ fn check_scene(path: &Path, document: &Document, scene: u32, want: &Value) {
         resolved.push((world, visible));
         let got = json!({
             "index": item.node, "name": node.name, "parent": item.parent, "mesh": node.mesh, "skin": node.skin,
-            "camera": node.camera.map(|it| format!("{:?}", document.cameras[it as usize].projection).to_lowercase()),
-            "light": node.light.map(|it| format!("{:?}", document.lights[it as usize].kind).to_lowercase()),
+            "camera": node.details().camera.map(|it| word_for(document.cameras[it as usize].projection)),
+            "light": node.details().light.map(|it| word_for(document.lights[it as usize].kind)),
             "visible": visible, "world": want["world"], "weights": want["weights"],
         });
         assert_eq!(&got, want, "{path:?}");
@@ -68,7 +72,7 @@ fn pointer(target: &Target) -> String {
         Subject::Camera => "cameras",
         Subject::Other => return target.pointer.as_ref().unwrap().to_str().unwrap().to_owned(),
     };
-    let name = format!("{:?}", target.property).to_lowercase();
+    let name = word_for(target.property);
     let property = match target.property {
         Property::Visible => "extensions/KHR_node_visibility/visible",
         Property::LightInnerConeAngle => "spot/innerConeAngle",

@@ -14,7 +14,7 @@ use crate::import::validate::{label, referred};
 use crate::import::view::{Bytes, Meshopt, View};
 use crate::import::{Accessor, Series};
 
-pub struct Data {
+pub(super) struct Data {
     /// With their strides. A faulty view is reported by the accessor that uses it, which says more.
     views: Vec<Result<(Arc<View>, Option<usize>)>>,
     accessors: Vec<Arc<Accessor>>,

@@ -8,16 +8,16 @@ use serde::de::IgnoredAny;
 use super::animations::Animation;
 use super::lenient::{Json, Link, Listed, Name, Whole, list};
 use super::nodes::Nodes;
+use super::survey;
 use crate::base::{Error, ErrorKind, Limits, Result, fail, text};
 
-pub fn parse(json: &str, limits: &Limits) -> Result<Root> {
+pub(super) fn parse(json: &str, limits: &Limits) -> Result<Root> {
     // The JSON chunk of a GLB should be padded with spaces, but zeros are common.
     let json = json.trim_end_matches('\0');
     if !json.trim_ascii_start().starts_with('{') {
         fail!(Damaged, "it is not glTF: it starts with neither a JSON object nor a GLB header");
     }
-    text::check_json_depth(json, limits)?;
-    check_counts(json, limits)?;
+    survey::check_limits(json, limits)?;
     let parsed = serde_json::from_str::<Root>(json);
     // Other versions have other schemas, so the version explains a failure better than the parser does.
     match &parsed {
@@ -51,31 +51,6 @@ fn check_version(asset: Option<&Asset>) -> Result<()> {
     }
 }
 
-/// Three bytes of JSON can make a part of a few hundred, so parts are counted before any is made.
-fn check_counts(json: &str, limits: &Limits) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Counted {
-        nodes: Vec<IgnoredAny>,
-    }
-    if json.len() as u64 <= limits.objects {
-        return Ok(());
-    }
-    // A brace inside a string counts too, which errs on the safe side and is much faster than parsing.
-    let braces = json.matches('{').count() as u64;
-    if braces <= limits.objects {
-        return Ok(());
-    }
-    let nodes = serde_json::from_str::<Counted>(json).map_or(0, |counted| counted.nodes.len() as u64);
-    if nodes > limits.objects {
-        fail!(Limit, "it has {nodes} nodes, and the limit is {} objects", limits.objects);
-    }
-    let most = limits.objects.max(Limits::default().objects);
-    if braces.saturating_sub(nodes) > most {
-        fail!(Limit, "it has {} JSON objects besides its nodes, and the limit is {most}", braces - nodes);
-    }
-    Ok(())
-}
-
 #[derive(Deserialize)]
 struct Header {
     asset: Asset,
@@ -90,7 +65,7 @@ struct Asset {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Root {
+pub(super) struct Root {
     asset: Option<Asset>,
     #[serde(deserialize_with = "list")]
     pub extensions_required: Vec<String>,

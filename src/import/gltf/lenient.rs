@@ -1,9 +1,8 @@
 //! JSON values, in every spelling that exporters use for them.
 
 use std::fmt;
-use std::marker::PhantomData;
 
-use serde::de::{self, Deserialize, Deserializer, SeqAccess, Unexpected, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, SeqAccess, Unexpected, Visitor};
 use serde_json::value::RawValue;
 
 /// A count, size or index. `3.0` is as good as `3`.
@@ -78,43 +77,55 @@ where
     D: Deserializer<'de>,
     T: Deserialize<'de> + Listed,
 {
-    let mut items = Vec::new();
-    for_each(input, |item| items.push(item))?;
-    Ok(items)
+    collect::<_, Plain<T>>(input, T::WHAT, Plain(Vec::new())).map(|plain| plain.0)
 }
 
-pub fn for_each<'de, D, T>(input: D, take: impl FnMut(T)) -> Result<(), D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de> + Listed,
-{
-    input.deserialize_any(Items { take, item: PhantomData })
-}
+struct Plain<T>(Vec<T>);
 
-struct Items<T, F> {
-    take: F,
-    item: PhantomData<T>,
-}
-
-impl<'de, T: Deserialize<'de> + Listed, F: FnMut(T)> Visitor<'de> for Items<T, F> {
+impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for &mut Plain<T> {
     type Value = ();
 
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        T::deserialize(input).map(|item| self.0.push(item))
+    }
+}
+
+/// As `list`, for a collector that reads each item itself.
+pub fn collect<'de, D, C>(input: D, what: &'static str, collector: C) -> Result<C, D::Error>
+where
+    D: Deserializer<'de>,
+    for<'a> &'a mut C: DeserializeSeed<'de>,
+{
+    input.deserialize_any(Items { what, collector })
+}
+
+struct Items<C> {
+    what: &'static str,
+    collector: C,
+}
+
+impl<'de, C> Visitor<'de> for Items<C>
+where
+    for<'a> &'a mut C: DeserializeSeed<'de>,
+{
+    type Value = C;
+
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "an array with one object for each {}", T::WHAT)
+        write!(out, "an array with one entry for each {}", self.what)
     }
 
-    fn visit_unit<E>(self) -> Result<(), E> {
-        Ok(())
+    fn visit_unit<E>(self) -> Result<C, E> {
+        Ok(self.collector)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<C, A::Error> {
         for index in 0usize.. {
-            match items.next_element() {
-                Ok(Some(item)) => (self.take)(item),
+            match items.next_element_seed(&mut self.collector) {
+                Ok(Some(_)) => {}
                 Ok(None) => break,
-                Err(cause) => return Err(de::Error::custom(format_args!("{} {index}: {cause}", T::WHAT))),
+                Err(cause) => return Err(de::Error::custom(format_args!("{} {index}: {cause}", self.what))),
             }
         }
-        Ok(())
+        Ok(self.collector)
     }
 }

@@ -13,7 +13,10 @@ pub fn decompose(matrix: &[f32; 16]) -> (Transform, bool) {
     // In f64, the square of the smallest f32 scale is still far from zero.
     let columns = [0, 1, 2].map(|axis| matrix.col(axis).truncate().as_dvec3());
     let mut scale = columns.map(DVec3::length);
-    let mut axes = complete(columns.map(DVec3::try_normalize));
+    let mut axes = [0, 1, 2].map(|axis| columns[axis] * scale[axis].recip());
+    if scale.contains(&0.0) {
+        axes = complete(columns.map(DVec3::try_normalize));
+    }
     if axes[0].cross(axes[1]).dot(axes[2]) < 0.0 {
         for &axis in mirrored_axes(&axes) {
             (axes[axis], scale[axis]) = (-axes[axis], -scale[axis]);

@@ -10,6 +10,7 @@ mod matrix;
 mod meshes;
 mod nodes;
 mod parts;
+mod survey;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,35 +1,37 @@
-//! Reads nodes. Each takes its final form as it is parsed, since a file may hold very many.
+//! Reads nodes. Each is parsed straight into its final place, since a file may hold very many.
 
+use std::fmt;
+
+use glam::Mat4;
+use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::data::Data;
 use super::json::Attributes;
-use super::lenient::{self, Json, Link, Listed, Name, Whole};
+use super::lenient::{self, Json, Link, Name};
 use super::{Warnings, matrix, meshes};
 use crate::base::{Result, Transform};
 use crate::import::Node;
 use crate::import::validate::label;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct JsonNode {
-    name: Name,
-    uid: Name,
-    children: Option<Vec<Whole>>,
-    matrix: Option<[f32; 16]>,
-    translation: Option<[f32; 3]>,
-    rotation: Option<[f32; 4]>,
-    scale: Option<[f32; 3]>,
-    mesh: Link,
-    weights: Option<Vec<f32>>,
-    skin: Link,
-    camera: Link,
-    extensions: Option<Extensions>,
-    extras: Json,
-}
-
-impl Listed for JsonNode {
-    const WHAT: &str = "node";
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Key {
+    Name,
+    Uid,
+    Children,
+    Matrix,
+    Translation,
+    Rotation,
+    Scale,
+    Mesh,
+    Weights,
+    Skin,
+    Camera,
+    Extensions,
+    Extras,
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,7 +63,7 @@ struct Instancing {
 }
 
 #[derive(Default)]
-pub struct Nodes {
+pub(super) struct Nodes {
     nodes: Vec<Node>,
     /// These wait for the accessors, which may come later in the file.
     instanced: Vec<(usize, Attributes)>,
@@ -70,44 +72,71 @@ pub struct Nodes {
 
 impl<'de> Deserialize<'de> for Nodes {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let mut nodes = Self::default();
-        lenient::for_each(input, |node| nodes.add(node))?;
-        Ok(nodes)
+        lenient::collect::<_, Self>(input, "node", Self::default())
     }
 }
 
-impl Nodes {
-    fn add(&mut self, node: JsonNode) {
-        let (index, extensions) = (self.nodes.len(), node.extensions.unwrap_or_default());
-        // Some exporters write an identity matrix beside the real transform.
-        let (transform, sheared) = match node.matrix.filter(|matrix| *matrix != glam::Mat4::IDENTITY.to_cols_array()) {
-            Some(matrix) => matrix::decompose(&matrix),
-            None => {
-                let translation = node.translation.unwrap_or(Transform::IDENTITY.translation);
-                let rotation = node.rotation.unwrap_or(Transform::IDENTITY.rotation);
-                (Transform { translation, rotation, scale: node.scale.unwrap_or(Transform::IDENTITY.scale) }, false)
-            }
-        };
-        self.sheared.extend(sheared.then_some(index));
-        self.instanced.extend(extensions.instancing.map(|instancing| (index, instancing.attributes)));
-        let light = extensions.lights.and_then(|lights| lights.light.0);
-        self.nodes.push(Node {
-            name: node.name.0,
-            uid: node.uid.0,
-            transform,
-            visible: extensions.visibility.and_then(|visibility| visibility.visible).unwrap_or(true),
-            children: lenient::indices(node.children),
-            mesh: node.mesh.0,
-            weights: node.weights.unwrap_or_default(),
-            skin: node.skin.0,
-            camera: node.camera.0,
-            light,
-            light_id: light,
-            instances: Vec::new(),
-            extras: node.extras.0,
-        });
+impl<'de> DeserializeSeed<'de> for &mut Nodes {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        input.deserialize_map(self)
+    }
+}
+
+/// Reads one more node.
+impl<'de> Visitor<'de> for &mut Nodes {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
     }
 
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        let index = self.nodes.len();
+        self.nodes.push(Node::default());
+        let (node, mut authored_matrix, identity) = (&mut self.nodes[index], None, Transform::IDENTITY);
+        while let Some(key) = fields.next_key()? {
+            match key {
+                Key::Name => node.name = fields.next_value::<Name>()?.0,
+                Key::Uid => node.details_mut().uid = fields.next_value::<Name>()?.0,
+                Key::Children => node.children = lenient::indices(fields.next_value()?),
+                Key::Matrix => authored_matrix = fields.next_value::<Option<[f32; 16]>>()?,
+                Key::Translation => node.transform.translation = value_or(&mut fields, identity.translation)?,
+                Key::Rotation => node.transform.rotation = value_or(&mut fields, identity.rotation)?,
+                Key::Scale => node.transform.scale = value_or(&mut fields, identity.scale)?,
+                Key::Mesh => node.mesh = fields.next_value::<Link>()?.0,
+                Key::Weights => node.details_mut().weights = value_or(&mut fields, Vec::new())?,
+                Key::Skin => node.skin = fields.next_value::<Link>()?.0,
+                Key::Camera => node.details_mut().camera = fields.next_value::<Link>()?.0,
+                Key::Extras => node.details_mut().extras = fields.next_value::<Json>()?.0,
+                Key::Extensions => {
+                    let Extensions { lights, visibility, instancing } = value_or(&mut fields, Extensions::default())?;
+                    if let Some(LightUse { light: Link(light) }) = lights {
+                        let details = node.details_mut();
+                        (details.light, details.light_id) = (light, light);
+                    }
+                    node.visible = visibility.and_then(|visibility| visibility.visible).unwrap_or(true);
+                    self.instanced.extend(instancing.map(|instancing| (index, instancing.attributes)));
+                }
+                Key::Unknown => _ = fields.next_value::<IgnoredAny>()?,
+            }
+        }
+        // Some exporters write an identity matrix beside the real transform.
+        if let Some(authored) = authored_matrix.filter(|authored| *authored != Mat4::IDENTITY.to_cols_array()) {
+            let (transform, sheared) = matrix::decompose(&authored);
+            node.transform = transform;
+            self.sheared.extend(sheared.then_some(index));
+        }
+        Ok(())
+    }
+}
+
+fn value_or<'de, A: MapAccess<'de>, T: Deserialize<'de>>(fields: &mut A, if_null: T) -> Result<T, A::Error> {
+    Ok(fields.next_value::<Option<T>>()?.unwrap_or(if_null))
+}
+
+impl Nodes {
     pub fn finish(mut self, data: &Data, warnings: &mut Warnings) -> Result<Vec<Node>> {
         for index in self.sheared {
             let node = label("node", index, &self.nodes[index].name);
@@ -116,7 +145,7 @@ impl Nodes {
         for (index, attributes) in self.instanced {
             let node = &mut self.nodes[index];
             let streams = meshes::streams(attributes, None, |accessor| data.accessor(accessor).cloned());
-            node.instances = streams.map_err(|error| error.within(label("node", index, &node.name)))?;
+            node.details_mut().instances = streams.map_err(|error| error.within(label("node", index, &node.name)))?;
         }
         Ok(self.nodes)
     }

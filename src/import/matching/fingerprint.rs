@@ -107,8 +107,9 @@ fn uid_in(extras: &str) -> u64 {
 }
 
 fn node_print(document: &Document, node: &Node, meshes: &[AssetPrint], mesh_names: &[u64]) -> NodePrint {
-    let camera = node.camera.map(|camera| &document.cameras[camera as usize]);
-    let light = node.light.map(|light| &document.lights[light as usize]);
+    let details = node.details();
+    let camera = details.camera.map(|camera| &document.cameras[camera as usize]);
+    let light = details.light.map(|light| &document.lights[light as usize]);
     let mesh_name = node.mesh.map_or(NONE, |mesh| mesh_names[mesh as usize]);
     // A mesh that a host made shows us no geometry, so its name stands in.
     let geometry = node.mesh.map(|mesh| meshes[mesh as usize].content).filter(|&content| content != NONE);
@@ -118,15 +119,15 @@ fn node_print(document: &Document, node: &Node, meshes: &[AssetPrint], mesh_name
         light.map_or(NONE, |it| Digest::default().word(it.kind as u64).numbers(&it.numbers()).finish()),
     ];
     // Layout is left out, so that a tool that indents the file changes nothing.
-    let extras: Vec<_> = node.extras.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    let is_plain = mesh_name == NONE && extras.is_empty() && node.visible && node.weights.is_empty();
-    let detail = || Digest::default().word(mesh_name).text(&extras).word(node.visible.into()).numbers(&node.weights);
+    let extras: Vec<_> = details.extras.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let is_plain = mesh_name == NONE && extras.is_empty() && node.visible && details.weights.is_empty();
+    let detail = || Digest::default().word(mesh_name).text(&extras).word(node.visible.into()).numbers(&details.weights);
     let bit = |has: Option<u32>, bit: u8| has.map_or(0, |_| bit);
     NodePrint {
         name: bounded(&node.name),
         depth: 0,
-        kind: bit(node.mesh, MESH) | bit(node.camera, CAMERA) | bit(node.light, LIGHT),
-        uid: if node.uid.is_empty() { uid_in(&node.extras) } else { Digest::of_text(&node.uid) },
+        kind: bit(node.mesh, MESH) | bit(details.camera, CAMERA) | bit(details.light, LIGHT),
+        uid: if details.uid.is_empty() { uid_in(&details.extras) } else { Digest::of_text(&details.uid) },
         content: if content == [NONE; 3] { NONE } else { Digest::default().words(content).finish() },
         detail: if is_plain { NONE } else { detail().finish() },
         place: place(&node.transform),
