@@ -19,5 +19,7 @@ pub mod collection;
 
 pub mod import;
 
+pub mod project;
+
 #[allow(unsafe_code)]
 pub mod ffi;
