@@ -17,6 +17,8 @@ pub mod format;
 
 pub mod collection;
 
+pub mod prefab;
+
 pub mod import;
 
 pub mod project;

@@ -46,6 +46,11 @@ impl Collection {
         }
     }
 
+    /// Whether a member may lie under something outside its own block.
+    pub fn has_crossings(&self) -> bool {
+        !self.watchers.is_empty()
+    }
+
     fn push_hosted(&self, owner: Uuid, slots: &mut Vec<u32>) {
         slots.extend(self.seats.hosted_by(owner).filter(|(seat, _)| !seat.id.is_member()).map(|(_, slot)| *slot));
     }

@@ -114,6 +114,11 @@ impl Collection {
         members.map(|loc| (self.uuid(loc), self.id(loc))).filter(|(uuid, _)| uuids.contains(uuid)).collect()
     }
 
+    /// The records that name an owner or one of its members, as a parent or in a field.
+    pub fn mentioning(&self, owner: Uuid) -> impl Iterator<Item = Id> {
+        self.layer.referrers(owner).chain(self.hosted_by(owner).map(|(id, _)| id))
+    }
+
     /// The root of every block.
     pub fn owners(&self) -> impl Iterator<Item = Loc> {
         self.blocks.slots().map(Loc::root)
@@ -156,6 +161,11 @@ impl Collection {
     /// The instance that it is the root or a member of.
     pub fn instance(&self, loc: Loc) -> Option<&Arc<Instance>> {
         self.blocks[loc.slot].instance.as_ref()
+    }
+
+    /// Whether its instance has members that cannot be listed, since a prefab is missing at some depth.
+    pub fn is_incomplete(&self, loc: Loc) -> bool {
+        self.is_placeholder(loc) || self.template(loc).shape.incomplete
     }
 
     pub fn is_placeholder(&self, loc: Loc) -> bool {

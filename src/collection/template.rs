@@ -36,6 +36,8 @@ pub struct Shape {
     /// Depth first, the root at index zero, and each object's components before its children.
     pub members: Vec<Member>,
     pub objects: usize,
+    /// Whether a prefab inside it is missing, so that it has members that nobody can list.
+    pub incomplete: bool,
     by_uuid: HashMap<Uuid, u32>,
     by_number: Vec<u32>,
 }
@@ -224,6 +226,10 @@ impl<'a> TemplateBuilder<'a> {
             row: row.unwrap_or(0),
         };
         self.add(member, tag.name.clone(), values)
+    }
+
+    pub fn mark_incomplete(&mut self) {
+        self.shape.incomplete = true;
     }
 
     fn add_row(&mut self, ty: &Type, bytes: &[u8]) -> (u32, u32) {

@@ -1,0 +1,38 @@
+//! Records can know a thing by its UUID alone, as after unpacking around a missing prefab. When a member with that
+//! UUID turns up, they take its ID.
+
+use hashbrown::HashSet;
+use uuid::Uuid;
+
+use super::Editor;
+use crate::base::Result;
+use crate::collection::Changes;
+use crate::identity::Id;
+use crate::layer::Record;
+
+impl Editor<'_> {
+    /// Unless `everywhere`, it passes over plain instances, whose members no layer ever knew by another name.
+    pub fn adopt_members(&mut self, everywhere: bool) -> Result<()> {
+        let (collection, layer) = (&*self.collection, self.collection.layer());
+        let dormant = collection.owners().filter(|root| !collection.is_present(*root));
+        let parents = dormant.filter_map(|root| collection.record(root)?.parent_id()).map(|parent| parent.owner);
+        let unknown: HashSet<Uuid> = layer.unowned().chain(parents.filter(|uuid| layer.own(*uuid).is_none())).collect();
+        if unknown.is_empty() {
+            return Ok(());
+        }
+        let found =
+            collection.members_among(&unknown, everywhere && unknown.iter().any(|uuid| uuid.get_version_num() == 5));
+        let rename = |id: Id| found.get(&id.owner).copied().filter(|_| !id.is_member()).unwrap_or(id);
+        let mut changes = Changes::default();
+        for id in found.keys().flat_map(|uuid| collection.mentioning(*uuid)) {
+            changes.extend(layer.get(id).map(|record| (id, record.renamed(rename))));
+        }
+        for (uuid, id) in &found {
+            let Some(loose) = layer.get(Id::own(*uuid)).map(|record| record.renamed(rename)) else { continue };
+            let record: &mut Record = changes.edit(collection, *id);
+            loose.attrs().for_each(|attr| record.copy(&loose, &attr));
+            changes.delete(Id::own(*uuid));
+        }
+        self.commit(changes)
+    }
+}
