@@ -1,7 +1,24 @@
 //! Layers and types as text and binary.
 
+mod binary;
+mod check;
+mod document;
+mod fault;
+mod json;
+mod load;
+mod pack;
+mod scalars;
+mod store;
+mod strict;
+
+pub use pack::{read_pack, write_pack};
+use serde::de::DeserializeOwned;
 use uuid::Uuid;
 
+use self::binary::Content;
+use self::document::{Document, Heading};
+use self::fault::Fault;
+use crate::base::{Limits, Result};
 use crate::identity::PrefabKey;
 use crate::layer::Records;
 
@@ -44,4 +61,32 @@ pub struct SavedUids {
     pub max: u32,
     /// Sorted by UID.
     pub pairs: Vec<(u32, Uuid)>,
+}
+
+/// Reads either form. An error gives the cause and, for text, the line.
+pub fn read(bytes: &[u8], limits: &Limits) -> Result<LayerFile> {
+    parse::<Document, _>(bytes, limits, load::layer)
+}
+
+/// The same content always gives the same bytes.
+pub fn write(file: &LayerFile, form: Form) -> Vec<u8> {
+    let document = store::document(file);
+    match form {
+        Form::Text => json::write(&document),
+        Form::Binary => binary::write(&document),
+    }
+}
+
+/// A prefab's identity, without its model, or `None` for a scene or save game. The records are not checked.
+pub fn peek(bytes: &[u8], limits: &Limits) -> Result<Option<(Uuid, PrefabHead)>> {
+    parse::<Heading, _>(bytes, limits, load::identity)
+}
+
+fn parse<D: DeserializeOwned, T>(bytes: &[u8], limits: &Limits, build: fn(D) -> Result<T, Fault>) -> Result<T> {
+    limits.check_file_size(bytes.len() as u64)?;
+    if Content::of(bytes).is_some() {
+        return build(binary::read(bytes, limits)?).map_err(Fault::without_line);
+    }
+    let text = json::decode(bytes)?;
+    build(json::read(&text, limits)?).map_err(|fault| fault.with_line(&text))
 }

@@ -1,0 +1,167 @@
+//! What must hold of records, whatever prefabs and types exist. Anything that depends on those is an orphan instead.
+
+use std::fmt::Display;
+
+use hashbrown::{HashMap, HashSet};
+use uuid::Uuid;
+
+use super::fault::{Fault, Place};
+use super::{Head, LayerFile};
+use crate::base::{Error, ErrorKind};
+use crate::identity::Id;
+use crate::layer::{Anchor, Record, Records};
+
+pub type Places = HashMap<Id, Place>;
+
+pub fn uuid(path: impl Display, uuid: Uuid) -> Result<(), Fault> {
+    if uuid.is_nil() || uuid.is_max() {
+        let which = if uuid.is_nil() { "nil" } else { "max" };
+        return Err(Fault::damaged(path, format!("{uuid} is the {which} UUID, which cannot name anything")));
+    }
+    Ok(())
+}
+
+fn id(path: impl Display, id: Id) -> Result<(), Fault> {
+    uuid(&path, id.owner)?;
+    if id.is_member() { uuid(&path, id.member) } else { Ok(()) }
+}
+
+/// The key that holds an entry's ID.
+pub fn id_key(own: bool, place: Place) -> &'static str {
+    match (own, place.member) {
+        (true, _) => "id",
+        (false, Some(_)) => "member",
+        (false, None) => "target",
+    }
+}
+
+pub fn record(this: Id, record: &Record, place: Place) -> Result<(), Fault> {
+    id(format_args!("{place}/{}", id_key(record.own, place)), this)?;
+    record.parent_id().map_or(Ok(()), |parent| id(format_args!("{place}/parent"), parent))?;
+    if let Some(position) = record.position {
+        if let Anchor::After(sibling) = position.anchor {
+            uuid(format_args!("{place}/after"), sibling)?;
+        }
+        if !position.rank.is_finite() {
+            return Err(place.fault("order", format!("the `order` of {this} is not finite")));
+        }
+    }
+    for (key, value) in record.fields.iter() {
+        let mut checked = key.element().map_or(Ok(()), |element| uuid(format_args!("{place}/fields/{key}"), element));
+        value.visit_references(&mut |reference| {
+            if checked.is_ok() {
+                checked = id(format_args!("{place}/fields/{key}"), reference.id);
+            }
+        });
+        checked?;
+    }
+    let parent_label = record.parent.as_ref().and_then(|parent| parent.label.as_ref());
+    for (key, name) in [("name", record.name.as_ref()), ("label", record.label.as_ref()), ("parent", parent_label)] {
+        if let Some(name) = name.filter(|name| name.contains('\0')) {
+            return Err(place.fault(key, format!("the name {name:?} holds a zero byte")));
+        }
+    }
+    attributes(this, record, place)
+}
+
+fn attributes(id: Id, record: &Record, place: Place) -> Result<(), Fault> {
+    if record.instance.is_some() && !record.own {
+        return Err(place.fault("prefab", format!("{id} is an override, and only an own object has `prefab`")));
+    }
+    if record.ty.is_none() {
+        if !record.fields.is_empty() {
+            return Err(place.fault("fields", format!("{id} has no `type`, and only a component has `fields`")));
+        }
+        return Ok(());
+    }
+    let of_objects = [
+        ("name", record.name.is_some()),
+        ("prefab", record.instance.is_some()),
+        ("visible", record.visible.is_some()),
+        ("translation", record.translation.is_some()),
+        ("rotation", record.rotation.is_some()),
+        ("scale", record.scale.is_some()),
+    ];
+    if let Some((key, _)) = of_objects.iter().find(|(_, is_set)| *is_set) {
+        return Err(place.fault(key, format!("{id} is a component, and only an object has `{key}`")));
+    }
+    if record.own && record.parent.is_none() {
+        return Err(place.fault("id", format!("component {id} has no object")));
+    }
+    Ok(())
+}
+
+pub fn file(file: &LayerFile, places: &Places) -> Result<(), Fault> {
+    pins(&file.records, places)?;
+    loops(&file.records, places)?;
+    for (id, record) in own_things(&file.records).filter(|(_, record)| record.ty.is_some()) {
+        if record.parent_id().and_then(|parent| own(&file.records, parent)).is_some_and(|parent| parent.ty.is_some()) {
+            return Err(places[&id].fault("parent", format!("component {id} has no object: its parent is a component")));
+        }
+    }
+    match &file.head {
+        Head::Prefab(head) => root(Id::own(head.root), &file.records, places),
+        Head::Scene | Head::SaveGame(_) => Ok(()),
+    }
+}
+
+fn own(records: &Records, id: Id) -> Option<&Record> {
+    records.get(&id).filter(|record| record.own)
+}
+
+fn own_things(records: &Records) -> impl Iterator<Item = (Id, &Record)> {
+    records.iter().filter(|(_, record)| record.own).map(|(id, record)| (*id, record))
+}
+
+fn pins(records: &Records, places: &Places) -> Result<(), Fault> {
+    let mut taken = HashSet::new();
+    for (id, record) in own_things(records) {
+        let Some(instance) = &record.instance else { continue };
+        let is_duplicate = |uuid: &Uuid| !taken.insert(*uuid) || own(records, Id::own(*uuid)).is_some();
+        let Some(uuid) = instance.ids.pinned_results().find(is_duplicate) else { continue };
+        let steps = instance.ids.steps(id.owner);
+        let last = steps.len() - 1;
+        let from = steps[last].pins.iter().rfind(|(_, to)| **to == uuid).map_or(uuid, |(from, _)| *from);
+        let list = if last == 0 && steps[0].seed == Some(id.owner) { String::new() } else { format!("steps/{last}/") };
+        let message = format!("duplicate ID {uuid}: instance {id} pins a member to it, and something else has it");
+        return Err(places[&id].fault(&format!("{list}pins/{from}"), message));
+    }
+    Ok(())
+}
+
+/// Climbs from each thing until it meets an earlier climb, so every thing is passed once.
+fn loops(records: &Records, places: &Places) -> Result<(), Fault> {
+    let parents: HashMap<Uuid, Uuid> =
+        own_things(records).filter_map(|(id, record)| Some((id.owner, record.parent_id()?.owner))).collect();
+    let mut climbs = HashMap::with_capacity(parents.len());
+    for (climb, (start, _)) in own_things(records).enumerate() {
+        let mut at = start.owner;
+        while let Some(parent) = parents.get(&at) {
+            match climbs.insert(at, climb) {
+                None => at = *parent,
+                Some(earlier) if earlier != climb => break,
+                Some(_) => {
+                    let error = Error::new(ErrorKind::Cycle, format!("the parents of {at} form a loop"));
+                    return Err(Fault::new(format_args!("{}/parent", places[&Id::own(at)]), error));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn root(root: Id, records: &Records, places: &Places) -> Result<(), Fault> {
+    let Some(record) = own(records, root).filter(|record| record.ty.is_none()) else {
+        return Err(Fault::damaged("root", format!("the root {root} is not an own object of the prefab")));
+    };
+    if record.parent.is_some() {
+        return Err(places[&root].fault("parent", format!("the root {root} has a parent")));
+    }
+    if record.removed {
+        return Err(places[&root].fault("removed", format!("the root {root} is removed")));
+    }
+    match own_things(records).find(|(id, record)| *id != root && record.parent.is_none()) {
+        Some((id, _)) => Err(places[&id].fault("id", format!("{id} has no parent, and a prefab has only one root"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,166 @@
+//! The shape of a layer file. Both forms are these structs, and keys are written in the order declared here.
+
+use std::fmt;
+use std::ops::Not;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use uuid::Uuid;
+
+use super::scalars::{Rank, Spelled, Vector, Version};
+use super::strict::{InPlace, Json, Unique};
+use crate::base::Str;
+use crate::identity::{Id, PrefabKey, PrefabRef};
+use crate::layer::{Anchor, FieldKey};
+use crate::schema::{OneLine, Reference, Value};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Scene,
+    Prefab,
+    Save,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Document {
+    pub prefabric: Role,
+    pub format: Version,
+    pub id: Uuid,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<InPlace<PrefabKey>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_keys: Vec<InPlace<PrefabKey>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub root: Option<Uuid>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_version: Option<u32>,
+    #[serde(default, skip_serializing_if = "Unique::is_empty")]
+    pub types: Unique<Str, OneLine<TypeEntry>>,
+    #[serde(default)]
+    pub objects: Vec<Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uids: Option<Uids>,
+    #[serde(default, deserialize_with = "Json::present", skip_serializing_if = "Option::is_none")]
+    pub model: Option<serde_json::Value>,
+}
+
+/// The keys of a `Document` that identify it. The others are skipped.
+#[derive(Deserialize)]
+pub struct Heading {
+    pub prefabric: Role,
+    #[serde(rename = "format")]
+    pub _format: Version,
+    pub id: Uuid,
+    pub key: Option<InPlace<PrefabKey>>,
+    #[serde(default)]
+    pub former_keys: Vec<InPlace<PrefabKey>>,
+    pub root: Option<Uuid>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TypeEntry {
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "Unique::is_empty")]
+    pub uses: Unique<Str, u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Uids {
+    pub max: u32,
+    #[serde(default, skip_serializing_if = "Unique::is_empty")]
+    pub pairs: Unique<u32, Uuid>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StepEntry {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<Uuid>,
+    #[serde(default, skip_serializing_if = "Unique::is_empty")]
+    pub pins: Unique<Uuid, Uuid>,
+}
+
+/// One record, with those that are filed under it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields, default)]
+pub struct Entry {
+    /// An own thing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Uuid>,
+    /// An override inside its instance's entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<Uuid>,
+    /// An override whose instance is not in the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Spelled<Id>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<Str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<Str>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub ty: Option<Str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefab: Option<OneLine<PrefabRef>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<InPlace<Reference>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Spelled<Anchor>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<Rank>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub removed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visible: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub translation: Option<OneLine<Vector<3>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<OneLine<Vector<4>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<OneLine<Vector<3>>>,
+    #[serde(skip_serializing_if = "Unique::is_empty")]
+    pub fields: Unique<Spelled<FieldKey>, OneLine<Value>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub components: Vec<Entry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Entry>,
+    #[serde(skip_serializing_if = "Unique::is_empty")]
+    pub pins: Unique<Uuid, Uuid>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<StepEntry>,
+}
+
+impl Serialize for Entry {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        Entry::serialize(self, out)
+    }
+}
+
+/// Refuses a nameless entry at once, so that a long list of empty ones cannot fill the memory.
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Entry;
+
+            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str("the entry of an object or component")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, input: A) -> Result<Entry, A::Error> {
+                let entry = Entry::deserialize(MapAccessDeserializer::new(input))?;
+                match (&entry.id, &entry.member, &entry.target) {
+                    (Some(_), None, None) | (None, Some(_), None) | (None, None, Some(_)) => Ok(entry),
+                    _ => Err(de::Error::custom("an entry needs exactly one of `id`, `member` and `target`")),
+                }
+            }
+        }
+
+        input.deserialize_map(Visitor)
+    }
+}

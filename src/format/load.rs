@@ -1,0 +1,199 @@
+//! From a document to records, refusing entries that stand where they mean nothing.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use uuid::Uuid;
+
+use super::check::{self, Places};
+use super::document::{Document, Entry, Heading, Role, Uids};
+use super::fault::{Fault, Place};
+use super::{Head, LayerFile, PrefabHead, SavedUids};
+use crate::base::{Result, Str};
+use crate::identity::{Id, IdMap, Step};
+use crate::layer::{Anchor, Instance, Position, Record};
+use crate::schema::TypeTag;
+
+pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
+    check::uuid("id", heading.id)?;
+    if heading.prefabric != Role::Prefab {
+        let given = [
+            ("key", heading.key.is_some()),
+            ("former_keys", !heading.former_keys.is_empty()),
+            ("root", heading.root.is_some()),
+        ];
+        return match given.iter().find(|(_, is_given)| *is_given) {
+            Some((key, _)) => Err(Fault::damaged(key, format!("only a prefab has `{key}`"))),
+            None => Ok(None),
+        };
+    }
+    let (Some(key), Some(root)) = (heading.key, heading.root) else {
+        return Err(Fault::damaged("prefabric", "a prefab needs a `key` and a `root`"));
+    };
+    check::uuid("root", root)?;
+    let former_keys = heading.former_keys.into_iter().map(|key| key.0).collect();
+    Ok(Some((heading.id, PrefabHead { key: key.0, former_keys, root, model: None })))
+}
+
+pub fn layer(document: Document) -> Result<LayerFile, Fault> {
+    let Document { prefabric, format, id, key, former_keys, root, game_version, types, objects, uids, model } =
+        document;
+    let head = match identity(Heading { prefabric, _format: format, id, key, former_keys, root })? {
+        _ if uids.is_some() && prefabric != Role::Save => {
+            return Err(Fault::damaged("uids", "only a save game has `uids`"));
+        }
+        Some((_, head)) => Head::Prefab(PrefabHead { model, ..head }),
+        None if model.is_some() => return Err(Fault::damaged("model", "only a prefab has `model`")),
+        None if prefabric == Role::Save => Head::SaveGame(uids.map(saved_uids).transpose()?.unwrap_or_default()),
+        None => Head::Scene,
+    };
+    let mut loader = Loader::default();
+    for (label, entry) in types.0 {
+        let Some(name) = type_name(&label) else {
+            return Err(Fault::damaged(format_args!("types/{label}"), format!("{label:?} is not the name of a type")));
+        };
+        let tag = TypeTag { name: name.into(), version: entry.0.version, uses: entry.0.uses.0 };
+        loader.tags.insert(label, Arc::new(tag));
+    }
+    for (object, entry) in objects.into_iter().enumerate() {
+        let place = Place { object, member: None, component: None };
+        let Some(id) = entry.id.map(Id::own).or(entry.target.as_ref().map(|target| target.0)) else {
+            return Err(place.fault("member", "an entry with `member` belongs in the `overrides` of an instance"));
+        };
+        loader.add(id, entry, place, None)?;
+    }
+    let records = loader.records.into_iter().collect();
+    let file = LayerFile { id, game_version: game_version.unwrap_or(0), head, records };
+    check::file(&file, &loader.places)?;
+    Ok(file)
+}
+
+fn saved_uids(Uids { max, pairs }: Uids) -> Result<SavedUids, Fault> {
+    for (uid, uuid) in &pairs.0 {
+        check::uuid(format_args!("uids/pairs/{uid}"), *uuid)?;
+        if !(1..=max).contains(uid) {
+            let message = format!("UID {uid} is not between 1 and the max, {max}");
+            return Err(Fault::damaged(format_args!("uids/pairs/{uid}"), message));
+        }
+    }
+    Ok(SavedUids { max, pairs: pairs.0.into_iter().collect() })
+}
+
+/// The name in `Name` or `Name#2`.
+fn type_name(label: &str) -> Option<&str> {
+    let (name, number) = label.split_once('#').unwrap_or((label, "1"));
+    (!name.is_empty() && !name.contains('\0') && number.parse::<u32>().is_ok()).then_some(name)
+}
+
+#[derive(Default)]
+struct Loader {
+    tags: HashMap<Str, Arc<TypeTag>>,
+    records: Vec<(Id, Record)>,
+    places: Places,
+}
+
+impl Loader {
+    /// Recurses twice at most: into an instance's overrides, and into an object's components.
+    fn add(&mut self, id: Id, mut entry: Entry, place: Place, object: Option<Id>) -> Result<(), Fault> {
+        if self.places.insert(id, place).is_some() {
+            return Err(place.fault(check::id_key(entry.id.is_some(), place), format!("duplicate ID {id}")));
+        }
+        let (components, overrides) = (take(&mut entry.components), take(&mut entry.overrides));
+        let mut record = self.record(id, entry, place)?;
+        if let Some(object) = object {
+            if record.ty.is_none() {
+                return Err(place.fault("id", format!("component {id} has no `type`")));
+            }
+            if record.parent.get_or_insert(object.into()).id != object {
+                return Err(place.fault("parent", format!("component {id} is listed in {object} but names another")));
+            }
+        }
+        check::record(id, &record, place)?;
+        if !components.is_empty() && record.ty.is_some() {
+            return Err(place.fault("components", format!("{id} is a component, and only an object has `components`")));
+        }
+        if !overrides.is_empty() && record.instance.is_none() {
+            return Err(place.fault("overrides", format!("{id} has `overrides` but no `prefab`")));
+        }
+        if components.is_empty() || record != Record::default() {
+            self.records.push((id, record));
+        }
+        for (index, entry) in components.into_iter().enumerate() {
+            let place = Place { component: Some(index), ..place };
+            let uuid = entry.id.ok_or_else(|| place.fault("id", "an entry in `components` needs an `id`"))?;
+            self.add(Id::own(uuid), entry, place, Some(id))?;
+        }
+        for (index, entry) in overrides.into_iter().enumerate() {
+            let place = Place { member: Some(index), ..place };
+            let member =
+                entry.member.ok_or_else(|| place.fault("member", "an entry in `overrides` needs a `member`"))?;
+            check::uuid(format_args!("{place}/member"), member)?;
+            self.add(Id::member(id.owner, member), entry, place, None)?;
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, id: Id, mut entry: Entry, place: Place) -> Result<Record, Fault> {
+        let position = (entry.order.is_some() || entry.after.is_some()).then(|| Position {
+            anchor: entry.after.take().map_or(Anchor::End, |anchor| anchor.0),
+            rank: entry.order.take().map_or(0.0, |rank| rank.0),
+        });
+        Ok(Record {
+            own: entry.id.is_some(),
+            instance: instance(id, &mut entry, place)?,
+            ty: entry.ty.map(|label| self.tag(label, place)).transpose()?,
+            label: entry.label,
+            name: entry.name,
+            visible: entry.visible,
+            translation: entry.translation.map(|vector| vector.0.0),
+            rotation: entry.rotation.map(|vector| vector.0.0),
+            scale: entry.scale.map(|vector| vector.0.0),
+            parent: entry.parent.map(|parent| parent.0),
+            position,
+            removed: entry.removed,
+            do_not_save: false,
+            fields: entry.fields.0.into_iter().map(|(key, value)| (key.0, value.0)).collect(),
+        })
+    }
+
+    fn tag(&mut self, label: Str, place: Place) -> Result<Arc<TypeTag>, Fault> {
+        if let Some(tag) = self.tags.get(&label) {
+            return Ok(tag.clone());
+        }
+        if type_name(&label) != Some(&label) {
+            return Err(place.fault("type", format!("{label:?} is neither in `types` nor the name of a type")));
+        }
+        let tag = Arc::new(TypeTag { name: label.clone(), version: 1, uses: Default::default() });
+        self.tags.insert(label, tag.clone());
+        Ok(tag)
+    }
+}
+
+fn instance(id: Id, entry: &mut Entry, place: Place) -> Result<Option<Arc<Instance>>, Fault> {
+    let (pins, steps) = (take(&mut entry.pins).0, take(&mut entry.steps));
+    let Some(prefab) = entry.prefab.take() else {
+        if pins.is_empty() && steps.is_empty() {
+            return Ok(None);
+        }
+        let key = if steps.is_empty() { "pins" } else { "steps" };
+        return Err(place.fault(key, format!("{id} has `{key}` but no `prefab`")));
+    };
+    check::uuid(format_args!("{place}/prefab"), prefab.0.id)?;
+    if !pins.is_empty() && !steps.is_empty() {
+        return Err(place.fault("steps", format!("{id} has both `pins` and `steps`")));
+    }
+    for (from, to) in &pins {
+        [from, to].into_iter().try_for_each(|uuid| check::uuid(format_args!("{place}/pins/{from}"), *uuid))?;
+    }
+    for (index, step) in steps.iter().enumerate() {
+        let mut uuids = step.seed.iter().chain(step.pins.0.iter().flat_map(|(from, to)| [from, to]));
+        uuids.try_for_each(|uuid| check::uuid(format_args!("{place}/steps/{index}"), *uuid))?;
+    }
+    let steps = if steps.is_empty() {
+        vec![Step { seed: Some(id.owner), pins }]
+    } else {
+        steps.into_iter().map(|step| Step { seed: step.seed, pins: step.pins.0 }).collect()
+    };
+    Ok(Some(Arc::new(Instance { prefab: prefab.0, ids: IdMap::new(id.owner, steps) })))
+}
