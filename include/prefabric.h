@@ -36,11 +36,36 @@
 // Initializes a pf_transform that changes nothing.
 #define PF_TRANSFORM_IDENTITY {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}
 
+// Initializers that describe your types to pf_types_define. `fields` and `members` are arrays, not pointers.
+//     static const pf_field_def fields[] = {PF_FIELD(Stats, hp, "i32"), PF_FIELD(Stats, speed, "f32")};
+//     pf_type_def def = PF_STRUCT(Stats, fields, &defaults);
+#define PF_FIELD(type, member, kind) PF_FIELD_WITH(type, member, kind, 0, NULL)
+#define PF_FIELD_WITH(type, member, kind, flags, default_json) \
+    {sizeof(pf_field_def), flags, #member, kind, offsetof(type, member), sizeof(((type *)0)->member), default_json}
+#define PF_STRUCT(type, fields, defaults) \
+    {sizeof(pf_type_def), 0, #type, sizeof(type), PF_ALIGNOF(type), fields, sizeof(fields) / sizeof((fields)[0]), \
+     defaults, NULL, NULL, 0, NULL, 0}
+#define PF_MEMBER(name, value) {sizeof(pf_member_def), 0, name, (int64_t)(value)}
+#define PF_ENUM(type, kind, members) \
+    {sizeof(pf_type_def), 0, #type, 0, 0, NULL, 0, NULL, kind, members, sizeof(members) / sizeof((members)[0]), NULL, 0}
+#define PF_RENAME(from, to, version) {sizeof(pf_rename_def), version, from, to}
+#ifdef __cplusplus
+#define PF_ALIGNOF(type) alignof(type)
+#else
+#define PF_ALIGNOF(type) (sizeof(struct { char before; type aligned; }) - sizeof(type))
+#endif
+
 // Room for the text of a UUID and its zero byte.
 #define PF_UUID_TEXT_SIZE 37
 
+// The field is zero on spawn, never saved or compared, and kept through re-instancing.
+#define PF_FIELD_TRANSIENT 1
+
 // Stands where the index of a part could be, for none.
 #define PF_NO_INDEX 4294967295
+
+// Bytes that you own, such as a file saved to memory. They never change.
+typedef struct pf_buffer pf_buffer;
 
 // An imported model: nodes, scenes, meshes, skins, cameras, lights and animations. It never changes.
 typedef struct pf_document pf_document;
@@ -49,12 +74,18 @@ typedef struct pf_document pf_document;
 // pf_document_builder_add_ call copies its input and returns the new part's index. `name` and `index` may be NULL.
 typedef struct pf_document_builder pf_document_builder;
 
+// How the keys in your older saves become today's.
+typedef struct pf_key_rules pf_key_rules;
+
 // A counted reference to a mesh. The mesh lives until its last reference, document and user are gone.
 typedef struct pf_mesh pf_mesh;
 
 // A list of entries that a call returns. It never changes. Wherever a call takes `pf_report **report`, pass NULL to
 // ignore it; otherwise you own the result and free it with pf_report_free.
 typedef struct pf_report pf_report;
+
+// A registry of your structs and enums. Other calls name them, and the kinds of fields, by text.
+typedef struct pf_types pf_types;
 
 // The outcome of a call: PF_OK or one of the PF_ERROR_ values.
 typedef uint32_t pf_status;
@@ -85,6 +116,63 @@ typedef struct pf_entry {
     const char *message;
 } pf_entry;
 
+// A field of a struct. PF_FIELD and PF_FIELD_WITH fill one in.
+typedef struct pf_field_def {
+    uint32_t struct_size;
+    // Zero or PF_FIELD_TRANSIENT.
+    uint32_t flags;
+    const char *name;
+    // Such as "i32", "Stats", "f32[4]" or "array<ref>".
+    const char *kind;
+    // Ignored if the type's size is zero.
+    uint32_t offset;
+    // The size of your member, to check the kind against; zero skips the check.
+    uint32_t size;
+    // NULL, or the default as JSON. It wins over the type's `defaults`.
+    const char *default_json;
+} pf_field_def;
+
+// A member of an enum. PF_MEMBER fills one in.
+typedef struct pf_member_def {
+    uint32_t struct_size;
+    uint32_t reserved;
+    const char *name;
+    // For an enum of kind "u64", the same bits.
+    int64_t value;
+} pf_member_def;
+
+// A rename of a field, an enum member or the type itself. PF_RENAME fills one in.
+typedef struct pf_rename_def {
+    uint32_t struct_size;
+    // The version that made it, from 2. Zero means this one, unless the registry knows the rename already.
+    uint32_t version;
+    const char *from;
+    // NULL if `from` is a former name of the type itself.
+    const char *to;
+} pf_rename_def;
+
+// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version and renames.
+typedef struct pf_type_def {
+    uint32_t struct_size;
+    // Zero lets the registry count: 1 at first, and one more for each definition with new renames.
+    uint32_t version;
+    const char *name;
+    // Of a struct. Zero lays the fields out as C would.
+    uint32_t size;
+    // Of a struct, up to 16. Zero takes that of its fields.
+    uint32_t align;
+    const struct pf_field_def *fields;
+    size_t field_count;
+    // NULL, or one of your structs that holds the defaults. Its pf_value and reference fields must be zero.
+    const void *defaults;
+    // The integer kind of an enum, such as "u8"; NULL for a struct.
+    const char *enum_kind;
+    const struct pf_member_def *members;
+    size_t member_count;
+    const struct pf_rename_def *renames;
+    size_t rename_count;
+} pf_type_def;
+
 // Caps on what input may make the library do. A field left zero takes its default.
 typedef struct pf_limits {
     uint32_t struct_size;
@@ -98,6 +186,25 @@ typedef struct pf_limits {
     uint32_t prefab_nesting;
     uint32_t reserved;
 } pf_limits;
+
+// A registered type.
+typedef struct pf_type_info {
+    uint32_t struct_size;
+    uint32_t version;
+    const char *name;
+    uint32_t size;
+    uint32_t align;
+    // The integer kind of an enum; NULL for a struct.
+    const char *enum_kind;
+    size_t field_count;
+    size_t member_count;
+    size_t rename_count;
+} pf_type_info;
+
+// What a struct holds for a field of kind string, array, list, any or bag; zero is the empty value. Values never
+// change, and equal ones have equal handles. One lives as long as a field, another value or a retain holds it. After
+// that, every call refuses it with PF_ERROR_BAD_HANDLE.
+typedef uint64_t pf_value;
 
 typedef struct pf_document_options {
     uint32_t struct_size;
@@ -273,6 +380,14 @@ typedef struct pf_channel {
     // For PF_PROPERTY_OTHER: a JSON pointer, such as "/materials/0/emissiveFactor". Otherwise "", or NULL in an input.
     const char *pointer;
 } pf_channel;
+
+// What a struct holds for a field of kind asset; all zeros is none.
+typedef struct pf_asset {
+    // The model.
+    struct pf_uuid source;
+    // The mesh, skin or clip in it.
+    struct pf_uuid item;
+} pf_asset;
 
 #define PF_OK 0
 
@@ -504,6 +619,203 @@ size_t pf_report_count(const struct pf_report *report);
 pf_status pf_report_entry(const struct pf_report *report, size_t index, struct pf_entry *entry);
 
 void pf_report_free(struct pf_report *report);
+
+// The bytes, borrowed until the buffer is freed; NULL for NULL. No zero byte follows them.
+const void *pf_buffer_data(const struct pf_buffer *buffer);
+
+// The number of bytes; zero for NULL.
+size_t pf_buffer_size(const struct pf_buffer *buffer);
+
+void pf_buffer_free(struct pf_buffer *buffer);
+
+// Creates a registry that holds only the library's own types, whose names start with "pf.". You own it.
+pf_status pf_types_create(struct pf_types **types);
+
+void pf_types_free(struct pf_types *types);
+
+// Registers new types, all or none, and copies what it needs. They may use each other in any order, and repeating a
+// registered definition does nothing. Fails with PF_ERROR_CONFLICT if one differs from the registered type;
+// PF_ERROR_NOT_FOUND if a kind names an unknown type; PF_ERROR_WRONG_TYPE if a size or default does not fit its kind;
+// PF_ERROR_CYCLE if a struct holds itself by value; and PF_ERROR_LIMIT.
+pf_status pf_types_define(const struct pf_types *types, const struct pf_type_def *defs, size_t count);
+
+// As pf_types_define, but a definition may also change or rename a registered type. Every value that uses it is
+// re-instanced, and the report says how. Fails with PF_ERROR_CONFLICT if a version is lower than its history needs.
+pf_status pf_types_redefine(const struct pf_types *types,
+                            const struct pf_type_def *defs,
+                            size_t count,
+                            struct pf_report **report);
+
+// Writes your types, with their versions and renames, to a types file, atomically. Fails with PF_ERROR_NOT_FOUND if
+// the folder is missing, or PF_ERROR_IO.
+pf_status pf_types_save(const struct pf_types *types, const char *path);
+
+// As pf_types_save, to a buffer that you own.
+pf_status pf_types_save_memory(const struct pf_types *types, struct pf_buffer **buffer);
+
+// Adds the types of a types file, all or none. A registered type of the same or a later version keeps its definition
+// and gains the file's renames; an earlier one is redefined, which the report describes. `limits` may be NULL. Fails
+// with PF_ERROR_NOT_FOUND, PF_ERROR_IO, PF_ERROR_DAMAGED, PF_ERROR_TOO_NEW, PF_ERROR_LIMIT, or as pf_types_redefine.
+pf_status pf_types_load(const struct pf_types *types,
+                        const char *path,
+                        const struct pf_limits *limits,
+                        struct pf_report **report);
+
+// As pf_types_load, from the bytes of the file.
+pf_status pf_types_load_memory(const struct pf_types *types,
+                               const void *bytes,
+                               size_t size,
+                               const struct pf_limits *limits,
+                               struct pf_report **report);
+
+// The number of types, with the library's own; zero for NULL. A type keeps its index, also when it is renamed.
+size_t pf_types_count(const struct pf_types *types);
+
+// Describes the type at an index. The text from this call and the four after it is borrowed until this pf_types is
+// freed. Each fails with PF_ERROR_NOT_FOUND for an unknown type or an index past the end.
+pf_status pf_types_at(const struct pf_types *types, size_t index, struct pf_type_info *info);
+
+// Describes the type with this name.
+pf_status pf_types_find(const struct pf_types *types, const char *type_name, struct pf_type_info *info);
+
+// Describes a field, with its real offset and size. Only a transient field has a NULL `default_json`.
+pf_status pf_types_field(const struct pf_types *types, const char *type_name, size_t index, struct pf_field_def *field);
+
+// Describes a member of an enum.
+pf_status pf_types_member(const struct pf_types *types,
+                          const char *type_name,
+                          size_t index,
+                          struct pf_member_def *member);
+
+// Describes a rename: first the type's former names, then those of its fields or members, each oldest first.
+pf_status pf_types_rename(const struct pf_types *types,
+                          const char *type_name,
+                          size_t index,
+                          struct pf_rename_def *rename);
+
+// Fills one of your structs with the type's defaults, and zeros its padding. The pf_value fields in it are borrowed
+// until this pf_types is freed. Fails with PF_ERROR_NOT_FOUND, or PF_ERROR_WRONG_TYPE if `size` is not the type's.
+pf_status pf_types_defaults(const struct pf_types *types, const char *type_name, void *bytes, size_t size);
+
+// The size and alignment of any kind; either output may be NULL. Fails with PF_ERROR_NOT_FOUND if the kind names an
+// unknown type, or PF_ERROR_LIMIT.
+pf_status pf_types_measure(const struct pf_types *types, const char *kind, size_t *size, size_t *align);
+
+// Makes a string. You own one reference to it, as to the result of each pf_value_from_ call: release it once.
+pf_status pf_value_from_text(const char *text, pf_value *value);
+
+// Makes an array or list from a C array, which it copies without padding and transient fields. References in it stay
+// the handles that they are. Fails with PF_ERROR_NOT_FOUND for an unknown type; PF_ERROR_WRONG_TYPE for a wrong size,
+// a number that is not in its enum, or a pf_value of the wrong kind; and PF_ERROR_LIMIT.
+pf_status pf_value_from_array(const struct pf_types *types,
+                              const char *element_kind,
+                              const void *elements,
+                              size_t element_size,
+                              size_t count,
+                              pf_value *value);
+
+// Makes an instanced struct, for a field of kind any. It copies and fails as pf_value_from_array does.
+pf_status pf_value_from_struct(const struct pf_types *types,
+                               const char *type_name,
+                               const void *bytes,
+                               size_t size,
+                               pf_value *value);
+
+// Makes a value of kind string, array, list, any or bag from JSON. Fails with PF_ERROR_NOT_FOUND or
+// PF_ERROR_WRONG_TYPE if any part does not fit; PF_ERROR_REFUSED if it holds a reference; and PF_ERROR_LIMIT.
+pf_status pf_value_from_json(const struct pf_types *types, const char *kind, const char *json, pf_value *value);
+
+// Writes what a value holds: "string", "bag", "array<...>" for an array or list, the type of an instanced struct, or
+// "" if it is empty.
+pf_status pf_value_kind(pf_value value, char *text, size_t capacity, size_t *length);
+
+// Copies a string. Fails with PF_ERROR_WRONG_TYPE on any other value.
+pf_status pf_value_text(pf_value value, char *text, size_t capacity, size_t *length);
+
+// Copies the elements of an array or list. A pf_value in them is borrowed for as long as `value` lives. Fails with
+// PF_ERROR_NOT_FOUND for an unknown type, and PF_ERROR_WRONG_TYPE for another kind or size, or if the elements' type
+// has changed since the value was made.
+pf_status pf_value_array(const struct pf_types *types,
+                         pf_value value,
+                         const char *element_kind,
+                         void *elements,
+                         size_t element_size,
+                         size_t capacity,
+                         size_t *count);
+
+// Copies an instanced struct. It lends and fails as pf_value_array does; an empty value is PF_ERROR_WRONG_TYPE.
+pf_status pf_value_struct(const struct pf_types *types,
+                          pf_value value,
+                          const char *type_name,
+                          void *bytes,
+                          size_t size);
+
+// Writes a value as the JSON that pf_value_from_json takes for this kind. Fails with PF_ERROR_WRONG_TYPE for another
+// kind or a type that has changed since, and PF_ERROR_REFUSED if it holds a reference that is not null.
+pf_status pf_value_json(const struct pf_types *types,
+                        pf_value value,
+                        const char *kind,
+                        char *text,
+                        size_t capacity,
+                        size_t *length);
+
+// Keeps a value alive until a matching pf_value_release. Both ignore zero.
+pf_status pf_value_retain(pf_value value);
+
+// Gives up one reference that you own. Fails with PF_ERROR_BAD_HANDLE if nobody owns one.
+pf_status pf_value_release(pf_value value);
+
+// Writes the prefab key "Type:Name". Neither part may be empty, and the type holds no colon. Every call that takes a
+// key refuses other text with PF_ERROR_INVALID_ARGUMENT.
+pf_status pf_key_make(const char *type_name, const char *name, char *text, size_t capacity, size_t *length);
+
+// Writes the part of a key before its first colon.
+pf_status pf_key_type(const char *key, char *text, size_t capacity, size_t *length);
+
+// Writes the part of a key after its first colon.
+pf_status pf_key_name(const char *key, char *text, size_t capacity, size_t *length);
+
+// Whether both parts are the same, byte for byte.
+pf_status pf_key_equal(const char *a, const char *b, uint32_t *equal);
+
+// The 64-bit FNV-1a hash of the name alone. It is the same in every run, and survives a change of type.
+pf_status pf_key_hash(const char *key, uint64_t *hash);
+
+// Writes a key for a save of your own: the type, then the name, each as a little-endian 32-bit length and UTF-8.
+// The bytes follow the rule for arrays.
+pf_status pf_key_to_bytes(const char *key, void *bytes, size_t capacity, size_t *size);
+
+// Creates rules, which you own, for a game that is now at `version`. Saves below `split_version`, which cannot be
+// later, hold each key as one "Type:Name" string; pass zero if yours never did.
+pf_status pf_key_rules_create(uint32_t version, uint32_t split_version, struct pf_key_rules **rules);
+
+void pf_key_rules_free(struct pf_key_rules *rules);
+
+// Adds the rule that type `from`, in saves below a version, is now `to`. That version cannot be after the current
+// one. Rules apply in version order, whatever order you add them in.
+pf_status pf_key_rules_rename_type(const struct pf_key_rules *rules, uint32_t below, const char *from, const char *to);
+
+// As pf_key_rules_rename_type, for one whole key. Within a version, it wins over a rule for the key's type.
+pf_status pf_key_rules_rename_key(const struct pf_key_rules *rules, uint32_t below, const char *from, const char *to);
+
+// Writes today's key for one that version `saved` knew. Fails with PF_ERROR_TOO_NEW if that is after the current one.
+pf_status pf_key_rules_migrate(const struct pf_key_rules *rules,
+                               uint32_t saved,
+                               const char *key,
+                               char *text,
+                               size_t capacity,
+                               size_t *length);
+
+// As pf_key_rules_migrate, for the key at the start of `bytes`. `used`, which may be NULL, gets the number of bytes
+// that it took. Fails with PF_ERROR_DAMAGED if they are cut short or are not a key.
+pf_status pf_key_rules_read(const struct pf_key_rules *rules,
+                            uint32_t saved,
+                            const void *bytes,
+                            size_t size,
+                            char *text,
+                            size_t capacity,
+                            size_t *length,
+                            size_t *used);
 
 // Loads a glTF 2.0 file, .gltf or .glb, with the buffers that it names. You own the document; the report lists
 // warnings. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_IO if the file, or a buffer that a skin or animation needs,

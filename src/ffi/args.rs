@@ -27,6 +27,8 @@ pub fn owned<T>(value: T) -> *mut T {
 pub struct Text(*const c_char);
 
 impl Text {
+    pub(super) const NULL: Self = Self(std::ptr::null());
+
     /// For results. The caller keeps `text` alive for as long as the header promises.
     pub(super) fn lend(text: &CStr) -> Self {
         Self(text.as_ptr())
@@ -53,9 +55,17 @@ impl Text {
 }
 
 /// An input array, or untyped input bytes.
-#[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct In<T>(*const T);
+
+// A derive would ask for `T: Copy`, which `c_void` is not.
+impl<T> Copy for In<T> {}
+
+impl<T> Clone for In<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
 
 impl<T> In<T> {
     /// For results. The caller keeps `items` alive for as long as the header promises.

@@ -13,6 +13,18 @@ pub mod common;
 
 pub mod report;
 
+pub mod buffer;
+
+pub mod type_def;
+
+pub mod types;
+
+pub mod type_listing;
+
+pub mod value;
+
+pub mod key;
+
 pub mod document;
 
 pub mod mesh;

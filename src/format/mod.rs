@@ -10,9 +10,11 @@ mod pack;
 mod scalars;
 mod store;
 mod strict;
+mod types;
 
 pub use pack::{read_pack, write_pack};
 use serde::de::DeserializeOwned;
+pub use types::{read_types, write_types};
 use uuid::Uuid;
 
 use self::binary::Content;

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::kind::is_type_name;
-use super::{Kind, Value};
+use super::{Kind, Schema, Value};
 use crate::base::{Result, Str, fail};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct TypeDef {
     pub former_names: Vec<Rename>,
     /// Renames of fields or enum members.
     pub renames: Vec<Rename>,
+    /// Whether these renames replace the registered ones instead of adding to them. The registry clears it.
+    pub has_whole_history: bool,
     pub body: Body,
 }
 
@@ -68,13 +70,27 @@ impl TypeDef {
     }
 
     pub fn new(name: &str, body: Body) -> Self {
-        Self { name: name.into(), version: 0, former_names: Vec::new(), renames: Vec::new(), body }
+        Self {
+            name: name.into(),
+            version: 0,
+            former_names: Vec::new(),
+            renames: Vec::new(),
+            has_whole_history: false,
+            body,
+        }
     }
 
     pub fn fields(&self) -> &[FieldDef] {
         match &self.body {
             Body::Struct { fields, .. } => fields,
             Body::Enum { .. } => &[],
+        }
+    }
+
+    pub fn fields_mut(&mut self) -> &mut [FieldDef] {
+        match &mut self.body {
+            Body::Struct { fields, .. } => fields,
+            Body::Enum { .. } => &mut [],
         }
     }
 
@@ -85,11 +101,20 @@ impl TypeDef {
         }
     }
 
-    fn names(&self) -> impl Iterator<Item = &Str> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &Str> {
         self.fields().iter().map(|field| &field.name).chain(self.members().iter().map(|member| &member.name))
     }
 
-    pub(super) fn check_names(&self) -> Result<()> {
+    /// For a definition from a host or a file.
+    pub fn check_not_built_in(&self) -> Result<()> {
+        let mut names = self.former_names.iter().map(|rename| &rename.from).chain([&self.name]);
+        if let Some(name) = names.find(|name| Schema::is_built_in(name)) {
+            fail!(InvalidArgument, "{name:?} cannot name a type: names that start with \"pf.\" are the library's");
+        }
+        Ok(())
+    }
+
+    pub fn check_names(&self) -> Result<()> {
         for name in self.former_names.iter().map(|rename| &rename.from).chain([&self.name]) {
             if !is_type_name(name) || !matches!(name.parse(), Ok(Kind::Named(_))) {
                 fail!(
@@ -116,11 +141,15 @@ impl TypeDef {
 
     /// Drops the undated renames that `previous` already made: hosts leave them in their definitions for good.
     pub(super) fn forget_repeated_renames(&mut self, previous: &TypeDef) {
-        self.renames.retain(|rename| {
-            let latest = previous.renames.iter().rfind(|known| known.to == rename.to);
-            let repeated = latest.is_some_and(|known| known.from == rename.from);
-            rename.version != 0 || !(repeated && previous.names().any(|name| *name == rename.to))
+        let mut renames = std::mem::take(&mut self.renames);
+        renames.retain(|Rename { version, from, to }| {
+            let is_known = previous.renames.iter().any(|known| known.from == *from && known.to == *to);
+            let has_only = |def: &TypeDef, present: &Str, absent: &Str| {
+                def.names().any(|name| name == present) && def.names().all(|name| name != absent)
+            };
+            *version != 0 || !is_known || (has_only(previous, from, to) && has_only(self, to, from))
         });
+        self.renames = renames;
         let renamed_now = previous.name != self.name;
         self.former_names.retain(|rename| {
             let repeated = previous.former_names.iter().any(|known| known.from == rename.from);
@@ -134,7 +163,10 @@ impl TypeDef {
 
     /// Dates the new renames with the settled version, and adds the earlier history.
     pub(super) fn complete_history(&mut self, previous: Option<&TypeDef>) -> Result<()> {
-        let earlier = previous.map_or((&[][..], &[][..]), |previous| (&previous.renames, &previous.former_names));
+        let is_whole = std::mem::take(&mut self.has_whole_history);
+        let earlier = previous
+            .filter(|_| !is_whole)
+            .map_or((&[][..], &[][..]), |previous| (&previous.renames, &previous.former_names));
         for (renames, earlier) in [(&mut self.renames, earlier.0), (&mut self.former_names, earlier.1)] {
             renames.iter_mut().filter(|rename| rename.version == 0).for_each(|rename| rename.version = self.version);
             renames.extend_from_slice(earlier);

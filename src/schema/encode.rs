@@ -59,6 +59,15 @@ impl Schema {
         }
     }
 
+    /// The size of one element, unless this many are too large for one array or list.
+    pub fn check_sequence(&self, element: &Kind, count: usize) -> Result<usize> {
+        let (stride, _) = self.measure(element)?;
+        if stride.max(1).saturating_mul(count) > LARGEST_SEQUENCE {
+            fail!(Limit, "{count} elements of {element} take more than {LARGEST_SEQUENCE} bytes");
+        }
+        Ok(stride)
+    }
+
     pub(super) fn layout_of(&self, kind: &Kind) -> u64 {
         kind.type_name().and_then(|name| self.find(name)).map_or(0, |ty| ty.layout)
     }
@@ -250,10 +259,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn pack(&mut self, kind: &Kind, items: &[&Value]) -> Result<Packed> {
-        let stride = self.schema.measure(kind)?.0;
-        if stride.saturating_mul(items.len()) > LARGEST_SEQUENCE {
-            fail!(Limit, "{} elements of {kind} take more than {LARGEST_SEQUENCE} bytes", items.len());
-        }
+        let stride = self.schema.check_sequence(kind, items.len())?;
         let (mut bytes, outer) = (vec![0; stride * items.len()], self.held.len());
         for (index, item) in items.iter().enumerate() {
             self.write(kind, item, &mut bytes[index * stride..][..stride])?;

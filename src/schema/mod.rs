@@ -1,12 +1,14 @@
 //! Types and values: what the host's structs look like, and how stored values become their bytes and back.
 
 mod decode;
+mod defaults;
 mod definition;
 mod encode;
 pub mod heap;
 mod json;
 mod kind;
 mod layout;
+mod merge;
 mod migrate;
 mod path;
 mod registry;

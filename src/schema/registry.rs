@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
 
-use super::{Body, DEEPEST_VALUE, FieldDef, Kind, Type, TypeDef, Value};
+use super::defaults::retagged;
+use super::{DEEPEST_VALUE, FieldDef, Kind, Type, TypeDef, Value};
 use crate::base::{Error, Result, Str, fail};
 
 /// The index of `pf.Transform`, which every object has.
@@ -100,9 +101,10 @@ impl Schema {
         affected.iter().try_for_each(|index| next.measure_type(*index, 0))?;
         for holder in holders {
             let mut def = next.types[holder.index].def.clone();
-            for field in fields_mut(&mut def) {
-                field.default =
-                    field.default.as_ref().map(|value| next.migrate_value(Some(&holder.tag), &field.kind, value));
+            for field in def.fields_mut() {
+                let tag_of = |name: &str| self.find(name).map(|ty| ty.tag.clone());
+                let written = field.default.as_ref().map(|value| retagged(value, &tag_of));
+                field.default = written.and_then(|value| next.carried_default(&holder.tag, &field.kind, &value));
             }
             Arc::make_mut(&mut next.types[holder.index]).def = def;
         }
@@ -125,7 +127,11 @@ impl Schema {
                 |from: &Str| namesake.is_some_and(|ty| ty.def.former_names.iter().any(|known| known.from == *from));
             def.former_names.iter().find_map(|rename| match rename.version {
                 0 => self.find(&rename.from).filter(|_| !is_known(&rename.from)),
-                version => self.find(&rename.from).filter(|ty| ty.def.version < version),
+                // Of the types that held a name in turn, the registered one is the first to give it up.
+                version => self.find(&rename.from).filter(|ty| {
+                    let ends = ends_of_name(defs, &rename.from).filter(|end| ty.def.version < *end);
+                    ends.min() == Some(version)
+                }),
             })
         };
         let renamed: Vec<_> = defs.iter().map(renamed_from).collect();
@@ -159,9 +165,12 @@ impl Schema {
             .filter(|(def, _)| renames_type(def))
             .map(|(def, floor)| def.version.max(*floor))
             .max();
-        for ((def, previous), mut floor) in defs.iter_mut().zip(previous).zip(floors) {
-            let takes_a_name =
-                self.find(&def.name).is_some_and(|holder| previous.is_none_or(|own| own.index != holder.index));
+        // A name may also change hands within the batch, as when a new process defines both of its holders.
+        let given_up: Vec<Vec<u32>> = defs.iter().map(|def| ends_of_name(defs, &def.name).collect()).collect();
+        for (((def, previous), mut floor), ends) in defs.iter_mut().zip(previous).zip(floors).zip(given_up) {
+            floor = ends.iter().copied().fold(floor, u32::max);
+            let takes_a_name = ends.contains(&0)
+                || self.find(&def.name).is_some_and(|holder| previous.is_none_or(|own| own.index != holder.index));
             if takes_a_name || (def.version == 0 && renames_type(def)) {
                 floor = floor.max(handover.unwrap_or(0));
             }
@@ -207,7 +216,7 @@ impl Schema {
     /// The definition, with the types of its fields named as `next` names them.
     fn retargeted(&self, def: &TypeDef, next: &Schema) -> TypeDef {
         let mut def = def.clone();
-        for field in fields_mut(&mut def) {
+        for field in def.fields_mut() {
             if let Some(inner) = field.kind.type_name().and_then(|name| self.find(name)) {
                 field.kind = field.kind.with_type_name(next.types[inner.index].name());
             }
@@ -260,11 +269,10 @@ impl Schema {
     }
 }
 
-fn fields_mut(def: &mut TypeDef) -> &mut [FieldDef] {
-    match &mut def.body {
-        Body::Struct { fields, .. } => fields,
-        Body::Enum { .. } => &mut [],
-    }
+/// The versions at which these definitions gave up `name`; zero where that is undated.
+fn ends_of_name(defs: &[TypeDef], name: &str) -> impl Iterator<Item = u32> {
+    let renames = defs.iter().flat_map(|def| &def.former_names);
+    renames.filter(move |rename| *rename.from == *name).map(|rename| rename.version)
 }
 
 fn in_type(name: &Str) -> impl Fn(Error) -> Error {
