@@ -104,10 +104,11 @@ impl Schema {
 
 /// The registered definition with the file's history added, if that adds anything.
 fn with_history(own: &TypeDef, file: &TypeDef) -> Option<TypeDef> {
-    let has_part = |name: &Str| file.names().any(|known| known == name);
+    let has_part = |def: &TypeDef, name: &Str| def.names().any(|known| known == name);
     let same_part = |a: &Rename, b: &Rename| (&a.from, &a.to) == (&b.from, &b.to);
-    let renames =
-        joined(&own.renames, &file.renames, same_part, |new| new.version > file.version && has_part(&new.from));
+    let renames = joined(&own.renames, &file.renames, same_part, |new| {
+        new.version > file.version && has_part(file, &new.from) && has_part(own, &new.to)
+    });
     let former_names = joined(
         &own.former_names,
         &file.former_names,
