@@ -61,11 +61,59 @@
 // The field is zero on spawn, never saved or compared, and kept through re-instancing.
 #define PF_FIELD_TRANSIENT 1
 
+// Lets links in the project's folder lead out of it.
+#define PF_CACHE_ALLOW_OUTSIDE_FOLDER 1
+
+// Lets pf_cache_unload_unused drop changes that have not been saved.
+#define PF_UNLOAD_DISCARD_CHANGES 1
+
+// Saves as text. With neither this nor PF_SAVE_BINARY, its own file keeps its form, and anything else is text.
+#define PF_SAVE_TEXT 1
+
+#define PF_SAVE_BINARY 2
+
+// Saves a copy: the collection keeps its own path, and its changes still count as unsaved.
+#define PF_SAVE_COPY 4
+
+#define PF_HANDLE_DEAD 0
+
+#define PF_HANDLE_OBJECT 1
+
+#define PF_HANDLE_COMPONENT 2
+
+// Also unpacks nested instances, and the base of a variant.
+#define PF_UNPACK_COMPLETELY 1
+
+// Its own visibility flag is set.
+#define PF_OBJECT_VISIBLE 1
+
+// It and its subtree stay out of files and prefabs.
+#define PF_OBJECT_DO_NOT_SAVE 2
+
+// It is the root of an instance that this collection placed.
+#define PF_OBJECT_INSTANCE_ROOT 4
+
+// It is part of an instance, as its root or below; otherwise it is the collection's own.
+#define PF_OBJECT_MEMBER 8
+
+// It is the root of an instance whose prefab is missing.
+#define PF_OBJECT_PLACEHOLDER 16
+
+// Lets you write through the view. These are runtime writes: they record nothing, and last until an edit reaches the
+// same field. A pf_value that you write is not kept alive for you.
+#define PF_VIEW_WRITE 1
+
 // Stands where the index of a part could be, for none.
 #define PF_NO_INDEX 4294967295
 
 // Bytes that you own, such as a file saved to memory. They never change.
 typedef struct pf_buffer pf_buffer;
+
+// The prefabs of a project. Scenes are made from a cache, and an edit to a prefab reaches them all.
+typedef struct pf_cache pf_cache;
+
+// A forest of objects: a scene, or the inside of a prefab. Both are edited with the same calls.
+typedef struct pf_collection pf_collection;
 
 // An imported model: nodes, scenes, meshes, skins, cameras, lights and animations. It never changes.
 typedef struct pf_document pf_document;
@@ -80,12 +128,23 @@ typedef struct pf_key_rules pf_key_rules;
 // A counted reference to a mesh. The mesh lives until its last reference, document and user are gone.
 typedef struct pf_mesh pf_mesh;
 
+// A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their collections' UUIDs.
+typedef struct pf_prefab pf_prefab;
+
 // A list of entries that a call returns. It never changes. Wherever a call takes `pf_report **report`, pass NULL to
 // ignore it; otherwise you own the result and free it with pf_report_free.
 typedef struct pf_report pf_report;
 
+// Where a reader puts a file. It is valid during that one callback.
+typedef struct pf_sink pf_sink;
+
 // A registry of your structs and enums. Other calls name them, and the kinds of fields, by text.
 typedef struct pf_types pf_types;
+
+// The live bytes of every component of one type in a collection. While it is open, a call from any thread that would
+// move or rewrite them fails with PF_ERROR_BUSY: an edit of that type's values, or any edit of the structure, in this
+// collection or in a prefab that it uses. Reading is allowed; keeping it apart from your own writes is up to you.
+typedef struct pf_view pf_view;
 
 // The outcome of a call: PF_OK or one of the PF_ERROR_ values.
 typedef uint32_t pf_status;
@@ -206,6 +265,80 @@ typedef struct pf_type_info {
 // that, every call refuses it with PF_ERROR_BAD_HANDLE.
 typedef uint64_t pf_value;
 
+// Supplies the file of a prefab that the cache needs, by calling pf_sink_write. `id` is all zeros or `key` is NULL
+// when only the other is known. Return PF_OK, PF_ERROR_NOT_FOUND if there is no such prefab, or any other status to
+// fail the load. It runs on the loading thread with no lock held, so it may call the library.
+typedef pf_status (*pf_reader)(void *user, const struct pf_uuid *id, const char *key, struct pf_sink *sink);
+
+typedef struct pf_cache_options {
+    uint32_t struct_size;
+    // PF_CACHE_ bits.
+    uint32_t flags;
+    // If not zero, new UUIDs follow from this and the calls made, so that output repeats. For tests and builds.
+    uint64_t uuid_seed;
+    // The project's folder, or NULL. Its `.prefab` files are listed now and loaded when something needs them.
+    const char *folder;
+    // Asked for prefabs that the folder lacks, or NULL. It must stay callable while the cache or its scenes live.
+    pf_reader reader;
+    void *reader_user;
+    // NULL for the defaults.
+    const struct pf_limits *limits;
+    // The game's version, which files record, and how older files' keys change. It is copied; NULL for none.
+    const struct pf_key_rules *key_rules;
+} pf_cache_options;
+
+// Where a thing comes from, one level down. All zeros for a scene's own things; a prefab's own link to themselves.
+typedef struct pf_link {
+    // Its UUID in that prefab. All zeros for a placeholder.
+    struct pf_uuid object_id;
+    // The prefab's UUID.
+    struct pf_uuid resource_id;
+} pf_link;
+
+// An object or component of a hierarchy. A component's parent is its object.
+typedef struct pf_remap_row {
+    struct pf_uuid id;
+    // For a root: all zeros, or a UUID that no row has.
+    struct pf_uuid parent;
+    struct pf_link link;
+} pf_remap_row;
+
+// An object or a component. This is also what a `ref` field holds.
+typedef uint64_t pf_handle;
+
+// An object of one collection.
+typedef uint64_t pf_object;
+
+// A 4 by 4 matrix, column after column: the translation is m[12], m[13], m[14].
+typedef struct pf_matrix {
+    float m[16];
+} pf_matrix;
+
+// An object as a renderer wants it.
+typedef struct pf_placed {
+    struct pf_matrix world;
+    pf_object object;
+    // Whether it and all its ancestors are visible.
+    uint32_t shown;
+    uint32_t reserved;
+} pf_placed;
+
+// A transform relative to the parent. The rotation is a quaternion: x, y, z, w.
+typedef struct pf_transform {
+    float translation[3];
+    float rotation[4];
+    float scale[3];
+} pf_transform;
+
+// A component of one collection.
+typedef uint64_t pf_component;
+
+// Structs that lie side by side.
+typedef struct pf_run {
+    void *data;
+    size_t count;
+} pf_run;
+
 typedef struct pf_document_options {
     uint32_t struct_size;
     // Lets the model name any file on this machine. Nothing is ever fetched from a network.
@@ -258,13 +391,6 @@ typedef struct pf_stream {
     size_t element_count;
 } pf_stream;
 
-// A transform relative to the parent. The rotation is a quaternion: x, y, z, w.
-typedef struct pf_transform {
-    float translation[3];
-    float rotation[4];
-    float scale[3];
-} pf_transform;
-
 // A node of a document. Zero is an index like any other, so start one for the builder with pf_node_defaults.
 typedef struct pf_node {
     uint32_t struct_size;
@@ -298,11 +424,6 @@ typedef struct pf_scene {
     const uint32_t *roots;
     size_t root_count;
 } pf_scene;
-
-// A 4 by 4 matrix, column after column: the translation is m[12], m[13], m[14].
-typedef struct pf_matrix {
-    float m[16];
-} pf_matrix;
 
 typedef struct pf_skin {
     uint32_t struct_size;
@@ -447,6 +568,9 @@ typedef struct pf_asset {
 
 // The file `path` was written.
 #define PF_ENTRY_FILE_SAVED 5
+
+// The cache has a prefab with UUID `other` and key `path`.
+#define PF_ENTRY_PREFAB 6
 
 // An orphan: the member that it overrides, or was added under, is gone.
 #define PF_ENTRY_ORPHAN_LOST_TARGET 10
@@ -816,6 +940,482 @@ pf_status pf_key_rules_read(const struct pf_key_rules *rules,
                             size_t capacity,
                             size_t *length,
                             size_t *used);
+
+// Appends to the file that a reader supplies. Fails with PF_ERROR_LIMIT past the file size limit.
+pf_status pf_sink_write(struct pf_sink *sink, const void *bytes, size_t size);
+
+// Makes a cache. The report warns of files in the folder that cannot be read. Fails with PF_ERROR_CONFLICT, naming
+// both, if two of them claim one UUID or key.
+pf_status pf_cache_create(const struct pf_types *types,
+                          const struct pf_cache_options *options,
+                          struct pf_cache **cache,
+                          struct pf_report **report);
+
+void pf_cache_free(struct pf_cache *cache);
+
+// Lists the prefabs that are loaded or have a known file, by key, as PF_ENTRY_PREFAB entries. It loads none.
+pf_status pf_cache_list(const struct pf_cache *cache, struct pf_report **report);
+
+// Unloads every prefab that has no instance, no pf_prefab or view pointing at it, and no unsaved change.
+// `flags` are PF_UNLOAD_ bits. `count`, which may be NULL, gets the number unloaded.
+pf_status pf_cache_unload_unused(const struct pf_cache *cache, uint32_t flags, size_t *count);
+
+// Saves every changed prefab and scene, innermost first, so an interruption can leave a duplicate but never a loss.
+// A new prefab goes to `Type/Name.prefab` in the cache's folder; with no folder that is PF_ERROR_INVALID_ARGUMENT,
+// and nothing is written. A scene that has no file yet is a warning. After PF_ERROR_IO, earlier files stay saved.
+pf_status pf_cache_save_all(const struct pf_cache *cache, struct pf_report **report);
+
+// The ID remapper, for a host with a scene graph of its own. `remapped[i]` gets the UUID, parent and link that
+// `rows[i]` would have inside the prefab `target`, which need not exist yet; so the two `id` columns are the map from
+// instance to prefab. A row whose links lead to the target gets its original UUID back, and any other a new one.
+// It loads the prefabs that the rows link to, and changes none. The two arrays may be the same.
+// Fails with PF_ERROR_CONFLICT if two rows have one UUID, and PF_ERROR_CYCLE if parents form a loop.
+pf_status pf_cache_remap(const struct pf_cache *cache,
+                         struct pf_uuid target,
+                         const struct pf_remap_row *rows,
+                         size_t count,
+                         struct pf_remap_row *remapped);
+
+// Makes an empty scene.
+pf_status pf_collection_create(const struct pf_cache *cache, struct pf_collection **collection);
+
+// Loads a scene, text or binary, into a new collection, with the prefabs that it needs. The report warns of missing
+// prefabs and unknown types, whose data is kept. Fails with PF_ERROR_NOT_FOUND, _IO, _DAMAGED, _TOO_NEW, _LIMIT,
+// _CYCLE, _CONFLICT (two files claim one prefab) or _WRONG_TYPE (not a scene), naming the file.
+pf_status pf_collection_load(const struct pf_cache *cache,
+                             const char *path,
+                             struct pf_collection **collection,
+                             struct pf_report **report);
+
+// As pf_collection_load, from memory.
+pf_status pf_collection_load_memory(const struct pf_cache *cache,
+                                    const void *bytes,
+                                    size_t size,
+                                    struct pf_collection **collection,
+                                    struct pf_report **report);
+
+// Frees a scene, with any changes that are not saved. Never pass it the collection of a prefab.
+void pf_collection_free(struct pf_collection *collection);
+
+// Saves a scene or a prefab, atomically, and makes `path` its file. With a NULL path it saves to its own file, or a
+// new prefab to the cache's folder. `flags` are PF_SAVE_ bits. Runtime writes are not saved unless captured. The
+// report warns if it relies on unsaved prefabs. Fails with PF_ERROR_IO or _NOT_FOUND, leaving the old file whole, and
+// with PF_ERROR_CONFLICT over another prefab's file.
+pf_status pf_collection_save(const struct pf_collection *collection,
+                             const char *path,
+                             uint32_t flags,
+                             struct pf_report **report);
+
+// As pf_collection_save, into a buffer that you free. A collection that has a file still counts as unsaved.
+pf_status pf_collection_save_memory(const struct pf_collection *collection,
+                                    uint32_t flags,
+                                    struct pf_buffer **buffer,
+                                    struct pf_report **report);
+
+// The UUID of the scene, or the resource UUID of the prefab.
+pf_status pf_collection_id(const struct pf_collection *collection, struct pf_uuid *id);
+
+// Whether it has been edited since it was loaded or saved.
+pf_status pf_collection_is_unsaved(const struct pf_collection *collection, uint32_t *unsaved);
+
+// The object or component with this UUID, or zero. The first call indexes the collection's members.
+pf_status pf_collection_find_id(const struct pf_collection *collection, struct pf_uuid id, pf_handle *found);
+
+// The first object with this name, depth first, below `under` or, if that is zero, anywhere; or zero.
+pf_status pf_collection_find_name(const struct pf_collection *collection,
+                                  pf_object under,
+                                  const char *name,
+                                  pf_object *found);
+
+// The first object at a path such as "Arm/Hand", from `under` or, if that is zero, from the roots; or zero.
+// Names that hold slashes are found as they are written.
+pf_status pf_collection_find_path(const struct pf_collection *collection,
+                                  pf_object under,
+                                  const char *path,
+                                  pf_object *found);
+
+// Lists `top` and its descendants or, if it is zero, every object: depth first, in child order.
+pf_status pf_collection_objects(const struct pf_collection *collection,
+                                pf_object top,
+                                pf_object *objects,
+                                size_t capacity,
+                                size_t *count);
+
+// Lists the same objects as pf_collection_objects, each with its world matrix and effective visibility.
+pf_status pf_collection_world(const struct pf_collection *collection,
+                              pf_object top,
+                              struct pf_placed *placed,
+                              size_t capacity,
+                              size_t *count);
+
+// Turns the runtime writes to one object and its components or, if `object` is zero, to everything into edits.
+// Fails with PF_ERROR_WRONG_TYPE or _BAD_HANDLE, naming the field, if one left an invalid enum or value handle.
+pf_status pf_collection_capture(const struct pf_collection *collection, pf_object object);
+
+// What a handle names in this collection: a PF_HANDLE_ value. A null, stale or foreign one is dead, not an error.
+// A member that was removed, or that its prefab lost, has its old handle when it returns.
+pf_status pf_handle_kind(const struct pf_collection *collection, pf_handle handle, uint32_t *kind);
+
+// The permanent UUID of an object or component.
+pf_status pf_handle_id(const struct pf_collection *collection, pf_handle handle, struct pf_uuid *id);
+
+// The link of an object or component.
+pf_status pf_handle_link(const struct pf_collection *collection, pf_handle handle, struct pf_link *link);
+
+// Moves `object` and its subtree into a new prefab, and leaves an instance in its place, with the same UUIDs and
+// handles. If `object` is an instance root, the prefab is a variant. The report has the map from instance to prefab
+// (PF_ENTRY_ID_MAPPED) and the references that leave the subtree, which stay as overrides (PF_ENTRY_REFERENCE_KEPT).
+// Fails with PF_ERROR_CONFLICT if the key is taken, and PF_ERROR_REFUSED if the subtree holds only part of an instance.
+pf_status pf_prefab_create(const struct pf_collection *collection,
+                           pf_object object,
+                           const char *key,
+                           struct pf_prefab **prefab,
+                           struct pf_report **report);
+
+// Loads a prefab and those that it needs. The same file again gives the cached prefab. The report and the errors are
+// those of pf_collection_load. Placeholders that were waiting for it fill in.
+pf_status pf_prefab_load(const struct pf_cache *cache,
+                         const char *path,
+                         struct pf_prefab **prefab,
+                         struct pf_report **report);
+
+// As pf_prefab_load, from memory.
+pf_status pf_prefab_load_memory(const struct pf_cache *cache,
+                                const void *bytes,
+                                size_t size,
+                                struct pf_prefab **prefab,
+                                struct pf_report **report);
+
+// Finds a prefab by UUID, then key, then former key; either of `id` and `key` may be NULL. It is loaded from the
+// folder or through the reader if need be. Fails with PF_ERROR_NOT_FOUND if there is none, or as pf_prefab_load does.
+pf_status pf_prefab_find(const struct pf_cache *cache,
+                         const struct pf_uuid *id,
+                         const char *key,
+                         struct pf_prefab **prefab,
+                         struct pf_report **report);
+
+// Gives up this reference. The prefab stays in the cache until pf_cache_unload_unused.
+void pf_prefab_free(struct pf_prefab *prefab);
+
+// The inside of the prefab, to read, edit and save; NULL for NULL. It is borrowed until `prefab` is freed.
+// An edit shows in every dependent prefab and scene when its call returns.
+const struct pf_collection *pf_prefab_collection(const struct pf_prefab *prefab);
+
+// The root object of pf_prefab_collection.
+pf_status pf_prefab_root(const struct pf_prefab *prefab, pf_object *root);
+
+// The key, as `Type:Name`.
+pf_status pf_prefab_key(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
+
+// Changes the key. The old one becomes a former key, which still finds it. Fails with PF_ERROR_CONFLICT if taken.
+pf_status pf_prefab_set_key(const struct pf_prefab *prefab, const char *key);
+
+// Places `count` instances as the last children of `parent`, or as roots if that is zero. `transforms` is NULL to
+// follow the prefab's own, or holds one for each; `roots` is NULL, or gets the root of each. Fails with
+// PF_ERROR_CYCLE if a prefab would be inside itself, PF_ERROR_LIMIT, and PF_ERROR_REFUSED for a second root in a prefab.
+pf_status pf_prefab_instantiate(const struct pf_prefab *prefab,
+                                const struct pf_collection *collection,
+                                pf_object parent,
+                                const struct pf_transform *transforms,
+                                size_t count,
+                                pf_object *roots);
+
+// Makes an object, as the last child of `parent`, or a root if that is zero. Names need not be unique.
+// Fails with PF_ERROR_REFUSED for a second root in a prefab, and PF_ERROR_LIMIT.
+pf_status pf_object_create(const struct pf_collection *collection,
+                           pf_object parent,
+                           const char *name,
+                           pf_object *object);
+
+// Destroys an object and its subtree. For a member this records a removal, which can be reverted; own things below
+// it are gone for good. Fails with PF_ERROR_REFUSED for the root of a prefab.
+pf_status pf_object_destroy(const struct pf_collection *collection, pf_object object);
+
+// Moves or reorders: puts the object under `parent` (zero for a root), just before its child `before` (zero for
+// last). The local transform stays. Fails with PF_ERROR_CYCLE under its own descendant, and PF_ERROR_REFUSED if a
+// member would leave its innermost instance or a prefab would have another root.
+pf_status pf_object_move(const struct pf_collection *collection, pf_object object, pf_object parent, pf_object before);
+
+// Copies a subtree with new UUIDs, as the last child of `parent` in `target`, which may be the same collection.
+// References inside it follow the copy. Instances stay instances, with their overrides; other members become own
+// things. Runtime writes are not copied. Fails as pf_prefab_instantiate does.
+pf_status pf_object_duplicate(const struct pf_collection *collection,
+                              pf_object object,
+                              const struct pf_collection *target,
+                              pf_object parent,
+                              pf_object *copy);
+
+// Makes the members of the instance with this root the collection's own. Nothing visible changes, nor any UUID or
+// handle. `flags` are PF_UNPACK_ bits. Fails with PF_ERROR_REFUSED for anything but an instance root, for a
+// placeholder, and while a member has an orphaned parent override, which an own object could not keep.
+pf_status pf_object_unpack(const struct pf_collection *collection, pf_object object, uint32_t flags);
+
+// The parent, or zero for a root.
+pf_status pf_object_parent(const struct pf_collection *collection, pf_object object, pf_object *parent);
+
+// Lists the children in order or, if `object` is zero, the collection's roots.
+pf_status pf_object_children(const struct pf_collection *collection,
+                             pf_object object,
+                             pf_object *children,
+                             size_t capacity,
+                             size_t *count);
+
+// Lists the components of one type or, if `type_name` is NULL, all of them: the inherited first, then as added.
+pf_status pf_object_components(const struct pf_collection *collection,
+                               pf_object object,
+                               const char *type_name,
+                               pf_component *components,
+                               size_t capacity,
+                               size_t *count);
+
+pf_status pf_object_name(const struct pf_collection *collection,
+                         pf_object object,
+                         char *text,
+                         size_t capacity,
+                         size_t *length);
+
+pf_status pf_object_set_name(const struct pf_collection *collection, pf_object object, const char *name);
+
+// PF_OBJECT_ bits. Later versions may set more.
+pf_status pf_object_flags(const struct pf_collection *collection, pf_object object, uint32_t *flags);
+
+pf_status pf_object_set_visible(const struct pf_collection *collection, pf_object object, uint32_t visible);
+
+// Effective visibility: whether it and all its ancestors are visible.
+pf_status pf_object_is_shown(const struct pf_collection *collection, pf_object object, uint32_t *shown);
+
+// Fails with PF_ERROR_REFUSED for a prefab's root, or a subtree that holds only part of an instance.
+pf_status pf_object_set_do_not_save(const struct pf_collection *collection, pf_object object, uint32_t do_not_save);
+
+// The local transform, runtime writes included.
+pf_status pf_object_transform(const struct pf_collection *collection, pf_object object, struct pf_transform *transform);
+
+// Writes the local transform, and records those of its three parts that changed.
+pf_status pf_object_set_transform(const struct pf_collection *collection,
+                                  pf_object object,
+                                  const struct pf_transform *transform);
+
+// As pf_object_set_transform, but a runtime write: it records nothing, and in a prefab it reaches no instance.
+pf_status pf_object_set_transform_runtime(const struct pf_collection *collection,
+                                          pf_object object,
+                                          const struct pf_transform *transform);
+
+// Sets the translation from three floats. Like every field setter, it records the value even if it is the same.
+pf_status pf_object_set_translation(const struct pf_collection *collection, pf_object object, const float *xyz);
+
+// Sets the rotation from four floats.
+pf_status pf_object_set_rotation(const struct pf_collection *collection, pf_object object, const float *xyzw);
+
+// Sets the scale from three floats.
+pf_status pf_object_set_scale(const struct pf_collection *collection, pf_object object, const float *xyz);
+
+// The world matrix, computed from its ancestors now. For many objects, use pf_collection_world.
+pf_status pf_object_world(const struct pf_collection *collection, pf_object object, struct pf_matrix *world);
+
+// Adds a component; an object may hold several of one type. `value` is NULL for the defaults, or the struct, of which
+// only the fields that differ from the defaults are recorded. Fails with PF_ERROR_NOT_FOUND for an unknown type, or
+// as pf_component_set does.
+pf_status pf_component_add(const struct pf_collection *collection,
+                           pf_object object,
+                           const char *type_name,
+                           const void *value,
+                           size_t size,
+                           pf_component *component);
+
+// Removes a component. For a member this records a removal, which can be reverted.
+pf_status pf_component_destroy(const struct pf_collection *collection, pf_component component);
+
+// The object that holds it.
+pf_status pf_component_object(const struct pf_collection *collection, pf_component component, pf_object *object);
+
+// The name of its type, which may be one that is not registered.
+pf_status pf_component_type(const struct pf_collection *collection,
+                            pf_component component,
+                            char *text,
+                            size_t capacity,
+                            size_t *length);
+
+// Copies the struct out. A reference to something absent reads as zero. A pf_value in it is borrowed until that field
+// next changes. Fails with PF_ERROR_WRONG_TYPE if `type_name` or `size` is not the component's, and
+// PF_ERROR_NOT_FOUND if its type is not registered.
+pf_status pf_component_get(const struct pf_collection *collection,
+                           pf_component component,
+                           const char *type_name,
+                           void *value,
+                           size_t size);
+
+// Writes the struct, and records the fields that differ from what pf_component_get would give. Fails as that does;
+// also with PF_ERROR_BAD_HANDLE for a stale reference or pf_value, and PF_ERROR_WRONG_TYPE for an invalid enum.
+pf_status pf_component_set(const struct pf_collection *collection,
+                           pf_component component,
+                           const char *type_name,
+                           const void *value,
+                           size_t size);
+
+// As pf_component_set, but a runtime write: it records nothing, and in a prefab it reaches no instance. Each field
+// lasts until an edit reaches it. Unlike a view, it keeps the pf_values that it writes alive.
+pf_status pf_component_set_runtime(const struct pf_collection *collection,
+                                   pf_component component,
+                                   const char *type_name,
+                                   const void *value,
+                                   size_t size);
+
+// Copies one field out as its C type. A path is a field's name, then `.name` into a nested or instanced struct or a
+// bag, `["any name"]` into a bag, and `[2]` into an array or list; "" is the whole component. `kind` says what you
+// expect, such as "i32"; for an instanced struct it may be the type that it holds.
+// Every pf_field_ call fails with PF_ERROR_NOT_FOUND if the path leads nowhere, and PF_ERROR_WRONG_TYPE if the kind,
+// size or value is not the field's.
+pf_status pf_field_get(const struct pf_collection *collection,
+                       pf_component component,
+                       const char *path,
+                       const char *kind,
+                       void *value,
+                       size_t size);
+
+// Sets one field from its C type. Every pf_field_ edit is recorded even if the value equals the inherited one.
+// Setting a bag entry creates it, with this kind; setting an instanced struct with a struct's kind makes it hold that.
+pf_status pf_field_set(const struct pf_collection *collection,
+                       pf_component component,
+                       const char *path,
+                       const char *kind,
+                       const void *value,
+                       size_t size);
+
+// The text of a string, or the name of an enum's member.
+pf_status pf_field_get_text(const struct pf_collection *collection,
+                            pf_component component,
+                            const char *path,
+                            char *text,
+                            size_t capacity,
+                            size_t *length);
+
+// Sets a string, or an enum by the name of a member. A new bag entry becomes a string.
+pf_status pf_field_set_text(const struct pf_collection *collection,
+                            pf_component component,
+                            const char *path,
+                            const char *text);
+
+// Any field as JSON, on one line. A reference is {"$ref": "<uuid>"}, or null.
+pf_status pf_field_get_json(const struct pf_collection *collection,
+                            pf_component component,
+                            const char *path,
+                            char *text,
+                            size_t capacity,
+                            size_t *length);
+
+// Sets any field from JSON. For a component or a nested struct, it sets just the fields that the JSON names.
+// A new bag entry, and an instanced struct, are {"$kind": "f32", "value": 2}.
+pf_status pf_field_set_json(const struct pf_collection *collection,
+                            pf_component component,
+                            const char *path,
+                            const char *json);
+
+// The kind of what a path names. For an instanced struct it is the type that it holds, or "any" if none.
+pf_status pf_field_kind(const struct pf_collection *collection,
+                        pf_component component,
+                        const char *path,
+                        char *text,
+                        size_t capacity,
+                        size_t *length);
+
+// The number of elements in an array or list, or of entries in a bag.
+pf_status pf_field_count(const struct pf_collection *collection,
+                         pf_component component,
+                         const char *path,
+                         size_t *count);
+
+// The name of a bag's entry at an index. Entries are sorted by name.
+pf_status pf_field_entry_name(const struct pf_collection *collection,
+                              pf_component component,
+                              const char *path,
+                              size_t index,
+                              char *text,
+                              size_t capacity,
+                              size_t *length);
+
+// Lists the elements of an array or list as C values of `element_size` bytes. References to absent things are zero.
+pf_status pf_field_get_array(const struct pf_collection *collection,
+                             pf_component component,
+                             const char *path,
+                             size_t element_size,
+                             void *elements,
+                             size_t capacity,
+                             size_t *count);
+
+// Inserts a default element into an array or list, before the one at `index`; the count appends.
+pf_status pf_field_insert(const struct pf_collection *collection,
+                          pf_component component,
+                          const char *path,
+                          size_t index);
+
+// Removes the element or bag entry that the path ends at, such as "items[2]".
+pf_status pf_field_remove(const struct pf_collection *collection, pf_component component, const char *path);
+
+// Moves an element of an array or list, so that it ends up at index `to`.
+pf_status pf_field_move(const struct pf_collection *collection,
+                        pf_component component,
+                        const char *path,
+                        size_t from,
+                        size_t to);
+
+// Opens a view. `size` is that of your struct, and `flags` are PF_VIEW_ bits. Every object has a "pf.Transform", which
+// is a pf_transform, and a "pf.Visible", which is one byte. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_WRONG_TYPE.
+pf_status pf_view_open(const struct pf_collection *collection,
+                       const char *type_name,
+                       size_t size,
+                       uint32_t flags,
+                       struct pf_view **view);
+
+// Lists the runs that together hold the structs, in no particular order. They are valid until the view is freed.
+pf_status pf_view_runs(const struct pf_view *view, struct pf_run *runs, size_t capacity, size_t *count);
+
+// Lists the component that each struct is, run after run. For "pf.Transform" and "pf.Visible" it lists the objects.
+pf_status pf_view_components(const struct pf_view *view, pf_component *components, size_t capacity, size_t *count);
+
+// Lists the object that each struct belongs to, run after run.
+pf_status pf_view_objects(const struct pf_view *view, pf_object *objects, size_t capacity, size_t *count);
+
+// Closes the view.
+void pf_view_free(struct pf_view *view);
+
+// Lists, as PF_ENTRY_OVERRIDE entries, what this collection changes in its instances: on `top` and below or, if that
+// is zero, everywhere. An addition is one entry, whatever it holds. The name, transform and place of an instance root
+// are its placement, and are not listed.
+pf_status pf_override_list(const struct pf_collection *collection, pf_object top, struct pf_report **report);
+
+// Moves one override, named as its entry names it, into the prefab of its instance, or level by level down to
+// `target` if that is not NULL. `path` is for PF_ATTRIBUTE_FIELD, where NULL or a struct's path takes all the fields in
+// it. A parent and a position go together. The name and transform of an instance root can be applied this way too.
+// No UUID changes, nor how the subtree looks. The report is that of pf_prefab_create. Fails with PF_ERROR_NOT_FOUND if
+// there is no such override, PF_ERROR_CYCLE, and PF_ERROR_REFUSED if the prefab cannot take it.
+pf_status pf_override_apply(const struct pf_collection *collection,
+                            struct pf_uuid id,
+                            pf_attribute attribute,
+                            const char *path,
+                            const struct pf_prefab *target,
+                            struct pf_report **report);
+
+// As pf_override_apply, for all of one instance's overrides on `top` and below, except where `top` itself stands.
+// If `top` is an addition, and not an instance of the target, it is that addition which is applied. If `target` is
+// nested below `top`, the overrides of its one changed instance are applied.
+pf_status pf_override_apply_all(const struct pf_collection *collection,
+                                pf_object top,
+                                const struct pf_prefab *target,
+                                struct pf_report **report);
+
+// Deletes one override, named as for pf_override_apply. An own thing's field returns to its default. A removed member
+// comes back with its UUID. Fails with PF_ERROR_NOT_FOUND if there is no such override.
+pf_status pf_override_revert(const struct pf_collection *collection,
+                             struct pf_uuid id,
+                             pf_attribute attribute,
+                             const char *path);
+
+// Deletes the overrides on `top` and below, additions included, except where `top` itself stands. Orphans stay.
+pf_status pf_override_revert_all(const struct pf_collection *collection, pf_object top);
+
+// Lists, as PF_ENTRY_ORPHAN_ entries, what the collection holds that cannot take effect. Each is kept, saved, and
+// comes back by itself when its cause goes.
+pf_status pf_orphan_list(const struct pf_collection *collection, struct pf_report **report);
 
 // Loads a glTF 2.0 file, .gltf or .glb, with the buffers that it names. You own the document; the report lists
 // warnings. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_IO if the file, or a buffer that a skin or animation needs,

@@ -6,15 +6,23 @@ use std::ffi::c_int;
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use prefabric as _;
 
 const CHILD: &str = "PREFABRIC_C_TEST_CHILD";
 /// The exit status of `skip` in check.h.
 const SKIPPED: i32 = 77;
+/// A program that is still running after this long has deadlocked.
+const HANG: Duration = Duration::from_secs(120);
 
 fn run(name: &str, program: unsafe extern "C" fn() -> c_int) {
     if env::var_os(CHILD).is_some() {
+        std::thread::spawn(|| {
+            std::thread::sleep(HANG);
+            eprintln!("it hangs");
+            std::process::abort();
+        });
         // SAFETY: this is the `main` of a C test, which takes no arguments.
         assert_eq!(unsafe { program() }, 0);
         return;
@@ -28,7 +36,7 @@ fn run(name: &str, program: unsafe extern "C" fn() -> c_int) {
     let said = String::from_utf8_lossy(&done.stderr);
     if done.status.code() == Some(SKIPPED) && env::var("CI").as_deref() != Ok("true") {
         // Written past the harness, which hides the output of a test that passes.
-        write!(std::io::stderr(), "{name} skipped: {said}").unwrap();
+        std::io::stderr().write_all(format!("{name} skipped: {said}").as_bytes()).unwrap();
         return;
     }
     assert!(done.status.success(), "{name}.c ended with {}:\n{said}", done.status);

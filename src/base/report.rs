@@ -8,6 +8,7 @@ pub enum EntryKind {
     ReferenceKept = 3,
     Override = 4,
     FileSaved = 5,
+    Prefab = 6,
     OrphanLostTarget = 10,
     OrphanBadParent = 11,
     OrphanMissingPrefab = 12,

@@ -52,10 +52,6 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn get(&self, ty: usize) -> Option<&Column> {
-        self.by_type.get(ty)
-    }
-
     pub fn of(&mut self, ty: usize) -> &mut Column {
         if ty >= self.by_type.len() {
             self.by_type.resize_with(ty + 1, Column::default);

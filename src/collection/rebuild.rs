@@ -144,8 +144,9 @@ impl Collection {
         self.unpublished.structure |= self.inside.is_some();
     }
 
-    /// Rebuilds the instances of every prefab whose template is no longer the one that the library has.
-    pub fn take_templates(&mut self, env: Env) {
+    /// Rebuilds the instances of every prefab whose template is no longer the one that the library has, and says
+    /// whether there were any.
+    pub fn take_templates(&mut self, env: Env) -> bool {
         let is_stale = |origin: &Origin, template: &Arc<Template>| match origin {
             Origin::Prefab(prefab) => match env.library.template(prefab) {
                 Some(current) => !Arc::ptr_eq(&current, template),
@@ -155,9 +156,11 @@ impl Collection {
         };
         let stale = self.blocks.sources.iter().filter(|(_, source)| is_stale(&source.origin, &source.template));
         let slots: Vec<u32> = stale.flat_map(|(_, source)| source.slots.iter().copied()).collect();
-        if !slots.is_empty() {
+        let any = !slots.is_empty();
+        if any {
             self.rebuild(env.schema, env, slots, |_| {}, |_| {});
         }
+        any
     }
 
     /// Rebuilds everything for a new schema. `convert` rewrites the runtime writes in the new layouts.

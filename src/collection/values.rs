@@ -57,6 +57,15 @@ impl Collection {
         }
     }
 
+    /// As `clear_absent`, for any number of values of one kind.
+    pub fn clear_absent_in(&self, schema: &Schema, kind: &Kind, bytes: &mut [u8]) {
+        let mut offsets = Vec::new();
+        schema.reference_offsets(kind, 0, &mut offsets);
+        if !offsets.is_empty() {
+            bytes.chunks_exact_mut(schema.size_of(kind)).for_each(|value| self.clear_absent(value, &offsets));
+        }
+    }
+
     /// A runtime write of one leaf: it changes the live bytes and records nothing.
     pub fn scribble(&mut self, loc: Loc, ty: &Type, leaf_index: usize, bytes: &[u8]) {
         let (Some(part), leaf) = (self.part_for(loc, ty.index), &ty.leaves[leaf_index]) else { return };

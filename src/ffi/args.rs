@@ -16,6 +16,21 @@ pub fn required<T>(argument: Option<T>, name: &str) -> Result<T> {
     argument.ok_or_else(|| null(name))
 }
 
+pub fn boolean(value: u32, name: &str) -> Result<bool> {
+    if value > 1 {
+        fail!(InvalidArgument, "`{name}` is {value}; it must be 0 or 1");
+    }
+    Ok(value == 1)
+}
+
+/// Refuses the bits of `flags` that this version does not know.
+pub fn known_flags(flags: u32, known: u32) -> Result<u32> {
+    if flags & !known != 0 {
+        fail!(InvalidArgument, "`flags` has the unknown bits {:#x}", flags & !known);
+    }
+    Ok(flags)
+}
+
 /// Hands a new opaque object to the host, which gives it back as `Option<Box<T>>` to free it.
 pub fn owned<T>(value: T) -> *mut T {
     Box::into_raw(Box::new(value))
@@ -77,6 +92,10 @@ impl<T> In<T> {
         self.0.is_null()
     }
 
+    pub(super) fn optional(&self, name: &str) -> Result<Option<&T>> {
+        Ok(self.slice(usize::from(!self.is_null()), name)?.first())
+    }
+
     /// NULL is fine for an empty array.
     pub(super) fn slice(&self, count: usize, name: &str) -> Result<&[T]> {
         if count == 0 {
@@ -123,8 +142,8 @@ impl<T> Out<T> {
         required(unsafe { self.0.cast::<MaybeUninit<T>>().as_mut() }, name)
     }
 
-    pub(super) fn is_null(&self) -> bool {
-        self.0.is_null()
+    pub(super) fn set(&mut self, name: &str, value: T) -> Result<()> {
+        self.required(name).map(|place| _ = place.write(value))
     }
 
     /// For an output that the host may leave NULL.

@@ -48,7 +48,7 @@ pub extern "C" fn pf_uuid_parse(text: Text, mut id: Out<pf_uuid>) -> pf_status {
 }
 
 /// A transform relative to the parent. The rotation is a quaternion: x, y, z, w.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct pf_transform {
     pub translation: [f32; 3],

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use super::args::{Growable, In, Out, Text, owned};
+use super::args::{Growable, In, Out, Text, boolean, owned};
 use super::common::pf_limits;
 use super::report::pf_report;
 use super::status::{call, free, pf_status};
@@ -75,13 +75,6 @@ pub(super) fn checked_extras(extras: &str) -> Result<&str> {
         Err(cause) if !extras.is_empty() => fail!(InvalidArgument, "the extras are not JSON: {cause}"),
         _ => Ok(extras),
     }
-}
-
-pub(super) fn boolean(value: u32, name: &str) -> Result<bool> {
-    if value > 1 {
-        fail!(InvalidArgument, "`{name}` is {value}; it must be 0 or 1");
-    }
-    Ok(value == 1)
 }
 
 fn load_with(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::args::{Growable, In, Out, Text, owned, required};
+use super::args::{Growable, In, Out, Text, boolean, owned, required};
 use super::common::pf_limits;
 use super::document::*;
 use super::document_animation::pf_channel;

@@ -1,8 +1,8 @@
 //! The structs that describe a document's parts, both to the builder and to readers.
 
-use super::args::{Growable, In, Out};
+use super::args::{Growable, In, Out, boolean};
 use super::common::{pf_matrix, pf_transform};
-use super::document::{PF_NO_INDEX, boolean, optional_index};
+use super::document::{PF_NO_INDEX, optional_index};
 use super::status::{call, pf_status};
 use crate::base::{Result, fail};
 use crate::import::{Camera, Light, LightKind, Node, NodeDetails, Projection, Scene, Skin};

@@ -25,6 +25,24 @@ pub mod value;
 
 pub mod key;
 
+pub mod cache;
+
+pub mod remap;
+
+pub mod collection;
+
+pub mod prefab;
+
+pub mod object;
+
+pub mod component;
+
+pub mod field;
+
+pub mod view;
+
+pub mod overrides;
+
 pub mod document;
 
 pub mod mesh;

@@ -36,6 +36,8 @@ pub const PF_ENTRY_REFERENCE_KEPT: pf_entry_kind = 3;
 pub const PF_ENTRY_OVERRIDE: pf_entry_kind = 4;
 /// The file `path` was written.
 pub const PF_ENTRY_FILE_SAVED: pf_entry_kind = 5;
+/// The cache has a prefab with UUID `other` and key `path`.
+pub const PF_ENTRY_PREFAB: pf_entry_kind = 6;
 /// An orphan: the member that it overrides, or was added under, is gone.
 pub const PF_ENTRY_ORPHAN_LOST_TARGET: pf_entry_kind = 10;
 /// An orphan: a parent override points at nothing, or forms a loop.

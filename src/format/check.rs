@@ -117,12 +117,15 @@ fn pins(records: &Records, places: &Places) -> Result<(), Fault> {
     let mut taken = HashSet::new();
     for (id, record) in own_things(records) {
         let Some(instance) = &record.instance else { continue };
+        // Instances that were unpacked together share the pins of members that nobody could assign to one of them.
+        if instance.ids.steps(id.owner).len() > 1 {
+            continue;
+        }
         let is_duplicate = |uuid: &Uuid| !taken.insert(*uuid) || own(records, Id::own(*uuid)).is_some();
         let Some(uuid) = instance.ids.pinned_results().find(is_duplicate) else { continue };
         let steps = instance.ids.steps(id.owner);
-        let last = steps.len() - 1;
-        let from = steps[last].pins.iter().rfind(|(_, to)| **to == uuid).map_or(uuid, |(from, _)| *from);
-        let list = if last == 0 && steps[0].seed == Some(id.owner) { String::new() } else { format!("steps/{last}/") };
+        let from = steps[0].pins.iter().rfind(|(_, to)| **to == uuid).map_or(uuid, |(from, _)| *from);
+        let list = if steps[0].seed == Some(id.owner) { "" } else { "steps/0/" };
         let message = format!("duplicate ID {uuid}: instance {id} pins a member to it, and something else has it");
         return Err(places[&id].fault(&format!("{list}pins/{from}"), message));
     }

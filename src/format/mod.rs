@@ -92,3 +92,7 @@ fn parse<D: DeserializeOwned, T>(bytes: &[u8], limits: &Limits, build: fn(D) -> 
     let text = json::decode(bytes)?;
     build(json::read(&text, limits)?).map_err(|fault| fault.with_line(&text))
 }
+
+pub fn form_of(bytes: &[u8]) -> Form {
+    if Content::of(bytes).is_some() { Form::Binary } else { Form::Text }
+}

@@ -24,9 +24,7 @@ pub fn read_part(schema: &Schema, collection: &Collection, component: Loc, path:
         .rest
         .iter()
         .try_fold(Part { kind: target.kind, bytes }, |part, segment| schema.descend(part, segment))?;
-    let mut offsets = Vec::new();
-    schema.reference_offsets(&part.kind, 0, &mut offsets);
-    collection.clear_absent(&mut part.bytes, &offsets);
+    collection.clear_absent_in(schema, &part.kind, &mut part.bytes);
     Ok(part)
 }
 

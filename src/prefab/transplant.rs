@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::{Editor, Row, remap};
 use crate::base::{Attribute, Entry, EntryKind, Report, Result};
 use crate::collection::{Changes, Collection, Loc};
-use crate::identity::{Id, IdMap};
+use crate::identity::{Id, IdMap, Link};
 use crate::layer::{FieldKey, Fields, Instance, Record, Records, Slot};
 use crate::schema::Value;
 
@@ -74,12 +74,10 @@ impl Transplant {
             parent: None,
             link: collection.link(*loc).filter(|link| link.prefab != target),
         };
-        let remapped = remap(
-            target,
-            &roots.iter().map(row).collect::<Vec<_>>(),
-            |link| editor.prefabs.follow(link),
-            |_| editor.fresh_uuid(),
-        )?;
+        // A link to the prefab being edited ends there, and that prefab is locked already.
+        let edited = collection.inside.map(|inside| inside.prefab);
+        let follow = |link: Link| (Some(link.prefab) != edited).then(|| editor.prefabs.follow(link)).flatten();
+        let remapped = remap(target, &roots.iter().map(row).collect::<Vec<_>>(), follow, |_| editor.fresh_uuid())?;
         for (root, new) in roots.iter().zip(remapped) {
             plan.take_owner(editor, *root, new.id);
         }

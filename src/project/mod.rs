@@ -1,5 +1,22 @@
 //! What spans prefabs and scenes: the cache, the edit path, propagation, files and type changes.
+//!
+//! Locks, outermost first: the registry's `World`; a collection; the prefabs that it uses; the value heap. Reading,
+//! and editing a scene, share the world's lock, so threads in different scenes do not wait for each other. Anything
+//! that changes a prefab or a type takes it alone.
 
+mod cache;
+mod edit;
+mod folder;
+mod handles;
+mod load;
+mod operations;
+mod publish;
+mod reinstance;
+mod save;
 mod types;
 
+pub use cache::Cache;
+pub use handles::{CacheOptions, CacheRef, CollectionRef, Reader, View};
+pub use load::Wanted;
+pub use save::SaveOptions;
 pub use types::Types;

@@ -1,29 +1,37 @@
 use std::sync::Arc;
 
 use parking_lot::RwLock;
+use slab::Slab;
 
+use super::Cache;
 use crate::base::{Report, Result};
 use crate::schema::{Schema, TypeDef};
 
+/// A registry's types, and every cache that uses them, since a type change must reach them all at once.
+pub struct World {
+    pub schema: Arc<Schema>,
+    pub caches: Slab<Cache>,
+}
+
 /// A type registry.
 #[derive(Clone)]
-pub struct Types(Arc<RwLock<Arc<Schema>>>);
+pub struct Types(pub(super) Arc<RwLock<World>>);
 
 impl Default for Types {
     fn default() -> Self {
-        Self(Arc::new(RwLock::new(Arc::new(Schema::new(Vec::new())))))
+        Self(Arc::new(RwLock::new(World { schema: Arc::new(Schema::new(Vec::new())), caches: Slab::new() })))
     }
 }
 
 impl Types {
     pub fn schema(&self) -> Arc<Schema> {
-        self.0.read().clone()
+        self.0.read().schema.clone()
     }
 
     /// Adds or changes the types that `choose` gives, seeing the registry as it is, and re-instances what uses them.
     pub fn change(&self, choose: impl FnOnce(&Schema) -> Result<Vec<TypeDef>>) -> Result<Report> {
-        let mut schema = self.0.write();
-        *schema = Arc::new(schema.with(choose(&schema)?)?);
-        Ok(Report::new())
+        let mut world = self.0.write();
+        let next = world.schema.with(choose(&world.schema)?)?;
+        world.reinstance(Arc::new(next))
     }
 }

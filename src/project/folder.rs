@@ -1,0 +1,107 @@
+//! The prefabs that a project has but that may not be loaded: its folder's files.
+
+use std::path::{Path, PathBuf};
+
+use uuid::Uuid;
+use walkdir::WalkDir;
+
+use super::cache::Directory;
+use crate::base::{Entry, Error, Limits, Report, Result, fail, files};
+use crate::format::{self, PrefabHead};
+use crate::identity::PrefabKey;
+
+#[derive(Default)]
+pub struct Folder {
+    pub path: Option<PathBuf>,
+    pub prefabs: Directory<Listed>,
+}
+
+#[derive(Clone)]
+pub struct Listed {
+    pub id: Uuid,
+    pub head: PrefabHead,
+    pub path: PathBuf,
+}
+
+impl Listed {
+    pub fn describe(&self) -> String {
+        format!("{:?}", self.path)
+    }
+}
+
+impl Folder {
+    /// Lists the `.prefab` files below a folder. One that cannot be read is a warning, so the rest still open.
+    pub fn scan(path: &Path, allow_outside: bool, limits: &Limits) -> Result<(Self, Report)> {
+        let root = path.canonicalize().map_err(|cause| Error::io("open the folder", path, &cause))?;
+        if !root.is_dir() {
+            fail!(Io, "cannot open the folder {path:?}: it is a file");
+        }
+        let (mut folder, mut report, mut outside) =
+            (Self { path: Some(root.clone()), ..Self::default() }, Report::new(), Vec::new());
+        let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
+            let leaves = !allow_outside && entry.path_is_symlink() && !files::resolved(entry.path()).starts_with(&root);
+            outside.extend(
+                leaves.then(|| {
+                    Entry::warning(format!("{:?} links to outside the project, and is not read", entry.path()))
+                }),
+            );
+            !leaves && (entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        });
+        for entry in walk {
+            let path = match entry {
+                Ok(entry)
+                    if entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("prefab"))
+                        && !entry.file_type().is_dir() =>
+                {
+                    files::resolved(entry.path())
+                }
+                Ok(_) => continue,
+                Err(error) => {
+                    report.push(Entry::warning(format!(
+                        "{:?} is not read: it is a loop of links, or unreadable",
+                        error.path().unwrap_or(&root)
+                    )));
+                    continue;
+                }
+            };
+            match files::read(&path, limits).and_then(|bytes| format::peek(&bytes, limits)) {
+                Ok(Some((id, head))) => folder.add(Listed { id, head: PrefabHead { model: None, ..head }, path })?,
+                Ok(None) => report.push(Entry::warning(format!("{path:?} is not a prefab"))),
+                Err(error) => report.push(Entry::warning(error.within(format_args!("{path:?}")).message)),
+            }
+        }
+        report.extend(outside);
+        Ok((folder, report))
+    }
+
+    fn add(&mut self, listed: Listed) -> Result<()> {
+        let by_id = self.prefabs.by_id(listed.id).map(|other| (other, format!("the UUID {}", listed.id)));
+        let by_key = self
+            .prefabs
+            .by_current_key(&listed.head.key)
+            .map(|other| (other, format!("the key {:?}", listed.head.key)));
+        if let Some((other, claim)) = by_id.or(by_key).filter(|(other, _)| other.path != listed.path) {
+            fail!(Conflict, "{} and {} both claim {claim}", other.describe(), listed.describe());
+        }
+        self.note(listed);
+        Ok(())
+    }
+
+    /// Remembers where a prefab's file is, so that it can be loaded again after it is unloaded.
+    pub fn note(&mut self, listed: Listed) {
+        if let Some(old) = self.prefabs.by_id(listed.id).map(|old| old.head.clone()) {
+            self.prefabs.remove(listed.id, &old);
+        }
+        self.prefabs.insert(listed.id, &listed.head.clone(), listed);
+    }
+
+    /// A free path for a prefab that has never been saved: `Type/Name.prefab`, in letters that any system takes.
+    pub fn path_for(&self, key: &PrefabKey) -> Option<PathBuf> {
+        let plain = |text: &str| {
+            text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect::<String>()
+        };
+        let (folder, name) = (self.path.as_ref()?.join(plain(key.parts().0)), plain(key.parts().1));
+        let names = std::iter::once(format!("{name}.prefab")).chain((2..).map(|nth| format!("{name}-{nth}.prefab")));
+        names.map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_err())
+    }
+}

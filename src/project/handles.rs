@@ -1,0 +1,241 @@
+//! What the host holds. Each handle keeps alive what it depends on, and takes the right locks.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use uuid::Uuid;
+
+use super::cache::Entry;
+use super::edit::Edit;
+use super::folder::Folder;
+use super::{Cache, Types};
+use crate::base::{self, EntryKind, Limits, Report, Result, fail};
+use crate::collection::{Collection, Run};
+use crate::identity::{KeyRules, PrefabKey, PrefabRef, UuidSource};
+use crate::prefab::Editor;
+use crate::schema::Schema;
+
+/// Asks the host for a prefab's file, by a UUID (nil if unknown) and a key (absent if unknown).
+pub type Reader = Box<dyn Fn(Uuid, Option<&PrefabKey>) -> Result<Option<Vec<u8>>> + Send + Sync>;
+
+#[derive(Default)]
+pub struct CacheOptions {
+    pub folder: Option<PathBuf>,
+    pub allow_outside_folder: bool,
+    pub reader: Option<Reader>,
+    pub limits: Limits,
+    pub uuid_seed: Option<u64>,
+    pub key_rules: KeyRules,
+}
+
+#[derive(Clone)]
+pub struct CacheRef(Arc<CacheOwner>);
+
+struct CacheOwner {
+    types: Types,
+    slot: usize,
+    reader: Option<Reader>,
+}
+
+impl Drop for CacheOwner {
+    fn drop(&mut self) {
+        let _cache = self.types.0.write().caches.remove(self.slot);
+    }
+}
+
+impl CacheRef {
+    pub fn open(types: &Types, options: CacheOptions) -> Result<(Self, Report)> {
+        let CacheOptions { folder, allow_outside_folder, reader, limits, uuid_seed, key_rules } = options;
+        let (folder, report) =
+            folder.map_or_else(|| Ok(Default::default()), |path| Folder::scan(&path, allow_outside_folder, &limits))?;
+        let (uuids, (entries, open_views, loaded)) =
+            (uuid_seed.map(UuidSource::seeded).unwrap_or_default(), Default::default());
+        let mut world = types.0.write();
+        let cache =
+            Cache { schema: world.schema.clone(), entries, limits, uuids, key_rules, folder, open_views, loaded };
+        let slot = world.caches.insert(cache);
+        drop(world);
+        Ok((Self(Arc::new(CacheOwner { types: types.clone(), slot, reader })), report))
+    }
+
+    pub fn types(&self) -> &Types {
+        &self.0.types
+    }
+
+    pub(super) fn reader(&self) -> Option<&Reader> {
+        self.0.reader.as_ref()
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&Cache) -> T) -> T {
+        read(&self.0.types.0.read().caches[self.0.slot])
+    }
+
+    /// No handle on a scene may be dropped inside, since that takes the same lock.
+    pub(super) fn write<T>(&self, write: impl FnOnce(&mut Cache) -> T) -> T {
+        write(&mut self.0.types.0.write().caches[self.0.slot])
+    }
+
+    pub(super) fn edit<T>(&self, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        self.write(|cache| Edit::run(cache, edit))
+    }
+
+    /// Runs an edit that ends with a scene or prefab, and gives the host a handle on that before anyone can unload it.
+    pub(super) fn edit_to_handle<T>(
+        &self,
+        edit: impl FnOnce(&mut Edit) -> Result<(usize, T)>,
+    ) -> Result<(CollectionRef, T)> {
+        self.write(|cache| Edit::run(cache, edit).map(|(slot, value)| (self.handle_on(cache, slot), value)))
+    }
+
+    pub(super) fn handle_on(&self, cache: &Cache, slot: usize) -> CollectionRef {
+        let entry = &cache.entries[slot];
+        let mut known = entry.owner.lock();
+        let new = || Arc::new(Owner { cache: self.clone(), slot, is_prefab: entry.prefab.is_some() });
+        let owner = known.upgrade().unwrap_or_else(new);
+        *known = Arc::downgrade(&owner);
+        CollectionRef(owner)
+    }
+
+    pub fn new_scene(&self) -> CollectionRef {
+        self.write(|cache| {
+            let slot = cache.insert(Entry::new(cache.uuids.next(), None));
+            self.handle_on(cache, slot)
+        })
+    }
+
+    /// The prefabs that are loaded or have a known file, by key.
+    pub fn listing(&self) -> Report {
+        let mut prefabs: Vec<PrefabRef> = self.read(|cache| {
+            let listed = cache.folder.prefabs.values().filter(|listed| cache.prefab(listed.id).is_none());
+            let listed = listed.map(|listed| PrefabRef { id: listed.id, key: listed.head.key.clone() });
+            cache.entries.iter().filter_map(|(_, entry)| entry.reference()).chain(listed).collect()
+        });
+        prefabs.sort_by(|a, b| a.key.cmp(&b.key));
+        let entry = |PrefabRef { id, key }| base::Entry {
+            other: id,
+            path: key.as_str().into(),
+            ..base::Entry::new(EntryKind::Prefab, format!("{key:?}"))
+        };
+        prefabs.into_iter().map(entry).collect()
+    }
+
+    /// Unloads the prefabs that have no instance, no handle and, unless `discard`, no unsaved change.
+    pub fn unload_unused(&self, discard: bool) -> usize {
+        self.write(|cache| {
+            let is_wanted = |entry: &Entry| {
+                entry.prefab.is_none() || entry.owner.lock().strong_count() > 0 || (entry.is_unsaved() && !discard)
+            };
+            let wanted = cache.entries.iter().filter(|(_, entry)| is_wanted(entry)).map(|(slot, _)| slot);
+            let kept: hashbrown::HashSet<usize> =
+                super::cache::post_order(wanted, |slot| cache.dependencies(slot)).into_iter().collect();
+            let unused: Vec<usize> =
+                cache.entries.iter().map(|(slot, _)| slot).filter(|slot| !kept.contains(slot)).collect();
+            unused.iter().for_each(|slot| drop(cache.remove(*slot)));
+            unused.len()
+        })
+    }
+}
+
+/// A scene, which lives as long as its handles, or a prefab, which stays loaded at least that long.
+#[derive(Clone)]
+pub struct CollectionRef(Arc<Owner>);
+
+pub struct Owner {
+    cache: CacheRef,
+    slot: usize,
+    is_prefab: bool,
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        if !self.is_prefab {
+            let _scene = self.cache.write(|cache| cache.remove(self.slot));
+        }
+    }
+}
+
+impl CollectionRef {
+    pub(super) fn if_held(entry: &Entry) -> Option<Self> {
+        entry.owner.lock().upgrade().map(Self)
+    }
+
+    pub fn cache(&self) -> &CacheRef {
+        &self.0.cache
+    }
+
+    pub(super) fn slot(&self) -> usize {
+        self.0.slot
+    }
+
+    pub fn is_same(&self, other: &CollectionRef) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn check_same_cache(&self, other: &CollectionRef) -> Result<()> {
+        if !Arc::ptr_eq(&self.cache().0, &other.cache().0) {
+            fail!(BadHandle, "{} belongs to another cache", other.entry(Entry::describe));
+        }
+        Ok(())
+    }
+
+    pub fn entry<T>(&self, read: impl FnOnce(&Entry) -> T) -> T {
+        self.cache().read(|cache| read(&cache.entries[self.slot()]))
+    }
+
+    /// The collection is `&mut` for its lazy indexes and for runtime writes; its layer changes only in `edit`.
+    pub fn read<T>(&self, read: impl FnOnce(&Schema, &mut Collection) -> T) -> T {
+        self.cache().read(|cache| read(&cache.schema, &mut cache.entries[self.slot()].collection.lock()))
+    }
+
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
+        self.edit_in(|_, editor| edit(editor))
+    }
+
+    pub(super) fn edit_in<T>(&self, edit: impl FnOnce(&Cache, &mut Editor) -> Result<T>) -> Result<T> {
+        if self.0.is_prefab {
+            return self.cache().edit(|all| all.on_with_cache(self.slot(), edit));
+        }
+        self.cache().read(|cache| {
+            let (value, inverses) = cache.edit_one(self.slot(), |editor| edit(cache, editor))?;
+            if !inverses.is_empty() {
+                cache.entries[self.slot()].note_edit();
+            }
+            Ok(value)
+        })
+    }
+
+    /// Uses an editor for what records nothing: planning, and runtime writes.
+    pub fn borrow_editor<T>(&self, borrow: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
+        self.cache().read(|cache| cache.edit_one(self.slot(), borrow).map(|(value, _)| value))
+    }
+
+    pub fn open_view(&self, type_name: &str, writable: bool) -> Result<View> {
+        self.cache().read(|cache| {
+            let ty = cache.schema.get(type_name)?;
+            if !ty.is_struct() {
+                fail!(WrongType, "{type_name:?} is an enum, so there are no components of it");
+            }
+            let runs = cache.entries[self.slot()].collection.lock().open_view(ty, writable);
+            cache.open_views.fetch_add(1, Ordering::Relaxed);
+            Ok(View { collection: self.clone(), ty: ty.index, stride: ty.size, runs })
+        })
+    }
+}
+
+/// Direct access to the rows of one type, until it is dropped.
+pub struct View {
+    pub collection: CollectionRef,
+    pub ty: usize,
+    pub stride: usize,
+    pub runs: Vec<Run>,
+}
+
+impl Drop for View {
+    fn drop(&mut self) {
+        self.collection.cache().read(|cache| {
+            cache.entries[self.collection.slot()].collection.lock().close_view(self.ty);
+            cache.open_views.fetch_sub(1, Ordering::Relaxed);
+        });
+    }
+}

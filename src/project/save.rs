@@ -1,0 +1,165 @@
+//! Saving. The layer is copied under the lock, and written with no lock held.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
+use super::cache::post_order;
+use super::folder::Listed;
+use super::load::digest;
+use super::{Cache, CacheRef, CollectionRef};
+use crate::base::{Entry, EntryKind, Error, Report, Result, fail, files};
+use crate::format::{self, Form, Head, LayerFile, PrefabHead};
+use crate::prefab::saved_records;
+
+#[derive(Clone, Copy, Default)]
+pub struct SaveOptions {
+    /// By default, the form of the file that it is saved over, or else text.
+    pub form: Option<Form>,
+    /// Leaves its own path and its unsaved changes as they are.
+    pub copy: bool,
+}
+
+impl Cache {
+    /// The file for an entry, and the count of edits that it holds.
+    pub(super) fn layer_file(&self, slot: usize) -> (LayerFile, u64) {
+        let entry = &self.entries[slot];
+        let edits = entry.edits.load(Ordering::Relaxed);
+        let head = entry.prefab.as_ref().map_or(Head::Scene, |prefab| Head::Prefab(prefab.head.clone()));
+        (
+            LayerFile {
+                id: entry.id,
+                game_version: self.key_rules.version,
+                head,
+                records: saved_records(&entry.collection.lock()),
+            },
+            edits,
+        )
+    }
+
+    pub(super) fn unsaved_dependencies(&self, slot: usize) -> Report {
+        let used = post_order([slot], |slot| self.dependencies(slot)).into_iter().filter(|used| *used != slot);
+        let unsaved = used.map(|used| &self.entries[used]).filter(|entry| entry.is_unsaved());
+        unsaved
+            .map(|entry| Entry {
+                other: entry.id,
+                ..Entry::warning(format!("it relies on {}, which has unsaved changes", entry.describe()))
+            })
+            .collect()
+    }
+}
+
+impl CollectionRef {
+    /// The host decides what becomes of the bytes, so the collection counts as saved unless `copy` is set.
+    pub fn save_bytes(&self, options: SaveOptions) -> (Vec<u8>, Report) {
+        let ((file, edits), report) =
+            self.cache().read(|cache| (cache.layer_file(self.slot()), cache.unsaved_dependencies(self.slot())));
+        let bytes = format::write(&file, options.form.unwrap_or_default());
+        self.entry(|entry| {
+            *entry.digest.lock() = Some(digest(&bytes));
+            if !options.copy && entry.path().is_none() {
+                entry.saved_edits.store(edits, Ordering::Relaxed);
+            }
+        });
+        (bytes, report)
+    }
+
+    /// With no path, saves to its own file; a new prefab gets one in the project's folder.
+    pub fn save(&self, path: Option<&Path>, options: SaveOptions) -> Result<Report> {
+        let (path, form, (file, edits), mut report) = self.cache().read(|cache| {
+            let (path, form) = destination(cache, self.slot(), path)?;
+            Ok((
+                path,
+                options.form.unwrap_or(form),
+                cache.layer_file(self.slot()),
+                cache.unsaved_dependencies(self.slot()),
+            ))
+        })?;
+        let bytes = format::write(&file, form);
+        self.cache()
+            .read(|cache| cache.limits)
+            .check_file_size(bytes.len() as u64)
+            .map_err(|error| error.within(format_args!("{path:?}")))?;
+        files::write_atomically(&path, &bytes)?;
+        if !options.copy {
+            self.cache().write(|cache| {
+                let entry = &cache.entries[self.slot()];
+                (*entry.file.lock(), *entry.digest.lock()) = (Some((path.clone(), form)), Some(digest(&bytes)));
+                entry.saved_edits.store(edits, Ordering::Relaxed);
+                if let Head::Prefab(head) = file.head {
+                    cache.folder.note(Listed {
+                        id: file.id,
+                        head: PrefabHead { model: None, ..head },
+                        path: path.clone(),
+                    });
+                }
+            });
+        }
+        report.push(Entry {
+            other: file.id,
+            path: path.display().to_string(),
+            ..Entry::new(EntryKind::FileSaved, format!("saved {path:?}"))
+        });
+        Ok(report)
+    }
+}
+
+fn destination(cache: &Cache, slot: usize, given: Option<&Path>) -> Result<(PathBuf, Form)> {
+    let (entry, given) = (&cache.entries[slot], given.map(files::resolved));
+    let own = entry.file.lock().clone();
+    if let Some(own) = own.filter(|(path, _)| given.as_ref().is_none_or(|given| given == path)) {
+        return Ok(own);
+    }
+    if let Some(path) = given {
+        let holder =
+            cache.folder.prefabs.values().find(|listed| listed.path == path && listed.id != entry.id && path.exists());
+        if let Some(holder) = holder {
+            fail!(Conflict, "{path:?} is the file of prefab {:?}, which saving would destroy", holder.head.key);
+        }
+        return Ok((path, Form::Text));
+    }
+    let Some(path) = entry.reference().and_then(|prefab| cache.folder.path_for(&prefab.key)) else {
+        fail!(
+            InvalidArgument,
+            "{} has never been saved, so it needs a path",
+            entry.reference().map_or("a scene".into(), |_| entry.describe())
+        );
+    };
+    let folder = files::folder_of(&path);
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
+    Ok((path, Form::Text))
+}
+
+impl CacheRef {
+    /// Writes every changed file, innermost first, so an interruption can leave a duplicate but never a loss.
+    pub fn save_all(&self) -> Result<Report> {
+        let (mut changed, mut report) = (Vec::new(), Report::new());
+        self.read(|cache| {
+            let order = post_order(cache.entries.iter().map(|(slot, _)| slot).rev(), |slot| cache.dependencies(slot));
+            for (slot, entry) in
+                order.into_iter().map(|slot| (slot, &cache.entries[slot])).filter(|(_, entry)| entry.is_unsaved())
+            {
+                match (&entry.prefab, entry.path()) {
+                    (None, None) => report.push(Entry {
+                        other: entry.id,
+                        ..Entry::warning("a scene has no file yet, and was not saved")
+                    }),
+                    (Some(_), None) if cache.folder.path.is_none() => {
+                        fail!(
+                            InvalidArgument,
+                            "{} has never been saved, and the cache has no folder to put it in",
+                            entry.describe()
+                        );
+                    }
+                    (Some(_), _) => changed.push(self.handle_on(cache, slot)),
+                    // A scene with no handle left is being freed.
+                    (None, _) => changed.extend(CollectionRef::if_held(entry)),
+                }
+            }
+            Ok(())
+        })?;
+        for collection in &changed {
+            report.extend(collection.save(None, SaveOptions::default())?);
+        }
+        Ok(report)
+    }
+}
