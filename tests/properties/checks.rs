@@ -1,0 +1,185 @@
+//! The properties.
+
+use std::collections::HashMap;
+
+use prefabric::base::{ErrorKind, Transform};
+use prefabric::collection::Changes;
+use prefabric::format::Form;
+use prefabric::project::{Types, Wanted};
+use prefabric::schema::TRANSFORM;
+
+use crate::dice::Dice;
+use crate::edits::{ALL, Edit, Turn};
+use crate::kinds;
+use crate::snapshot::{Thing, assert_same, snapshot, subtree, without_links};
+use crate::world::{SCENES, World, new_cache, save};
+
+pub const REFUSED: &str = "refused";
+
+fn assert_all_same(got: &[Vec<Thing>], expected: &[Vec<Thing>], why: &str) {
+    got.iter()
+        .zip(expected)
+        .enumerate()
+        .for_each(|(at, (got, expected))| assert_same(got, expected, &format!("{why}, collection {at}")));
+}
+
+/// Whatever has the same UUID as before has the same handle, and the other way round.
+fn assert_identities_hold(before: &[Vec<Thing>], after: &[Vec<Thing>]) {
+    for (before, after) in before.iter().zip(after) {
+        let handles: HashMap<_, _> = before.iter().map(|thing| (thing.uuid, thing.handle)).collect();
+        let uuids: HashMap<_, _> = before.iter().map(|thing| (thing.handle, thing.uuid)).collect();
+        for thing in after {
+            assert!(
+                handles.get(&thing.uuid).is_none_or(|handle| *handle == thing.handle),
+                "the handle of {thing:?} changed"
+            );
+            assert!(uuids.get(&thing.handle).is_none_or(|uuid| *uuid == thing.uuid), "the UUID of {thing:?} changed");
+        }
+    }
+}
+
+fn draw(dice: &mut Dice, local_only: bool) -> &'static Edit {
+    let weighted =
+        ALL.iter().filter(|edit| edit.is_local || !local_only).flat_map(|edit| std::iter::repeat_n(edit, edit.weight));
+    dice.pick(&weighted.collect::<Vec<_>>()).unwrap()
+}
+
+/// One random edit. Returns its name, or `REFUSED`.
+pub fn edit(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) -> &'static str {
+    let at = if dice.one_in(2) { dice.below(SCENES) } else { dice.below(world.collections.len()) };
+    attempt(world, draw(dice, false), at, dice, history)
+}
+
+fn attempt(world: &mut World, edit: &Edit, at: usize, dice: &mut Dice, history: &mut Vec<String>) -> &'static str {
+    let collection = world.collections[at].clone();
+    let mut objects = snapshot(&collection, false);
+    let is_root = |thing: &Thing| collection.read(|_, collection| collection.find(thing.handle).unwrap().index == 0);
+    let roots_only = edit.keeps_look && !dice.one_in(3);
+    objects.retain(|thing| !thing.is_component && (!roots_only || is_root(thing)));
+    let Some(object) = dice.pick(&objects) else {
+        collection.edit(|editor| editor.create_object(None, "fresh")).unwrap();
+        return "create";
+    };
+    history.push(format!("{} in {at} on {} {}", edit.name, object.uuid, object.content.split(' ').next().unwrap()));
+    // A runtime write is part of the look, so it has to follow its object from block to block.
+    let scribbled = dice.pick(&subtree(&objects, object.uuid)).filter(|_| edit.keeps_look && at < SCENES);
+    if let Some(thing) = &scribbled {
+        let moved = Transform { scale: [1.0, 1.0, 2.0 + dice.below(9) as f32], ..Transform::IDENTITY };
+        let write = |editor: &mut prefabric::prefab::Editor| {
+            editor.set_struct_at_runtime(
+                editor.collection.object(thing.handle)?,
+                &editor.schema.types()[TRANSFORM],
+                bytemuck::bytes_of(&moved),
+            )
+        };
+        collection.borrow_editor(write).unwrap();
+    }
+
+    let (before, files) = (world.snapshots(false), world.files(Form::Binary));
+    let object = before[at].iter().find(|thing| thing.uuid == object.uuid).unwrap().clone();
+    let result =
+        (edit.run)(&mut Turn { world, dice, at: collection.clone(), before: &before[at], object: object.clone() });
+    let after = world.snapshots(false);
+    match &result {
+        Ok(()) if edit.keeps_look => assert_look_holds(&before[at], &after[at], &object, edit.name),
+        Ok(()) => {}
+        Err(error) => {
+            history.push(format!("  {error}"));
+            assert!(
+                matches!(error.kind, ErrorKind::Refused | ErrorKind::Cycle | ErrorKind::Limit | ErrorKind::NotFound),
+                "{error}"
+            );
+            assert_all_same(&after, &before, "a failed call");
+            assert!(world.files(Form::Binary) == files, "a failed call changed a layer");
+        }
+    }
+    assert_identities_hold(&before, &after);
+    if scribbled.is_some() {
+        collection.edit(|editor| editor.capture(None)).unwrap();
+        assert_same(&snapshot(&collection, false), &after[at], "capture");
+    }
+    result.map_or(REFUSED, |()| edit.name)
+}
+
+fn assert_look_holds(before: &[Thing], after: &[Thing], top: &Thing, why: &str) {
+    let (mut before, after) = (without_links(subtree(before, top.uuid)), without_links(after.to_vec()));
+    // A reference into another instance of the prefab reads as null if the apply removed its target there.
+    for thing in &mut before {
+        let targets: Vec<String> =
+            thing.content.split("{\"$ref\": \"").skip(1).map(|rest| rest[..36].to_owned()).collect();
+        for gone in targets.iter().filter(|uuid| after.iter().all(|thing| thing.uuid.to_string() != **uuid)) {
+            thing.content = thing.content.replace(&format!("{{\"$ref\": \"{gone}\"}}"), "null");
+        }
+    }
+    assert_same(&subtree(&after, top.uuid), &before, why);
+}
+
+pub fn equals_a_fresh_load(world: &World, dice: &mut Dice) {
+    let form = if dice.one_in(2) { Form::Text } else { Form::Binary };
+    let fresh = World::open(&world.copy_of_types(), &world.files(form), dice);
+    assert_all_same(&fresh.snapshots(true), &world.snapshots(true), "a fresh load");
+}
+
+pub fn saves_the_same_bytes(world: &World, dice: &mut Dice) {
+    let files = world.files(Form::Text);
+    for types in [world.copy_of_types(), Types::default()] {
+        let whole = World::open(&types, &world.files(Form::Binary), dice);
+        for (file, loaded) in files.iter().zip(&whole.collections) {
+            let alone = new_cache(&types, 1).load_bytes(file, Wanted::Either).unwrap().0;
+            for again in [save(loaded, Form::Text), save(&alone, Form::Text)] {
+                assert!(
+                    again == *file,
+                    "saved as\n{}\nand then as\n{}",
+                    String::from_utf8_lossy(file),
+                    String::from_utf8_lossy(&again)
+                );
+            }
+        }
+    }
+}
+
+/// A prefab edit and its inverse restore every dependant, live and through the files saved in between.
+pub fn edit_and_invert(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
+    let Some(at) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
+    let (prefab, before, saved) = (world.collections[at].clone(), world.snapshots(false), world.snapshots(true));
+    let records = prefab.read(|_, inside| inside.layer().iter().map(|(id, record)| (id, record.clone())).collect());
+    attempt(world, draw(dice, true), at, dice, history);
+    let mut files = world.files(Form::Text);
+    history.push("and its inverse".into());
+    prefab.edit(|editor| editor.commit(Changes::between(editor.collection, records))).unwrap();
+
+    let after = world.snapshots(false);
+    for other in (0..before.len()).filter(|other| *other != at) {
+        assert_same(&after[other], &before[other], "an edit and its inverse");
+    }
+    files[at] = save(&prefab, Form::Text);
+    assert_all_same(
+        &World::open(&world.copy_of_types(), &files, dice).snapshots(true),
+        &saved,
+        "an edit, a save and the inverse",
+    );
+}
+
+/// Live data and the files saved before the change arrive at the same values.
+pub fn change_types(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
+    let (before, files) = (world.snapshots(false), world.files(Form::Text));
+    let def = kinds::changed_type(&world.cache.types().schema(), dice);
+    history.push(format!("redefine {} with {:?} {:?}", def.name, def.renames, def.former_names));
+    world.cache.types().change(|_| Ok(vec![def])).unwrap();
+    let after = world.snapshots(false);
+    assert_eq!(after.iter().map(Vec::len).collect::<Vec<_>>(), before.iter().map(Vec::len).collect::<Vec<_>>());
+    assert_identities_hold(&before, &after);
+    assert_all_same(
+        &World::open(&world.copy_of_types(), &files, dice).snapshots(true),
+        &world.snapshots(true),
+        "older files",
+    );
+}
+
+pub fn reopen_without_a_prefab(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
+    let Some(at) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
+    history.push(format!("reopen without {at}"));
+    let (mut files, mut withheld) = (world.files(Form::Text), std::mem::take(&mut world.withheld));
+    withheld.push(files.remove(at));
+    *world = World { withheld, ..World::open(&world.copy_of_types(), &files, dice) };
+}

@@ -1,0 +1,102 @@
+//! A cache with its scenes and prefabs, which can be saved to memory and opened again.
+
+use prefabric::base::{ErrorKind, Limits};
+use prefabric::format::{Form, read_types, write_types};
+use prefabric::project::{CacheOptions, CacheRef, CollectionRef, SaveOptions, Types, Wanted};
+
+use crate::dice::Dice;
+use crate::kinds;
+use crate::snapshot::{Thing, snapshot};
+
+/// `collections` begins with this many scenes; the rest are prefabs.
+pub const SCENES: usize = 2;
+
+pub struct World {
+    pub cache: CacheRef,
+    pub collections: Vec<CollectionRef>,
+    /// The files of prefabs that are missing for now.
+    pub withheld: Vec<Vec<u8>>,
+}
+
+pub fn new_cache(types: &Types, seed: u64) -> CacheRef {
+    // Low enough that histories run into it, and stay quick.
+    let limits = Limits { objects: 70, ..Limits::default() };
+    CacheRef::open(types, CacheOptions { uuid_seed: Some(seed), limits, ..CacheOptions::default() }).unwrap().0
+}
+
+pub fn save(collection: &CollectionRef, form: Form) -> Vec<u8> {
+    collection.save_bytes(SaveOptions { form: Some(form), copy: true }).0
+}
+
+impl World {
+    /// Starts three levels deep, so that few steps are spent on getting there.
+    pub fn nested(seed: u64) -> Self {
+        let types = Types::default();
+        types.change(|_| Ok(kinds::definitions())).unwrap();
+        let cache = new_cache(&types, seed);
+        let mut collections = vec![cache.new_scene(), cache.new_scene()];
+        for level in 0..3 {
+            let scene = collections[0].clone();
+            let root = scene.edit(|editor| editor.create_object(None, &format!("root{level}"))).unwrap();
+            for (name, ty) in [("a", "Stats"), ("b", "Misc")] {
+                let child =
+                    scene.edit(|editor| editor.create_object(Some(editor.collection.object(root)?), name)).unwrap();
+                scene
+                    .edit(|editor| editor.add_component(editor.collection.object(child)?, editor.schema.get(ty)?))
+                    .unwrap();
+            }
+            if level > 0 {
+                scene.instantiate(&collections[SCENES + level - 1], root, 1, &[]).unwrap();
+            }
+            collections.push(scene.create_prefab(root, format!("Start:{level}").parse().unwrap()).unwrap().0);
+        }
+        collections[1].instantiate(&collections[SCENES + 2], 0, 1, &[]).unwrap();
+        Self { cache, collections, withheld: Vec::new() }
+    }
+
+    pub fn files(&self, form: Form) -> Vec<Vec<u8>> {
+        self.collections.iter().map(|collection| save(collection, form)).collect()
+    }
+
+    pub fn snapshots(&self, saved_only: bool) -> Vec<Vec<Thing>> {
+        self.collections.iter().map(|collection| snapshot(collection, saved_only)).collect()
+    }
+
+    /// A registry of its own with this world's types, by way of a types file.
+    pub fn copy_of_types(&self) -> Types {
+        let (types, file) = (Types::default(), write_types(&self.cache.types().schema()));
+        let mut defs = read_types(&file, &Limits::default()).unwrap();
+        let order = kinds::own_types(&self.cache.types().schema());
+        defs.sort_by_key(|def| order.iter().position(|known| known.name == def.name));
+        types.change(|_| Ok(defs)).unwrap();
+        types
+    }
+
+    /// Loads the files in a random order.
+    pub fn open(types: &Types, files: &[Vec<u8>], dice: &mut Dice) -> Self {
+        let cache = new_cache(types, 1 + dice.below(1 << 30) as u64);
+        let mut order: Vec<usize> = (0..files.len()).collect();
+        dice.shuffle(&mut order);
+        let mut loaded: Vec<_> =
+            order.into_iter().map(|at| (at, cache.load_bytes(&files[at], Wanted::Either).unwrap().0)).collect();
+        loaded.sort_by_key(|(at, _)| *at);
+        Self {
+            cache,
+            collections: loaded.into_iter().map(|(_, collection)| collection).collect(),
+            withheld: Vec::new(),
+        }
+    }
+
+    pub fn return_a_prefab(&mut self, history: &mut Vec<String>) {
+        let Some(file) = self.withheld.pop() else { return };
+        history.push("a missing prefab returns".into());
+        let before = self.snapshots(false);
+        match self.cache.load_bytes(&file, Wanted::Prefab) {
+            Ok((prefab, _)) => self.collections.push(prefab),
+            Err(error) => {
+                assert!(matches!(error.kind, ErrorKind::Cycle | ErrorKind::Limit), "{error}");
+                assert!(before == self.snapshots(false), "a refused load changed something");
+            }
+        }
+    }
+}
