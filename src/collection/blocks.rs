@@ -99,6 +99,8 @@ pub struct Source {
 pub struct Blocks {
     slab: Slab<Block>,
     pub sources: Slab<Source>,
+    /// The objects in all the blocks.
+    pub objects: usize,
     by_origin: HashMap<Origin, u32>,
     by_uuid: HashMap<Uuid, u32>,
     by_serial: HashMap<u64, u32>,
@@ -259,6 +261,7 @@ impl Blocks {
     ) -> u32 {
         let Source { template, slots, .. } = &mut self.sources[source as usize];
         let numbering = template.shape.numbering;
+        self.objects += template.shape.objects;
         let identity = identity.filter(|old| numbering == 0 || old.numbering == 0 || old.numbering == numbering);
         let Identity { serial, numbering: before, aliases } =
             identity.unwrap_or_else(|| Identity { serial: new_serial(), numbering, aliases: Vec::new() });
@@ -285,7 +288,8 @@ impl Blocks {
 
     pub fn remove(&mut self, slot: u32) -> Block {
         let block = self.slab.remove(slot as usize);
-        let slots = &mut self.sources[block.source as usize].slots;
+        let Source { template, slots, .. } = &mut self.sources[block.source as usize];
+        self.objects -= template.shape.objects;
         slots.swap_remove(block.place_in_source as usize);
         if let Some(moved) = slots.get(block.place_in_source as usize) {
             self.slab[*moved as usize].place_in_source = block.place_in_source;

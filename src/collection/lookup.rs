@@ -288,6 +288,6 @@ impl Collection {
 
     /// The number of objects, with those that are removed or dormant.
     pub fn object_capacity(&self) -> usize {
-        self.templates().map(|(template, count)| template.shape.objects * count).sum()
+        self.blocks.objects
     }
 }

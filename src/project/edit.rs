@@ -110,6 +110,6 @@ impl<'a> Edit<'a> {
             _ = self.publish();
         }
         self.log.clear();
-        Ok(())
+        self.publish()
     }
 }

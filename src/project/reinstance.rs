@@ -10,6 +10,11 @@ use crate::schema::Schema;
 /// Whether the collection holds a value whose layout or meaning differs between the two.
 fn is_affected(collection: &Collection, old: &Schema, new: &Schema) -> bool {
     let changed = |ty: usize| old.types()[ty].layout != new.types()[ty].layout || old.types()[ty].is_open;
+    // An orphaned override has no template to speak for it.
+    let mut tags = collection.layer().iter().filter(|(_, record)| !record.own).flat_map(|(_, record)| &record.ty);
+    if tags.any(|tag| new.find_as_of(&tag.name, tag.version).is_some_and(|ty| ty.tag != *tag || ty.is_open)) {
+        return true;
+    }
     collection.templates().any(|(template, _)| {
         let mut unknown =
             template.shape.members.iter().filter(|member| member.part.is_none()).flat_map(|member| &member.tag);

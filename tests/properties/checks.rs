@@ -47,10 +47,17 @@ fn draw(dice: &mut Dice, local_only: bool) -> &'static Edit {
 /// One random edit. Returns its name, or `REFUSED`.
 pub fn edit(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) -> &'static str {
     let at = if dice.one_in(2) { dice.below(SCENES) } else { dice.below(world.collections.len()) };
-    attempt(world, draw(dice, false), at, dice, history)
+    attempt(world, draw(dice, false), at, true, dice, history)
 }
 
-fn attempt(world: &mut World, edit: &Edit, at: usize, dice: &mut Dice, history: &mut Vec<String>) -> &'static str {
+fn attempt(
+    world: &mut World,
+    edit: &Edit,
+    at: usize,
+    scribble: bool,
+    dice: &mut Dice,
+    history: &mut Vec<String>,
+) -> &'static str {
     let collection = world.collections[at].clone();
     let mut objects = snapshot(&collection, false);
     let is_root = |thing: &Thing| collection.read(|_, collection| collection.find(thing.handle).unwrap().index == 0);
@@ -62,7 +69,7 @@ fn attempt(world: &mut World, edit: &Edit, at: usize, dice: &mut Dice, history: 
     };
     history.push(format!("{} in {at} on {} {}", edit.name, object.uuid, object.content.split(' ').next().unwrap()));
     // A runtime write is part of the look, so it has to follow its object from block to block.
-    let scribbled = dice.pick(&subtree(&objects, object.uuid)).filter(|_| edit.keeps_look && at < SCENES);
+    let scribbled = dice.pick(&subtree(&objects, object.uuid)).filter(|_| scribble && edit.keeps_look && at < SCENES);
     if let Some(thing) = &scribbled {
         let moved = Transform { scale: [1.0, 1.0, 2.0 + dice.below(9) as f32], ..Transform::IDENTITY };
         let write = |editor: &mut prefabric::prefab::Editor| {
@@ -143,7 +150,7 @@ pub fn edit_and_invert(world: &mut World, dice: &mut Dice, history: &mut Vec<Str
     let Some(at) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
     let (prefab, before, saved) = (world.collections[at].clone(), world.snapshots(false), world.snapshots(true));
     let records = prefab.read(|_, inside| inside.layer().iter().map(|(id, record)| (id, record.clone())).collect());
-    attempt(world, draw(dice, true), at, dice, history);
+    attempt(world, draw(dice, true), at, false, dice, history);
     let mut files = world.files(Form::Text);
     history.push("and its inverse".into());
     prefab.edit(|editor| editor.commit(Changes::between(editor.collection, records))).unwrap();
@@ -182,4 +189,35 @@ pub fn reopen_without_a_prefab(world: &mut World, dice: &mut Dice, history: &mut
     let (mut files, mut withheld) = (world.files(Form::Text), std::mem::take(&mut world.withheld));
     withheld.push(files.remove(at));
     *world = World { withheld, ..World::open(&world.copy_of_types(), &files, dice) };
+}
+
+/// What a missing prefab would have brought keeps its UUIDs and overrides through create and unpack.
+pub fn restructure_around_a_missing_prefab(world: &World, dice: &mut Dice, history: &mut Vec<String>) {
+    let Some(missing) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
+    history.push(format!("in a copy without {missing}:"));
+    let (mut files, at) = (world.files(Form::Text), dice.below(SCENES));
+    let withheld = vec![files.remove(missing)];
+    let mut copy = World { withheld, ..World::open(&world.copy_of_types(), &files, dice) };
+    for _ in 0..4 {
+        let name = if dice.one_in(3) { "create prefab" } else { "unpack" };
+        attempt(&mut copy, ALL.iter().find(|edit| edit.name == name).unwrap(), at, false, dice, history);
+    }
+    if dice.one_in(2) {
+        let withheld = std::mem::take(&mut copy.withheld);
+        copy = World { withheld, ..World::open(&copy.copy_of_types(), &copy.files(Form::Text), dice) };
+    }
+    let count = copy.collections.len();
+    copy.return_a_prefab(history);
+    let [got, expected] = [&copy, world].map(|world| without_links(snapshot(&world.collections[at], true)));
+    // Creating a prefab of a placeholder writes its name and transform down, as it would those of any root.
+    let placeless = |things: Vec<Thing>| -> Vec<Thing> {
+        let blank = |thing: Thing| if thing.is_component { thing } else { Thing { content: String::new(), ..thing } };
+        let mut things: Vec<Thing> = things.into_iter().map(blank).collect();
+        things.sort_by_key(|thing| thing.uuid);
+        things
+    };
+    if copy.collections.len() > count && !expected.is_empty() {
+        assert_same(&placeless(got), &placeless(expected), "a prefab that returns");
+    }
+    history.push("back in the original".into());
 }

@@ -35,6 +35,7 @@ fn run(seed: u64, succeeded: &mut BTreeMap<&'static str, usize>) {
             0 => checks::change_types(&mut world, &mut dice, &mut history.1),
             1 => checks::reopen_without_a_prefab(&mut world, &mut dice, &mut history.1),
             2 | 3 => checks::edit_and_invert(&mut world, &mut dice, &mut history.1),
+            5 => checks::restructure_around_a_missing_prefab(&world, &mut dice, &mut history.1),
             4 => world.return_a_prefab(&mut history.1),
             _ => *succeeded.entry(checks::edit(&mut world, &mut dice, &mut history.1)).or_default() += 1,
         }
