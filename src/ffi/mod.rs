@@ -54,3 +54,7 @@ pub mod document_read;
 pub mod document_animation;
 
 pub mod document_builder;
+
+pub mod model_components;
+
+pub mod model;

@@ -46,7 +46,7 @@ pub enum Property {
 }
 
 /// What `Target::index` counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Node,
     Mesh,

@@ -2,7 +2,9 @@
 
 use std::ops::Deref;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use uuid::Uuid;
 
 use super::{Animation, Image, Mesh, Node, hierarchy, validate};
 use crate::base::{Limits, Report, Result};
@@ -34,14 +36,29 @@ pub struct Document {
     contents: Contents,
     /// For each node, how many occurrences it expands to, itself included.
     pub(super) subtree_sizes: Vec<u64>,
+    numbering: OnceLock<Uuid>,
 }
 
 impl Document {
     pub fn new(contents: Contents, limits: &Limits) -> Result<Self> {
         validate::check(&contents)?;
-        let document = Self { subtree_sizes: hierarchy::subtree_sizes(&contents.nodes)?, contents };
+        let subtree_sizes = hierarchy::subtree_sizes(&contents.nodes)?;
+        let document = Self { subtree_sizes, contents, numbering: OnceLock::new() };
         document.check_expansion(limits)?;
         Ok(document)
+    }
+
+    /// A digest of which node has which index. Documents that agree on it can play each other's clips.
+    pub fn numbering(&self) -> Uuid {
+        *self.numbering.get_or_init(|| {
+            let mut bytes = Vec::new();
+            for node in &self.nodes {
+                let lengths = [node.name.len() as u32, node.children.len() as u32];
+                bytes.extend(lengths.iter().chain(&node.children).flat_map(|number| number.to_le_bytes()));
+                bytes.extend(node.name.bytes());
+            }
+            Uuid::new_v5(&Uuid::nil(), &bytes)
+        })
     }
 }
 

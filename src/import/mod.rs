@@ -1,7 +1,9 @@
-//! Imported documents: their model, the glTF reader, animation sampling and matching for re-import.
+//! Imported documents: their model, the glTF reader, the records that they become, animation and re-import.
 
 mod accessor;
 mod animation;
+mod baseline;
+pub mod components;
 mod document;
 mod gltf;
 mod hierarchy;
@@ -9,6 +11,9 @@ mod image;
 mod matching;
 mod mesh;
 mod node;
+mod origin;
+mod playback;
+mod records;
 mod sampling;
 mod uri;
 mod validate;
@@ -16,6 +21,7 @@ mod view;
 
 pub use accessor::Accessor;
 pub use animation::{Animation, Channel, Interpolation, Property, Series, Subject, Target};
+pub use baseline::Baseline;
 pub use document::{Camera, Contents, Document, Light, LightKind, Projection, Scene, Skin, Verbatim};
 pub use gltf::LoadOptions;
 pub use hierarchy::{Occurrence, Occurrences};
@@ -23,4 +29,7 @@ pub use image::Image;
 pub use matching::{Ambiguity, AssetPrint, Fingerprint, Mapping, Match, MatchedBy, Matches, NodePrint, Outcome};
 pub use mesh::{Mesh, Primitive, Stream};
 pub use node::{Node, NodeDetails};
+pub use origin::{ChosenScene, Origin};
+pub use playback::{animate, joint_matrices};
+pub use records::{Identities, Instantiation, UsedMesh};
 pub use validate::item_at;

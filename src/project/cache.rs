@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use super::folder::Folder;
 use super::handles::Owner;
+use super::meshes::Meshes;
 use crate::base::{Limits, Result, fail};
 use crate::collection::{Collection, Env, Footprint, Inside, Library, Numbering, Template};
 use crate::format::{Form, PrefabHead};
@@ -27,6 +28,7 @@ pub struct Cache {
     pub folder: Folder,
     pub open_views: AtomicUsize,
     pub loaded: Directory<usize>,
+    pub meshes: Meshes,
 }
 
 /// A scene, or a prefab.

@@ -49,11 +49,20 @@ impl CacheRef {
         let CacheOptions { folder, allow_outside_folder, reader, limits, uuid_seed, key_rules } = options;
         let (folder, report) =
             folder.map_or_else(|| Ok(Default::default()), |path| Folder::scan(&path, allow_outside_folder, &limits))?;
-        let (uuids, (entries, open_views, loaded)) =
+        let (uuids, (entries, open_views, loaded, meshes)) =
             (uuid_seed.map(UuidSource::seeded).unwrap_or_default(), Default::default());
         let mut world = types.0.write();
-        let cache =
-            Cache { schema: world.schema.clone(), entries, limits, uuids, key_rules, folder, open_views, loaded };
+        let cache = Cache {
+            schema: world.schema.clone(),
+            entries,
+            limits,
+            uuids,
+            key_rules,
+            folder,
+            open_views,
+            loaded,
+            meshes,
+        };
         let slot = world.caches.insert(cache);
         drop(world);
         Ok((Self(Arc::new(CacheOwner { types: types.clone(), slot, reader })), report))
@@ -132,6 +141,7 @@ impl CacheRef {
             let unused: Vec<usize> =
                 cache.entries.iter().map(|(slot, _)| slot).filter(|slot| !kept.contains(slot)).collect();
             unused.iter().for_each(|slot| drop(cache.remove(*slot)));
+            cache.release_unused_meshes();
             unused.len()
         })
     }
@@ -150,7 +160,8 @@ pub struct Owner {
 impl Drop for Owner {
     fn drop(&mut self) {
         if !self.is_prefab {
-            let _scene = self.cache.write(|cache| cache.remove(self.slot));
+            drop(self.cache.write(|cache| cache.remove(self.slot)));
+            self.cache.read(Cache::release_unused_meshes);
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::base::{self, Error, Report, Result, fail, files};
 use crate::collection::Library;
 use crate::format::{self, Form, Head, LayerFile};
 use crate::identity::{PrefabKey, PrefabRef};
+use crate::import::Origin;
 use crate::layer::Records;
 use crate::schema::Schema;
 
@@ -59,6 +60,10 @@ impl CacheRef {
         }
         if let Head::Prefab(head) = &mut file.head {
             head.key = rules.migrate(&head.key, saved);
+            let project = self.read(|cache| cache.folder.path.clone());
+            if let Some(folder) = path.as_deref().map(files::folder_of).or(project.as_deref()) {
+                Origin::make_source_absolute(head, folder);
+            }
         }
         self.read(|cache| cache.uuids.stir(bytes));
         Ok(Parsed { file, path, form: format::form_of(bytes), digest: digest(bytes) })

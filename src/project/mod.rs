@@ -9,6 +9,8 @@ mod edit;
 mod folder;
 mod handles;
 mod load;
+mod meshes;
+mod models;
 mod operations;
 mod publish;
 mod reinstance;

@@ -9,6 +9,7 @@ use super::load::digest;
 use super::{Cache, CacheRef, CollectionRef};
 use crate::base::{Entry, EntryKind, Error, Report, Result, fail, files};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
+use crate::import::Origin;
 use crate::prefab::saved_records;
 
 #[derive(Clone, Copy, Default)]
@@ -22,9 +23,19 @@ pub struct SaveOptions {
 impl Cache {
     /// The file for an entry, and the count of edits that it holds.
     pub(super) fn layer_file(&self, slot: usize) -> (LayerFile, u64) {
+        self.layer_file_at(slot, None)
+    }
+
+    /// Bytes with no path name their model from the project's folder.
+    fn layer_file_at(&self, slot: usize, path: Option<&Path>) -> (LayerFile, u64) {
         let entry = &self.entries[slot];
         let edits = entry.edits.load(Ordering::Relaxed);
-        let head = entry.prefab.as_ref().map_or(Head::Scene, |prefab| Head::Prefab(prefab.head.clone()));
+        let mut head = entry.prefab.as_ref().map_or(Head::Scene, |prefab| Head::Prefab(prefab.head.clone()));
+        if let Head::Prefab(head) = &mut head {
+            let own = entry.path();
+            let folder = path.map(files::folder_of).or(self.folder.path.as_deref());
+            Origin::make_source_relative(head, folder.or(own.as_deref().map(files::folder_of)));
+        }
         (
             LayerFile {
                 id: entry.id,
@@ -67,12 +78,8 @@ impl CollectionRef {
     pub fn save(&self, path: Option<&Path>, options: SaveOptions) -> Result<Report> {
         let (path, form, (file, edits), mut report) = self.cache().read(|cache| {
             let (path, form) = destination(cache, self.slot(), path)?;
-            Ok((
-                path,
-                options.form.unwrap_or(form),
-                cache.layer_file(self.slot()),
-                cache.unsaved_dependencies(self.slot()),
-            ))
+            let file = cache.layer_file_at(self.slot(), Some(&path));
+            Ok((path, options.form.unwrap_or(form), file, cache.unsaved_dependencies(self.slot())))
         })?;
         let bytes = format::write(&file, form);
         self.cache()

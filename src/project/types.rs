@@ -5,6 +5,7 @@ use slab::Slab;
 
 use super::Cache;
 use crate::base::{Report, Result};
+use crate::import::components::built_in_types;
 use crate::schema::{Schema, TypeDef};
 
 /// A registry's types, and every cache that uses them, since a type change must reach them all at once.
@@ -19,7 +20,7 @@ pub struct Types(pub(super) Arc<RwLock<World>>);
 
 impl Default for Types {
     fn default() -> Self {
-        Self(Arc::new(RwLock::new(World { schema: Arc::new(Schema::new(Vec::new())), caches: Slab::new() })))
+        Self(Arc::new(RwLock::new(World { schema: Arc::new(Schema::new(built_in_types())), caches: Slab::new() })))
     }
 }
 

@@ -68,7 +68,7 @@ impl Schema {
         Ok(stride)
     }
 
-    pub(super) fn layout_of(&self, kind: &Kind) -> u64 {
+    pub fn layout_of(&self, kind: &Kind) -> u64 {
         kind.type_name().and_then(|name| self.find(name)).map_or(0, |ty| ty.layout)
     }
 }

@@ -1,6 +1,7 @@
 //! Imported documents by themselves: reading, sampling and matching, with no collection involved.
 
 mod accessors;
+mod dump;
 mod gltf;
 mod hostile;
 mod matching;

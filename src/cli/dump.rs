@@ -1,0 +1,155 @@
+//! `prefabric dump`: the objects of a model, prefab or scene, as JSON.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use prefabric::base::{Error, ErrorKind, Result, Transform, files};
+use prefabric::collection::{Collection, Loc};
+use prefabric::import::components::{CAMERA, LIGHT, Live, MESH, MODEL, MORPH, NODE, POSE, SKIN};
+use prefabric::import::{Document, LoadOptions, Origin, animate};
+use prefabric::project::{CollectionRef, Wanted};
+use prefabric::schema::Schema;
+use serde::Serialize;
+use uuid::Uuid;
+
+use crate::project::Project;
+
+/// Prints the objects of a glTF, prefab or scene file as JSON
+#[derive(clap::Args)]
+pub struct Arguments {
+    file: PathBuf,
+    /// Which scene of a glTF file [default: the file's own choice]
+    #[arg(long, value_name = "N")]
+    scene: Option<u32>,
+    /// Plays this clip first; in a prefab or scene, on its first model
+    #[arg(long, value_name = "N", requires = "time")]
+    animation: Option<u32>,
+    /// The time in the clip
+    #[arg(long, value_name = "SECONDS", requires = "animation", allow_negative_numbers = true)]
+    time: Option<f32>,
+    #[command(flatten)]
+    project: Project,
+}
+
+#[derive(Serialize)]
+struct Object<'a> {
+    id: Uuid,
+    name: &'a str,
+    parent: Option<usize>,
+    node: Option<u32>,
+    translation: [f32; 3],
+    rotation: [f32; 4],
+    scale: [f32; 3],
+    world: [f32; 16],
+    visible: bool,
+    mesh: Option<u32>,
+    weights: Vec<f32>,
+    skin: Option<u32>,
+    camera: Option<&'a str>,
+    light: Option<&'a str>,
+    components: Vec<&'a str>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { file, scene, project, .. } = arguments;
+    let (collection, document) = if is_model(file)? {
+        let document = Arc::new(load_model(file)?);
+        let collection = project.open(None)?.new_scene();
+        collection.instantiate_document(&document, *scene, 0)?;
+        (collection, Some(document))
+    } else if scene.is_some() {
+        return Err(Error::new(
+            ErrorKind::InvalidArgument,
+            format!("--scene is for glTF files, and {file:?} is not one"),
+        ));
+    } else {
+        let (collection, report) = project.open(Some(project.folder_for(file)))?.load(file, Wanted::Either)?;
+        crate::warn(&report);
+        (collection, None)
+    };
+    if let Some((animation, time)) = arguments.animation.zip(arguments.time) {
+        let (root, source) = collection.read(|schema, collection| first_model(schema, collection))?;
+        let document = match document {
+            Some(document) => document,
+            None => Arc::new(load_model(&model_file(&collection, source, &project.folder_for(file))?)?),
+        };
+        collection.read(|schema, collection| animate(schema, collection, root, &document, animation, time))?;
+    }
+    collection.read(|schema, collection| print(schema, collection))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Goes by the file's ending, or by the first bytes of a binary model.
+fn is_model(path: &Path) -> Result<bool> {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let metadata = path.metadata().map_err(|cause| Error::io("read", path, &cause))?;
+    let mut magic = [0; 4];
+    if metadata.is_file() {
+        _ = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic));
+    }
+    Ok(ending == "gltf" || ending == "glb" || magic == *b"glTF")
+}
+
+fn load_model(path: &Path) -> Result<Document> {
+    Document::load(path, &LoadOptions::default()).inspect(|document| crate::warn(&document.warnings))
+}
+
+/// Its root and its source.
+fn first_model(schema: &Schema, collection: &Collection) -> Result<(Loc, Uuid)> {
+    let model = |object| Some((object, Uuid::from_bytes(Live::on(schema, collection, object, MODEL)?.get("source"))));
+    let found = collection.subtree(None, false).into_iter().find_map(model);
+    found.ok_or_else(|| Error::new(ErrorKind::NotFound, "the file holds no model to animate"))
+}
+
+fn model_file(collection: &CollectionRef, source: Uuid, folder: &Path) -> Result<PathBuf> {
+    let path = collection
+        .cache()
+        .read(|cache| Origin::source_of(&cache.prefab(source)?.prefab.as_ref()?.head).map(files::resolved));
+    match path {
+        Some(path) if path.starts_with(folder) => Ok(path),
+        Some(path) => {
+            Err(Error::new(ErrorKind::Refused, format!("the model {path:?} is outside {folder:?}; set --project")))
+        }
+        None => Err(Error::new(ErrorKind::NotFound, "the file does not say where its model came from")),
+    }
+}
+
+/// One object on each line.
+fn print(schema: &Schema, collection: &Collection) -> Result<()> {
+    let (mut placed, mut positions) = (Vec::new(), HashMap::new());
+    collection.visit_world(None, |loc, world, visible| {
+        positions.insert(loc, placed.len());
+        placed.push((loc, world.to_cols_array(), visible));
+    });
+    crate::print(|out| {
+        out.write_all(b"{\"objects\": [")?;
+        for (position, &(loc, world, visible)) in placed.iter().enumerate() {
+            let component = |type_name| Live::on(schema, collection, loc, type_name);
+            let pose = component(SKIN).and_then(|skin| collection.find(skin.get("pose")));
+            let Transform { translation, rotation, scale } = collection.transform(loc);
+            let object = Object {
+                id: collection.uuid(loc),
+                name: collection.name(loc),
+                parent: collection.parent(loc).map(|parent| positions[&parent]),
+                node: component(NODE).and_then(|node| node.index("index")),
+                translation,
+                rotation,
+                scale,
+                world,
+                visible,
+                mesh: component(MESH).and_then(|mesh| mesh.index("index")),
+                weights: component(MORPH).and_then(|morph| morph.array(schema, "weights").ok()).unwrap_or_default(),
+                skin: pose.and_then(|pose| Live::at(schema, collection, pose, POSE)?.index("index")),
+                camera: component(CAMERA).and_then(|camera| camera.member(schema, "projection")),
+                light: component(LIGHT).and_then(|light| light.member(schema, "kind")),
+                components: collection.components(loc).into_iter().map(|loc| &**collection.name(loc)).collect(),
+            };
+            out.write_all(if position == 0 { b"\n" } else { b",\n" })?;
+            serde_json::to_writer(&mut *out, &object)?;
+        }
+        out.write_all(b"\n]}\n")
+    })
+}
