@@ -510,6 +510,78 @@ typedef struct pf_asset {
     struct pf_uuid item;
 } pf_asset;
 
+// Type "pf.Model", on the root of an instantiation. This and the other pf_*_component structs never grow. Read, edit
+// and override them as you do your own types.
+typedef struct pf_model_component {
+    // The `source` of its assets. For an imported prefab, that is the prefab's UUID.
+    struct pf_uuid source;
+    // A digest of how the document numbers its nodes, by which pf_document_animate knows it.
+    struct pf_uuid numbering;
+} pf_model_component;
+
+// Type "pf.Node", on every object that was made from a node.
+typedef struct pf_node_component {
+    // The root of its instantiation.
+    pf_object root;
+    // The node's index in the document. A re-import may change it.
+    uint32_t index;
+} pf_node_component;
+
+// Type "pf.Mesh".
+typedef struct pf_mesh_component {
+    // What to draw; see pf_mesh_find.
+    struct pf_asset asset;
+    // The index in the document of the mesh that it was imported with.
+    uint32_t index;
+} pf_mesh_component;
+
+// Type "pf.Morph", beside a mesh that has morph targets.
+typedef struct pf_morph_component {
+    // An array<f32>, with one weight for each target.
+    pf_value weights;
+} pf_morph_component;
+
+// Type "pf.Skin", beside a skinned mesh.
+typedef struct pf_skin_component {
+    // The "pf.Pose" that it shares with the other users of its skin in this instantiation.
+    pf_component pose;
+} pf_skin_component;
+
+// Type "pf.Pose", on the root of an instantiation, once for each skin that it uses.
+typedef struct pf_pose_component {
+    // The skin.
+    struct pf_asset asset;
+    // An array<ref> of objects, in the order that the mesh's joint indices count them.
+    pf_value joints;
+    // An array<f32[16]>, with one pf_matrix for each joint.
+    pf_value inverse_bind_matrices;
+    // The skin's index in the document.
+    uint32_t index;
+} pf_pose_component;
+
+// Type "pf.Camera", with the fields of pf_camera.
+typedef struct pf_camera_component {
+    pf_projection projection;
+    float y_fov;
+    float aspect_ratio;
+    float x_mag;
+    float y_mag;
+    float z_near;
+    float z_far;
+} pf_camera_component;
+
+// Type "pf.Light", with the fields of pf_light.
+typedef struct pf_light_component {
+    pf_light_kind kind;
+    float color[3];
+    float intensity;
+    float range;
+    float inner_cone_angle;
+    float outer_cone_angle;
+    // What animation channels call it, or PF_NO_INDEX.
+    uint32_t light_id;
+} pf_light_component;
+
 #define PF_OK 0
 
 // A NULL pointer, bad UTF-8, an unknown tag, a wrong struct_size or another malformed argument.
@@ -1618,6 +1690,51 @@ pf_status pf_document_builder_build(const struct pf_document_builder *builder,
                                     struct pf_document **document);
 
 void pf_document_builder_free(struct pf_document_builder *builder);
+
+// Makes a root as the last child of `parent`, or as a root if that is zero, and below it one own object for each
+// occurrence of a node in the scene. `scene` is PF_NO_INDEX for the default one. The document may be freed afterwards.
+// Fails with PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_LIMIT, and PF_ERROR_REFUSED for a second root in a
+// prefab.
+pf_status pf_document_instantiate(const struct pf_document *document,
+                                  uint32_t scene,
+                                  const struct pf_collection *collection,
+                                  pf_object parent,
+                                  pf_object *root);
+
+// Makes a prefab of a scene, or of the default one for PF_NO_INDEX. Its root takes the key's name. The document may be
+// freed afterwards; the report repeats its warnings. Fails with PF_ERROR_NOT_FOUND if there is no such scene,
+// PF_ERROR_CONFLICT if the key is taken, and PF_ERROR_LIMIT.
+pf_status pf_prefab_import(const struct pf_cache *cache,
+                           const struct pf_document *document,
+                           uint32_t scene,
+                           const char *key,
+                           struct pf_prefab **prefab,
+                           struct pf_report **report);
+
+// Finds the mesh that an asset reference names; you own the result. A cache keeps each mesh that was instantiated or
+// imported for as long as a component in it names it. Fails with PF_ERROR_NOT_FOUND after that, and for a prefab that
+// was loaded from a file, until pf_prefab_reimport gives it its model.
+pf_status pf_mesh_find(const struct pf_cache *cache, const struct pf_asset *asset, struct pf_mesh **mesh);
+
+// Plays a clip at `time` seconds onto the first instantiation of the document at or below `object`, whether it was
+// made directly or through prefabs. These are runtime writes, so no override is recorded. Fails with
+// PF_ERROR_NOT_FOUND if there is no such clip or instantiation, as after a change to the model that was not re-imported,
+// and PF_ERROR_BUSY while a view is open on a type that the clip drives.
+pf_status pf_document_animate(const struct pf_document *document,
+                              uint32_t animation,
+                              float time,
+                              const struct pf_collection *collection,
+                              pf_object object);
+
+// For a "pf.Pose" or "pf.Skin" component, each joint's world matrix times its inverse bind matrix. These take vertices
+// straight to the world, so do not apply the skinned object's own matrix. A joint that is absent gets the world matrix
+// of the instantiation's root. Fails with PF_ERROR_WRONG_TYPE for another component, and PF_ERROR_NOT_FOUND if a
+// skin's pose is absent.
+pf_status pf_component_joint_matrices(const struct pf_collection *collection,
+                                      pf_component component,
+                                      struct pf_matrix *matrices,
+                                      size_t capacity,
+                                      size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"
