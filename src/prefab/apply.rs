@@ -151,12 +151,22 @@ impl Transfer {
         }
         if *attr == Attr::Removed {
             self.removals.push(there);
+            self.take_moved_under(collection, loc, outside);
         } else {
             let mut one = Record::default();
             one.copy(record, attr);
             self.values.entry(there).or_default().copy(&one.renamed(|id| down(id).unwrap_or(id)), attr);
         }
         self.done.push(Item { id, attr: Some(attr.clone()) });
+    }
+
+    /// Members that were moved under a removed one go with it. Left alone, they would lose that parent and reappear.
+    fn take_moved_under(&mut self, collection: &Collection, removed: Loc, outside: &impl Fn(Id) -> Option<Id>) {
+        let seated = collection.hosted_by(self.instance).map(|(id, _)| id).filter(|id| id.owner == self.instance);
+        for id in seated.filter(|id| collection.locate(*id).is_some_and(|loc| collection.is_within(loc, removed))) {
+            self.removals.extend(outside(id));
+            self.done.extend([Attr::Parent, Attr::Position].map(|attr| Item { id, attr: Some(attr) }));
+        }
     }
 
     fn plan_moves(

@@ -35,7 +35,7 @@ impl Edit<'_> {
                 collection.take_templates(self.cache.env())
             };
             if rebuilt {
-                self.cache.edit_one(slot, |editor| editor.adopt_members(false))?;
+                self.cache.edit_one(slot, |editor| editor.adopt_members(true))?;
             }
             patched.extend(self.cache.refresh_template(slot, order.len() > 1));
         }
