@@ -61,6 +61,9 @@
 // The field is zero on spawn, never saved or compared, and kept through re-instancing.
 #define PF_FIELD_TRANSIENT 1
 
+// Makes pf_reinstancer_run report what it would do, and change nothing.
+#define PF_REINSTANCE_DRY_RUN 1
+
 // Lets links in the project's folder lead out of it.
 #define PF_CACHE_ALLOW_OUTSIDE_FOLDER 1
 
@@ -131,6 +134,11 @@ typedef struct pf_mesh pf_mesh;
 // A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their collections' UUIDs.
 typedef struct pf_prefab pf_prefab;
 
+// One change of any number of types: add them, collect, define, run. Nothing changes before pf_reinstancer_run, so
+// freeing it earlier abandons the change. A call out of that order fails with PF_ERROR_REFUSED, and a failed call
+// leaves it as it was. Use it from one thread at a time. pf_types_redefine does all four steps in one call.
+typedef struct pf_reinstancer pf_reinstancer;
+
 // A list of entries that a call returns. It never changes. Wherever a call takes `pf_report **report`, pass NULL to
 // ignore it; otherwise you own the result and free it with pf_report_free.
 typedef struct pf_report pf_report;
@@ -165,7 +173,8 @@ typedef struct pf_entry {
     uint32_t struct_size;
     pf_entry_kind kind;
     pf_attribute attribute;
-    uint32_t reserved;
+    // How many values a PF_ENTRY_VALUE_ entry stands for.
+    uint32_t count;
     struct pf_uuid id;
     struct pf_uuid other;
     // The live object or component with UUID `id`, or zero.
@@ -259,6 +268,24 @@ typedef struct pf_type_info {
     size_t member_count;
     size_t rename_count;
 } pf_type_info;
+
+// An array of structs that you keep yourself, in their old layout.
+typedef struct pf_host_values {
+    uint32_t struct_size;
+    // The size of one struct.
+    uint32_t size;
+    const char *type_name;
+    const void *values;
+    size_t count;
+    // The struct that they were made from, or NULL for the type's old defaults. A field counts as set if it differs
+    // from this. The other fields follow the archetype, which is itself re-instanced over the new defaults.
+    const void *archetype;
+    // NULL, or a byte for each struct. Where it is not zero, all of that struct's fields count as set.
+    const uint8_t *always_modified;
+} pf_host_values;
+
+// How far a re-instancer has come.
+typedef uint32_t pf_reinstancer_stage;
 
 // What a struct holds for a field of kind string, array, list, any or bag; zero is the empty value. Values never
 // change, and equal ones have equal handles. One lives as long as a field, another value or a retain holds it. After
@@ -662,6 +689,27 @@ typedef struct pf_light_component {
 // An orphan: the value does not fit field `path`, or names an enum member that is gone.
 #define PF_ENTRY_ORPHAN_BAD_VALUE 15
 
+// A type change left `count` set values of the field `path`, which is written `Type/field`, as they were.
+#define PF_ENTRY_VALUE_KEPT 20
+
+// As PF_ENTRY_VALUE_KEPT, but they followed a rename of the field or of something inside them.
+#define PF_ENTRY_VALUE_RENAMED 21
+
+// As PF_ENTRY_VALUE_KEPT, but they were converted to another kind, with nothing lost.
+#define PF_ENTRY_VALUE_CONVERTED 22
+
+// As PF_ENTRY_VALUE_KEPT, but they were rounded from f64 to f32.
+#define PF_ENTRY_VALUE_ROUNDED 23
+
+// As PF_ENTRY_VALUE_KEPT, but they no longer fit, whole or in part. Their layers keep them as orphans.
+#define PF_ENTRY_VALUE_ORPHANED 24
+
+// As PF_ENTRY_VALUE_ORPHANED, but no layer holds them: they were runtime writes, transient or in a host's buffer.
+#define PF_ENTRY_VALUE_LOST 25
+
+// A type change gave a type the name `path`.
+#define PF_ENTRY_TYPE_RENAMED 26
+
 #define PF_ATTRIBUTE_NAME 1
 
 #define PF_ATTRIBUTE_VISIBLE 2
@@ -685,6 +733,18 @@ typedef struct pf_light_component {
 
 // The component field that `path` names.
 #define PF_ATTRIBUTE_FIELD 10
+
+// It takes the types that will change.
+#define PF_REINSTANCER_ADDING 1
+
+// It has collected, and old values are being saved: add your own now.
+#define PF_REINSTANCER_SAVING 2
+
+// It has new definitions, and can take more or run.
+#define PF_REINSTANCER_DEFINING 3
+
+// It has run, and your values can be read back.
+#define PF_REINSTANCER_DONE 4
 
 // The document itself: a list of one.
 #define PF_PART_DOCUMENT 1
@@ -896,6 +956,64 @@ pf_status pf_types_defaults(const struct pf_types *types, const char *type_name,
 // The size and alignment of any kind; either output may be NULL. Fails with PF_ERROR_NOT_FOUND if the kind names an
 // unknown type, or PF_ERROR_LIMIT.
 pf_status pf_types_measure(const struct pf_types *types, const char *kind, size_t *size, size_t *align);
+
+// Starts a change of types. You own the re-instancer, which keeps the registry alive.
+pf_status pf_reinstancer_create(const struct pf_types *types, struct pf_reinstancer **reinstancer);
+
+void pf_reinstancer_free(struct pf_reinstancer *reinstancer);
+
+// Step 1: names a struct or enum that may change. One that gets no new definition stays as it is. Fails with
+// PF_ERROR_NOT_FOUND for an unknown type, and PF_ERROR_INVALID_ARGUMENT for one of the library's.
+pf_status pf_reinstancer_add_type(struct pf_reinstancer *reinstancer, const char *type_name);
+
+// Step 2: fixes the old definitions, and finds their users in every prefab and scene. `count`, which may be NULL,
+// gets the number of components that use an added type, or have an instanced struct or bag that could. You may go on
+// editing: the run takes prefabs and scenes as they are then.
+pf_status pf_reinstancer_collect(struct pf_reinstancer *reinstancer, size_t *count);
+
+// Adds structs of your own, after collecting and before defining. It copies them and retains their pf_values, so you
+// may free them at once. `index`, which may be NULL, gets their number for pf_reinstancer_values; they count from
+// zero. Fails with PF_ERROR_NOT_FOUND for an unknown type, PF_ERROR_WRONG_TYPE for an enum or a wrong size,
+// PF_ERROR_BAD_HANDLE for a dead pf_value, and PF_ERROR_LIMIT past 2 GiB.
+pf_status pf_reinstancer_add_values(struct pf_reinstancer *reinstancer,
+                                    const struct pf_host_values *values,
+                                    size_t *index);
+
+// Step 3: sets new definitions, of added types and of types that are not registered yet. It copies what it needs.
+// Call it as often as you like, but give a struct that changes size together with those that hold it by value. Fails
+// with PF_ERROR_REFUSED if one changes a type that was not added, or as pf_types_redefine does.
+pf_status pf_reinstancer_define(struct pf_reinstancer *reinstancer, const struct pf_type_def *defs, size_t count);
+
+// Step 4: changes the registry and re-instances every value, all or none. `flags` are PF_REINSTANCE_ bits. The report
+// has PF_ENTRY_VALUE_ and PF_ENTRY_TYPE_RENAMED entries. Fails with PF_ERROR_BUSY while a view is open on a collection
+// that it reaches; PF_ERROR_CONFLICT if another call has changed, since collecting, a type that was added or that
+// your definitions or values use; and PF_ERROR_LIMIT if your values would grow past 2 GiB.
+pf_status pf_reinstancer_run(struct pf_reinstancer *reinstancer, uint32_t flags, struct pf_report **report);
+
+// After the run, copies out up to `capacity` of the structs that you added as `index`, in their new layout of `size`
+// bytes. `count`, which may be NULL, gets their full number. The pf_values in them are borrowed until the re-instancer
+// is freed. Fails with PF_ERROR_NOT_FOUND for an unknown index, and PF_ERROR_WRONG_TYPE for a wrong size.
+pf_status pf_reinstancer_values(const struct pf_reinstancer *reinstancer,
+                                size_t index,
+                                void *values,
+                                size_t size,
+                                size_t capacity,
+                                size_t *count);
+
+// Its stage; zero for NULL.
+pf_reinstancer_stage pf_reinstancer_get_stage(const struct pf_reinstancer *reinstancer);
+
+// Whether the type with this old or new name is being re-instanced: 1 from its adding until the run, and otherwise 0.
+pf_status pf_reinstancer_is_changing(const struct pf_reinstancer *reinstancer,
+                                     const char *type_name,
+                                     uint32_t *changing);
+
+// Copies of the registry before the change, and with the definitions set so far; either output may be NULL. You own
+// them, and changing one affects nothing else. A type has the same index in both. The old one reads the pf_values
+// that were made before the run, also after it.
+pf_status pf_reinstancer_definitions(const struct pf_reinstancer *reinstancer,
+                                     struct pf_types **old_types,
+                                     struct pf_types **new_types);
 
 // Makes a string. You own one reference to it, as to the result of each pf_value_from_ call: release it once.
 pf_status pf_value_from_text(const char *text, pf_value *value);
@@ -1429,6 +1547,15 @@ pf_status pf_field_move(const struct pf_collection *collection,
                         const char *path,
                         size_t from,
                         size_t to);
+
+// Finds the prefab that a field of kind prefab names, at any depth: by its UUID, then by the key that was stored with
+// it, then by that as a former key. You own the result. It loads and fails as pf_prefab_find does; a null reference is
+// PF_ERROR_NOT_FOUND too, and a field of another kind PF_ERROR_WRONG_TYPE.
+pf_status pf_field_find_prefab(const struct pf_collection *collection,
+                               pf_component component,
+                               const char *path,
+                               struct pf_prefab **prefab,
+                               struct pf_report **report);
 
 // Opens a view. `size` is that of your struct, and `flags` are PF_VIEW_ bits. Every object has a "pf.Transform", which
 // is a pf_transform, and a "pf.Visible", which is one byte. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_WRONG_TYPE.

@@ -1,7 +1,7 @@
 use uuid::Uuid;
 
 /// What an entry of a report is about. The numbers are those of the C ABI.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum EntryKind {
     Warning = 1,
     IdMapped = 2,
@@ -15,6 +15,13 @@ pub enum EntryKind {
     OrphanUnknownType = 13,
     OrphanUnknownField = 14,
     OrphanBadValue = 15,
+    ValueKept = 20,
+    ValueRenamed = 21,
+    ValueConverted = 22,
+    ValueRounded = 23,
+    ValueOrphaned = 24,
+    ValueLost = 25,
+    TypeRenamed = 26,
 }
 
 /// The part of an object or component that an override or orphan sets. The numbers are those of the C ABI.
@@ -40,6 +47,8 @@ pub struct Entry {
     pub other: Uuid,
     /// The live object or component with that `id`, or zero.
     pub handle: u64,
+    /// How many values it stands for, where it sums them.
+    pub count: u32,
     pub path: String,
     pub message: String,
 }
@@ -47,7 +56,7 @@ pub struct Entry {
 impl Entry {
     pub fn new(kind: EntryKind, message: impl Into<String>) -> Self {
         let (id, other, path) = (Uuid::nil(), Uuid::nil(), String::new());
-        Self { kind, attribute: None, id, other, handle: 0, path, message: message.into() }
+        Self { kind, attribute: None, id, other, handle: 0, count: 0, path, message: message.into() }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {

@@ -47,16 +47,12 @@ impl Collection {
             return;
         };
         let ty = &schema.types()[delta.ty];
+        if let Some(leaves) = &delta.leaves {
+            return leaves.iter().for_each(|at| self.scribble(loc, ty, *at, &delta.live[ty.leaves[*at].range.clone()]));
+        }
         for (index, leaf) in ty.leaves.iter().enumerate() {
-            let live = &delta.live[leaf.range.clone()];
-            let lasts = match &delta.leaves {
-                Some(leaves) => leaves.contains(&index),
-                None => {
-                    let before = &delta.resolved[leaf.range.clone()];
-                    before != live && *before == self.raw_bytes(loc, ty)[leaf.range.clone()]
-                }
-            };
-            if lasts {
+            let (before, live) = (&delta.resolved[leaf.range.clone()], &delta.live[leaf.range.clone()]);
+            if before != live && *before == self.raw_bytes(loc, ty)[leaf.range.clone()] {
                 self.scribble(loc, ty, index, live);
             }
         }

@@ -11,7 +11,7 @@ use super::blocks::{Extra, Identity, Origin};
 use super::seats::Seat;
 use super::{Collection, Delta, Env, Handle, Loc, Resolver, Template};
 use crate::layer::Record;
-use crate::schema::Schema;
+use crate::schema::{Schema, TypeTag};
 
 /// What blocks leave behind when they are taken out.
 #[derive(Default)]
@@ -165,8 +165,11 @@ impl Collection {
 
     /// Rebuilds everything for a new schema. `convert` rewrites the runtime writes in the new layouts.
     pub fn take_schema(&mut self, old: &Schema, env: Env, convert: impl FnOnce(&mut Vec<Delta>)) {
+        let is_behind = |tag: &Arc<TypeTag>| {
+            env.schema.find_as_of(&tag.name, tag.version).is_some_and(|ty| ty.is_open || ty.tag != *tag)
+        };
         let migrate = |collection: &mut Collection| {
-            let components = collection.layer.iter().filter(|(_, record)| record.ty.is_some());
+            let components = collection.layer.iter().filter(|(_, record)| record.ty.as_ref().is_some_and(is_behind));
             for (id, mut record) in components.map(|(id, record)| (id, Box::new(record.clone()))).collect::<Vec<_>>() {
                 record.migrate(env.schema);
                 collection.layer.put(id, Some(record));

@@ -71,7 +71,7 @@ impl Collection {
         let (Some(part), leaf) = (self.part_for(loc, ty.index), &ty.leaves[leaf_index]) else { return };
         self.columns.of(ty.index).scribbled = true;
         self.row_mut(loc, part)[leaf.range.clone()].copy_from_slice(bytes);
-        if holds_heap_values(leaf) {
+        if leaf.holds_heap_values() {
             let held = bytes.chunks_exact(8).filter_map(|handle| heap::hold(read_handle(handle)).ok());
             self.hold(loc, leaf_index, held.collect());
         }
@@ -191,13 +191,4 @@ impl Collection {
         }
         self.stir(referrer.owner);
     }
-}
-
-/// Whether every eight bytes of the leaf are a heap handle.
-fn holds_heap_values(leaf: &Leaf) -> bool {
-    let mut kind = &leaf.kind;
-    while let Kind::Fixed(element, _) = kind {
-        kind = element;
-    }
-    kind.is_on_heap() && !leaf.transient
 }

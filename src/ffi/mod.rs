@@ -21,6 +21,8 @@ pub mod types;
 
 pub mod type_listing;
 
+pub mod reinstancer;
+
 pub mod value;
 
 pub mod key;
@@ -38,6 +40,8 @@ pub mod object;
 pub mod component;
 
 pub mod field;
+
+pub mod field_prefab;
 
 pub mod view;
 

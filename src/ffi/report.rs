@@ -50,6 +50,20 @@ pub const PF_ENTRY_ORPHAN_UNKNOWN_TYPE: pf_entry_kind = 13;
 pub const PF_ENTRY_ORPHAN_UNKNOWN_FIELD: pf_entry_kind = 14;
 /// An orphan: the value does not fit field `path`, or names an enum member that is gone.
 pub const PF_ENTRY_ORPHAN_BAD_VALUE: pf_entry_kind = 15;
+/// A type change left `count` set values of the field `path`, which is written `Type/field`, as they were.
+pub const PF_ENTRY_VALUE_KEPT: pf_entry_kind = 20;
+/// As PF_ENTRY_VALUE_KEPT, but they followed a rename of the field or of something inside them.
+pub const PF_ENTRY_VALUE_RENAMED: pf_entry_kind = 21;
+/// As PF_ENTRY_VALUE_KEPT, but they were converted to another kind, with nothing lost.
+pub const PF_ENTRY_VALUE_CONVERTED: pf_entry_kind = 22;
+/// As PF_ENTRY_VALUE_KEPT, but they were rounded from f64 to f32.
+pub const PF_ENTRY_VALUE_ROUNDED: pf_entry_kind = 23;
+/// As PF_ENTRY_VALUE_KEPT, but they no longer fit, whole or in part. Their layers keep them as orphans.
+pub const PF_ENTRY_VALUE_ORPHANED: pf_entry_kind = 24;
+/// As PF_ENTRY_VALUE_ORPHANED, but no layer holds them: they were runtime writes, transient or in a host's buffer.
+pub const PF_ENTRY_VALUE_LOST: pf_entry_kind = 25;
+/// A type change gave a type the name `path`.
+pub const PF_ENTRY_TYPE_RENAMED: pf_entry_kind = 26;
 
 /// The part of an object or component that an override or orphan sets; zero for none.
 pub type pf_attribute = u32;
@@ -76,7 +90,8 @@ pub struct pf_entry {
     pub struct_size: u32,
     pub kind: pf_entry_kind,
     pub attribute: pf_attribute,
-    pub reserved: u32,
+    /// How many values a PF_ENTRY_VALUE_ entry stands for.
+    pub count: u32,
     pub id: pf_uuid,
     pub other: pf_uuid,
     /// The live object or component with UUID `id`, or zero.
@@ -107,7 +122,7 @@ pub extern "C" fn pf_report_entry(report: Option<&pf_report>, index: usize, mut 
             struct_size: 0,
             kind: found.kind as u32,
             attribute: found.attribute.map_or(0, |attribute| attribute as u32),
-            reserved: 0,
+            count: found.count,
             id: found.id.into(),
             other: found.other.into(),
             handle: found.handle,

@@ -28,6 +28,17 @@ pub enum Slot {
     Removed(Uuid),
 }
 
+impl Slot {
+    /// The kind of its value in a leaf of this kind; `Any` where only the value itself can tell.
+    pub fn kind_within<'a>(&self, leaf: Option<&'a Kind>) -> &'a Kind {
+        match (self, leaf) {
+            (Slot::Whole, Some(kind)) => kind,
+            (Slot::Added(_) | Slot::Element(_), Some(Kind::List(element) | Kind::Array(element))) => element,
+            _ => &Kind::Any,
+        }
+    }
+}
+
 impl FieldKey {
     pub fn new(path: &Str, slot: Slot) -> Self {
         Self { path: path.clone(), slot }
@@ -136,15 +147,8 @@ impl Fields {
         let mut migrated = Fields::default();
         for (key, value) in self.iter() {
             let (path, kind) = schema.migrate_path(tag, ty, &key.path);
-            let kind = match (&key.slot, kind) {
-                (Slot::Whole, Some(kind)) => kind,
-                (Slot::Added(_) | Slot::Element(_), Some(Kind::List(element) | Kind::Array(element))) => {
-                    Kind::clone(&element)
-                }
-                _ => Kind::Any,
-            };
-            migrated
-                .set_aside(FieldKey { path, slot: key.slot.clone() }, schema.migrate_value(Some(tag), &kind, value));
+            let kind = key.slot.kind_within(kind.as_ref());
+            migrated.set_aside(FieldKey { path, slot: key.slot.clone() }, schema.migrate_value(Some(tag), kind, value));
         }
         migrated
     }

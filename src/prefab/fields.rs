@@ -62,13 +62,10 @@ impl Editor<'_> {
 
     fn record_leaf(&self, changes: &mut Changes, loc: Loc, ty: &Type, index: usize, mut value: Value, forced: &Forced) {
         let (leaf, resolver) = (&ty.leaves[index], self.collection.resolver(self.schema));
+        let key_of = |id| self.prefabs.key_of(id).map(|key| key.as_str().into());
+        value = self.schema.with_keys(&leaf.kind, value, || resolver.value(loc, index), key_of);
         if let (Kind::List(_), Value::Array(items)) = (&leaf.kind, &value) {
             value = identify(&resolver.value(loc, index), &items.iter().collect::<Vec<_>>(), || self.fresh_uuid());
-        }
-        if let Some(id) = value.get("prefab").and_then(Value::as_uuid).filter(|_| leaf.kind == Kind::Prefab)
-            && let Some(key) = self.prefabs.key_of(id)
-        {
-            value = Value::map([("prefab", Value::text(id.to_string())), ("key", Value::text(key.as_str()))]);
         }
         changes.edit_at(self.collection, loc).fields.record(
             self.schema,

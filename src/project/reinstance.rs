@@ -4,47 +4,118 @@ use std::sync::Arc;
 
 use super::types::World;
 use crate::base::{Report, Result};
-use crate::collection::Collection;
-use crate::schema::Schema;
+use crate::collection::{Collection, Delta};
+use crate::layer::{Layer, Slot};
+use crate::schema::{Conversion, Kind, Revision, Schema, Tally, Type, TypeTag, Value};
 
-/// Whether the collection holds a value whose layout or meaning differs between the two.
-fn is_affected(collection: &Collection, old: &Schema, new: &Schema) -> bool {
-    let changed = |ty: usize| old.types()[ty].layout != new.types()[ty].layout || old.types()[ty].is_open;
-    // An orphaned override has no template to speak for it.
-    let mut tags = collection.layer().iter().filter(|(_, record)| !record.own).flat_map(|(_, record)| &record.ty);
-    if tags.any(|tag| new.find_as_of(&tag.name, tag.version).is_some_and(|ty| ty.tag != *tag || ty.is_open)) {
-        return true;
+/// The type that a record or member with this tag has after the change, if the change reaches it.
+fn reached<'a>(revision: Revision<'a>, tag: &TypeTag) -> Option<&'a Type> {
+    revision.new.find_as_of(&tag.name, tag.version).filter(|ty| revision.reaches(ty.index)).map(Arc::as_ref)
+}
+
+/// Records count too, since an override whose member is missing must follow renames all the same.
+fn is_affected(collection: &Collection, revision: Revision) -> bool {
+    let is_reached = |tag: &Arc<TypeTag>| reached(revision, tag).is_some();
+    collection.templates().any(|(template, _)| template.shape.members.iter().flat_map(|one| &one.tag).any(is_reached))
+        || collection.layer().iter().flat_map(|(_, record)| &record.ty).any(is_reached)
+}
+
+/// The kind and value that an entry of a layer gives, if the leaf takes such entries.
+fn unit<'a>(ty: Option<&'a Type>, path: &str, slot: &Slot, value: &'a Value) -> Option<(&'a Kind, &'a Value)> {
+    let leaf = ty.and_then(|ty| Some(&ty.leaves[ty.leaf(path)?])).filter(|leaf| !leaf.transient)?;
+    match (slot, &leaf.kind, value) {
+        (Slot::Whole, kind, _) => Some((kind, value)),
+        (Slot::Entry(_), Kind::Bag, Value::Typed(typed)) => Some((&typed.kind, &typed.value)),
+        (Slot::Added(_) | Slot::Element(_), Kind::List(element), _) => Some((element, value)),
+        _ => None,
     }
-    collection.templates().any(|(template, _)| {
-        let mut unknown =
-            template.shape.members.iter().filter(|member| member.part.is_none()).flat_map(|member| &member.tag);
-        template.parts.iter().any(|part| changed(part.ty))
-            || unknown.any(|tag| new.find_as_of(&tag.name, tag.version).is_some())
-    })
+}
+
+/// Counts what the change will do to the values that a layer sets.
+fn survey(layer: &Layer, revision: Revision, tally: &mut Tally) {
+    let redefined: Vec<bool> = revision.new.types().iter().map(|ty| revision.redefines(ty)).collect();
+    let mut paths = hashbrown::HashMap::new();
+    for (_, record) in layer.iter().filter(|(_, record)| !record.fields.is_empty()) {
+        let Some((tag, new)) = record.ty.as_ref().and_then(|tag| Some((tag, reached(revision, tag)?))) else {
+            continue;
+        };
+        let old = revision.old.types().get(new.index).map(Arc::as_ref);
+        for (key, value) in record.fields.iter().filter(|(_, value)| redefined[new.index] || revision.touches(value)) {
+            let (path, kind) = &*paths
+                .entry((Arc::as_ptr(tag), &*key.path))
+                .or_insert_with(|| revision.new.migrate_path(tag, new, &key.path));
+            let migrated = revision.new.migrate_value(Some(tag), key.slot.kind_within(kind.as_ref()), value);
+            let (before, after) = (unit(old, &key.path, &key.slot, value), unit(Some(new), path, &key.slot, &migrated));
+            if let Some(outcome) = revision.judge(before, after) {
+                tally.add(new.index, &key.path, path, outcome, 1);
+            }
+        }
+    }
+}
+
+/// Rewrites runtime writes in the new layouts, to last whatever the layers say afterwards.
+fn convert(deltas: &mut [Delta], revision: Revision, conversion: &mut Conversion) {
+    let mut row = Vec::new();
+    for delta in deltas.iter_mut().filter(|delta| revision.reaches(delta.ty)) {
+        let (Delta { resolved, live, .. }, mut leaves) = (&*delta, smallvec::SmallVec::new());
+        row.clear();
+        row.resize(revision.new.types()[delta.ty].size, 0);
+        conversion.carry(
+            delta.ty,
+            live,
+            &mut row,
+            |leaf| live[leaf.range.clone()] != resolved[leaf.range.clone()],
+            |leaf| leaves.push(leaf),
+        );
+        delta.resolved.clear();
+        delta.live.clear();
+        delta.live.extend_from_slice(&row);
+        delta.leaves = Some(leaves);
+    }
 }
 
 impl World {
-    pub(super) fn reinstance(&mut self, new: Arc<Schema>) -> Result<Report> {
+    /// Takes the new schema everywhere, or with `dry_run` only reports what that would do. `tally` has the values
+    /// that the caller converts itself.
+    pub(super) fn reinstance(&mut self, new: Arc<Schema>, mut tally: Tally, dry_run: bool) -> Result<Report> {
         let old = self.schema.clone();
+        let revision = Revision { old: &old, new: &new };
+        if revision.changes_nothing() {
+            return Ok(Report::new());
+        }
         let mut affected = Vec::new();
         for (_, cache) in &self.caches {
-            let direct = cache.entries.iter().filter(|(_, entry)| is_affected(&entry.collection.lock(), &old, &new));
+            let direct = cache.entries.iter().filter(|(_, entry)| is_affected(&entry.collection.lock(), revision));
             let order = cache.with_dependents(&direct.map(|(slot, _)| slot).collect::<Vec<_>>());
-            order.iter().try_for_each(|slot| cache.entries[*slot].collection.lock().check_not_busy(&old, &None))?;
+            for entry in order.iter().map(|slot| &cache.entries[*slot]) {
+                let collection = entry.collection.lock();
+                collection.check_not_busy(&old, &None).map_err(|error| error.within(entry.describe()))?;
+                survey(collection.layer(), revision, &mut tally);
+            }
             affected.push(order);
         }
-        self.schema = new.clone();
-        for ((_, cache), order) in self.caches.iter_mut().zip(affected) {
-            cache.schema = new.clone();
-            for slot in order {
-                let (entry, is_unchanged) =
-                    (&cache.entries[slot], |ty: usize| old.types()[ty].layout == new.types()[ty].layout);
+
+        // Nothing fails from here on.
+        let mut conversion = Conversion::new(revision);
+        if !dry_run {
+            self.schema = new.clone();
+            self.caches.iter_mut().for_each(|(_, cache)| cache.schema = new.clone());
+        }
+        for ((_, cache), order) in self.caches.iter().zip(affected) {
+            for entry in order.into_iter().map(|slot| &cache.entries[slot]) {
                 let mut collection = entry.collection.lock();
-                collection.take_schema(&old, cache.env(), |deltas| deltas.retain(|delta| is_unchanged(delta.ty)));
+                if dry_run {
+                    let mut deltas = Vec::new();
+                    collection.owners().for_each(|owner| collection.find_deltas(&old, owner.slot, &mut deltas));
+                    convert(&mut deltas, revision, &mut conversion);
+                    continue;
+                }
+                collection.take_schema(&old, cache.env(), |deltas| convert(deltas, revision, &mut conversion));
                 collection.unpublished = Default::default();
                 entry.prefab.iter().for_each(|prefab| prefab.compiled.lock().template = None);
             }
         }
-        Ok(Report::new())
+        conversion.finish(&mut tally);
+        Ok(tally.report(revision))
     }
 }

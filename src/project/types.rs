@@ -6,7 +6,7 @@ use slab::Slab;
 use super::Cache;
 use crate::base::{Report, Result};
 use crate::import::components::built_in_types;
-use crate::schema::{Schema, TypeDef};
+use crate::schema::{Schema, Tally, TypeDef};
 
 /// A registry's types, and every cache that uses them, since a type change must reach them all at once.
 pub struct World {
@@ -24,6 +24,15 @@ impl Default for Types {
     }
 }
 
+/// A registry of its own, with no caches.
+impl From<Arc<Schema>> for Types {
+    fn from(schema: Arc<Schema>) -> Self {
+        let types = Self::default();
+        types.0.write().schema = schema;
+        types
+    }
+}
+
 impl Types {
     pub fn schema(&self) -> Arc<Schema> {
         self.0.read().schema.clone()
@@ -33,6 +42,6 @@ impl Types {
     pub fn change(&self, choose: impl FnOnce(&Schema) -> Result<Vec<TypeDef>>) -> Result<Report> {
         let mut world = self.0.write();
         let next = world.schema.with(choose(&world.schema)?)?;
-        world.reinstance(Arc::new(next))
+        world.reinstance(Arc::new(next), Tally::default(), false)
     }
 }

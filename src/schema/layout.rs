@@ -43,6 +43,17 @@ pub struct Leaf {
     pub transient: bool,
 }
 
+impl Leaf {
+    /// Whether every eight bytes of it are a heap handle.
+    pub fn holds_heap_values(&self) -> bool {
+        let mut kind = &self.kind;
+        while let Kind::Fixed(element, _) = kind {
+            kind = element;
+        }
+        kind.is_on_heap() && !self.transient
+    }
+}
+
 impl Type {
     pub fn name(&self) -> &Str {
         &self.def.name

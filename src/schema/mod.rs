@@ -1,5 +1,7 @@
 //! Types and values: what the host's structs look like, and how stored values become their bytes and back.
 
+mod compare;
+mod convert;
 mod decode;
 mod defaults;
 mod definition;
@@ -11,10 +13,14 @@ mod layout;
 mod merge;
 mod migrate;
 mod path;
+mod prefab_refs;
 mod registry;
+mod tally;
 mod update;
 mod value;
 
+pub use compare::Revision;
+pub use convert::Conversion;
 pub use decode::{Decoder, Part};
 pub use definition::{Body, EnumMember, FieldDef, Rename, TypeDef};
 pub use encode::{Encoder, Flaw, Note};
@@ -23,6 +29,7 @@ pub use kind::Kind;
 pub use layout::{Leaf, Type};
 pub use path::{Segment, Target};
 pub use registry::{Schema, TRANSFORM, VISIBLE};
+pub use tally::Tally;
 pub use update::Update;
 pub use value::{Reference, TypeTag, Typed, Value};
 
