@@ -22,6 +22,16 @@ pub enum EntryKind {
     ValueOrphaned = 24,
     ValueLost = 25,
     TypeRenamed = 26,
+    MatchedByMapping = 60,
+    MatchedByUid = 61,
+    MatchedByPath = 62,
+    MatchedByName = 63,
+    MatchedByContent = 64,
+    MatchedByNeighbours = 65,
+    PartAdded = 66,
+    PartGone = 67,
+    PartAmbiguous = 68,
+    EditConflict = 69,
 }
 
 /// The part of an object or component that an override or orphan sets. The numbers are those of the C ABI.

@@ -62,3 +62,5 @@ pub mod document_builder;
 pub mod model_components;
 
 pub mod model;
+
+pub mod reimport;

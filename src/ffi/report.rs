@@ -64,6 +64,23 @@ pub const PF_ENTRY_VALUE_ORPHANED: pf_entry_kind = 24;
 pub const PF_ENTRY_VALUE_LOST: pf_entry_kind = 25;
 /// A type change gave a type the name `path`.
 pub const PF_ENTRY_TYPE_RENAMED: pf_entry_kind = 26;
+/// A re-import kept UUID `id` for the part at `path`, such as "nodes/3", "meshes/0", "skins/0" or "animations/2",
+/// because your mapping said so. The next five say the same, on weaker and weaker evidence.
+pub const PF_ENTRY_MATCHED_BY_MAPPING: pf_entry_kind = 60;
+pub const PF_ENTRY_MATCHED_BY_UID: pf_entry_kind = 61;
+/// The same name under a matched parent.
+pub const PF_ENTRY_MATCHED_BY_PATH: pf_entry_kind = 62;
+pub const PF_ENTRY_MATCHED_BY_NAME: pf_entry_kind = 63;
+pub const PF_ENTRY_MATCHED_BY_CONTENT: pf_entry_kind = 64;
+pub const PF_ENTRY_MATCHED_BY_NEIGHBOURS: pf_entry_kind = 65;
+/// The part at `path` is new in the model, and gets UUID `id`.
+pub const PF_ENTRY_PART_ADDED: pf_entry_kind = 66;
+/// The model no longer has the part with UUID `id`. `path` is its list, such as "nodes".
+pub const PF_ENTRY_PART_GONE: pf_entry_kind = 67;
+/// As one of the last two, but it may be the same as another entry with this `other`. A mapping settles it.
+pub const PF_ENTRY_PART_AMBIGUOUS: pf_entry_kind = 68;
+/// A re-import could not keep both the model's change and an edit inside the prefab to `attribute` of `id`.
+pub const PF_ENTRY_EDIT_CONFLICT: pf_entry_kind = 69;
 
 /// The part of an object or component that an override or orphan sets; zero for none.
 pub type pf_attribute = u32;

@@ -1,4 +1,4 @@
-//! Imported documents by themselves: reading, sampling and matching, with no collection involved.
+//! Imported documents: reading, sampling, matching, and the prefabs made of them.
 
 mod accessors;
 mod dump;
@@ -6,6 +6,7 @@ mod gltf;
 mod hostile;
 mod matching;
 mod matching_real;
+mod prefabs;
 mod real_models;
 mod sampling;
 mod support;

@@ -5,6 +5,16 @@ use prefabric::import::{Contents, Document, Fingerprint, Mapping, Matches, Node}
 
 use crate::support::{Dice, all_models, fingerprint, load, models};
 
+/// Each real re-export, its file ending, how many nodes survive it, and how many of those are renamed.
+pub const PAIRS: [(&str, &str, usize, usize); 4] = [
+    ("RaylibRobot", "glb", 58, 0),
+    ("RenamedNodes", "gltf", 29, 4),
+    ("BlenvyWorld", "glb", 16, 0),
+    ("SkinnedCylinder", "gltf", 7, 0),
+];
+
+pub const RIGS: [&str; 6] = ["Fox", "GodotPlayer", "Greenman", "KayKitKnight", "RobotExpressive", "RobotPacked"];
+
 /// The node behind each position of the default scene.
 fn occurring(document: &Document) -> Vec<usize> {
     document.occurrences(None, &Limits::default()).unwrap().items.iter().map(|item| item.node as usize).collect()
@@ -30,13 +40,7 @@ fn every_unchanged_model_matches_itself() {
 #[test]
 fn every_survivor_of_a_real_re_export_is_found() {
     let Some(folder) = models() else { return };
-    let pairs = [
-        ("RaylibRobot", "glb", 58, 0),
-        ("RenamedNodes", "gltf", 29, 4),
-        ("BlenvyWorld", "glb", 16, 0),
-        ("SkinnedCylinder", "gltf", 7, 0),
-    ];
-    for (name, extension, survivors, renamed) in pairs {
+    for (name, extension, survivors, renamed) in PAIRS {
         let [old, new] =
             ["before", "after"].map(|side| load(&folder.join(format!("reimport/{name}/{side}.{extension}"))));
         let (found, old_nodes, new_nodes) = (matches(&old, &new), occurring(&old), occurring(&new));
@@ -67,7 +71,7 @@ fn is_within(nodes: &[Node], root: usize, node: usize) -> bool {
 }
 
 /// Renames a tenth of the nodes, moves three, and shuffles indices and children. Also returns each node's new index.
-fn reworked(document: &Document, dice: &mut Dice) -> (Document, Vec<u32>) {
+pub fn reworked(document: &Document, dice: &mut Dice) -> (Document, Vec<u32>) {
     let mut all = Contents { animations: Vec::new(), ..Contents::clone(document) };
     let mut present = occurring(document);
     dice.shuffle(&mut present);
@@ -98,8 +102,7 @@ fn reworked(document: &Document, dice: &mut Dice) -> (Document, Vec<u32>) {
 
 #[test]
 fn a_reworked_rig_keeps_98_percent_and_confuses_nothing() {
-    let rigs = ["Fox", "GodotPlayer", "Greenman", "KayKitKnight", "RobotExpressive", "RobotPacked"];
-    for path in all_models().iter().filter(|path| rigs.iter().any(|rig| path.file_stem().unwrap() == *rig)) {
+    for path in all_models().iter().filter(|path| RIGS.iter().any(|rig| path.file_stem().unwrap() == *rig)) {
         let (old, seeds, mut kept) = (load(path), 200, 0);
         let (print, old_nodes) = (fingerprint(&old), occurring(&old));
         for seed in 0..seeds {

@@ -1,0 +1,106 @@
+//! A model prefab and its source.
+
+use std::ffi::c_char;
+
+use super::args::{Growable, In, Out, boolean, required};
+use super::common::pf_uuid;
+use super::document::{PF_PART_ANIMATION, PF_PART_MESH, PF_PART_SKIN, optional_index, pf_document, pf_part};
+use super::prefab::pf_prefab;
+use super::report::pf_report;
+use super::status::{call, pf_status};
+use super::value::pf_asset;
+use crate::base::fail;
+use crate::import::{KnownPart, Origin};
+use crate::project::ReimportOptions;
+
+/// Says that the node, mesh, skin or clip with UUID `id` in the prefab is the one at `index` in the new document.
+/// Several that name one node take its occurrences in order.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct pf_known_part {
+    pub id: pf_uuid,
+    pub index: u32,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct pf_reimport_options {
+    pub struct_size: u32,
+    /// Makes the report and changes nothing. The UUIDs that it gives for new parts are not kept.
+    pub dry_run: u32,
+    /// Matches that you know, which come before any other evidence.
+    pub mapping: In<pf_known_part>,
+    pub mapping_count: usize,
+}
+
+// SAFETY: integers and pointers that begin with `struct_size`.
+unsafe impl Growable for pf_reimport_options {}
+
+/// Updates an imported prefab, and all that uses it, from a new version of its model. What is matched keeps its UUID,
+/// and edits inside the prefab stay unless the model changed the same value. From now on pf_mesh_find gives this
+/// document's meshes. `scene` is PF_NO_INDEX for the one imported before. The report has the document's warnings,
+/// an entry for each old and new part (PF_ENTRY_MATCHED_*, PF_ENTRY_PART_*), and PF_ENTRY_EDIT_CONFLICT. Fails with
+/// PF_ERROR_WRONG_TYPE if the prefab was not imported, PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_DAMAGED if
+/// what its file says of the model is, and PF_ERROR_LIMIT.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_prefab_reimport(
+    prefab: Option<&pf_prefab>,
+    document: Option<&pf_document>,
+    scene: u32,
+    options: In<pf_reimport_options>,
+    mut report: Out<*mut pf_report>,
+) -> pf_status {
+    call(|| {
+        let (prefab, document) = (required(prefab, "prefab")?, required(document, "document")?);
+        let given = options.options("options")?;
+        let known = given.mapping.slice(given.mapping_count, "mapping")?.iter();
+        let mapping: Vec<_> = known.map(|part| KnownPart { id: part.id.into(), index: part.index }).collect();
+        let (scene, dry_run) = (optional_index(scene), boolean(given.dry_run, "dry_run")?);
+        let options = ReimportOptions { scene, mapping: &mapping, dry_run };
+        report.report(prefab.inside.collection.reimport(&document.document, options)?);
+        Ok(())
+    })
+}
+
+/// The path of the model that the prefab was last imported from, or "" if there is none. The library never opens it by
+/// itself. It comes from the prefab's file, so check where it leads if you do not trust that.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_prefab_source(
+    prefab: Option<&pf_prefab>,
+    mut text: Out<c_char>,
+    capacity: usize,
+    length: Out<usize>,
+) -> pf_status {
+    call(|| {
+        required(prefab, "prefab")?.inside.collection.entry(|entry| {
+            let source = entry.prefab.as_ref().and_then(|prefab| Origin::source_of(&prefab.head)?.to_str());
+            text.text(capacity, length, source.unwrap_or_default())
+        })
+    })
+}
+
+/// The asset reference of each mesh, skin or animation of an imported prefab, in the order of the document that it was
+/// last imported from. Store these rather than indices, since they survive a re-import. Fails with PF_ERROR_WRONG_TYPE
+/// if the prefab was not imported, or PF_ERROR_DAMAGED.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_prefab_assets(
+    prefab: Option<&pf_prefab>,
+    part: pf_part,
+    mut assets: Out<pf_asset>,
+    capacity: usize,
+    count: Out<usize>,
+) -> pf_status {
+    call(|| {
+        required(prefab, "prefab")?.inside.collection.entry(|entry| {
+            let ids = entry.origin()?.1.ids;
+            let items = match part {
+                PF_PART_MESH => ids.meshes,
+                PF_PART_SKIN => ids.skins,
+                PF_PART_ANIMATION => ids.animations,
+                _ => fail!(InvalidArgument, "`part` is {part}; only meshes, skins and animations are assets"),
+            };
+            let asset = |item: uuid::Uuid| pf_asset { source: entry.id.into(), item: item.into() };
+            assets.list(capacity, count, items.into_iter().map(asset))
+        })
+    })
+}
