@@ -19,6 +19,8 @@ pub mod collection;
 
 pub mod prefab;
 
+pub mod game;
+
 pub mod import;
 
 pub mod project;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use prefabric::base::{ErrorKind, Limits, Str};
-use prefabric::format::{self, Form, Head, LayerFile, PrefabHead, SavedUids};
+use prefabric::format::{self, Form, Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use prefabric::identity::{Id, IdMap, PrefabRef, Step};
 use prefabric::layer::{Anchor, FieldKey, Floats, Instance, Position, Record, Records, Slot};
 use prefabric::schema::{DEEPEST_VALUE, Kind, Reference, TypeTag, Typed, Value};
@@ -178,7 +178,10 @@ impl Random {
             _ => {
                 let pairs: BTreeMap<_, _> = self.several(|random| (1 + random.below(20) as u32, random.uuid()));
                 let max = if pairs.is_empty() { self.pick(&[0, 5]) } else { u32::MAX };
-                Head::SaveGame(SavedUids { max, pairs: pairs.into_iter().collect() })
+                Head::SaveGame(SaveHead {
+                    uids: SavedUids { max, pairs: pairs.into_iter().collect() },
+                    ..SaveHead::default()
+                })
             }
         };
         LayerFile { id: self.uuid(), game_version: self.pick(&[0, 7]), head, records }

@@ -130,7 +130,7 @@ pub(super) fn save_options(flags: u32) -> Result<SaveOptions> {
 /// Saves a scene or a prefab, atomically, and makes `path` its file. With a NULL path it saves to its own file, or a
 /// new prefab to the cache's folder. `flags` are PF_SAVE_ bits. Runtime writes are not saved unless captured. The
 /// report warns if it relies on unsaved prefabs. Fails with PF_ERROR_IO or _NOT_FOUND, leaving the old file whole, and
-/// with PF_ERROR_CONFLICT over another prefab's file.
+/// with PF_ERROR_CONFLICT over another prefab's file. A game is saved as a copy; over its level is PF_ERROR_REFUSED.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_save(
     collection: Option<&pf_collection>,

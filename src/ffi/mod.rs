@@ -47,6 +47,12 @@ pub mod view;
 
 pub mod overrides;
 
+pub mod uids;
+
+pub mod game;
+
+pub mod pack;
+
 pub mod document;
 
 pub mod mesh;

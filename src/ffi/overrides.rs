@@ -7,7 +7,7 @@ use super::prefab::pf_prefab;
 use super::report::{pf_attribute, pf_report};
 use super::status::{call, pf_status};
 use crate::base::{Attribute, Result, fail};
-use crate::prefab::{orphans, overrides};
+use crate::prefab::overrides;
 
 fn attribute_of(tag: pf_attribute) -> Result<Attribute> {
     use Attribute::{Added, Field, Name, Parent, Position, Removed, Rotation, Scale, Translation, Visible};
@@ -104,9 +104,9 @@ pub extern "C" fn pf_override_revert_all(collection: Option<&pf_collection>, top
 /// comes back by itself when its cause goes.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_orphan_list(collection: Option<&pf_collection>, mut report: Out<*mut pf_report>) -> pf_status {
-    read(collection, |schema, collection| {
+    call(|| {
         report.required("report")?;
-        report.report(orphans(schema, collection));
+        report.report(required(collection, "collection")?.collection.orphans());
         Ok(())
     })
 }

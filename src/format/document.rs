@@ -12,7 +12,7 @@ use super::scalars::{Rank, Spelled, Vector, Version};
 use super::strict::{InPlace, Json, Unique};
 use crate::base::Str;
 use crate::identity::{Id, PrefabKey, PrefabRef};
-use crate::layer::{Anchor, FieldKey};
+use crate::layer::{Anchor, Attr, FieldKey};
 use crate::schema::{OneLine, Reference, Value};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,8 @@ pub struct Document {
     pub types: Unique<Str, OneLine<TypeEntry>>,
     #[serde(default)]
     pub objects: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Unique::is_empty")]
+    pub reverts: Unique<Uuid, Vec<Spelled<Attr>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uids: Option<Uids>,
     #[serde(default, deserialize_with = "Json::present", skip_serializing_if = "Option::is_none")]

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::check::{self, Places};
 use super::document::{Document, Entry, Heading, Role, Uids};
 use super::fault::{Fault, Place};
-use super::{Head, LayerFile, PrefabHead, SavedUids};
+use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use crate::base::{Result, Str};
 use crate::identity::{Id, IdMap, Step};
 use crate::layer::{Anchor, Instance, Position, Record};
@@ -37,15 +37,25 @@ pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
 }
 
 pub fn layer(document: Document) -> Result<LayerFile, Fault> {
-    let Document { prefabric, format, id, key, former_keys, root, game_version, types, objects, uids, model } =
+    let Document { prefabric, format, id, key, former_keys, root, game_version, types, objects, reverts, uids, model } =
         document;
     let head = match identity(Heading { prefabric, _format: format, id, key, former_keys, root })? {
         _ if uids.is_some() && prefabric != Role::Save => {
             return Err(Fault::damaged("uids", "only a save game has `uids`"));
         }
+        _ if !reverts.is_empty() && prefabric != Role::Save => {
+            return Err(Fault::damaged("reverts", "only a save game has `reverts`"));
+        }
         Some((_, head)) => Head::Prefab(PrefabHead { model, ..head }),
         None if model.is_some() => return Err(Fault::damaged("model", "only a prefab has `model`")),
-        None if prefabric == Role::Save => Head::SaveGame(uids.map(saved_uids).transpose()?.unwrap_or_default()),
+        None if prefabric == Role::Save => Head::SaveGame(SaveHead {
+            uids: uids.map(saved_uids).transpose()?.unwrap_or_default(),
+            reverts: reverts
+                .0
+                .into_iter()
+                .map(|(uuid, attrs)| (uuid, attrs.into_iter().map(|attr| attr.0).collect()))
+                .collect(),
+        }),
         None => Head::Scene,
     };
     let mut loader = Loader::default();

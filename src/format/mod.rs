@@ -12,6 +12,8 @@ mod store;
 mod strict;
 mod types;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 pub use pack::{read_pack, write_pack};
 use serde::de::DeserializeOwned;
 pub use types::{read_types, write_types};
@@ -22,7 +24,7 @@ use self::document::{Document, Heading};
 use self::fault::Fault;
 use crate::base::{Limits, Result};
 use crate::identity::PrefabKey;
-use crate::layer::Records;
+use crate::layer::{Attr, Records};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -46,7 +48,7 @@ pub struct LayerFile {
 pub enum Head {
     Scene,
     Prefab(PrefabHead),
-    SaveGame(SavedUids),
+    SaveGame(SaveHead),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +59,15 @@ pub struct PrefabHead {
     /// What re-import needs to know about the model that the prefab came from. This module only carries it.
     pub model: Option<serde_json::Value>,
 }
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SaveHead {
+    pub uids: SavedUids,
+    pub reverts: Reverts,
+}
+
+/// For each thing, what its scene sets and the game has reverted.
+pub type Reverts = BTreeMap<Uuid, BTreeSet<Attr>>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SavedUids {

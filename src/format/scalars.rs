@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::strict::with_str;
 use crate::base::{Result, fail};
 use crate::identity::Id;
-use crate::layer::{Anchor, FieldKey, Floats};
+use crate::layer::{Anchor, Attr, FieldKey, Floats};
 use crate::schema::Value;
 
 /// The format version. It reads only as the current one.
@@ -103,6 +103,31 @@ pub struct Spelled<T>(pub T);
 pub trait Spelling: Sized {
     fn spell(&self) -> String;
     fn parse(text: &str) -> Result<Self>;
+}
+
+/// The key of an entry that sets it.
+impl Spelling for Attr {
+    fn spell(&self) -> String {
+        match self {
+            Attr::Name => "name".into(),
+            Attr::Visible => "visible".into(),
+            Attr::Translation => "translation".into(),
+            Attr::Rotation => "rotation".into(),
+            Attr::Scale => "scale".into(),
+            Attr::Parent => "parent".into(),
+            Attr::Position => "order".into(),
+            Attr::Removed => "removed".into(),
+            Attr::Field(key) => format!("fields/{key}"),
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        match (text.strip_prefix("fields/"), Attr::PLAIN.into_iter().find(|attr| attr.spell() == text)) {
+            (Some(key), _) => key.parse().map(Attr::Field),
+            (None, Some(attr)) => Ok(attr),
+            (None, None) => fail!(InvalidArgument, "{text:?} is nothing that an entry can set"),
+        }
+    }
 }
 
 impl Spelling for Id {

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::document::{Document, Entry, Role, StepEntry, TypeEntry, Uids};
 use super::scalars::{Rank, Spelled, Vector, Version};
 use super::strict::{InPlace, Unique};
-use super::{Head, LayerFile};
+use super::{Head, LayerFile, SaveHead};
 use crate::base::Str;
 use crate::identity::{Id, IdMap};
 use crate::layer::{Anchor, Record, Records};
@@ -30,6 +30,7 @@ pub fn document(file: &LayerFile) -> Document {
         game_version: Some(file.game_version).filter(|version| *version != 0),
         types: Unique(types.collect()),
         objects: entries(&file.records, &labels),
+        reverts: Unique::default(),
         uids: None,
         model: None,
     };
@@ -42,7 +43,9 @@ pub fn document(file: &LayerFile) -> Document {
             document.root = Some(head.root);
             document.model = head.model.clone();
         }
-        Head::SaveGame(uids) => {
+        Head::SaveGame(SaveHead { uids, reverts }) => {
+            let spelled = reverts.iter().map(|(uuid, attrs)| (*uuid, attrs.iter().cloned().map(Spelled).collect()));
+            document.reverts = Unique(spelled.collect());
             document.prefabric = Role::Save;
             document.uids = (uids.max != 0 || !uids.pairs.is_empty())
                 .then(|| Uids { max: uids.max, pairs: Unique(uids.pairs.iter().copied().collect()) });

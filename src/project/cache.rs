@@ -10,6 +10,7 @@ use slab::Slab;
 use uuid::Uuid;
 
 use super::folder::Folder;
+use super::game::Play;
 use super::handles::Owner;
 use super::meshes::Meshes;
 use crate::base::{Limits, Result, fail};
@@ -36,6 +37,7 @@ pub struct Entry {
     pub id: Uuid,
     pub collection: Mutex<Collection>,
     pub prefab: Option<Prefab>,
+    pub play: Mutex<Play>,
     pub file: Mutex<Option<(PathBuf, Form)>>,
     /// Tells the bytes that it was loaded from or saved as, for when they are loaded again without a path.
     pub digest: Mutex<Option<Uuid>>,
@@ -111,7 +113,7 @@ impl Entry {
         let compiled = |root| Mutex::new(Compiled { numbering: Numbering::new(root), template: None });
         let prefab = head.map(|head| Prefab { compiled: compiled(head.root), head });
         let (file, digest, edits, saved_edits, owner) = Default::default();
-        Self { id, collection, prefab, file, digest, edits, saved_edits, owner }
+        Self { id, collection, prefab, play: Mutex::default(), file, digest, edits, saved_edits, owner }
     }
 
     pub fn reference(&self) -> Option<PrefabRef> {
@@ -120,6 +122,10 @@ impl Entry {
 
     pub fn path(&self) -> Option<PathBuf> {
         self.file.lock().as_ref().map(|(path, _)| path.clone())
+    }
+
+    pub fn is_game(&self) -> bool {
+        self.play.lock().game.is_some()
     }
 
     pub fn note_edit(&self) {
@@ -158,7 +164,7 @@ impl Cache {
             .prefabs
             .by_current_key(key)
             .filter(|listed| listed.id != id && self.prefab(listed.id).is_none());
-        match loaded.map(Entry::describe).or_else(|| on_disk.map(|listed| listed.describe())) {
+        match loaded.map(Entry::describe).or_else(|| on_disk.map(|listed| self.folder.describe(listed))) {
             Some(holder) => fail!(Conflict, "{claimant} and {holder} both claim the key {key:?}"),
             None => Ok(()),
         }

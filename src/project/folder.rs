@@ -1,7 +1,9 @@
-//! The prefabs that a project has but that may not be loaded: its folder's files.
+//! The prefabs that a project has but that may not be loaded: its folder's files, and those in packs.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use hashbrown::HashMap;
 use uuid::Uuid;
 use walkdir::WalkDir;
 
@@ -14,16 +16,29 @@ use crate::identity::PrefabKey;
 pub struct Folder {
     pub path: Option<PathBuf>,
     pub prefabs: Directory<Listed>,
+    pub packed: HashMap<Uuid, Packed>,
+}
+
+/// The binary file of a prefab that came in a pack.
+pub struct Packed {
+    /// How a message names the pack.
+    pub pack: Arc<str>,
+    pub bytes: Arc<[u8]>,
 }
 
 #[derive(Clone)]
 pub struct Listed {
     pub id: Uuid,
     pub head: PrefabHead,
+    /// Empty for a prefab that is only in a pack.
     pub path: PathBuf,
 }
 
 impl Listed {
+    pub fn is_packed(&self) -> bool {
+        self.path.as_os_str().is_empty()
+    }
+
     pub fn describe(&self) -> String {
         format!("{:?}", self.path)
     }
@@ -93,6 +108,22 @@ impl Folder {
             self.prefabs.remove(listed.id, &old);
         }
         self.prefabs.insert(listed.id, &listed.head.clone(), listed);
+    }
+
+    pub fn forget(&mut self, id: Uuid) {
+        if let Some(head) = self.prefabs.by_id(id).map(|listed| listed.head.clone()) {
+            self.prefabs.remove(id, &head);
+        }
+        self.packed.remove(&id);
+    }
+
+    pub fn packed(&self, listed: &Listed) -> Option<&Packed> {
+        self.packed.get(&listed.id).filter(|_| listed.is_packed())
+    }
+
+    /// How a message names its file or its pack.
+    pub fn describe(&self, listed: &Listed) -> String {
+        self.packed(listed).map_or_else(|| listed.describe(), |packed| packed.pack.to_string())
     }
 
     /// A free path for a prefab that has never been saved: `Type/Name.prefab`, in letters that any system takes.

@@ -92,7 +92,11 @@ impl CacheRef {
     }
 
     /// Reads a prefab that is not loaded, from the project's files or else through the host.
-    fn fetch(&self, id: Uuid, key: Option<&PrefabKey>) -> Result<Option<Parsed>> {
+    pub(super) fn fetch(&self, id: Uuid, key: Option<&PrefabKey>) -> Result<Option<Parsed>> {
+        let packed = self.read(|cache| Some(cache.folder.packed(cache.whereabouts(id, key).1?)?.bytes.clone()));
+        if let Some(bytes) = packed {
+            return self.parse(&bytes, None).map(Some);
+        }
         let parsed =
             match self.read(|cache| cache.whereabouts(id, key).1.cloned()).filter(|listed| listed.path.exists()) {
                 Some(listed) => self.parse_path(&listed.path)?,
@@ -265,7 +269,13 @@ fn install_one(edit: &mut Edit, parsed: &Parsed, records: Records) -> Result<usi
                 return Ok(slot);
             }
             Some((_, entry)) => Some(entry.describe()),
-            None => cache.folder.prefabs.by_id(id).filter(|listed| is_elsewhere(&listed.path)).map(Listed::describe),
+            None => {
+                let is_rival = |listed: &&Listed| match cache.folder.packed(listed) {
+                    Some(packed) => digest(&packed.bytes) != parsed.digest,
+                    None => is_elsewhere(&listed.path),
+                };
+                cache.folder.prefabs.by_id(id).filter(is_rival).map(|listed| cache.folder.describe(listed))
+            }
         };
         if let Some(rival) = rival {
             fail!(Conflict, "{} and {rival} both claim the UUID {id}", parsed.describe());

@@ -7,18 +7,21 @@
 mod cache;
 mod edit;
 mod folder;
+mod game;
 mod handles;
 mod host_values;
 mod load;
 mod meshes;
 mod models;
 mod operations;
+mod pack;
 mod publish;
 mod reimport;
 mod reinstance;
 mod reinstancer;
 mod save;
 mod types;
+mod uids;
 
 pub use cache::Cache;
 pub use handles::{CacheOptions, CacheRef, CollectionRef, Reader, View};
@@ -28,3 +31,4 @@ pub use reinstancer::Reinstancer;
 pub use reimport::ReimportOptions;
 pub use save::SaveOptions;
 pub use types::Types;
+pub use uids::Uids;

@@ -87,7 +87,7 @@ impl CollectionRef {
             .check_file_size(bytes.len() as u64)
             .map_err(|error| error.within(format_args!("{path:?}")))?;
         files::write_atomically(&path, &bytes)?;
-        if !options.copy {
+        if !options.copy && !self.entry(|entry| entry.is_game()) {
             self.cache().write(|cache| {
                 let entry = &cache.entries[self.slot()];
                 (*entry.file.lock(), *entry.digest.lock()) = (Some((path.clone(), form)), Some(digest(&bytes)));
@@ -113,6 +113,9 @@ impl CollectionRef {
 fn destination(cache: &Cache, slot: usize, given: Option<&Path>) -> Result<(PathBuf, Form)> {
     let (entry, given) = (&cache.entries[slot], given.map(files::resolved));
     let own = entry.file.lock().clone();
+    if entry.is_game() && (given.is_none() || given == entry.path()) {
+        fail!(Refused, "{} holds a game, which must not replace its level; write a save game", entry.describe());
+    }
     if let Some(own) = own.filter(|(path, _)| given.as_ref().is_none_or(|given| given == path)) {
         return Ok(own);
     }
@@ -142,8 +145,10 @@ impl CacheRef {
         let (mut changed, mut report) = (Vec::new(), Report::new());
         self.read(|cache| {
             let order = post_order(cache.entries.iter().map(|(slot, _)| slot).rev(), |slot| cache.dependencies(slot));
-            for (slot, entry) in
-                order.into_iter().map(|slot| (slot, &cache.entries[slot])).filter(|(_, entry)| entry.is_unsaved())
+            for (slot, entry) in order
+                .into_iter()
+                .map(|slot| (slot, &cache.entries[slot]))
+                .filter(|(_, entry)| entry.is_unsaved() && !entry.is_game())
             {
                 match (&entry.prefab, entry.path()) {
                     (None, None) => report.push(Entry {

@@ -1,0 +1,155 @@
+//! Saving: what the collection says now that its level did not.
+
+use std::collections::BTreeSet;
+
+use hashbrown::HashSet;
+use uuid::Uuid;
+
+use super::{ByUuid, Flat, Game, Save, Shelved, is_same_type, pinned};
+use crate::base::{Result, Str};
+use crate::format::Reverts;
+use crate::identity::Id;
+use crate::layer::{Attr, FieldKey, Record, Slot};
+use crate::prefab::{Editor, saved_records};
+use crate::schema::Value;
+
+impl Game {
+    /// Includes the runtime writes, and leaves the collection as it is.
+    pub fn save(&mut self, editor: &Editor) -> Result<Save> {
+        self.migrate(editor.schema);
+        let (live, left_out) = self.live(editor)?;
+        let level = &self.level.records;
+        let (mut records, mut reverts) = (ByUuid::new(), Reverts::new());
+
+        for (uuid, record) in live.records.iter().filter(|(uuid, record)| self.is_made_by_game(**uuid, record)) {
+            records.insert(*uuid, record.clone());
+        }
+        let made: HashSet<Uuid> = records.keys().copied().collect();
+        let made_members: HashSet<Uuid> = pinned(records.values()).collect();
+        let is_gone = |uuid: &Uuid| {
+            level.get(uuid).is_some_and(|record| record.own)
+                && !live.records.get(uuid).is_some_and(|record| record.own)
+                && !made_members.contains(uuid)
+        };
+
+        let nothing = Record::default();
+        let added = live.records.keys().filter(|uuid| !level.contains_key(*uuid));
+        for uuid in level.keys().chain(added).filter(|uuid| !made.contains(*uuid) && !left_out.contains(*uuid)) {
+            // A level's own thing that the game has moved into a prefab starts anew as a member.
+            let before = level.get(uuid).filter(|before| !(before.own && made_members.contains(uuid)));
+            let (change, reverted) = match (before, live.records.get(uuid)) {
+                (Some(before), _) if is_gone(uuid) => {
+                    let goes_with_object =
+                        before.ty.is_some() && before.parent_id().is_some_and(|on| is_gone(&on.owner));
+                    (Record { removed: !goes_with_object, ..self.blank(before) }, BTreeSet::new())
+                }
+                (Some(before), Some(now)) if is_same_type(before, now) => {
+                    self.compare(editor, &live, *uuid, before, now)
+                }
+                (_, Some(now)) => (now.clone(), BTreeSet::new()),
+                (Some(before), None) => {
+                    let instance = self.level.members.get(uuid).map(|id| id.owner);
+                    if instance.is_some_and(|instance| is_gone(&instance) || left_out.contains(&instance)) {
+                        continue;
+                    }
+                    self.compare(editor, &live, *uuid, before, &nothing)
+                }
+                (None, None) => continue,
+            };
+            // A record that sets nothing still tells the version of the type that its reverted fields belong to.
+            if !change.says_nothing() || !reverted.is_empty() {
+                records.insert(*uuid, change);
+            }
+            reverts.extend((!reverted.is_empty()).then_some((*uuid, reverted)));
+        }
+
+        for Shelved { record, orphan } in self.still_shelved(editor.collection) {
+            let written = records.entry(orphan.id).or_insert_with(|| record.clone());
+            if is_same_type(written, record) {
+                record.attrs().for_each(|attr| written.copy(record, &attr));
+            }
+        }
+        // The members of the game's own instances are named as in a scene, so that they follow their prefab.
+        let name = |id: Id| live.members.get(&id.owner).copied().filter(|id| made.contains(&id.owner)).unwrap_or(id);
+        let records = records.iter().map(|(uuid, record)| (name(Id::own(*uuid)), record.renamed(name))).collect();
+        Ok(Save { records, reverts })
+    }
+
+    /// The layer with the runtime writes in it, and the owners that are marked "do not save" or lie under one.
+    fn live(&self, editor: &Editor) -> Result<(Flat, HashSet<Uuid>)> {
+        let mut records = saved_records(editor.collection);
+        let left_out = editor.collection.layer().iter().filter(|(id, record)| record.own && !records.contains_key(id));
+        let left_out: HashSet<Uuid> = left_out.map(|(id, _)| id.owner).collect();
+        for (id, record) in editor.captured(None)?.iter().filter(|(id, _)| !left_out.contains(&id.owner)) {
+            records.extend(record.map(|record| (id, record.clone())));
+        }
+        records.values_mut().for_each(|record| record.migrate(editor.schema));
+        Ok((Flat::new(&records, &self.level.records), left_out))
+    }
+
+    /// Whether the save must hold the whole thing: a spawn, or what the game has unpacked or made a prefab of.
+    fn is_made_by_game(&self, uuid: Uuid, now: &Record) -> bool {
+        let is_the_same = |before: &Record| {
+            let [old, new] = [before, now].map(|record| record.instance.as_ref().map(|it| (it.prefab.id, &it.ids)));
+            before.own && old == new && is_same_type(before, now)
+        };
+        let was_loaded_whole = self.loaded.get(&uuid).is_some_and(|loaded| loaded.own);
+        now.own && (was_loaded_whole || !self.level.records.get(&uuid).is_some_and(is_the_same))
+    }
+
+    /// An override on the level's thing that sets nothing yet.
+    fn blank(&self, before: &Record) -> Record {
+        let label = |record: &Record| -> Option<Str> { record.name.clone().or_else(|| record.label.clone()) };
+        let object = || self.level.records.get(&before.parent_id().filter(|_| before.ty.is_some())?.owner);
+        Record { ty: before.ty.clone(), label: label(before).or_else(|| label(object()?)), ..Record::default() }
+    }
+
+    /// What to set, and what to revert, to turn the level's record into the game's.
+    fn compare(
+        &self,
+        editor: &Editor,
+        live: &Flat,
+        uuid: Uuid,
+        before: &Record,
+        now: &Record,
+    ) -> (Record, BTreeSet<Attr>) {
+        let (mut change, mut reverted) = (self.blank(before), BTreeSet::new());
+        let was_set = |attr: &Attr| self.loaded.get(&uuid).is_some_and(|loaded| loaded.has(attr));
+        for attr in now.attrs() {
+            match &attr {
+                // The level's insertion may since have moved into a prefab, so the save edits it as an inherited one.
+                Attr::Field(key @ FieldKey { slot: Slot::Added(element), path }) if before.has(&attr) => {
+                    let edit = FieldKey::new(path, Slot::Element(*element));
+                    if !now.agrees(before, &attr) || was_set(&Attr::Field(edit.clone())) {
+                        change.fields.put(edit, now.fields.get(key).cloned());
+                    }
+                }
+                _ if !now.agrees(before, &attr) || was_set(&attr) => change.copy(now, &attr),
+                _ => {}
+            }
+        }
+        let id = live.members.get(&uuid).or(self.level.members.get(&uuid)).copied().unwrap_or(Id::own(uuid));
+        for attr in before.attrs().filter(|attr| !now.has(attr)) {
+            let Attr::Field(key) = &attr else {
+                reverted.insert(attr);
+                continue;
+            };
+            let sibling = |slot| FieldKey::new(&key.path, slot);
+            match &key.slot {
+                Slot::Added(element) => change.fields.put(sibling(Slot::Removed(*element)), Some(Value::Bool(true))),
+                Slot::After(element) if change.fields.get(&sibling(Slot::Removed(*element))).is_some() => {}
+                Slot::Entry(name) if inherits_entry(editor, id, &key.path, name) == Some(false) => {
+                    change.fields.put(key.clone(), Some(Value::Null));
+                }
+                _ => _ = reverted.insert(attr),
+            }
+        }
+        (change, reverted)
+    }
+}
+
+/// Whether a bag has this entry below the collection's layer. `None` if there is no such bag.
+pub(super) fn inherits_entry(editor: &Editor, component: Id, path: &str, name: &str) -> Option<bool> {
+    let (loc, resolver) = (editor.collection.locate(component)?, editor.collection.resolver(editor.schema));
+    Some(resolver.inherited(loc, resolver.type_of(loc)?.leaf(path)?).get(name).is_some())
+}

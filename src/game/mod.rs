@@ -1,0 +1,126 @@
+//! Save games: the difference between a scene in play and its level, and laying that over the level again.
+//!
+//! A game is an ordinary collection that remembers the records it started with. Both sides are compared by UUID and
+//! never by `Id`, since a level that is restructured keeps the first and changes the second.
+
+mod difference;
+mod overlay;
+mod restore;
+
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
+use crate::base::{Entry, Report};
+use crate::collection::Collection;
+use crate::format::Reverts;
+use crate::identity::{Id, derive};
+use crate::layer::{Record, Records};
+use crate::prefab::saved_records;
+use crate::schema::Schema;
+
+/// Records under the UUID of their thing. Their parents and references are bare UUIDs too.
+type ByUuid = BTreeMap<Uuid, Record>;
+
+/// What a game says over its level.
+pub struct Save {
+    pub records: Records,
+    pub reverts: Reverts,
+}
+
+#[derive(Clone)]
+pub struct Game {
+    level: Flat,
+    /// What the loaded save set. It stays set, even where the level says the same.
+    loaded: ByUuid,
+    shelved: Vec<Shelved>,
+}
+
+/// A part of the loaded save that cannot be in the layer, since it would displace what the level says.
+#[derive(Clone)]
+struct Shelved {
+    record: Record,
+    /// Its `id` is the thing that the record is for.
+    orphan: Entry,
+}
+
+/// A layer with UUIDs in place of IDs.
+#[derive(Clone, Default)]
+struct Flat {
+    records: ByUuid,
+    /// The IDs that it had for members.
+    members: BTreeMap<Uuid, Id>,
+}
+
+impl Flat {
+    /// `level` has the instances that the records name and do not hold.
+    fn new(records: &Records, level: &ByUuid) -> Self {
+        let mut flat = Self::default();
+        let mut bare = |id: Id| {
+            let owner = records.get(&Id::own(id.owner)).filter(|owner| owner.own).or_else(|| level.get(&id.owner));
+            let uuid = uuid_of(id, owner);
+            flat.members.extend(id.is_member().then_some((uuid, id)));
+            Id::own(uuid)
+        };
+        for (id, record) in records {
+            let (uuid, record) = (bare(*id).owner, record.renamed(&mut bare));
+            match flat.records.get_mut(&uuid).filter(|known| is_same_type(known, &record)) {
+                Some(known) if !record.own => record.attrs().for_each(|attr| known.copy(&record, &attr)),
+                _ => _ = flat.records.insert(uuid, record),
+            }
+        }
+        flat
+    }
+}
+
+fn uuid_of(id: Id, owner: Option<&Record>) -> Uuid {
+    match owner.and_then(|owner| owner.instance.as_ref()) {
+        _ if !id.is_member() => id.owner,
+        Some(instance) => instance.ids.map(id.owner, id.member),
+        None => derive(id.owner, id.member),
+    }
+}
+
+fn is_same_type(a: &Record, b: &Record) -> bool {
+    a.ty.as_ref().map(|tag| &tag.name) == b.ty.as_ref().map(|tag| &tag.name)
+}
+
+/// The UUIDs that these instances give to members in place of derived ones.
+fn pinned<'a>(records: impl Iterator<Item = &'a Record>) -> impl Iterator<Item = Uuid> {
+    records.filter_map(|record| record.instance.as_ref()).flat_map(|instance| instance.ids.pinned_results())
+}
+
+impl Game {
+    /// What the collection's layer says now is the level.
+    pub fn start(collection: &Collection) -> Self {
+        let level = Flat::new(&saved_records(collection), &ByUuid::new());
+        Self { level, loaded: ByUuid::new(), shelved: Vec::new() }
+    }
+
+    /// The level's instances. Loading may bring one back after its prefab was unloaded.
+    pub fn instances(&self) -> impl Iterator<Item = (Id, Record)> {
+        let instances = self.level.records.iter().filter(|(_, record)| record.instance.is_some());
+        instances.map(|(uuid, record)| (Id::own(*uuid), record.clone()))
+    }
+
+    /// The orphans that are not in the collection's layer.
+    pub fn orphans(&self, collection: &Collection) -> Report {
+        self.still_shelved(collection).map(|shelved| shelved.orphan.clone()).collect()
+    }
+
+    /// A shelved move is forgotten once the game moves or destroys the thing.
+    fn still_shelved(&self, collection: &Collection) -> impl Iterator<Item = &Shelved> {
+        let place = |record: &Record| (record.parent_id().map(|parent| collection.uuid_of(parent)), record.position);
+        self.shelved.iter().filter(move |Shelved { orphan, .. }| {
+            orphan.attribute.is_none()
+                || collection.layer().own(orphan.id).map(place) == self.level.records.get(&orphan.id).map(place)
+        })
+    }
+
+    /// Types may have changed since these records were put aside.
+    fn migrate(&mut self, schema: &Schema) {
+        let shelved = self.shelved.iter_mut().map(|shelved| &mut shelved.record);
+        let records = self.level.records.values_mut().chain(self.loaded.values_mut()).chain(shelved);
+        records.for_each(|record| record.migrate(schema));
+    }
+}

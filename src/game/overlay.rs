@@ -1,0 +1,175 @@
+//! The records of a level with a save laid over them, and the IDs that their UUIDs have in today's level.
+
+use hashbrown::{HashMap, HashSet};
+use uuid::Uuid;
+
+use super::{ByUuid, Flat, Shelved, is_same_type, pinned, uuid_of};
+use crate::base::{Attribute, Entry, EntryKind, Result, fail};
+use crate::collection::Library;
+use crate::format::Reverts;
+use crate::identity::Id;
+use crate::layer::{Attr, FieldKey, Record, Records, Slot};
+
+pub(super) struct Overlay<'a> {
+    level: &'a Flat,
+    pub save: Flat,
+    merged: ByUuid,
+    /// The members that something names, and that a loaded prefab brings.
+    found: HashMap<Uuid, Id>,
+    pub shelved: Vec<Shelved>,
+}
+
+impl<'a> Overlay<'a> {
+    pub fn new(level: &'a Flat, save: Flat, reverts: &Reverts, library: &dyn Library) -> Result<Self> {
+        let mut this = Self { level, save, merged: level.records.clone(), found: HashMap::new(), shelved: Vec::new() };
+        this.merge(reverts);
+        this.find_members(library);
+        this.shelve_moves_to_nowhere();
+        this.shelve_loops(reverts)?;
+        Ok(this)
+    }
+
+    fn merge(&mut self, reverts: &Reverts) {
+        for uuid in pinned(self.save.records.values()) {
+            if self.merged.get(&uuid).is_some_and(|record| record.own) {
+                self.merged.remove(&uuid);
+            }
+        }
+        for (uuid, attrs) in reverts {
+            self.merged.get_mut(uuid).into_iter().for_each(|record| attrs.iter().for_each(|attr| record.clear(attr)));
+        }
+        for (uuid, saved) in &self.save.records {
+            match self.merged.get_mut(uuid).filter(|_| !saved.own) {
+                Some(record) if is_same_type(record, saved) => lay(record, saved),
+                Some(record) if record.own => {
+                    let message = format!("{:?} (it has another type in the level)", describe(*uuid, saved));
+                    let orphan = Entry { id: *uuid, ..Entry::new(EntryKind::OrphanLostTarget, message) };
+                    self.shelved.push(Shelved { record: saved.clone(), orphan });
+                }
+                _ => _ = self.merged.insert(*uuid, saved.clone()),
+            }
+        }
+    }
+
+    fn find_members(&mut self, library: &dyn Library) {
+        let mut named: HashSet<Uuid> = self.merged.keys().copied().collect();
+        for record in self.merged.values().chain(self.level.records.values()) {
+            named.extend(record.parent_id().map(|parent| parent.owner));
+            record.visit_targets(|target| _ = named.insert(target.owner));
+        }
+        let mut templates = HashMap::new();
+        for (owner, instance) in
+            self.merged.iter().filter_map(|(uuid, record)| Some((*uuid, record.instance.as_ref()?)))
+        {
+            let template =
+                templates.entry(instance.prefab.clone()).or_insert_with(|| library.template(&instance.prefab));
+            let members = template.iter().flat_map(|template| &template.shape.members[1..]);
+            let ids = members.map(|member| (instance.ids.map(owner, member.uuid), Id::member(owner, member.uuid)));
+            self.found.extend(ids.filter(|(uuid, _)| named.contains(uuid)));
+        }
+        // What the game unpacked may be inside an instance of the level by now. Its values go on as overrides.
+        let mut absorbed = HashSet::new();
+        for (uuid, record) in
+            self.merged.iter_mut().filter(|(uuid, record)| record.own && self.found.contains_key(*uuid))
+        {
+            absorbed.extend(record.instance.take().map(|_| *uuid));
+            record.own = false;
+        }
+        if !absorbed.is_empty() {
+            self.found.clear();
+            self.find_members(library);
+        }
+    }
+
+    fn is_own(&self, uuid: Uuid) -> bool {
+        self.merged.get(&uuid).is_some_and(|record| record.own)
+    }
+
+    /// A member that no prefab brings keeps the ID that it was known by, if that still leads to its UUID.
+    pub fn id(&self, uuid: Uuid) -> Id {
+        let known = || {
+            let mut known = [&self.save, self.level].into_iter().filter_map(|layer| layer.members.get(&uuid));
+            known.find(|id| uuid_of(**id, self.merged.get(&id.owner)) == uuid)
+        };
+        if self.is_own(uuid) {
+            Id::own(uuid)
+        } else {
+            self.found.get(&uuid).or_else(known).copied().unwrap_or(Id::own(uuid))
+        }
+    }
+
+    /// The parent that the save gives to an own thing of the level, where the level has another.
+    fn moved_to(&self, uuid: Uuid) -> Option<Uuid> {
+        let before = self.level.records.get(&uuid).filter(|before| before.own && self.is_own(uuid))?;
+        Some(self.merged[&uuid].parent_id().filter(|parent| Some(*parent) != before.parent_id())?.owner)
+    }
+
+    fn shelve_moves_to_nowhere(&mut self) {
+        let is_lost = |parent: Uuid| !self.is_own(parent) && !self.found.contains_key(&parent);
+        let lost = self.save.records.keys().copied().filter(|uuid| self.moved_to(*uuid).is_some_and(is_lost));
+        lost.collect::<Vec<_>>().into_iter().for_each(|uuid| self.shelve_move(uuid, "that parent is gone"));
+    }
+
+    /// The game put A under B, and a patch has put B under A. Undoing one move may close another loop.
+    fn shelve_loops(&mut self, reverts: &Reverts) -> Result<()> {
+        let mut starts: Vec<Uuid> = self.save.records.keys().chain(reverts.keys()).copied().collect();
+        let mut grounded = HashSet::new();
+        while let Some(start) = starts.pop() {
+            let (mut climb, mut seen, mut at) = (Vec::new(), HashSet::new(), Some(start));
+            while let Some(uuid) =
+                at.filter(|uuid| self.is_own(*uuid) && !grounded.contains(uuid) && seen.insert(*uuid))
+            {
+                climb.push(uuid);
+                at = self.merged[&uuid].parent_id().map(|parent| self.id(parent.owner).owner);
+            }
+            let Some(first) = climb.iter().position(|uuid| Some(*uuid) == at) else {
+                grounded.extend(climb);
+                continue;
+            };
+            let Some(moved) = climb[first..].iter().copied().find(|uuid| self.moved_to(*uuid).is_some()) else {
+                fail!(Cycle, "the parents of {} form a loop", climb[first]);
+            };
+            self.shelve_move(moved, "that parent would form a loop");
+            starts.extend([start, moved]);
+        }
+        Ok(())
+    }
+
+    /// Puts a thing back where the level has it.
+    fn shelve_move(&mut self, uuid: Uuid, cause: &str) {
+        let (Some(record), Some(saved)) = (self.merged.get_mut(&uuid), self.save.records.get_mut(&uuid)) else {
+            return;
+        };
+        let mut shelved = Record { ty: saved.ty.clone(), label: saved.label.clone(), ..Record::default() };
+        for attr in [Attr::Parent, Attr::Position] {
+            shelved.copy(saved, &attr);
+            saved.clear(&attr);
+            record.copy(&self.level.records[&uuid], &attr);
+        }
+        let message = format!("{:?} parent ({cause})", describe(uuid, record));
+        let orphan =
+            Entry { id: uuid, attribute: Some(Attribute::Parent), ..Entry::new(EntryKind::OrphanBadParent, message) };
+        self.shelved.push(Shelved { record: shelved, orphan });
+    }
+
+    pub fn records(&self) -> Records {
+        self.merged.iter().map(|(uuid, record)| (self.id(*uuid), record.renamed(|id| self.id(id.owner)))).collect()
+    }
+}
+
+/// An edit to an element that the record inserts becomes part of the insertion, as any edit in that layer would.
+fn lay(record: &mut Record, saved: &Record) {
+    Attr::PLAIN.iter().filter(|attr| saved.has(attr)).for_each(|attr| record.copy(saved, attr));
+    for (key, value) in saved.fields.iter() {
+        let insertion = match key.slot {
+            Slot::Element(element) => Some(FieldKey::new(&key.path, Slot::Added(element))),
+            _ => None,
+        };
+        let key = insertion.filter(|key| record.fields.get(key).is_some()).unwrap_or_else(|| key.clone());
+        record.fields.put(key, Some(value.clone()));
+    }
+}
+
+fn describe(uuid: Uuid, record: &Record) -> String {
+    record.name.as_ref().or(record.label.as_ref()).map_or_else(|| uuid.to_string(), ToString::to_string)
+}
