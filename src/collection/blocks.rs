@@ -17,6 +17,7 @@ use crate::base::Str;
 use crate::identity::{Id, PrefabRef, derive};
 use crate::layer::Instance;
 use crate::schema::heap::Held;
+use crate::schema::write_handle;
 
 pub type Handle = u64;
 
@@ -152,6 +153,16 @@ impl Block {
 
     pub fn handle(&self, number: u32) -> Handle {
         self.alias(number).unwrap_or(self.natural(number))
+    }
+
+    /// Writes at each offset the handle of the member with that number. This loop is the hottest in spawning, so it
+    /// looks for aliases only in a block that can have them.
+    pub fn bind(&self, references: &[(usize, u32)], out: &mut [u8]) {
+        let mut write = |offset: usize, handle| write_handle(&mut out[offset..offset + size_of::<Handle>()], handle);
+        match self.extra {
+            None => references.iter().for_each(|(offset, number)| write(*offset, self.natural(*number))),
+            Some(_) => references.iter().for_each(|(offset, number)| write(*offset, self.handle(*number))),
+        }
     }
 
     /// The UUID that the member with this UUID in the prefab has here, whether or not it exists.

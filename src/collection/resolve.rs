@@ -11,7 +11,7 @@ use crate::base::Transform;
 use crate::identity::Id;
 use crate::layer::{Fields, Layer, Record};
 use crate::schema::heap::Held;
-use crate::schema::{Encoder, Schema, TRANSFORM, Type, VISIBLE, Value, write_handle};
+use crate::schema::{Encoder, Schema, TRANSFORM, Type, VISIBLE, Value};
 
 pub type Small = SmallVec<[u8; 48]>;
 
@@ -111,9 +111,7 @@ impl<'a> Resolver<'a> {
         let (block, template) = (&self.blocks[slot], self.blocks.template(slot));
         let part = &template.parts[part_index];
         out.copy_from_slice(&part.bytes);
-        for (offset, number) in &part.references {
-            write_handle(&mut out[*offset..], block.handle(*number));
-        }
+        block.bind(&part.references, out);
 
         let mut write = |loc: Loc, aspect: Aspect| {
             if let Some((_, range)) = self.span(loc, aspect).filter(|(part, _)| *part == part_index) {
@@ -132,7 +130,8 @@ impl<'a> Resolver<'a> {
                     write(loc, Aspect::Visible)
                 }
                 (Member { tag: None, .. }, _) if part.ty == TRANSFORM => {
-                    Aspect::OF_OBJECT.into_iter().for_each(|aspect| write(loc, aspect))
+                    let set = [record.translation.is_some(), record.rotation.is_some(), record.scale.is_some()];
+                    (0..set.len()).filter(|leaf| set[*leaf]).for_each(|leaf| write(loc, Aspect::Transform(leaf)));
                 }
                 (_, Some(ty)) if ty.index == part.ty => {
                     let set = ty.stored_leaves().filter(|(_, leaf)| !record.fields.of_leaf(&leaf.path).is_empty());

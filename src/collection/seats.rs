@@ -1,5 +1,6 @@
 //! The order of everything that a layer places itself: own things, instances, and the members that it moves.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Range;
 
@@ -12,13 +13,33 @@ use crate::layer::{Anchor, Position, Record};
 pub const TOP: Id = Id::own(Uuid::nil());
 const LAST: Id = Id::member(Uuid::max(), Uuid::max());
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seat {
     pub parent: Id,
     pub is_component: bool,
     pub position: Position,
     /// Also breaks ties, as when two branches append.
     pub id: Id,
+}
+
+/// Field by field. Most comparisons are of siblings, and testing IDs for equality is cheaper than ordering them.
+impl Ord for Seat {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self.parent != other.parent {
+            return self.parent.cmp(&other.parent);
+        }
+        self.is_component
+            .cmp(&other.is_component)
+            .then_with(|| self.position.cmp(&other.position))
+            .then_with(|| self.id.cmp(&other.id))
+    }
+}
+
+impl PartialOrd for Seat {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Seat {
@@ -46,8 +67,10 @@ impl Seats {
             .range(Seat::lowest(parent, is_component, Anchor::Start)..=Seat::highest(parent, is_component, Anchor::End))
     }
 
-    pub fn at(&self, parent: Id, is_component: bool, anchor: Anchor) -> Range<'_, Seat, u32> {
-        self.0.range(Seat::lowest(parent, is_component, anchor)..=Seat::highest(parent, is_component, anchor))
+    /// The last seat with this anchor. A range with one bound takes half the searching.
+    pub fn last_at(&self, parent: Id, is_component: bool, anchor: Anchor) -> Option<&Seat> {
+        let (last, _) = self.0.range(..=Seat::highest(parent, is_component, anchor)).next_back()?;
+        (*last >= Seat::lowest(parent, is_component, anchor)).then_some(last)
     }
 
     /// The seats under an owner or any of its members.

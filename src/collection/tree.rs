@@ -131,8 +131,8 @@ impl Collection {
     }
 
     fn position_after(&self, parent: Id, is_component: bool, anchor: Anchor) -> Position {
-        let last = self.seats.at(parent, is_component, anchor).next_back();
-        Position { anchor, rank: last.map_or(1.0, |(seat, _)| seat.position.rank.floor() + 1.0) }
+        let last = self.seats.last_at(parent, is_component, anchor);
+        Position { anchor, rank: last.map_or(1.0, |seat| seat.position.rank.floor() + 1.0) }
     }
 
     /// The position just before `next`, and new positions for the siblings that must shift to make room.
