@@ -12,6 +12,7 @@ mod carry;
 mod changes;
 mod columns;
 mod commit;
+pub mod events;
 mod lookup;
 mod rebuild;
 mod resolve;
@@ -75,7 +76,8 @@ pub struct Collection {
     /// What has changed in a prefab since its template was last brought up to date.
     pub unpublished: Reach,
     /// The owners whose things may have changed, while someone is listening.
-    pub stirred: Option<HashSet<Uuid>>,
+    stirred: Option<HashSet<Uuid>>,
+    listener: Option<Box<events::Listener>>,
 }
 
 impl Collection {

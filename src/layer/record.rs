@@ -55,7 +55,7 @@ pub struct Position {
     pub rank: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Anchor {
     Start,
     /// The UUID of a sibling in the prefab.
@@ -202,6 +202,13 @@ impl Record {
 
     pub fn clear(&mut self, attr: &Attr) {
         self.copy(&Record::default(), attr);
+    }
+
+    /// Roughly how much memory it holds.
+    pub fn weight(&self) -> usize {
+        let pins = self.instance.as_ref().map_or(0, |instance| 48 * instance.ids.pinned_results().count());
+        let fields: usize = self.fields.iter().map(|(key, value)| size_of_val(key) + value.weight()).sum();
+        size_of::<Self>() + self.name.as_ref().map_or(0, |name| name.len()) + pins + fields
     }
 
     /// Visits what its fields refer to, and the parent that it overrides.

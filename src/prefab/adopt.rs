@@ -11,8 +11,7 @@ use crate::identity::Id;
 use crate::layer::Record;
 
 impl Editor<'_> {
-    /// Unless `everywhere`, it passes over plain instances, whose members no layer ever knew by another name.
-    pub fn adopt_members(&mut self, everywhere: bool) -> Result<()> {
+    pub fn adopt_members(&mut self) -> Result<()> {
         let (collection, layer) = (&*self.collection, self.collection.layer());
         let dormant = collection.owners().filter(|root| !collection.is_present(*root));
         let parents = dormant.filter_map(|root| collection.record(root)?.parent_id()).map(|parent| parent.owner);
@@ -21,7 +20,7 @@ impl Editor<'_> {
             return Ok(());
         }
         let found =
-            collection.members_among(&unknown, everywhere && unknown.iter().any(|uuid| uuid.get_version_num() == 5));
+            collection.members_among(&unknown, unknown.iter().any(|uuid| uuid.get_version_num() == 5));
         let rename = |id: Id| found.get(&id.owner).copied().filter(|_| !id.is_member()).unwrap_or(id);
         let mut changes = Changes::default();
         for id in found.keys().flat_map(|uuid| collection.mentioning(*uuid)) {

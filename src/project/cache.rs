@@ -12,6 +12,7 @@ use uuid::Uuid;
 use super::folder::Folder;
 use super::game::Play;
 use super::handles::Owner;
+use super::history::History;
 use super::meshes::Meshes;
 use crate::base::{Limits, Result, fail};
 use crate::collection::{Collection, Env, Footprint, Inside, Library, Numbering, Template};
@@ -28,6 +29,7 @@ pub struct Cache {
     pub key_rules: KeyRules,
     pub folder: Folder,
     pub open_views: AtomicUsize,
+    pub history: Mutex<History>,
     pub loaded: Directory<usize>,
     pub meshes: Meshes,
 }
@@ -170,6 +172,11 @@ impl Cache {
         }
     }
 
+    /// False for a scene, and for a prefab whose making has been undone.
+    pub fn is_listed(&self, slot: usize) -> bool {
+        self.loaded.by_id(self.entries[slot].id) == Some(&slot)
+    }
+
     pub fn insert(&mut self, entry: Entry) -> usize {
         if let Some(prefab) = &entry.prefab {
             self.loaded.insert(entry.id, &prefab.head, self.entries.vacant_key());
@@ -178,8 +185,9 @@ impl Cache {
     }
 
     pub fn remove(&mut self, slot: usize) -> Entry {
-        let entry = self.entries.remove(slot);
-        entry.prefab.iter().for_each(|prefab| self.loaded.remove(entry.id, &prefab.head));
+        let (is_listed, entry) = (self.is_listed(slot), self.entries.remove(slot));
+        self.history.get_mut().forget(slot);
+        entry.prefab.iter().filter(|_| is_listed).for_each(|prefab| self.loaded.remove(entry.id, &prefab.head));
         entry
     }
 

@@ -2,16 +2,57 @@
 
 use super::Cache;
 use super::cache::Entry;
-use crate::base::Result;
+use super::history::Step;
+use crate::base::{Result, fail};
 use crate::collection::Changes;
 use crate::format::PrefabHead;
+use crate::layer::Record;
 use crate::prefab::Editor;
 
 /// What takes back one step of an edit.
+#[derive(Clone)]
 pub enum Inverse {
-    Records { slot: usize, changes: Changes },
-    Added { slot: usize },
-    Head { slot: usize, head: PrefabHead },
+    Records {
+        slot: usize,
+        changes: Changes,
+    },
+    Added {
+        slot: usize,
+    },
+    /// Puts a prefab that an edit made into the cache, or withdraws it. It stays in its slot, for the host's handles.
+    Listed {
+        slot: usize,
+        listed: bool,
+    },
+    Head {
+        slot: usize,
+        head: PrefabHead,
+    },
+}
+
+impl Inverse {
+    pub fn slot(&self) -> usize {
+        let (Self::Records { slot, .. } | Self::Added { slot } | Self::Listed { slot, .. } | Self::Head { slot, .. }) =
+            self;
+        *slot
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        let changes = if let Self::Records { changes, .. } = self { Some(changes) } else { None };
+        changes.into_iter().flat_map(Changes::iter).filter_map(|(_, record)| record)
+    }
+
+    /// Roughly how much memory it holds.
+    pub fn weight(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Records { changes, .. } => {
+                    changes.iter().map(|(id, record)| 2 * size_of_val(&id) + record.map_or(0, Record::weight)).sum()
+                }
+                Self::Head { head, .. } => head.model.as_ref().map_or(0, |model| 4 * model.to_string().len()),
+                _ => 0,
+            }
+    }
 }
 
 impl Cache {
@@ -36,6 +77,24 @@ impl Cache {
             }
         }
     }
+
+    /// An edit of one collection that needs no propagation now: of a scene, or of a prefab inside a transaction.
+    pub(super) fn edit_alone<T>(&self, slot: usize, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
+        let recorded = |editor: &mut Editor| {
+            let value = edit(editor)?;
+            if !editor.inverses.is_empty() {
+                self.entries[slot].note_edit();
+            }
+            // Recorded under the collection's lock, so that the history has its edits in their true order.
+            let mut history = self.history.lock();
+            if history.is_recording() {
+                let log = editor.inverses.drain(..).map(|changes| Inverse::Records { slot, changes }).collect();
+                history.record(Step { name: String::new(), log });
+            }
+            Ok(value)
+        };
+        self.edit_one(slot, recorded).map(|(value, _)| value)
+    }
 }
 
 /// An edit that may span prefabs and scenes. It has the cache to itself.
@@ -47,19 +106,41 @@ pub struct Edit<'a> {
 }
 
 impl<'a> Edit<'a> {
-    /// Runs `edit` and propagates what it changed, or leaves everything as it was.
+    /// Runs `edit` and propagates what it changed, or leaves everything as it was. It can be undone.
     pub fn run<T>(cache: &'a mut Cache, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        cache.publish_deferred()?;
+        let (value, log) = Edit::attempt(cache, edit)?;
+        // Loading a file is not an edit, and is not undone.
+        let undoable = log.into_iter().filter_map(|inverse| match inverse {
+            Inverse::Added { slot } => {
+                cache.entries[slot].is_unsaved().then_some(Inverse::Listed { slot, listed: false })
+            }
+            other => Some(other),
+        });
+        let step = Step { name: String::new(), log: undoable.collect() };
+        cache.history.get_mut().record(step);
+        Ok(value)
+    }
+
+    /// As `run`, but it returns the inverses and leaves the history alone.
+    pub(super) fn attempt<T>(
+        cache: &mut Cache,
+        edit: impl FnOnce(&mut Edit) -> Result<T>,
+    ) -> Result<(T, Vec<Inverse>)> {
         let mut this = Edit { cache, log: Vec::new(), unpublished: Vec::new() };
         let result = edit(&mut this).and_then(|value| this.publish().map(|()| value));
         if result.is_err() {
-            this.roll_back()?;
+            let log = std::mem::take(&mut this.log);
+            // What failed to propagate before the edit, in a transaction, may fail to again.
+            this.replay(log).map(|()| _ = this.publish())?;
+            this.log.clear();
         }
-        for inverse in &this.log {
-            if let Inverse::Records { slot, .. } | Inverse::Head { slot, .. } = inverse {
-                this.cache.entries[*slot].note_edit();
-            }
+        for inverse in
+            this.log.iter().filter(|inverse| matches!(inverse, Inverse::Records { .. } | Inverse::Head { .. }))
+        {
+            this.cache.entries[inverse.slot()].note_edit();
         }
-        result
+        result.map(|value| (value, this.log))
     }
 
     pub fn on<T>(&mut self, slot: usize, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
@@ -83,21 +164,54 @@ impl<'a> Edit<'a> {
     }
 
     pub fn set_head(&mut self, slot: usize, head: PrefabHead) {
-        let users = self.cache.with_dependents(&[slot]);
+        let (users, is_listed) = (self.cache.with_dependents(&[slot]), self.cache.is_listed(slot));
         let entry = &mut self.cache.entries[slot];
         if let Some(prefab) = entry.prefab.as_mut().filter(|prefab| prefab.head != head) {
-            self.cache.loaded.remove(entry.id, &prefab.head);
-            self.cache.loaded.insert(entry.id, &head, slot);
+            if is_listed {
+                self.cache.loaded.remove(entry.id, &prefab.head);
+                self.cache.loaded.insert(entry.id, &head, slot);
+            }
             self.log.push(Inverse::Head { slot, head: std::mem::replace(&mut prefab.head, head) });
             self.unpublished.extend(users);
         }
     }
 
-    fn roll_back(&mut self) -> Result<()> {
-        for inverse in std::mem::take(&mut self.log).into_iter().rev() {
+    fn set_listed(&mut self, slot: usize, listed: bool) -> Result<()> {
+        let (users, entry) = (self.cache.users(None).remove(&slot), &self.cache.entries[slot]);
+        let Some(prefab) = &entry.prefab else { return Ok(()) };
+        if !listed {
+            self.cache.loaded.remove(entry.id, &prefab.head);
+        } else if let Some(rival) = self.cache.prefab(entry.id) {
+            fail!(Conflict, "{} has been loaded since, and has the same UUID", rival.describe());
+        } else {
+            self.cache.check_key_is_free(entry.id, &prefab.head.key, &entry.describe())?;
+            self.cache.loaded.insert(entry.id, &prefab.head, slot);
+        }
+        self.log.push(Inverse::Listed { slot, listed: !listed });
+        self.unpublished.extend(users.into_iter().flatten().chain([slot]));
+        Ok(())
+    }
+
+    /// Applies inverses, last first. The last one is left to propagate.
+    pub(super) fn replay(&mut self, log: Vec<Inverse>) -> Result<()> {
+        let mut previous = None;
+        for inverse in log.into_iter().rev() {
+            // A step may have relied on a change to another collection having propagated, and so may its inverse. A
+            // change that is still past a limit is followed by the one that brings it back.
+            if previous.replace(inverse.slot()) != Some(inverse.slot()) {
+                _ = self.publish();
+            }
             match inverse {
-                Inverse::Records { slot, changes } => self.on(slot, |editor| editor.commit(changes))?,
-                Inverse::Head { slot, head } => self.set_head(slot, head),
+                Inverse::Records { slot, mut changes } => self.on(slot, |editor| {
+                    changes.records_mut().for_each(|record| record.migrate(editor.schema));
+                    editor.commit(changes)
+                })?,
+                Inverse::Head { slot, head } => {
+                    let entry = &self.cache.entries[slot];
+                    self.cache.check_key_is_free(entry.id, &head.key, &entry.describe())?;
+                    self.set_head(slot, head);
+                }
+                Inverse::Listed { slot, listed } => self.set_listed(slot, listed)?,
                 Inverse::Added { slot } => {
                     let users = self.cache.users(None).remove(&slot);
                     self.unpublished.extend(users.into_iter().flatten());
@@ -105,11 +219,7 @@ impl<'a> Edit<'a> {
                     self.cache.remove(slot);
                 }
             }
-            // A step may have relied on the one before it having propagated, and so may its inverse. One that is
-            // still past a limit is followed by the step that brings it back.
-            _ = self.publish();
         }
-        self.log.clear();
-        self.publish()
+        Ok(())
     }
 }

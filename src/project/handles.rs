@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use uuid::Uuid;
 
 use super::cache::Entry;
-use super::edit::Edit;
+use super::edit::{Edit, Inverse};
 use super::folder::Folder;
 use super::{Cache, Types};
 use crate::base::{self, EntryKind, Limits, Report, Result, fail};
@@ -60,6 +60,7 @@ impl CacheRef {
             key_rules,
             folder,
             open_views,
+            history: Default::default(),
             loaded,
             meshes,
         };
@@ -118,7 +119,7 @@ impl CacheRef {
         let mut prefabs: Vec<PrefabRef> = self.read(|cache| {
             let listed = cache.folder.prefabs.values().filter(|listed| cache.prefab(listed.id).is_none());
             let listed = listed.map(|listed| PrefabRef { id: listed.id, key: listed.head.key.clone() });
-            cache.entries.iter().filter_map(|(_, entry)| entry.reference()).chain(listed).collect()
+            cache.loaded.values().filter_map(|slot| cache.entries[*slot].reference()).chain(listed).collect()
         });
         prefabs.sort_by(|a, b| a.key.cmp(&b.key));
         let entry = |PrefabRef { id, key }| base::Entry {
@@ -132,10 +133,18 @@ impl CacheRef {
     /// Unloads the prefabs that have no instance, no handle and, unless `discard`, no unsaved change.
     pub fn unload_unused(&self, discard: bool) -> usize {
         self.write(|cache| {
-            let is_wanted = |entry: &Entry| {
-                entry.prefab.is_none() || entry.owner.lock().strong_count() > 0 || (entry.is_unsaved() && !discard)
+            let is_wanted = |(slot, entry): &(usize, &Entry)| {
+                let has_work = entry.is_unsaved() && !discard && cache.is_listed(*slot);
+                entry.prefab.is_none() || entry.owner.lock().strong_count() > 0 || has_work
             };
-            let wanted = cache.entries.iter().filter(|(_, entry)| is_wanted(entry)).map(|(slot, _)| slot);
+            let wanted = cache.entries.iter().filter(is_wanted).map(|(slot, _)| slot);
+            let history = cache.history.lock();
+            let replayed = history
+                .inverses()
+                .map(Inverse::slot)
+                .chain(history.prefabs().filter_map(|prefab| cache.loaded.find(prefab).copied()));
+            let wanted: Vec<usize> = wanted.chain(replayed).collect();
+            drop(history);
             let kept: hashbrown::HashSet<usize> =
                 super::cache::post_order(wanted, |slot| cache.dependencies(slot)).into_iter().collect();
             let unused: Vec<usize> =
@@ -204,15 +213,24 @@ impl CollectionRef {
     }
 
     pub(super) fn edit_in<T>(&self, edit: impl FnOnce(&Cache, &mut Editor) -> Result<T>) -> Result<T> {
-        if self.0.is_prefab {
-            return self.cache().edit(|all| all.on_with_cache(self.slot(), edit));
-        }
-        self.cache().read(|cache| {
-            let (value, inverses) = cache.edit_one(self.slot(), |editor| edit(cache, editor))?;
-            if !inverses.is_empty() {
-                cache.entries[self.slot()].note_edit();
+        let slot = self.slot();
+        if !self.0.is_prefab {
+            let world = self.cache().types().0.read();
+            let cache = &world.caches[self.cache().0.slot];
+            if !cache.uses_deferred(slot) {
+                return cache.edit_alone(slot, |editor| edit(cache, editor));
             }
-            Ok(value)
+        }
+        self.cache().write(|cache| {
+            if cache.history.get_mut().open.is_empty() || !self.0.is_prefab {
+                return Edit::run(cache, |all| all.on_with_cache(slot, edit));
+            }
+            if cache.uses_deferred(slot) {
+                cache.publish_deferred()?;
+            }
+            let waiting = &mut cache.history.get_mut().unpublished;
+            waiting.extend((!waiting.contains(&slot)).then_some(slot));
+            cache.edit_alone(slot, |editor| edit(cache, editor))
         })
     }
 

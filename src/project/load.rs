@@ -285,7 +285,7 @@ fn install_one(edit: &mut Edit, parsed: &Parsed, records: Records) -> Result<usi
     let entry = Entry::new(id, head);
     *entry.file.lock() = parsed.path.clone().map(|path| (path, parsed.form));
     *entry.digest.lock() = Some(parsed.digest);
-    let slot = edit.add(entry, |editor| editor.commit(records.into()).and_then(|()| editor.adopt_members(true)));
+    let slot = edit.add(entry, |editor| editor.commit(records.into()).and_then(|()| editor.adopt_members()));
     slot.map_err(|error| parsed.blame(error))
 }
 

@@ -1,6 +1,6 @@
 //! What spans prefabs and scenes: the cache, the edit path, propagation, files and type changes.
 //!
-//! Locks, outermost first: the registry's `World`; a collection; the prefabs that it uses; the value heap. Reading,
+//! Locks, outermost first: the registry's `World`; a collection; the prefabs that it uses; the history or the value heap. Reading,
 //! and editing a scene, share the world's lock, so threads in different scenes do not wait for each other. Anything
 //! that changes a prefab or a type takes it alone.
 
@@ -9,6 +9,7 @@ mod edit;
 mod folder;
 mod game;
 mod handles;
+mod history;
 mod host_values;
 mod load;
 mod meshes;
@@ -22,9 +23,11 @@ mod reinstancer;
 mod save;
 mod types;
 mod uids;
+mod undo;
 
 pub use cache::Cache;
 pub use handles::{CacheOptions, CacheRef, CollectionRef, Reader, View};
+pub use history::Direction;
 pub use host_values::HostValues;
 pub use load::Wanted;
 pub use reinstancer::Reinstancer;

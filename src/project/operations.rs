@@ -27,7 +27,11 @@ impl CollectionRef {
     ) -> Result<Vec<Handle>> {
         self.check_same_cache(prefab)?;
         self.edit_in(|cache, editor| {
-            let prefab = cache.entries[prefab.slot()].reference().ok_or_else(not_a_prefab)?;
+            let slot = prefab.slot();
+            let prefab = cache.entries[slot].reference().ok_or_else(not_a_prefab)?;
+            if !cache.is_listed(slot) {
+                fail!(NotFound, "the making of prefab {:?} has been undone", prefab.key);
+            }
             editor.instantiate(&prefab, editor.collection.optional_object(parent)?, count, transforms)
         })
     }

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::Cache;
-use super::edit::Edit;
+use super::edit::{Edit, Inverse};
 use crate::base::{Result, fail};
 use crate::collection::{Aspect, Template};
 use crate::prefab::patch;
@@ -35,7 +35,8 @@ impl Edit<'_> {
                 collection.take_templates(self.cache.env())
             };
             if rebuilt {
-                self.cache.edit_one(slot, |editor| editor.adopt_members(true))?;
+                let ((), inverses) = self.cache.edit_one(slot, |editor| editor.adopt_members())?;
+                self.log.extend(inverses.into_iter().map(|changes| Inverse::Records { slot, changes }));
             }
             patched.extend(self.cache.refresh_template(slot, order.len() > 1));
         }

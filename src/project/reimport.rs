@@ -50,7 +50,7 @@ impl CollectionRef {
             let (key, former_keys) = (head.key.clone(), head.former_keys.clone());
             edit.on(self.slot(), |inside| {
                 inside.commit(Changes::between(inside.collection, records))?;
-                inside.adopt_members(true)
+                inside.adopt_members()
             })?;
             edit.set_head(self.slot(), PrefabHead { key, former_keys, root, model: Some(origin.to_json()) });
             Ok((report, meshes))

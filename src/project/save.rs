@@ -151,6 +151,7 @@ impl CacheRef {
                 .filter(|(_, entry)| entry.is_unsaved() && !entry.is_game())
             {
                 match (&entry.prefab, entry.path()) {
+                    (Some(_), _) if !cache.is_listed(slot) => {}
                     (None, None) => report.push(Entry {
                         other: entry.id,
                         ..Entry::warning("a scene has no file yet, and was not saved")

@@ -1,0 +1,117 @@
+//! Transactions, undo and redo. All of them replay the inverses that the edit path returns.
+
+use std::sync::atomic::Ordering;
+
+use super::edit::Edit;
+use super::history::{Direction, Step};
+use super::{Cache, CacheRef};
+use crate::base::{Result, fail};
+
+impl Cache {
+    /// Brings everything up to date with the prefab edits of the open transaction.
+    pub(super) fn publish_deferred(&mut self) -> Result<()> {
+        let unpublished = self.history.get_mut().unpublished.clone();
+        if unpublished.is_empty() {
+            return Ok(());
+        }
+        // Each edit checked for views when it was made, but one may have been opened since.
+        if self.open_views.load(Ordering::Relaxed) > 0 {
+            let users = self.users(None);
+            for slot in self.with_dependents(&unpublished).iter().filter_map(|slot| users.get(slot)).flatten() {
+                self.entries[*slot].collection.lock().check_not_busy(&self.schema, &None)?;
+            }
+        }
+        let mut edit = Edit { cache: self, log: Vec::new(), unpublished };
+        edit.publish()?;
+        let log = edit.log;
+        self.history.get_mut().unpublished.clear();
+        self.history.get_mut().record(Step { name: String::new(), log });
+        Ok(())
+    }
+
+    /// Whether an edit of this entry could read a prefab that has changes waiting.
+    pub(super) fn uses_deferred(&self, slot: usize) -> bool {
+        let waiting = self.history.lock().unpublished.clone();
+        let others = |used: &usize| *used != slot && waiting.contains(used);
+        !waiting.is_empty() && super::cache::post_order([slot], |slot| self.dependencies(slot)).iter().any(others)
+    }
+
+    /// Takes a step back, and returns the step that takes that back. On failure nothing has changed.
+    fn replay(&mut self, step: Step) -> Result<Step> {
+        let unpublished = self.history.get_mut().unpublished.clone();
+        let ((), log) = Edit::attempt(self, |edit| {
+            edit.unpublished = unpublished;
+            edit.replay(step.log)
+        })?;
+        self.history.get_mut().unpublished.clear();
+        Ok(Step { name: step.name, log })
+    }
+
+    fn check_no_transaction(&mut self, action: &str) -> Result<()> {
+        if let Some(open) = self.history.get_mut().open.first() {
+            fail!(Busy, "cannot {action} while the transaction {:?} is open", open.name);
+        }
+        Ok(())
+    }
+
+    fn innermost_transaction(&mut self) -> Result<&mut Step> {
+        match self.history.get_mut().open.last_mut() {
+            Some(step) => Ok(step),
+            None => fail!(NotFound, "no transaction is open"),
+        }
+    }
+}
+
+impl CacheRef {
+    pub fn begin(&self, name: &str) {
+        self.write(|cache| cache.history.get_mut().open.push(Step { name: name.into(), log: Vec::new() }));
+    }
+
+    pub fn commit(&self) -> Result<()> {
+        self.write(|cache| {
+            cache.innermost_transaction()?;
+            if cache.history.get_mut().open.len() == 1 {
+                cache.publish_deferred()?;
+            }
+            let history = cache.history.get_mut();
+            let step = history.open.pop().unwrap_or_default();
+            history.record(step);
+            Ok(())
+        })
+    }
+
+    pub fn roll_back(&self) -> Result<()> {
+        self.write(|cache| {
+            let step = cache.innermost_transaction()?.clone();
+            cache.replay(step)?;
+            cache.history.get_mut().open.pop();
+            Ok(())
+        })
+    }
+
+    pub fn set_undo_cap(&self, bytes: usize) {
+        self.write(|cache| cache.history.get_mut().set_cap(bytes));
+    }
+
+    pub fn step(&self, direction: Direction) -> Result<()> {
+        let (action, back) = match direction {
+            Direction::Undo => ("undo", Direction::Redo),
+            Direction::Redo => ("redo", Direction::Undo),
+        };
+        self.write(|cache| {
+            cache.check_no_transaction(action)?;
+            let Some(step) = cache.history.get_mut().steps(direction).next().cloned() else {
+                fail!(NotFound, "there is nothing to {action}");
+            };
+            let opposite = cache.replay(step)?;
+            cache.history.get_mut().pop(direction);
+            cache.history.get_mut().push(back, opposite);
+            Ok(())
+        })
+    }
+
+    /// The names of the steps in one direction, the nearest first.
+    pub fn step_names(&self, direction: Direction) -> Vec<String> {
+        self.read(|cache| cache.history.lock().steps(direction).map(|step| step.name.clone()).collect())
+    }
+}
