@@ -159,10 +159,10 @@ static void a_mesh_lives_while_anything_names_it(void) {
     one = spawn(prefab, scene, 0);
     pf_prefab_free(prefab);
     READ(scene, child(scene, one, 0), "pf.Mesh", mesh);
-    OK(pf_cache_unload_unused(world.cache, PF_DISCARD_UNSAVED, NULL));
+    OK(pf_cache_unload_unused(world.cache, PF_UNLOAD_DISCARD_CHANGES, NULL));
     CHECK(is_loaded(mesh.asset));
     OK(pf_object_destroy(scene, one));
-    OK(pf_cache_unload_unused(world.cache, PF_DISCARD_UNSAVED, NULL));
+    OK(pf_cache_unload_unused(world.cache, PF_UNLOAD_DISCARD_CHANGES, NULL));
     CHECK(!is_loaded(mesh.asset));
 }
 

@@ -106,6 +106,34 @@
 // same field. A pf_value that you write is not kept alive for you.
 #define PF_VIEW_WRITE 1
 
+#define PF_HISTORY_UNDO 0
+
+#define PF_HISTORY_REDO 1
+
+// It is new: read all of it, the order of its children too. No other bit is set.
+#define PF_EVENT_CREATED 1
+
+// It is gone, and its handle is stale. Each of its descendants has an event too. No other bit is set.
+#define PF_EVENT_DESTROYED 2
+
+#define PF_EVENT_PARENT 4
+
+// Its children or components, or their order, may differ. With a zero handle, the collection's roots.
+#define PF_EVENT_CHILDREN 8
+
+// Its name or, for a component, the name of its type.
+#define PF_EVENT_NAME 16
+
+#define PF_EVENT_TRANSFORM 32
+
+// Its own visibility flag.
+#define PF_EVENT_VISIBLE 64
+
+// A component's value, or the layout of its type.
+#define PF_EVENT_VALUE 128
+
+#define PF_EVENT_LINK 256
+
 // Stands where the index of a part could be, for none.
 #define PF_NO_INDEX 4294967295
 
@@ -148,6 +176,9 @@ typedef struct pf_sink pf_sink;
 
 // A registry of your structs and enums. Other calls name them, and the kinds of fields, by text.
 typedef struct pf_types pf_types;
+
+// Pairs of a non-zero 32-bit UID and a non-zero 64-bit entity, and the highest UID that the game has issued.
+typedef struct pf_uids pf_uids;
 
 // The live bytes of every component of one type in a collection. While it is open, a call from any thread that would
 // move or rewrite them fails with PF_ERROR_BUSY: an edit of that type's values, or any edit of the structure, in this
@@ -366,6 +397,14 @@ typedef struct pf_run {
     size_t count;
 } pf_run;
 
+// How one object or component differs from what the last poll left you with. Read the new state with the getters.
+typedef struct pf_event {
+    pf_handle handle;
+    // PF_EVENT_ bits. Later versions may set more.
+    uint32_t what;
+    uint32_t reserved;
+} pf_event;
+
 typedef struct pf_document_options {
     uint32_t struct_size;
     // Lets the model name any file on this machine. Nothing is ever fetched from a network.
@@ -536,6 +575,22 @@ typedef struct pf_asset {
     // The mesh, skin or clip in it.
     struct pf_uuid item;
 } pf_asset;
+
+// Says that the node, mesh, skin or clip with UUID `id` in the prefab is the one at `index` in the new document.
+// Several that name one node take its occurrences in order.
+typedef struct pf_known_part {
+    struct pf_uuid id;
+    uint32_t index;
+} pf_known_part;
+
+typedef struct pf_reimport_options {
+    uint32_t struct_size;
+    // Makes the report and changes nothing. The UUIDs that it gives for new parts are not kept.
+    uint32_t dry_run;
+    // Matches that you know, which come before any other evidence.
+    const struct pf_known_part *mapping;
+    size_t mapping_count;
+} pf_reimport_options;
 
 // Type "pf.Model", on the root of an instantiation. This and the other pf_*_component structs never grow. Read, edit
 // and override them as you do your own types.
@@ -709,6 +764,33 @@ typedef struct pf_light_component {
 
 // A type change gave a type the name `path`.
 #define PF_ENTRY_TYPE_RENAMED 26
+
+// A re-import kept UUID `id` for the part at `path`, such as "nodes/3", "meshes/0", "skins/0" or "animations/2",
+// because your mapping said so. The next five say the same, on weaker and weaker evidence.
+#define PF_ENTRY_MATCHED_BY_MAPPING 60
+
+#define PF_ENTRY_MATCHED_BY_UID 61
+
+// The same name under a matched parent.
+#define PF_ENTRY_MATCHED_BY_PATH 62
+
+#define PF_ENTRY_MATCHED_BY_NAME 63
+
+#define PF_ENTRY_MATCHED_BY_CONTENT 64
+
+#define PF_ENTRY_MATCHED_BY_NEIGHBOURS 65
+
+// The part at `path` is new in the model, and gets UUID `id`.
+#define PF_ENTRY_PART_ADDED 66
+
+// The model no longer has the part with UUID `id`. `path` is its list, such as "nodes".
+#define PF_ENTRY_PART_GONE 67
+
+// As one of the last two, but it may be the same as another entry with this `other`. A mapping settles it.
+#define PF_ENTRY_PART_AMBIGUOUS 68
+
+// A re-import could not keep both the model's change and an edit inside the prefab to `attribute` of `id`.
+#define PF_ENTRY_EDIT_CONFLICT 69
 
 #define PF_ATTRIBUTE_NAME 1
 
@@ -1190,7 +1272,7 @@ void pf_collection_free(struct pf_collection *collection);
 // Saves a scene or a prefab, atomically, and makes `path` its file. With a NULL path it saves to its own file, or a
 // new prefab to the cache's folder. `flags` are PF_SAVE_ bits. Runtime writes are not saved unless captured. The
 // report warns if it relies on unsaved prefabs. Fails with PF_ERROR_IO or _NOT_FOUND, leaving the old file whole, and
-// with PF_ERROR_CONFLICT over another prefab's file.
+// with PF_ERROR_CONFLICT over another prefab's file. A game is saved as a copy; over its level is PF_ERROR_REFUSED.
 pf_status pf_collection_save(const struct pf_collection *collection,
                              const char *path,
                              uint32_t flags,
@@ -1616,6 +1698,138 @@ pf_status pf_override_revert_all(const struct pf_collection *collection, pf_obje
 // comes back by itself when its cause goes.
 pf_status pf_orphan_list(const struct pf_collection *collection, struct pf_report **report);
 
+// Makes an empty registry whose entities are numbers of your own.
+pf_status pf_uids_create(struct pf_uids **uids);
+
+// Opens the registry of a scene, whose entities are the handles of its objects and components. A scene has one, which
+// lasts as long as it does and goes into its save games. Fails with PF_ERROR_WRONG_TYPE for the inside of a prefab.
+pf_status pf_uids_attach(const struct pf_collection *collection, struct pf_uids **uids);
+
+void pf_uids_free(struct pf_uids *uids);
+
+// Gives the entity's UID. If it has none, the max goes up by one and that becomes its UID. With an `entity` of zero a
+// number is issued and nothing is registered. Fails with PF_ERROR_LIMIT when the UIDs have run out.
+pf_status pf_uids_assign(const struct pf_uids *uids, uint64_t entity, uint32_t *uid);
+
+// Pairs an entity with a UID, releases the entity's earlier UID, and raises the max if need be. Fails with
+// PF_ERROR_CONFLICT if the UID belongs to another entity, even an absent one.
+pf_status pf_uids_register(const struct pf_uids *uids, uint64_t entity, uint32_t uid);
+
+// The entity that has a UID, or zero. A scene's pair outlives its object, and gives zero until that returns.
+pf_status pf_uids_find_entity(const struct pf_uids *uids, uint32_t uid, uint64_t *entity);
+
+// The UID of an entity, or zero. It assigns none.
+pf_status pf_uids_find_uid(const struct pf_uids *uids, uint64_t entity, uint32_t *uid);
+
+// Lists the registered UIDs in rising order, with those of absent objects.
+pf_status pf_uids_list(const struct pf_uids *uids, uint32_t *items, size_t capacity, size_t *count);
+
+// Removes the pair that has this UID, if there is one. The number is not issued again.
+pf_status pf_uids_release(const struct pf_uids *uids, uint32_t uid);
+
+// Removes every pair, and keeps the max.
+pf_status pf_uids_reset(const struct pf_uids *uids);
+
+// The highest UID that has been issued or registered; zero at first.
+pf_status pf_uids_max(const struct pf_uids *uids, uint32_t *max);
+
+// Restores the max. Fails with PF_ERROR_CONFLICT if a higher UID is registered.
+pf_status pf_uids_set_max(const struct pf_uids *uids, uint32_t max);
+
+// Makes a scene hold a game. What it says now is the level, so call this straight after loading it; save games hold
+// what changes from here on. pf_cache_save_all passes over a game, and pf_collection_save refuses the level's file.
+// Fails with PF_ERROR_REFUSED if it holds a game already, and PF_ERROR_WRONG_TYPE for the inside of a prefab.
+pf_status pf_game_start(const struct pf_collection *collection);
+
+// Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs. The
+// collection does not change. `flags` is PF_SAVE_BINARY, or PF_SAVE_TEXT or zero. The report warns if it relies on
+// unsaved prefabs. Fails with PF_ERROR_REFUSED before pf_game_start, PF_ERROR_CONFLICT over the file of a prefab or
+// an open scene, or PF_ERROR_IO, _NOT_FOUND or _LIMIT, leaving the old file whole.
+pf_status pf_game_save(const struct pf_collection *collection,
+                       const char *path,
+                       uint32_t flags,
+                       struct pf_report **report);
+
+// As pf_game_save, into a buffer that you free.
+pf_status pf_game_save_memory(const struct pf_collection *collection,
+                              uint32_t flags,
+                              struct pf_buffer **buffer,
+                              struct pf_report **report);
+
+// Makes the game its level with a save laid over it, and loads the prefabs that this needs. Whatever was played before
+// is gone, UIDs included; what is there both before and after keeps its handle and its transient fields. The report
+// warns of missing prefabs and unknown types. Fails with PF_ERROR_REFUSED before pf_game_start, PF_ERROR_CONFLICT for
+// a save of another scene, PF_ERROR_TOO_NEW for one from a later game version, or as pf_collection_load does.
+pf_status pf_game_load(const struct pf_collection *collection, const char *path, struct pf_report **report);
+
+// As pf_game_load, from memory.
+pf_status pf_game_load_memory(const struct pf_collection *collection,
+                              const void *bytes,
+                              size_t size,
+                              struct pf_report **report);
+
+// Writes, atomically, one binary file with the types and every prefab that pf_cache_list gives; a loaded one as it is
+// now. It loads none. The report warns of nested prefabs that are not among them. Fails with PF_ERROR_CONFLICT over
+// the file of a prefab or an open scene, or if a file cannot be read or written, leaving the old pack whole.
+pf_status pf_pack_save(const struct pf_cache *cache, const char *path, struct pf_report **report);
+
+// As pf_pack_save, into a buffer that you free.
+pf_status pf_pack_save_memory(const struct pf_cache *cache, struct pf_buffer **buffer, struct pf_report **report);
+
+// Adds a pack's types as pf_types_load does, and its prefabs to the cache, all or none. Like those of a folder, they
+// are loaded when needed and can be unloaded; placeholders that wait for one fill in now. Fails as pf_types_load does,
+// or with PF_ERROR_CONFLICT if another prefab has the UUID or key of one. The same prefab in two packs is no conflict.
+pf_status pf_pack_load(const struct pf_cache *cache, const char *path, struct pf_report **report);
+
+// As pf_pack_load, from memory. The cache keeps a copy of what it needs.
+pf_status pf_pack_load_memory(const struct pf_cache *cache, const void *bytes, size_t size, struct pf_report **report);
+
+// Opens a transaction, which takes in every edit to the cache's prefabs and scenes, from any thread, until it is
+// committed or rolled back. Transactions nest, and the outermost is one undo step with this name. An edit to a prefab
+// shows in that prefab at once, and in its dependents when the outermost commits, or earlier if an edit needs them.
+pf_status pf_transaction_begin(const struct pf_cache *cache, const char *name);
+
+// Closes the innermost transaction. Fails with PF_ERROR_NOT_FOUND if none is open. If propagation fails, with
+// PF_ERROR_BUSY or PF_ERROR_LIMIT, the transaction stays open.
+pf_status pf_transaction_commit(const struct pf_cache *cache);
+
+// Takes back the innermost transaction's edits and closes it. Fails with PF_ERROR_NOT_FOUND if none is open. After
+// PF_ERROR_BUSY it stays open.
+pf_status pf_transaction_roll_back(const struct pf_cache *cache);
+
+// Switches undo on, keeping as many steps as fit in about `bytes`; the oldest go first. Zero, which is the default,
+// switches it off and forgets the steps. Each edit outside a transaction is a step with the name "".
+pf_status pf_history_set_limit(const struct pf_cache *cache, size_t bytes);
+
+// Undoes or redoes one step; `direction` is a PF_HISTORY_ value. Things come back with their UUIDs and handles.
+// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, and PF_ERROR_CONFLICT if a
+// prefab loaded since has a key or UUID that the step needs.
+pf_status pf_history_step(const struct pf_cache *cache,
+                          uint32_t direction);
+
+// The number of steps in one direction.
+pf_status pf_history_count(const struct pf_cache *cache, uint32_t direction, size_t *count);
+
+// The name of a step; index zero is the next in that direction. Fails with PF_ERROR_NOT_FOUND past the end.
+pf_status pf_history_name(const struct pf_cache *cache,
+                          uint32_t direction,
+                          size_t index,
+                          char *text,
+                          size_t capacity,
+                          size_t *length);
+
+// Switches a collection's events on or off. The first poll after switching on reports everything as created.
+pf_status pf_events_enable(const struct pf_collection *collection, uint32_t enabled);
+
+// Takes the events that fit, and sets `count` to the number that were waiting; the rest wait for the next poll. There
+// is at most one for each thing: creations first, parents before children, then changes, then destructions. Edits,
+// propagation, undo, type changes and reloads all send them; runtime writes do not. Fails with PF_ERROR_REFUSED if
+// events are off.
+pf_status pf_events_poll(const struct pf_collection *collection,
+                         struct pf_event *events,
+                         size_t capacity,
+                         size_t *count);
+
 // Loads a glTF 2.0 file, .gltf or .glb, with the buffers that it names. You own the document; the report lists
 // warnings. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_IO if the file, or a buffer that a skin or animation needs,
 // cannot be read; PF_ERROR_REFUSED if a buffer is outside the model's folder; PF_ERROR_UNSUPPORTED or PF_ERROR_TOO_NEW
@@ -1862,6 +2076,31 @@ pf_status pf_component_joint_matrices(const struct pf_collection *collection,
                                       struct pf_matrix *matrices,
                                       size_t capacity,
                                       size_t *count);
+
+// Updates an imported prefab, and all that uses it, from a new version of its model. What is matched keeps its UUID,
+// and edits inside the prefab stay unless the model changed the same value. From now on pf_mesh_find gives this
+// document's meshes. `scene` is PF_NO_INDEX for the one imported before. The report has the document's warnings,
+// an entry for each old and new part (PF_ENTRY_MATCHED_*, PF_ENTRY_PART_*), and PF_ENTRY_EDIT_CONFLICT. Fails with
+// PF_ERROR_WRONG_TYPE if the prefab was not imported, PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_DAMAGED if
+// what its file says of the model is, and PF_ERROR_LIMIT.
+pf_status pf_prefab_reimport(const struct pf_prefab *prefab,
+                             const struct pf_document *document,
+                             uint32_t scene,
+                             const struct pf_reimport_options *options,
+                             struct pf_report **report);
+
+// The path of the model that the prefab was last imported from, or "" if there is none. The library never opens it by
+// itself. It comes from the prefab's file, so check where it leads if you do not trust that.
+pf_status pf_prefab_source(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
+
+// The asset reference of each mesh, skin or animation of an imported prefab, in the order of the document that it was
+// last imported from. Store these rather than indices, since they survive a re-import. Fails with PF_ERROR_WRONG_TYPE
+// if the prefab was not imported, or PF_ERROR_DAMAGED.
+pf_status pf_prefab_assets(const struct pf_prefab *prefab,
+                           pf_part part,
+                           struct pf_asset *assets,
+                           size_t capacity,
+                           size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

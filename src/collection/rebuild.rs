@@ -22,6 +22,7 @@ pub(super) struct Lifted {
     /// Saves working out the UUID of every member when none can have changed block.
     roots_only: bool,
     /// These keep heap values alive until the new rows hold them, so equal values keep their handles.
+    #[expect(clippy::vec_box, reason = "they come boxed, and are only held")]
     extras: Vec<Box<Extra>>,
     sources: SmallVec<[(u32, Arc<Template>); 2]>,
 }

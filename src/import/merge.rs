@@ -110,7 +110,8 @@ impl Merge<'_> {
                 _ => is_changed,
             };
             if is_taken && !current.agrees(new, &attr) {
-                if !baseline.agrees(id, current, &attr) && !(attr == Attr::Position && is_moved) {
+                let follows_parent = attr == Attr::Position && is_moved;
+                if !follows_parent && !baseline.agrees(id, current, &attr) {
                     self.lose(id, &attr, "the model changed it too");
                 }
                 record.copy(new, &attr);

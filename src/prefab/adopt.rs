@@ -19,8 +19,7 @@ impl Editor<'_> {
         if unknown.is_empty() {
             return Ok(());
         }
-        let found =
-            collection.members_among(&unknown, unknown.iter().any(|uuid| uuid.get_version_num() == 5));
+        let found = collection.members_among(&unknown, unknown.iter().any(|uuid| uuid.get_version_num() == 5));
         let rename = |id: Id| found.get(&id.owner).copied().filter(|_| !id.is_member()).unwrap_or(id);
         let mut changes = Changes::default();
         for id in found.keys().flat_map(|uuid| collection.mentioning(*uuid)) {
