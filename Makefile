@@ -2,7 +2,7 @@ CARGO ?= cargo
 # The library is built apart from the rlib, which would turn LTO off.
 LIB_DIR := target/lib/release
 
-.PHONY: all lib tool test lint header bench
+.PHONY: all lib tool demo hot-reload test lint header bench
 
 all: lib tool
 
@@ -31,3 +31,24 @@ bench: lib
 	$(CC) -std=c11 -O2 -Wall -Wextra -Werror -pthread -Iinclude benches/c/workloads.c -o target/bench/workloads \
 		-L$(LIB_DIR) -lprefabric -Wl,-rpath,$(abspath $(LIB_DIR))
 	target/bench/release/prefabric-bench compare target/bench/workloads $(SCALE) target/bench.json
+
+EXAMPLES_DIR := target/examples
+EXAMPLE_CC = $(CC) -std=c99 -Wall -Wextra -pedantic -Werror -Iinclude
+EXAMPLE_LIBS = -L$(LIB_DIR) -lprefabric -Wl,-rpath,$(abspath $(LIB_DIR))
+MODEL = examples/robot.gltf
+
+$(EXAMPLES_DIR)/demo: examples/demo.c include/prefabric.h | lib
+	mkdir -p $(@D)
+	$(EXAMPLE_CC) $< -o $@ $(EXAMPLE_LIBS)
+
+demo: lib $(EXAMPLES_DIR)/demo
+	rm -rf $(EXAMPLES_DIR)/demo-project
+	mkdir $(EXAMPLES_DIR)/demo-project
+	$(EXAMPLES_DIR)/demo "$(MODEL)" $(EXAMPLES_DIR)/demo-project
+
+hot-reload: lib
+	mkdir -p $(EXAMPLES_DIR)
+	$(EXAMPLE_CC) -shared -fPIC -DBUILD=1 examples/hot_reload/game.c -o $(EXAMPLES_DIR)/game1.so $(EXAMPLE_LIBS)
+	$(EXAMPLE_CC) -shared -fPIC -DBUILD=2 examples/hot_reload/game.c -o $(EXAMPLES_DIR)/game2.so $(EXAMPLE_LIBS)
+	$(EXAMPLE_CC) examples/hot_reload/host.c -o $(EXAMPLES_DIR)/host $(EXAMPLE_LIBS) -ldl
+	$(EXAMPLES_DIR)/host $(EXAMPLES_DIR)/game1.so $(EXAMPLES_DIR)/game2.so
