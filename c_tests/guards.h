@@ -132,7 +132,7 @@ static inline uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
 static inline uint64_t looks(const pf_collection *in, pf_object top) {
     pf_placed placed[64];
     size_t count;
-    OK(pf_collection_world(in, top, placed, COUNT(placed), &count));
+    OK(pf_collection_world(in, top, placed, sizeof(pf_placed), COUNT(placed), &count));
     CHECK(count <= COUNT(placed));
     const char *shape = tree(in, top);
     uint64_t hash = mix(1, shape, strlen(shape));

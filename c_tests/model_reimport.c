@@ -45,17 +45,17 @@ static void doubt_is_reported_and_a_mapping_settles_it(void) {
         model("'nodes':[{'name':'Wall','children':[1,3]},{" DOOR "},{'name':'Roof'},{" DOOR "}]" MESHES);
     pf_object root = spawn(house, scene, 0);
     create(scene, at(scene, root, "Wall/Door"), "Lamp");
-    pf_known_part known = {id_of(in, part("Wall/Door")), 9};
+    pf_known_part known = {sizeof known, id_of(in, part("Wall/Door")), 9};
     pf_reimport_options options = PF_INIT(pf_reimport_options);
     pf_report *report;
-    options.dry_run = 1;
+    options.flags = PF_REIMPORT_DRY_RUN;
     OK(pf_prefab_reimport(house, twins, PF_NO_INDEX, &options, &report));
     pf_entry doubt = first_entry(report, PF_ENTRY_PART_AMBIGUOUS);
     CHECK(count_entries(report, PF_ENTRY_PART_AMBIGUOUS) == 3 && same_id(doubt.id, known.id));
     CHECK(doubt.handle == part("Wall/Door"));
     pf_report_free(report);
 
-    options.dry_run = 0, options.mapping = &known, options.mapping_count = 1;
+    options.flags = 0, options.mapping = &known, options.mapping_count = 1;
     FAILS(pf_prefab_reimport(house, twins, PF_NO_INDEX, &options, NULL), PF_ERROR_INVALID_ARGUMENT, "node 9");
     SAME_TEXT(tree(scene, root), "House(Wall(Door(Lamp)),Roof)");
     known.index = 3;

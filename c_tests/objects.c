@@ -139,12 +139,12 @@ static void transforms_and_visibility(Guards cast, const pf_collection *scene) {
     CHECK(!shown && flags_of(scene, scope) & PF_OBJECT_VISIBLE);
     pf_placed placed[10];
     size_t count;
-    OK(pf_collection_world(scene, 0, placed, COUNT(placed), &count));
+    OK(pf_collection_world(scene, 0, placed, sizeof(pf_placed), COUNT(placed), &count));
     CHECK(count == 10 && placed[8].object == scope && placed[3].world.m[12] == 3);
     for (size_t i = 0; i < count; i++) CHECK(placed[i].shown == (i < 6 || i == 9));
 
     // A subtree still feels its ancestors.
-    OK(pf_collection_world(scene, scope, placed, COUNT(placed), &count));
+    OK(pf_collection_world(scene, scope, placed, sizeof(pf_placed), COUNT(placed), &count));
     CHECK(count == 1 && !placed[0].shown);
     NEAR(placed[0].world.m[13], 6);
 
@@ -193,7 +193,7 @@ static void deep_chain(Guards cast, const pf_collection *scene) {
     pf_buffer *file = saved(scene);
     pf_collection *loaded = load_scene(cast.world.cache, file);
     size_t count;
-    OK(pf_collection_world(loaded, 0, NULL, 0, &count));
+    OK(pf_collection_world(loaded, 0, NULL, sizeof(pf_placed), 0, &count));
     OK(pf_object_destroy(scene, top));
     CHECK(world.m[12] == 1 && count == 20000 && !alive(scene, end));
     pf_buffer_free(file);

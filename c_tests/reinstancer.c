@@ -55,14 +55,14 @@ static void four_steps(void) {
     pf_reinstancer *change;
     size_t count;
     OK(pf_reinstancer_create(world.types, &change));
-    CHECK(pf_reinstancer_get_stage(change) == PF_REINSTANCER_ADDING && !changing(change, "Stats"));
+    CHECK(pf_reinstancer_stage(change) == PF_STAGE_ADDING && !changing(change, "Stats"));
     FAILS(pf_reinstancer_add_type(change, "Nope"), PF_ERROR_NOT_FOUND, "Nope");
     FAILS(pf_reinstancer_add_type(change, "pf.Transform"), PF_ERROR_INVALID_ARGUMENT, "library's");
     OK(pf_reinstancer_add_type(change, "Stats"));
     OK(pf_reinstancer_add_type(change, "Door"));
     FAILS(pf_reinstancer_run(change, 0, NULL), PF_ERROR_REFUSED, "has not collected");
     OK(pf_reinstancer_collect(change, &count));
-    CHECK(count == 3 && pf_reinstancer_get_stage(change) == PF_REINSTANCER_SAVING);
+    CHECK(count == 3 && pf_reinstancer_stage(change) == PF_STAGE_SAVING);
     FAILS(pf_reinstancer_add_type(change, "Squad"), PF_ERROR_REFUSED, "has collected");
 
     const pf_field_def wide[] = {FIELD("width", "f32", "2")};
@@ -70,7 +70,7 @@ static void four_steps(void) {
     FAILS(pf_reinstancer_define(change, &stray, 1), PF_ERROR_REFUSED, "\"Squad\", which was not added");
     OK(pf_reinstancer_define(change, &stats, 1));
     OK(pf_reinstancer_define(change, &wide_door, 1));
-    CHECK(pf_reinstancer_get_stage(change) == PF_REINSTANCER_DEFINING);
+    CHECK(pf_reinstancer_stage(change) == PF_STAGE_DEFINING);
     CHECK(changing(change, "Stats") && changing(change, "Tuned") && !changing(change, "Squad"));
 
     pf_types *before, *after;
@@ -81,7 +81,7 @@ static void four_steps(void) {
 
     set_json(scene, hero, "hp", "30");
     pf_report *dry, *real;
-    OK(pf_reinstancer_run(change, PF_REINSTANCE_DRY_RUN, &dry));
+    OK(pf_reinstancer_run(change, PF_REINSTANCER_DRY_RUN, &dry));
     SAME_TEXT(json_of(scene, hero, "hp"), "30");
     FAILS(pf_types_find(world.types, "Tuned", &info), PF_ERROR_NOT_FOUND, "Tuned");
 
@@ -99,7 +99,7 @@ static void four_steps(void) {
     SAME_TEXT(json_of(far, team, "members[0].health"), "7");
     SAME_TEXT(json_of(far, team, "members[0].armor"), "5");
     SAME_TEXT(json_of(scene, gate, "width"), "2.0");
-    CHECK(pf_reinstancer_get_stage(change) == PF_REINSTANCER_DONE && !changing(change, "Tuned"));
+    CHECK(pf_reinstancer_stage(change) == PF_STAGE_DONE && !changing(change, "Tuned"));
     FAILS(pf_reinstancer_run(change, 0, NULL), PF_ERROR_REFUSED, "has run already");
     pf_reinstancer_free(change);
     OK(pf_types_find(before, "Stats", &info));

@@ -25,9 +25,9 @@ static size_t rows_of(const pf_collection *in, pf_object top, pf_remap_row *rows
     for (size_t i = 0; i < count; i++) {
         pf_uuid id = id_of(in, objects[i]);
         OK(pf_object_parent(in, objects[i], &parent));
-        rows[used++] = (pf_remap_row){id, parent ? id_of(in, parent) : NONE, link_of(in, objects[i])};
+        rows[used++] = (pf_remap_row){sizeof *rows, id, parent ? id_of(in, parent) : NONE, link_of(in, objects[i])};
         pf_component stats = first(in, objects[i], "Stats");
-        if (stats) rows[used++] = (pf_remap_row){id_of(in, stats), id, link_of(in, stats)};
+        if (stats) rows[used++] = (pf_remap_row){sizeof *rows, id_of(in, stats), id, link_of(in, stats)};
     }
     return used;
 }

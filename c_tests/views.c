@@ -127,7 +127,7 @@ static void capture_turns_runtime_writes_into_edits(Guards cast, const pf_collec
     moved.translation[0] = 3;
     OK(pf_object_set_transform_runtime(scene, guard, &moved));
     pf_placed placed;
-    OK(pf_collection_world(scene, hat, &placed, 1, NULL));
+    OK(pf_collection_world(scene, hat, &placed, sizeof(pf_placed), 1, NULL));
     CHECK(placed.world.m[12] == 5 && !placed.shown && override_count(scene, 0) == 0);
 
     uint64_t before = looks(scene, 0);

@@ -14,10 +14,11 @@
 // Strings   Text and paths are UTF-8. A call with (text, capacity, length) writes the whole characters that fit and a
 //           zero byte, and sets *length to the full length without it. The text was cut if *length >= capacity.
 // Arrays    A call with (items, capacity, count) writes the items that fit and sets *count to the full number.
-//           For both, pass NULL and 0 to ask for the size alone; `length` and `count` may be NULL.
+//           For both, pass NULL and 0 to ask for the size alone; `length` and `count` may be NULL. Where a call takes
+//           `item_size`, pass sizeof one item, since later versions may add fields to it.
 // Structs   Set struct_size to sizeof the struct, in inputs and in results: `pf_entry entry = PF_INIT(pf_entry);`
 //           Leave `reserved` fields zero. Options that are NULL or all zeros mean the defaults.
-// Booleans  A uint32_t that is 0 or 1.
+// Booleans  A uint32_t that is 0 or 1. In `flags`, a bit that this version does not know is an invalid argument.
 // Threads   Every pointer may be used from any thread, also from several at once.
 
 #ifndef PREFABRIC_H
@@ -54,88 +55,6 @@
 #else
 #define PF_ALIGNOF(type) (sizeof(struct { char before; type aligned; }) - sizeof(type))
 #endif
-
-// Room for the text of a UUID and its zero byte.
-#define PF_UUID_TEXT_SIZE 37
-
-// The field is zero on spawn, never saved or compared, and kept through re-instancing.
-#define PF_FIELD_TRANSIENT 1
-
-// Makes pf_reinstancer_run report what it would do, and change nothing.
-#define PF_REINSTANCE_DRY_RUN 1
-
-// Lets links in the project's folder lead out of it.
-#define PF_CACHE_ALLOW_OUTSIDE_FOLDER 1
-
-// Lets pf_cache_unload_unused drop changes that have not been saved.
-#define PF_UNLOAD_DISCARD_CHANGES 1
-
-// Saves as text. With neither this nor PF_SAVE_BINARY, its own file keeps its form, and anything else is text.
-#define PF_SAVE_TEXT 1
-
-#define PF_SAVE_BINARY 2
-
-// Saves a copy: the collection keeps its own path, and its changes still count as unsaved.
-#define PF_SAVE_COPY 4
-
-#define PF_HANDLE_DEAD 0
-
-#define PF_HANDLE_OBJECT 1
-
-#define PF_HANDLE_COMPONENT 2
-
-// Also unpacks nested instances, and the base of a variant.
-#define PF_UNPACK_COMPLETELY 1
-
-// Its own visibility flag is set.
-#define PF_OBJECT_VISIBLE 1
-
-// It and its subtree stay out of files and prefabs.
-#define PF_OBJECT_DO_NOT_SAVE 2
-
-// It is the root of an instance that this collection placed.
-#define PF_OBJECT_INSTANCE_ROOT 4
-
-// It is part of an instance, as its root or below; otherwise it is the collection's own.
-#define PF_OBJECT_MEMBER 8
-
-// It is the root of an instance whose prefab is missing.
-#define PF_OBJECT_PLACEHOLDER 16
-
-// Lets you write through the view. These are runtime writes: they record nothing, and last until an edit reaches the
-// same field. A pf_value that you write is not kept alive for you.
-#define PF_VIEW_WRITE 1
-
-#define PF_HISTORY_UNDO 0
-
-#define PF_HISTORY_REDO 1
-
-// It is new: read all of it, the order of its children too. No other bit is set.
-#define PF_EVENT_CREATED 1
-
-// It is gone, and its handle is stale. Each of its descendants has an event too. No other bit is set.
-#define PF_EVENT_DESTROYED 2
-
-#define PF_EVENT_PARENT 4
-
-// Its children or components, or their order, may differ. With a zero handle, the collection's roots.
-#define PF_EVENT_CHILDREN 8
-
-// Its name or, for a component, the name of its type.
-#define PF_EVENT_NAME 16
-
-#define PF_EVENT_TRANSFORM 32
-
-// Its own visibility flag.
-#define PF_EVENT_VISIBLE 64
-
-// A component's value, or the layout of its type.
-#define PF_EVENT_VALUE 128
-
-#define PF_EVENT_LINK 256
-
-// Stands where the index of a part could be, for none.
-#define PF_NO_INDEX 4294967295
 
 // Bytes that you own, such as a file saved to memory. They never change.
 typedef struct pf_buffer pf_buffer;
@@ -316,7 +235,7 @@ typedef struct pf_host_values {
 } pf_host_values;
 
 // How far a re-instancer has come.
-typedef uint32_t pf_reinstancer_stage;
+typedef uint32_t pf_stage;
 
 // What a struct holds for a field of kind string, array, list, any or bag; zero is the empty value. Values never
 // change, and equal ones have equal handles. One lives as long as a field, another value or a retain holds it. After
@@ -355,6 +274,7 @@ typedef struct pf_link {
 
 // An object or component of a hierarchy. A component's parent is its object.
 typedef struct pf_remap_row {
+    uint32_t struct_size;
     struct pf_uuid id;
     // For a root: all zeros, or a UUID that no row has.
     struct pf_uuid parent;
@@ -407,8 +327,8 @@ typedef struct pf_event {
 
 typedef struct pf_document_options {
     uint32_t struct_size;
-    // Lets the model name any file on this machine. Nothing is ever fetched from a network.
-    uint32_t allow_outside_folder;
+    // PF_DOCUMENT_ bits.
+    uint32_t flags;
     // Where the other files of a model in memory are; with NULL they count as missing. pf_document_load ignores it.
     const char *folder;
     // NULL for the defaults.
@@ -579,14 +499,15 @@ typedef struct pf_asset {
 // Says that the node, mesh, skin or clip with UUID `id` in the prefab is the one at `index` in the new document.
 // Several that name one node take its occurrences in order.
 typedef struct pf_known_part {
+    uint32_t struct_size;
     struct pf_uuid id;
     uint32_t index;
 } pf_known_part;
 
 typedef struct pf_reimport_options {
     uint32_t struct_size;
-    // Makes the report and changes nothing. The UUIDs that it gives for new parts are not kept.
-    uint32_t dry_run;
+    // PF_REIMPORT_ bits.
+    uint32_t flags;
     // Matches that you know, which come before any other evidence.
     const struct pf_known_part *mapping;
     size_t mapping_count;
@@ -664,279 +585,42 @@ typedef struct pf_light_component {
     uint32_t light_id;
 } pf_light_component;
 
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// ==== Statuses, the thread's last error, and the guard around every export ===========================================
+
 #define PF_OK 0
 
 // A NULL pointer, bad UTF-8, an unknown tag, a wrong struct_size or another malformed argument.
 #define PF_ERROR_INVALID_ARGUMENT 1
-
 // A handle is null, stale, or from another collection or cache.
 #define PF_ERROR_BAD_HANDLE 2
-
 // A type, kind or size is not the one that the data has.
 #define PF_ERROR_WRONG_TYPE 3
-
 // No such file, type, field, element or override.
 #define PF_ERROR_NOT_FOUND 4
-
 // A name, key, UUID or UID is already taken.
 #define PF_ERROR_CONFLICT 5
-
 // The edit would break a rule of prefabs, or lose data.
 #define PF_ERROR_REFUSED 6
-
 // An object, node, type or prefab would be inside itself.
 #define PF_ERROR_CYCLE 7
-
 // Something that the call needs is in use, as by an open view.
 #define PF_ERROR_BUSY 8
-
 // The input is past a limit.
 #define PF_ERROR_LIMIT 9
-
 // The operating system refused a read or write.
 #define PF_ERROR_IO 10
-
 // A file is truncated, corrupted or malformed.
 #define PF_ERROR_DAMAGED 11
-
 // A file comes from a later version of the library or of the host.
 #define PF_ERROR_TOO_NEW 12
-
 // The input is valid but uses something that this library does not implement.
 #define PF_ERROR_UNSUPPORTED 13
-
 // A fault in the library itself.
 #define PF_ERROR_INTERNAL 14
-
-// Something that the user should know; the call went on.
-#define PF_ENTRY_WARNING 1
-
-// The thing with UUID `id` in the instance has UUID `other` in the prefab.
-#define PF_ENTRY_ID_MAPPED 2
-
-// Field `path` of component `id` refers to something outside the prefab, so it stays an override.
-#define PF_ENTRY_REFERENCE_KEPT 3
-
-// The collection overrides `attribute` of the thing with UUID `id`.
-#define PF_ENTRY_OVERRIDE 4
-
-// The file `path` was written.
-#define PF_ENTRY_FILE_SAVED 5
-
-// The cache has a prefab with UUID `other` and key `path`.
-#define PF_ENTRY_PREFAB 6
-
-// An orphan: the member that it overrides, or was added under, is gone.
-#define PF_ENTRY_ORPHAN_LOST_TARGET 10
-
-// An orphan: a parent override points at nothing, or forms a loop.
-#define PF_ENTRY_ORPHAN_BAD_PARENT 11
-
-// An orphan: the prefab with UUID `other` and key `path` is missing, so instance `id` is a placeholder.
-#define PF_ENTRY_ORPHAN_MISSING_PREFAB 12
-
-// An orphan: the component's type is not registered.
-#define PF_ENTRY_ORPHAN_UNKNOWN_TYPE 13
-
-// An orphan: the type has no field `path`.
-#define PF_ENTRY_ORPHAN_UNKNOWN_FIELD 14
-
-// An orphan: the value does not fit field `path`, or names an enum member that is gone.
-#define PF_ENTRY_ORPHAN_BAD_VALUE 15
-
-// A type change left `count` set values of the field `path`, which is written `Type/field`, as they were.
-#define PF_ENTRY_VALUE_KEPT 20
-
-// As PF_ENTRY_VALUE_KEPT, but they followed a rename of the field or of something inside them.
-#define PF_ENTRY_VALUE_RENAMED 21
-
-// As PF_ENTRY_VALUE_KEPT, but they were converted to another kind, with nothing lost.
-#define PF_ENTRY_VALUE_CONVERTED 22
-
-// As PF_ENTRY_VALUE_KEPT, but they were rounded from f64 to f32.
-#define PF_ENTRY_VALUE_ROUNDED 23
-
-// As PF_ENTRY_VALUE_KEPT, but they no longer fit, whole or in part. Their layers keep them as orphans.
-#define PF_ENTRY_VALUE_ORPHANED 24
-
-// As PF_ENTRY_VALUE_ORPHANED, but no layer holds them: they were runtime writes, transient or in a host's buffer.
-#define PF_ENTRY_VALUE_LOST 25
-
-// A type change gave a type the name `path`.
-#define PF_ENTRY_TYPE_RENAMED 26
-
-// A re-import kept UUID `id` for the part at `path`, such as "nodes/3", "meshes/0", "skins/0" or "animations/2",
-// because your mapping said so. The next five say the same, on weaker and weaker evidence.
-#define PF_ENTRY_MATCHED_BY_MAPPING 60
-
-#define PF_ENTRY_MATCHED_BY_UID 61
-
-// The same name under a matched parent.
-#define PF_ENTRY_MATCHED_BY_PATH 62
-
-#define PF_ENTRY_MATCHED_BY_NAME 63
-
-#define PF_ENTRY_MATCHED_BY_CONTENT 64
-
-#define PF_ENTRY_MATCHED_BY_NEIGHBOURS 65
-
-// The part at `path` is new in the model, and gets UUID `id`.
-#define PF_ENTRY_PART_ADDED 66
-
-// The model no longer has the part with UUID `id`. `path` is its list, such as "nodes".
-#define PF_ENTRY_PART_GONE 67
-
-// As one of the last two, but it may be the same as another entry with this `other`. A mapping settles it.
-#define PF_ENTRY_PART_AMBIGUOUS 68
-
-// A re-import could not keep both the model's change and an edit inside the prefab to `attribute` of `id`.
-#define PF_ENTRY_EDIT_CONFLICT 69
-
-#define PF_ATTRIBUTE_NAME 1
-
-#define PF_ATTRIBUTE_VISIBLE 2
-
-#define PF_ATTRIBUTE_TRANSLATION 3
-
-#define PF_ATTRIBUTE_ROTATION 4
-
-#define PF_ATTRIBUTE_SCALE 5
-
-#define PF_ATTRIBUTE_PARENT 6
-
-// The place among its siblings.
-#define PF_ATTRIBUTE_POSITION 7
-
-// The member is removed.
-#define PF_ATTRIBUTE_REMOVED 8
-
-// The thing is the collection's own, added under or onto a member.
-#define PF_ATTRIBUTE_ADDED 9
-
-// The component field that `path` names.
-#define PF_ATTRIBUTE_FIELD 10
-
-// It takes the types that will change.
-#define PF_REINSTANCER_ADDING 1
-
-// It has collected, and old values are being saved: add your own now.
-#define PF_REINSTANCER_SAVING 2
-
-// It has new definitions, and can take more or run.
-#define PF_REINSTANCER_DEFINING 3
-
-// It has run, and your values can be read back.
-#define PF_REINSTANCER_DONE 4
-
-// The document itself: a list of one.
-#define PF_PART_DOCUMENT 1
-
-#define PF_PART_NODE 2
-
-#define PF_PART_SCENE 3
-
-#define PF_PART_MESH 4
-
-#define PF_PART_SKIN 5
-
-#define PF_PART_CAMERA 6
-
-#define PF_PART_LIGHT 7
-
-#define PF_PART_ANIMATION 8
-
-#define PF_PART_MATERIAL 9
-
-#define PF_PART_TEXTURE 10
-
-#define PF_PART_SAMPLER 11
-
-#define PF_PART_IMAGE 12
-
-// Of every part but the document.
-#define PF_TEXT_NAME 1
-
-// Of every part: the JSON that the source attached to it.
-#define PF_TEXT_EXTRAS 2
-
-// Of a node: an identifier that the source keeps from one export to the next.
-#define PF_TEXT_UID 3
-
-// Of a material, texture or sampler: the whole glTF object.
-#define PF_TEXT_JSON 4
-
-// Of an image in a file of its own: its URI as written, which has not been checked.
-#define PF_TEXT_URI 5
-
-// Of an image.
-#define PF_TEXT_MIME_TYPE 6
-
-#define PF_PROJECTION_PERSPECTIVE 1
-
-#define PF_PROJECTION_ORTHOGRAPHIC 2
-
-#define PF_LIGHT_POINT 1
-
-#define PF_LIGHT_SPOT 2
-
-#define PF_LIGHT_DIRECTIONAL 3
-
-// Of node `target`: 3 floats.
-#define PF_PROPERTY_TRANSLATION 1
-
-// Of node `target`: a quaternion.
-#define PF_PROPERTY_ROTATION 2
-
-// Of node `target`: 3 floats.
-#define PF_PROPERTY_SCALE 3
-
-// Of node `target`: any number of morph weights.
-#define PF_PROPERTY_WEIGHTS 4
-
-// Of node `target`: 0 or 1, never blended.
-#define PF_PROPERTY_VISIBLE 5
-
-// Of mesh `target`: any number of its default morph weights.
-#define PF_PROPERTY_MESH_WEIGHTS 6
-
-// This and the next four: of every light whose node has `target` as its light_id. A colour is 3 floats.
-#define PF_PROPERTY_LIGHT_COLOR 7
-
-#define PF_PROPERTY_LIGHT_INTENSITY 8
-
-#define PF_PROPERTY_LIGHT_RANGE 9
-
-#define PF_PROPERTY_LIGHT_INNER_CONE_ANGLE 10
-
-#define PF_PROPERTY_LIGHT_OUTER_CONE_ANGLE 11
-
-// This and the next five: of camera `target`.
-#define PF_PROPERTY_CAMERA_Y_FOV 12
-
-#define PF_PROPERTY_CAMERA_ASPECT_RATIO 13
-
-#define PF_PROPERTY_CAMERA_X_MAG 14
-
-#define PF_PROPERTY_CAMERA_Y_MAG 15
-
-#define PF_PROPERTY_CAMERA_Z_NEAR 16
-
-#define PF_PROPERTY_CAMERA_Z_FAR 17
-
-// Whatever `pointer` names, such as a material's colour: any number of floats, for you to apply.
-#define PF_PROPERTY_OTHER 18
-
-// Rotations take the shorter arc at constant speed.
-#define PF_INTERPOLATION_LINEAR 0
-
-#define PF_INTERPOLATION_STEP 1
-
-// A Hermite spline. Each key has three values: in-tangent, value, out-tangent.
-#define PF_INTERPOLATION_CUBIC 2
-
-#ifdef __cplusplus
-extern "C" {
-#endif // __cplusplus
 
 // The message of this thread's last failed call, or "". It is borrowed until this thread's next failure.
 const char *pf_last_error(void);
@@ -944,11 +628,89 @@ const char *pf_last_error(void);
 // The library's version, such as "1.2.0". The text is static.
 const char *pf_version(void);
 
+// ==== Plain structs that many calls share ============================================================================
+
+// Room for the text of a UUID and its zero byte.
+#define PF_UUID_TEXT_SIZE 37
+
 // Writes a UUID as lower-case text with hyphens.
 pf_status pf_uuid_format(struct pf_uuid id, char *text, size_t capacity, size_t *length);
 
 // Reads a UUID from text in either case. Fails with PF_ERROR_INVALID_ARGUMENT on anything else.
 pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
+
+// ==== Reports: lists of warnings, overrides, orphans and the like ====================================================
+
+// Something that the user should know; the call went on.
+#define PF_ENTRY_WARNING 1
+// The thing with UUID `id` in the instance has UUID `other` in the prefab.
+#define PF_ENTRY_ID_MAPPED 2
+// Field `path` of component `id` refers to something outside the prefab, so it stays an override.
+#define PF_ENTRY_REFERENCE_KEPT 3
+// The collection overrides `attribute` of the thing with UUID `id`.
+#define PF_ENTRY_OVERRIDE 4
+// The file `path` was written.
+#define PF_ENTRY_FILE_SAVED 5
+// The cache has a prefab with UUID `other` and key `path`.
+#define PF_ENTRY_PREFAB 6
+// An orphan: the member that it overrides, or was added under, is gone.
+#define PF_ENTRY_ORPHAN_LOST_TARGET 10
+// An orphan: a parent override points at nothing, or forms a loop.
+#define PF_ENTRY_ORPHAN_BAD_PARENT 11
+// An orphan: the prefab with UUID `other` and key `path` is missing, so instance `id` is a placeholder.
+#define PF_ENTRY_ORPHAN_MISSING_PREFAB 12
+// An orphan: the component's type is not registered.
+#define PF_ENTRY_ORPHAN_UNKNOWN_TYPE 13
+// An orphan: the type has no field `path`.
+#define PF_ENTRY_ORPHAN_UNKNOWN_FIELD 14
+// An orphan: the value does not fit field `path`, or names an enum member that is gone.
+#define PF_ENTRY_ORPHAN_BAD_VALUE 15
+// A type change left `count` set values of the field `path`, which is written `Type/field`, as they were.
+#define PF_ENTRY_VALUE_KEPT 20
+// As PF_ENTRY_VALUE_KEPT, but they followed a rename of the field or of something inside them.
+#define PF_ENTRY_VALUE_RENAMED 21
+// As PF_ENTRY_VALUE_KEPT, but they were converted to another kind, with nothing lost.
+#define PF_ENTRY_VALUE_CONVERTED 22
+// As PF_ENTRY_VALUE_KEPT, but they were rounded from f64 to f32.
+#define PF_ENTRY_VALUE_ROUNDED 23
+// As PF_ENTRY_VALUE_KEPT, but they no longer fit, whole or in part. Their layers keep them as orphans.
+#define PF_ENTRY_VALUE_ORPHANED 24
+// As PF_ENTRY_VALUE_ORPHANED, but no layer holds them: they were runtime writes, transient or in a host's buffer.
+#define PF_ENTRY_VALUE_LOST 25
+// A type change gave a type the name `path`.
+#define PF_ENTRY_TYPE_RENAMED 26
+// A re-import kept UUID `id` for the part at `path`, such as "nodes/3", "meshes/0", "skins/0" or "animations/2",
+// because your mapping said so. The next five say the same, on weaker and weaker evidence.
+#define PF_ENTRY_MATCHED_BY_MAPPING 60
+#define PF_ENTRY_MATCHED_BY_UID 61
+// The same name under a matched parent.
+#define PF_ENTRY_MATCHED_BY_PATH 62
+#define PF_ENTRY_MATCHED_BY_NAME 63
+#define PF_ENTRY_MATCHED_BY_CONTENT 64
+#define PF_ENTRY_MATCHED_BY_NEIGHBOURS 65
+// The part at `path` is new in the model, and gets UUID `id`.
+#define PF_ENTRY_PART_ADDED 66
+// The model no longer has the part with UUID `id`. `path` is its list, such as "nodes".
+#define PF_ENTRY_PART_GONE 67
+// As one of the last two, but it may be the same as another entry with this `other`. A mapping settles it.
+#define PF_ENTRY_PART_AMBIGUOUS 68
+// A re-import could not keep both the model's change and an edit inside the prefab to `attribute` of `id`.
+#define PF_ENTRY_EDIT_CONFLICT 69
+
+#define PF_ATTRIBUTE_NAME 1
+#define PF_ATTRIBUTE_VISIBLE 2
+#define PF_ATTRIBUTE_TRANSLATION 3
+#define PF_ATTRIBUTE_ROTATION 4
+#define PF_ATTRIBUTE_SCALE 5
+#define PF_ATTRIBUTE_PARENT 6
+// The place among its siblings.
+#define PF_ATTRIBUTE_POSITION 7
+// The member is removed.
+#define PF_ATTRIBUTE_REMOVED 8
+// The thing is the collection's own, added under or onto a member.
+#define PF_ATTRIBUTE_ADDED 9
+// The component field that `path` names.
+#define PF_ATTRIBUTE_FIELD 10
 
 // The number of entries; zero for NULL.
 size_t pf_report_count(const struct pf_report *report);
@@ -958,6 +720,8 @@ pf_status pf_report_entry(const struct pf_report *report, size_t index, struct p
 
 void pf_report_free(struct pf_report *report);
 
+// ==== Bytes that a call returns ======================================================================================
+
 // The bytes, borrowed until the buffer is freed; NULL for NULL. No zero byte follows them.
 const void *pf_buffer_data(const struct pf_buffer *buffer);
 
@@ -965,6 +729,13 @@ const void *pf_buffer_data(const struct pf_buffer *buffer);
 size_t pf_buffer_size(const struct pf_buffer *buffer);
 
 void pf_buffer_free(struct pf_buffer *buffer);
+
+// ==== The structs with which a host describes its types, and their conversion to definitions =========================
+
+// The field is zero on spawn, never saved or compared, and kept through re-instancing.
+#define PF_FIELD_TRANSIENT 1
+
+// ==== The type registry: creating it, defining types, and the types file =============================================
 
 // Creates a registry that holds only the library's own types, whose names start with "pf.". You own it.
 pf_status pf_types_create(struct pf_types **types);
@@ -1006,6 +777,8 @@ pf_status pf_types_load_memory(const struct pf_types *types,
                                const struct pf_limits *limits,
                                struct pf_report **report);
 
+// ==== Reading definitions back, for an inspector =====================================================================
+
 // The number of types, with the library's own; zero for NULL. A type keeps its index, also when it is renamed.
 size_t pf_types_count(const struct pf_types *types);
 
@@ -1039,6 +812,20 @@ pf_status pf_types_defaults(const struct pf_types *types, const char *type_name,
 // unknown type, or PF_ERROR_LIMIT.
 pf_status pf_types_measure(const struct pf_types *types, const char *kind, size_t *size, size_t *align);
 
+// ==== Changing types in four steps, for a host that reloads code or keeps structs of its own =========================
+
+// Makes pf_reinstancer_run report what it would do, and change nothing.
+#define PF_REINSTANCER_DRY_RUN 1
+
+// It takes the types that will change.
+#define PF_STAGE_ADDING 1
+// It has collected, and old values are being saved: add your own now.
+#define PF_STAGE_SAVING 2
+// It has new definitions, and can take more or run.
+#define PF_STAGE_DEFINING 3
+// It has run, and your values can be read back.
+#define PF_STAGE_DONE 4
+
 // Starts a change of types. You own the re-instancer, which keeps the registry alive.
 pf_status pf_reinstancer_create(const struct pf_types *types, struct pf_reinstancer **reinstancer);
 
@@ -1066,7 +853,7 @@ pf_status pf_reinstancer_add_values(struct pf_reinstancer *reinstancer,
 // with PF_ERROR_REFUSED if one changes a type that was not added, or as pf_types_redefine does.
 pf_status pf_reinstancer_define(struct pf_reinstancer *reinstancer, const struct pf_type_def *defs, size_t count);
 
-// Step 4: changes the registry and re-instances every value, all or none. `flags` are PF_REINSTANCE_ bits. The report
+// Step 4: changes the registry and re-instances every value, all or none. `flags` are PF_REINSTANCER_ bits. The report
 // has PF_ENTRY_VALUE_ and PF_ENTRY_TYPE_RENAMED entries. Fails with PF_ERROR_BUSY while a view is open on a collection
 // that it reaches; PF_ERROR_CONFLICT if another call has changed, since collecting, a type that was added or that
 // your definitions or values use; and PF_ERROR_LIMIT if your values would grow past 2 GiB.
@@ -1083,7 +870,7 @@ pf_status pf_reinstancer_values(const struct pf_reinstancer *reinstancer,
                                 size_t *count);
 
 // Its stage; zero for NULL.
-pf_reinstancer_stage pf_reinstancer_get_stage(const struct pf_reinstancer *reinstancer);
+pf_stage pf_reinstancer_stage(const struct pf_reinstancer *reinstancer);
 
 // Whether the type with this old or new name is being re-instanced: 1 from its adding until the run, and otherwise 0.
 pf_status pf_reinstancer_is_changing(const struct pf_reinstancer *reinstancer,
@@ -1096,6 +883,8 @@ pf_status pf_reinstancer_is_changing(const struct pf_reinstancer *reinstancer,
 pf_status pf_reinstancer_definitions(const struct pf_reinstancer *reinstancer,
                                      struct pf_types **old_types,
                                      struct pf_types **new_types);
+
+// ==== Strings, arrays, instanced structs and bags, apart from any collection =========================================
 
 // Makes a string. You own one reference to it, as to the result of each pf_value_from_ call: release it once.
 pf_status pf_value_from_text(const char *text, pf_value *value);
@@ -1161,6 +950,8 @@ pf_status pf_value_retain(pf_value value);
 // Gives up one reference that you own. Fails with PF_ERROR_BAD_HANDLE if nobody owns one.
 pf_status pf_value_release(pf_value value);
 
+// ==== Prefab keys, as `Type:Name` text, and the rules that bring old ones up to date =================================
+
 // Writes the prefab key "Type:Name". Neither part may be empty, and the type holds no colon. Every call that takes a
 // key refuses other text with PF_ERROR_INVALID_ARGUMENT.
 pf_status pf_key_make(const char *type_name, const char *name, char *text, size_t capacity, size_t *length);
@@ -1213,6 +1004,14 @@ pf_status pf_key_rules_read(const struct pf_key_rules *rules,
                             size_t *length,
                             size_t *used);
 
+// ==== The prefab cache ===============================================================================================
+
+// Lets links in the project's folder lead out of it.
+#define PF_CACHE_ALLOW_OUTSIDE_FOLDER 1
+
+// Lets pf_cache_unload_unused drop changes that have not been saved.
+#define PF_UNLOAD_DISCARD_CHANGES 1
+
 // Appends to the file that a reader supplies. Fails with PF_ERROR_LIMIT past the file size limit.
 pf_status pf_sink_write(struct pf_sink *sink, const void *bytes, size_t size);
 
@@ -1237,16 +1036,30 @@ pf_status pf_cache_unload_unused(const struct pf_cache *cache, uint32_t flags, s
 // and nothing is written. A scene that has no file yet is a warning. After PF_ERROR_IO, earlier files stay saved.
 pf_status pf_cache_save_all(const struct pf_cache *cache, struct pf_report **report);
 
+// ==== Links, and the ID remapper =====================================================================================
+
 // The ID remapper, for a host with a scene graph of its own. `remapped[i]` gets the UUID, parent and link that
 // `rows[i]` would have inside the prefab `target`, which need not exist yet; so the two `id` columns are the map from
 // instance to prefab. A row whose links lead to the target gets its original UUID back, and any other a new one.
-// It loads the prefabs that the rows link to, and changes none. The two arrays may be the same.
+// It loads the prefabs that the rows link to, and changes none. The two arrays have one struct_size, and may be one.
 // Fails with PF_ERROR_CONFLICT if two rows have one UUID, and PF_ERROR_CYCLE if parents form a loop.
 pf_status pf_cache_remap(const struct pf_cache *cache,
                          struct pf_uuid target,
                          const struct pf_remap_row *rows,
                          size_t count,
                          struct pf_remap_row *remapped);
+
+// ==== Collections: scenes, and the insides of prefabs ================================================================
+
+// Saves as text. With neither this nor PF_SAVE_BINARY, its own file keeps its form, and anything else is text.
+#define PF_SAVE_TEXT 1
+#define PF_SAVE_BINARY 2
+// Saves a copy: the collection keeps its own path, and its changes still count as unsaved.
+#define PF_SAVE_COPY 4
+
+#define PF_HANDLE_DEAD 0
+#define PF_HANDLE_OBJECT 1
+#define PF_HANDLE_COMPONENT 2
 
 // Makes an empty scene.
 pf_status pf_collection_create(const struct pf_cache *cache, struct pf_collection **collection);
@@ -1317,6 +1130,7 @@ pf_status pf_collection_objects(const struct pf_collection *collection,
 pf_status pf_collection_world(const struct pf_collection *collection,
                               pf_object top,
                               struct pf_placed *placed,
+                              size_t item_size,
                               size_t capacity,
                               size_t *count);
 
@@ -1333,6 +1147,8 @@ pf_status pf_handle_id(const struct pf_collection *collection, pf_handle handle,
 
 // The link of an object or component.
 pf_status pf_handle_link(const struct pf_collection *collection, pf_handle handle, struct pf_link *link);
+
+// ==== Prefabs ========================================================================================================
 
 // Moves `object` and its subtree into a new prefab, and leaves an instance in its place, with the same UUIDs and
 // handles. If `object` is an instance root, the prefab is a variant. The report has the map from instance to prefab
@@ -1391,6 +1207,22 @@ pf_status pf_prefab_instantiate(const struct pf_prefab *prefab,
                                 const struct pf_transform *transforms,
                                 size_t count,
                                 pf_object *roots);
+
+// ==== Objects ========================================================================================================
+
+// Also unpacks nested instances, and the base of a variant.
+#define PF_UNPACK_COMPLETELY 1
+
+// Its own visibility flag is set.
+#define PF_OBJECT_VISIBLE 1
+// It and its subtree stay out of files and prefabs.
+#define PF_OBJECT_DO_NOT_SAVE 2
+// It is the root of an instance that this collection placed.
+#define PF_OBJECT_INSTANCE_ROOT 4
+// It is part of an instance, as its root or below; otherwise it is the collection's own.
+#define PF_OBJECT_MEMBER 8
+// It is the root of an instance whose prefab is missing.
+#define PF_OBJECT_PLACEHOLDER 16
 
 // Makes an object, as the last child of `parent`, or a root if that is zero. Names need not be unique.
 // Fails with PF_ERROR_REFUSED for a second root in a prefab, and PF_ERROR_LIMIT.
@@ -1484,6 +1316,8 @@ pf_status pf_object_set_scale(const struct pf_collection *collection, pf_object 
 // The world matrix, computed from its ancestors now. For many objects, use pf_collection_world.
 pf_status pf_object_world(const struct pf_collection *collection, pf_object object, struct pf_matrix *world);
 
+// ==== Components, as whole structs ===================================================================================
+
 // Adds a component; an object may hold several of one type. `value` is NULL for the defaults, or the struct, of which
 // only the fields that differ from the defaults are recorded. Fails with PF_ERROR_NOT_FOUND for an unknown type, or
 // as pf_component_set does.
@@ -1531,6 +1365,8 @@ pf_status pf_component_set_runtime(const struct pf_collection *collection,
                                    const char *type_name,
                                    const void *value,
                                    size_t size);
+
+// ==== The fields of components, by path ==============================================================================
 
 // Copies one field out as its C type. A path is a field's name, then `.name` into a nested or instanced struct or a
 // bag, `["any name"]` into a bag, and `[2]` into an array or list; "" is the whole component. `kind` says what you
@@ -1609,8 +1445,8 @@ pf_status pf_field_entry_name(const struct pf_collection *collection,
 pf_status pf_field_get_array(const struct pf_collection *collection,
                              pf_component component,
                              const char *path,
-                             size_t element_size,
                              void *elements,
+                             size_t element_size,
                              size_t capacity,
                              size_t *count);
 
@@ -1630,6 +1466,8 @@ pf_status pf_field_move(const struct pf_collection *collection,
                         size_t from,
                         size_t to);
 
+// ==== Following a prefab reference ===================================================================================
+
 // Finds the prefab that a field of kind prefab names, at any depth: by its UUID, then by the key that was stored with
 // it, then by that as a former key. You own the result. It loads and fails as pf_prefab_find does; a null reference is
 // PF_ERROR_NOT_FOUND too, and a field of another kind PF_ERROR_WRONG_TYPE.
@@ -1638,6 +1476,12 @@ pf_status pf_field_find_prefab(const struct pf_collection *collection,
                                const char *path,
                                struct pf_prefab **prefab,
                                struct pf_report **report);
+
+// ==== Direct access to all the components of one type ================================================================
+
+// Lets you write through the view. These are runtime writes: they record nothing, and last until an edit reaches the
+// same field. A pf_value that you write is not kept alive for you.
+#define PF_VIEW_WRITE 1
 
 // Opens a view. `size` is that of your struct, and `flags` are PF_VIEW_ bits. Every object has a "pf.Transform", which
 // is a pf_transform, and a "pf.Visible", which is one byte. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_WRONG_TYPE.
@@ -1658,6 +1502,8 @@ pf_status pf_view_objects(const struct pf_view *view, pf_object *objects, size_t
 
 // Closes the view.
 void pf_view_free(struct pf_view *view);
+
+// ==== Overrides and orphans ==========================================================================================
 
 // Lists, as PF_ENTRY_OVERRIDE entries, what this collection changes in its instances: on `top` and below or, if that
 // is zero, everywhere. An addition is one entry, whatever it holds. The name, transform and place of an instance root
@@ -1698,6 +1544,8 @@ pf_status pf_override_revert_all(const struct pf_collection *collection, pf_obje
 // comes back by itself when its cause goes.
 pf_status pf_orphan_list(const struct pf_collection *collection, struct pf_report **report);
 
+// ==== UID registries =================================================================================================
+
 // Makes an empty registry whose entities are numbers of your own.
 pf_status pf_uids_create(struct pf_uids **uids);
 
@@ -1736,6 +1584,8 @@ pf_status pf_uids_max(const struct pf_uids *uids, uint32_t *max);
 // Restores the max. Fails with PF_ERROR_CONFLICT if a higher UID is registered.
 pf_status pf_uids_set_max(const struct pf_uids *uids, uint32_t max);
 
+// ==== Save games =====================================================================================================
+
 // Makes a scene hold a game. What it says now is the level, so call this straight after loading it; save games hold
 // what changes from here on. pf_cache_save_all passes over a game, and pf_collection_save refuses the level's file.
 // Fails with PF_ERROR_REFUSED if it holds a game already, and PF_ERROR_WRONG_TYPE for the inside of a prefab.
@@ -1768,6 +1618,8 @@ pf_status pf_game_load_memory(const struct pf_collection *collection,
                               size_t size,
                               struct pf_report **report);
 
+// ==== Packs ==========================================================================================================
+
 // Writes, atomically, one binary file with the types and every prefab that pf_cache_list gives; a loaded one as it is
 // now. It loads none. The report warns of nested prefabs that are not among them. Fails with PF_ERROR_CONFLICT over
 // the file of a prefab or an open scene, or if a file cannot be read or written, leaving the old pack whole.
@@ -1783,6 +1635,11 @@ pf_status pf_pack_load(const struct pf_cache *cache, const char *path, struct pf
 
 // As pf_pack_load, from memory. The cache keeps a copy of what it needs.
 pf_status pf_pack_load_memory(const struct pf_cache *cache, const void *bytes, size_t size, struct pf_report **report);
+
+// ==== Transactions, undo and redo ====================================================================================
+
+#define PF_HISTORY_UNDO 0
+#define PF_HISTORY_REDO 1
 
 // Opens a transaction, which takes in every edit to the cache's prefabs and scenes, from any thread, until it is
 // committed or rolled back. Transactions nest, and the outermost is one undo step with this name. An edit to a prefab
@@ -1818,6 +1675,24 @@ pf_status pf_history_name(const struct pf_cache *cache,
                           size_t capacity,
                           size_t *length);
 
+// ==== Change events ==================================================================================================
+
+// It is new: read all of it, the order of its children too. No other bit is set.
+#define PF_EVENT_CREATED 1
+// It is gone, and its handle is stale. Each of its descendants has an event too. No other bit is set.
+#define PF_EVENT_DESTROYED 2
+#define PF_EVENT_PARENT 4
+// Its children or components, or their order, may differ. With a zero handle, the collection's roots.
+#define PF_EVENT_CHILDREN 8
+// Its name or, for a component, the name of its type.
+#define PF_EVENT_NAME 16
+#define PF_EVENT_TRANSFORM 32
+// Its own visibility flag.
+#define PF_EVENT_VISIBLE 64
+// A component's value, or the layout of its type.
+#define PF_EVENT_VALUE 128
+#define PF_EVENT_LINK 256
+
 // Switches a collection's events on or off. The first poll after switching on reports everything as created.
 pf_status pf_events_enable(const struct pf_collection *collection, uint32_t enabled);
 
@@ -1827,8 +1702,44 @@ pf_status pf_events_enable(const struct pf_collection *collection, uint32_t enab
 // events are off.
 pf_status pf_events_poll(const struct pf_collection *collection,
                          struct pf_event *events,
+                         size_t item_size,
                          size_t capacity,
                          size_t *count);
+
+// ==== Loading and freeing documents, and the words that all calls on them share ======================================
+
+// Lets the model name any file on this machine. Nothing is ever fetched from a network.
+#define PF_DOCUMENT_ALLOW_OUTSIDE_FOLDER 1
+
+// Stands where the index of a part could be, for none.
+#define PF_NO_INDEX 4294967295
+
+// The document itself: a list of one.
+#define PF_PART_DOCUMENT 1
+#define PF_PART_NODE 2
+#define PF_PART_SCENE 3
+#define PF_PART_MESH 4
+#define PF_PART_SKIN 5
+#define PF_PART_CAMERA 6
+#define PF_PART_LIGHT 7
+#define PF_PART_ANIMATION 8
+#define PF_PART_MATERIAL 9
+#define PF_PART_TEXTURE 10
+#define PF_PART_SAMPLER 11
+#define PF_PART_IMAGE 12
+
+// Of every part but the document.
+#define PF_TEXT_NAME 1
+// Of every part: the JSON that the source attached to it.
+#define PF_TEXT_EXTRAS 2
+// Of a node: an identifier that the source keeps from one export to the next.
+#define PF_TEXT_UID 3
+// Of a material, texture or sampler: the whole glTF object.
+#define PF_TEXT_JSON 4
+// Of an image in a file of its own: its URI as written, which has not been checked.
+#define PF_TEXT_URI 5
+// Of an image.
+#define PF_TEXT_MIME_TYPE 6
 
 // Loads a glTF 2.0 file, .gltf or .glb, with the buffers that it names. You own the document; the report lists
 // warnings. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_IO if the file, or a buffer that a skin or animation needs,
@@ -1847,6 +1758,8 @@ pf_status pf_document_load_memory(const void *bytes,
                                   struct pf_report **report);
 
 void pf_document_free(struct pf_document *document);
+
+// ==== Meshes and their geometry ======================================================================================
 
 // Makes a mesh for pf_document_builder_add_mesh, which you own. It has no geometry: keep that yourself, and name it
 // with pf_mesh_set_handle. `weights` has the default of each morph target. `name` and `extras` (JSON) may be NULL.
@@ -1894,8 +1807,19 @@ pf_status pf_mesh_read_indices(const struct pf_mesh *mesh,
 // Gives up this reference.
 void pf_mesh_free(struct pf_mesh *mesh);
 
+// ==== The structs that describe a document's parts, both to the builder and to readers ===============================
+
+#define PF_PROJECTION_PERSPECTIVE 1
+#define PF_PROJECTION_ORTHOGRAPHIC 2
+
+#define PF_LIGHT_POINT 1
+#define PF_LIGHT_SPOT 2
+#define PF_LIGHT_DIRECTIONAL 3
+
 // Fills a node whose struct_size is set: visible, with the identity transform and nothing attached.
 pf_status pf_node_defaults(struct pf_node *node);
+
+// ==== Reading the parts of a document ================================================================================
 
 // The number of parts in one list; zero for NULL or an unknown list.
 uint32_t pf_document_count(const struct pf_document *document, pf_part part);
@@ -1950,6 +1874,42 @@ pf_status pf_document_read_image(const struct pf_document *document,
                                  size_t capacity,
                                  size_t *size);
 
+// ==== Reading and sampling the clips of a document ===================================================================
+
+// Of node `target`: 3 floats.
+#define PF_PROPERTY_TRANSLATION 1
+// Of node `target`: a quaternion.
+#define PF_PROPERTY_ROTATION 2
+// Of node `target`: 3 floats.
+#define PF_PROPERTY_SCALE 3
+// Of node `target`: any number of morph weights.
+#define PF_PROPERTY_WEIGHTS 4
+// Of node `target`: 0 or 1, never blended.
+#define PF_PROPERTY_VISIBLE 5
+// Of mesh `target`: any number of its default morph weights.
+#define PF_PROPERTY_MESH_WEIGHTS 6
+// This and the next four: of every light whose node has `target` as its light_id. A colour is 3 floats.
+#define PF_PROPERTY_LIGHT_COLOR 7
+#define PF_PROPERTY_LIGHT_INTENSITY 8
+#define PF_PROPERTY_LIGHT_RANGE 9
+#define PF_PROPERTY_LIGHT_INNER_CONE_ANGLE 10
+#define PF_PROPERTY_LIGHT_OUTER_CONE_ANGLE 11
+// This and the next five: of camera `target`.
+#define PF_PROPERTY_CAMERA_Y_FOV 12
+#define PF_PROPERTY_CAMERA_ASPECT_RATIO 13
+#define PF_PROPERTY_CAMERA_X_MAG 14
+#define PF_PROPERTY_CAMERA_Y_MAG 15
+#define PF_PROPERTY_CAMERA_Z_NEAR 16
+#define PF_PROPERTY_CAMERA_Z_FAR 17
+// Whatever `pointer` names, such as a material's colour: any number of floats, for you to apply.
+#define PF_PROPERTY_OTHER 18
+
+// Rotations take the shorter arc at constant speed.
+#define PF_INTERPOLATION_LINEAR 0
+#define PF_INTERPOLATION_STEP 1
+// A Hermite spline. Each key has three values: in-tangent, value, out-tangent.
+#define PF_INTERPOLATION_CUBIC 2
+
 // Describes a clip. Fails with PF_ERROR_NOT_FOUND past the end.
 pf_status pf_document_animation(const struct pf_document *document, uint32_t index, struct pf_animation *animation);
 
@@ -1969,6 +1929,8 @@ pf_status pf_document_sample_channel(const struct pf_document *document,
                                      float *floats,
                                      size_t capacity,
                                      size_t *count);
+
+// ==== Building a document from a format that the host reads itself ===================================================
 
 // Makes an empty builder, which you own.
 pf_status pf_document_builder_create(struct pf_document_builder **builder);
@@ -2032,6 +1994,8 @@ pf_status pf_document_builder_build(const struct pf_document_builder *builder,
 
 void pf_document_builder_free(struct pf_document_builder *builder);
 
+// ==== Documents in collections: instantiating, importing and posing them =============================================
+
 // Makes a root as the last child of `parent`, or as a root if that is zero, and below it one own object for each
 // occurrence of a node in the scene. `scene` is PF_NO_INDEX for the default one. The document may be freed afterwards.
 // Fails with PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_LIMIT, and PF_ERROR_REFUSED for a second root in a
@@ -2076,6 +2040,11 @@ pf_status pf_component_joint_matrices(const struct pf_collection *collection,
                                       struct pf_matrix *matrices,
                                       size_t capacity,
                                       size_t *count);
+
+// ==== A model prefab and its source ==================================================================================
+
+// Makes the report and changes nothing. The UUIDs that it gives for new parts are not kept.
+#define PF_REIMPORT_DRY_RUN 1
 
 // Updates an imported prefab, and all that uses it, from a new version of its model. What is matched keeps its UUID,
 // and edits inside the prefab stay unless the model changed the same value. From now on pf_mesh_find gives this

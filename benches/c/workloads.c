@@ -185,7 +185,7 @@ static void run_frame(size_t scale) {
     report("write_transforms", (now_ns() - start) / (double)total);
 
     start = now_ns();
-    OK(pf_collection_world(crowd.scene, 0, placed, total, &count));
+    OK(pf_collection_world(crowd.scene, 0, placed, sizeof(pf_placed), total, &count));
     report("world_matrices", (now_ns() - start) / (double)total);
     CHECK(count == total);
     for (size_t i = 0; i < crowd.instances; i++) {

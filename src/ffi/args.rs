@@ -2,6 +2,7 @@
 //! promises that each is NULL or valid. That promise is the reason for every `unsafe` block below.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::path::Path;
 
@@ -198,10 +199,11 @@ impl Out<c_char> {
     }
 }
 
-/// A struct that begins with `uint32_t struct_size`, so that later versions can add fields.
+/// A struct to which later versions can add fields. It begins with `uint32_t struct_size`, unless it is only ever
+/// written through `Items`.
 ///
 /// # Safety
-/// The type is `repr(C)`, starts with that field, has no implicit padding at its end, and is valid as all zeros.
+/// The type is `repr(C)`, has no implicit padding at its end, and is valid as all zeros.
 pub unsafe trait Growable: Copy {
     /// Its size when it was first released. Pin this when the struct gains a field.
     const FIRST_SIZE: usize = size_of::<Self>();
@@ -257,7 +259,41 @@ impl<T: Growable> In<T> {
     }
 }
 
+/// An output array of structs that may have another size in the host's version of the header.
+pub struct Items<'a, T> {
+    room: std::slice::ChunksExactMut<'a, MaybeUninit<u8>>,
+    item: PhantomData<T>,
+}
+
+impl<T: Growable> Items<'_, T> {
+    /// Writes the next item if there is room. Fields that only the host knows become zero.
+    #[inline]
+    pub(super) fn push(&mut self, item: impl FnOnce() -> T) {
+        let Some(place) = self.room.next() else { return };
+        let item = item();
+        // SAFETY: they are the bytes of `item`, and `MaybeUninit` allows for its padding.
+        let bytes = unsafe { std::slice::from_raw_parts((&raw const item).cast(), size_of::<T>()) };
+        match place.split_at_mut_checked(bytes.len()) {
+            Some((known, unknown)) => {
+                known.copy_from_slice(bytes);
+                unknown.fill(MaybeUninit::new(0));
+            }
+            None => place.copy_from_slice(&bytes[..place.len()]),
+        }
+    }
+}
+
 impl<T: Growable> Out<T> {
+    pub(super) fn items(&mut self, item_size: usize, capacity: usize, name: &str) -> Result<Items<'_, T>> {
+        if capacity > 0 && !(T::FIRST_SIZE..=LARGEST_STRUCT).contains(&item_size) {
+            fail!(InvalidArgument, "the size of one of `{name}` is given as {item_size}; pass sizeof the struct");
+        }
+        // SAFETY: `Out` is a transparent pointer, whatever it points at.
+        let bytes = unsafe { &mut *std::ptr::from_mut(self).cast::<Out<u8>>() };
+        let room = bytes.slice(capacity.saturating_mul(item_size), name)?;
+        Ok(Items { room: room.chunks_exact_mut(item_size.max(1)), item: PhantomData })
+    }
+
     /// Fills as much as the host's version of the struct has, and leaves its `struct_size` alone.
     pub(super) fn fill(&mut self, value: T, name: &str) -> Result<()> {
         let size = In(self.0.cast::<u32>().cast_const()).slice(1, name)?[0] as usize;

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use super::args::{In, Out, Text, known_flags, owned, required};
+use super::args::{Growable, In, Out, Text, known_flags, owned, required};
 use super::buffer::pf_buffer;
 use super::cache::pf_cache;
 use super::common::{pf_matrix, pf_uuid};
@@ -244,25 +244,28 @@ pub struct pf_placed {
     pub reserved: u32,
 }
 
+// SAFETY: numbers with no padding.
+unsafe impl Growable for pf_placed {}
+
 /// Lists the same objects as pf_collection_objects, each with its world matrix and effective visibility.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_world(
     collection: Option<&pf_collection>,
     top: pf_object,
     mut placed: Out<pf_placed>,
+    item_size: usize,
     capacity: usize,
     mut count: Out<usize>,
 ) -> pf_status {
     read(collection, |_, collection| {
-        let (mut room, mut total) = (placed.slice(capacity, "placed")?.iter_mut(), 0);
+        let (mut room, mut total) = (placed.items(item_size, capacity, "placed")?, 0);
         collection.visit_world(collection.optional_object(top)?, |loc, world, shown| {
-            let value = || pf_placed {
+            room.push(|| pf_placed {
                 world: (*world).into(),
                 object: collection.handle(loc),
                 shown: shown.into(),
                 reserved: 0,
-            };
-            room.next().map(|place| place.write(value()));
+            });
             total += 1;
         });
         count.offer(|| total);

@@ -1,4 +1,4 @@
-//! Plain structs that many calls share.
+//! UUIDs. It also holds the other plain structs that many calls share.
 
 use std::ffi::c_char;
 

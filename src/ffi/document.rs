@@ -1,9 +1,9 @@
-//! Loading and freeing documents, and the words that all calls on them share.
+//! Loading documents. It also holds the words that all calls on them share.
 
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use super::args::{Growable, In, Out, Text, boolean, owned};
+use super::args::{Growable, In, Out, Text, known_flags, owned};
 use super::common::pf_limits;
 use super::report::pf_report;
 use super::status::{call, free, pf_status};
@@ -15,12 +15,15 @@ pub struct pf_document {
     pub(super) document: Arc<Document>,
 }
 
+/// Lets the model name any file on this machine. Nothing is ever fetched from a network.
+pub const PF_DOCUMENT_ALLOW_OUTSIDE_FOLDER: u32 = 1;
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct pf_document_options {
     pub struct_size: u32,
-    /// Lets the model name any file on this machine. Nothing is ever fetched from a network.
-    pub allow_outside_folder: u32,
+    /// PF_DOCUMENT_ bits.
+    pub flags: u32,
     /// Where the other files of a model in memory are; with NULL they count as missing. pf_document_load ignores it.
     pub folder: Text,
     /// NULL for the defaults.
@@ -87,7 +90,7 @@ fn load_with(
     let loaded = load(&LoadOptions {
         limits: given.limits.limits()?,
         folder: given.folder.optional("folder")?.map(Into::into),
-        allow_outside_folder: boolean(given.allow_outside_folder, "allow_outside_folder")?,
+        allow_outside_folder: known_flags(given.flags, PF_DOCUMENT_ALLOW_OUTSIDE_FOLDER)? != 0,
     })?;
     report.report(loaded.warnings.clone());
     place.write(owned(pf_document { document: Arc::new(loaded) }));

@@ -1,6 +1,6 @@
 //! Change events.
 
-use super::args::{Out, boolean};
+use super::args::{Growable, Out, boolean};
 use super::collection::{pf_collection, pf_handle, read};
 use super::status::pf_status;
 use crate::base::fail;
@@ -31,6 +31,9 @@ pub struct pf_event {
     pub reserved: u32,
 }
 
+// SAFETY: integers with no padding.
+unsafe impl Growable for pf_event {}
+
 /// Switches a collection's events on or off. The first poll after switching on reports everything as created.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_events_enable(collection: Option<&pf_collection>, enabled: u32) -> pf_status {
@@ -45,16 +48,17 @@ pub extern "C" fn pf_events_enable(collection: Option<&pf_collection>, enabled: 
 pub extern "C" fn pf_events_poll(
     collection: Option<&pf_collection>,
     mut events: Out<pf_event>,
+    item_size: usize,
     capacity: usize,
     mut count: Out<usize>,
 ) -> pf_status {
     read(collection, |schema, collection| {
-        let room = events.slice(capacity, "events")?;
+        let mut room = events.items(item_size, capacity, "events")?;
         let Some((taken, waiting)) = collection.poll(schema, capacity) else {
             fail!(Refused, "events are off; call pf_events_enable")
         };
-        for (place, event) in room.iter_mut().zip(taken) {
-            place.write(pf_event { handle: event.handle, what: event.what, reserved: 0 });
+        for event in taken {
+            room.push(|| pf_event { handle: event.handle, what: event.what, reserved: 0 });
         }
         count.offer(|| waiting);
         Ok(())

@@ -206,8 +206,8 @@ pub extern "C" fn pf_field_get_array(
     collection: Option<&pf_collection>,
     component: pf_component,
     path: Text,
-    element_size: usize,
     mut elements: Out<c_void>,
+    element_size: usize,
     capacity: usize,
     mut count: Out<usize>,
 ) -> pf_status {

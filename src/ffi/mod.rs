@@ -52,6 +52,7 @@ pub mod uids;
 pub mod game;
 
 pub mod pack;
+
 pub mod undo;
 
 pub mod events;

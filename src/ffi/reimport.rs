@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use super::args::{Growable, In, Out, boolean, required};
+use super::args::{Growable, In, Out, known_flags, required};
 use super::common::pf_uuid;
 use super::document::{PF_PART_ANIMATION, PF_PART_MESH, PF_PART_SKIN, optional_index, pf_document, pf_part};
 use super::prefab::pf_prefab;
@@ -18,16 +18,23 @@ use crate::project::ReimportOptions;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct pf_known_part {
+    pub struct_size: u32,
     pub id: pf_uuid,
     pub index: u32,
 }
+
+// SAFETY: integers and bytes that begin with `struct_size`.
+unsafe impl Growable for pf_known_part {}
+
+/// Makes the report and changes nothing. The UUIDs that it gives for new parts are not kept.
+pub const PF_REIMPORT_DRY_RUN: u32 = 1;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct pf_reimport_options {
     pub struct_size: u32,
-    /// Makes the report and changes nothing. The UUIDs that it gives for new parts are not kept.
-    pub dry_run: u32,
+    /// PF_REIMPORT_ bits.
+    pub flags: u32,
     /// Matches that you know, which come before any other evidence.
     pub mapping: In<pf_known_part>,
     pub mapping_count: usize,
@@ -53,9 +60,9 @@ pub extern "C" fn pf_prefab_reimport(
     call(|| {
         let (prefab, document) = (required(prefab, "prefab")?, required(document, "document")?);
         let given = options.options("options")?;
-        let known = given.mapping.slice(given.mapping_count, "mapping")?.iter();
+        let known = given.mapping.each(given.mapping_count, "mapping")?.into_iter();
         let mapping: Vec<_> = known.map(|part| KnownPart { id: part.id.into(), index: part.index }).collect();
-        let (scene, dry_run) = (optional_index(scene), boolean(given.dry_run, "dry_run")?);
+        let (scene, dry_run) = (optional_index(scene), known_flags(given.flags, PF_REIMPORT_DRY_RUN)? != 0);
         let options = ReimportOptions { scene, mapping: &mapping, dry_run };
         report.report(prefab.inside.collection.reimport(&document.document, options)?);
         Ok(())

@@ -19,19 +19,19 @@ pub struct pf_reinstancer {
 }
 
 /// How far a re-instancer has come.
-pub type pf_reinstancer_stage = u32;
+pub type pf_stage = u32;
 
 /// It takes the types that will change.
-pub const PF_REINSTANCER_ADDING: pf_reinstancer_stage = 1;
+pub const PF_STAGE_ADDING: pf_stage = 1;
 /// It has collected, and old values are being saved: add your own now.
-pub const PF_REINSTANCER_SAVING: pf_reinstancer_stage = 2;
+pub const PF_STAGE_SAVING: pf_stage = 2;
 /// It has new definitions, and can take more or run.
-pub const PF_REINSTANCER_DEFINING: pf_reinstancer_stage = 3;
+pub const PF_STAGE_DEFINING: pf_stage = 3;
 /// It has run, and your values can be read back.
-pub const PF_REINSTANCER_DONE: pf_reinstancer_stage = 4;
+pub const PF_STAGE_DONE: pf_stage = 4;
 
 /// Makes pf_reinstancer_run report what it would do, and change nothing.
-pub const PF_REINSTANCE_DRY_RUN: u32 = 1;
+pub const PF_REINSTANCER_DRY_RUN: u32 = 1;
 
 /// An array of structs that you keep yourself, in their old layout.
 #[derive(Clone, Copy)]
@@ -127,7 +127,7 @@ pub extern "C" fn pf_reinstancer_define(
     call(|| required(reinstancer, "reinstancer")?.reinstancer.define(|schema| definitions(defs, count, schema)))
 }
 
-/// Step 4: changes the registry and re-instances every value, all or none. `flags` are PF_REINSTANCE_ bits. The report
+/// Step 4: changes the registry and re-instances every value, all or none. `flags` are PF_REINSTANCER_ bits. The report
 /// has PF_ENTRY_VALUE_ and PF_ENTRY_TYPE_RENAMED entries. Fails with PF_ERROR_BUSY while a view is open on a collection
 /// that it reaches; PF_ERROR_CONFLICT if another call has changed, since collecting, a type that was added or that
 /// your definitions or values use; and PF_ERROR_LIMIT if your values would grow past 2 GiB.
@@ -138,7 +138,7 @@ pub extern "C" fn pf_reinstancer_run(
     mut report: Out<*mut pf_report>,
 ) -> pf_status {
     call(|| {
-        let dry_run = known_flags(flags, PF_REINSTANCE_DRY_RUN)? != 0;
+        let dry_run = known_flags(flags, PF_REINSTANCER_DRY_RUN)? != 0;
         required(reinstancer, "reinstancer")?.reinstancer.run(dry_run).map(|entries| report.report(entries))
     })
 }
@@ -166,7 +166,7 @@ pub extern "C" fn pf_reinstancer_values(
 
 /// Its stage; zero for NULL.
 #[unsafe(no_mangle)]
-pub extern "C" fn pf_reinstancer_get_stage(reinstancer: Option<&pf_reinstancer>) -> pf_reinstancer_stage {
+pub extern "C" fn pf_reinstancer_stage(reinstancer: Option<&pf_reinstancer>) -> pf_stage {
     reinstancer.map_or(0, |reinstancer| reinstancer.reinstancer.stage() as u32)
 }
 

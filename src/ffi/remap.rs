@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::args::{In, Out, required};
+use super::args::{Growable, In, Out, required};
 use super::cache::pf_cache;
 use super::common::pf_uuid;
 use super::status::{call, pf_status};
@@ -30,16 +30,20 @@ impl From<Link> for pf_link {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct pf_remap_row {
+    pub struct_size: u32,
     pub id: pf_uuid,
     /// For a root: all zeros, or a UUID that no row has.
     pub parent: pf_uuid,
     pub link: pf_link,
 }
 
+// SAFETY: integers and bytes that begin with `struct_size`.
+unsafe impl Growable for pf_remap_row {}
+
 /// The ID remapper, for a host with a scene graph of its own. `remapped[i]` gets the UUID, parent and link that
 /// `rows[i]` would have inside the prefab `target`, which need not exist yet; so the two `id` columns are the map from
 /// instance to prefab. A row whose links lead to the target gets its original UUID back, and any other a new one.
-/// It loads the prefabs that the rows link to, and changes none. The two arrays may be the same.
+/// It loads the prefabs that the rows link to, and changes none. The two arrays have one struct_size, and may be one.
 /// Fails with PF_ERROR_CONFLICT if two rows have one UUID, and PF_ERROR_CYCLE if parents form a loop.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_cache_remap(
@@ -56,10 +60,13 @@ pub extern "C" fn pf_cache_remap(
             let link = some(row.link.resource_id).map(|prefab| Link { object: row.link.object_id.into(), prefab });
             Row { id: row.id.into(), parent: some(row.parent), link }
         };
-        let rows: Vec<Row> = rows.slice(count, "rows")?.iter().map(row).collect();
-        let out = remapped.slice(count, "remapped")?;
-        for (place, row) in out.iter_mut().zip(required(cache, "cache")?.cache.remap(target, &rows)?) {
-            place.write(pf_remap_row {
+        let given = rows.each(count, "rows")?;
+        let struct_size = given.first().map_or(0, |row| row.struct_size);
+        let rows: Vec<Row> = given.iter().map(row).collect();
+        let mut out = remapped.items(struct_size as usize, count, "remapped")?;
+        for row in required(cache, "cache")?.cache.remap(target, &rows)? {
+            out.push(|| pf_remap_row {
+                struct_size,
                 id: row.id.into(),
                 parent: row.parent.unwrap_or_default().into(),
                 link: row.link.into(),

@@ -1,4 +1,4 @@
-//! Statuses, the thread's last error, and the guard around every export.
+//! Statuses and errors. It also holds the guard around every export.
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};

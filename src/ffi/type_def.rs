@@ -1,4 +1,4 @@
-//! The structs with which a host describes its types, and their conversion to definitions.
+//! Describing your types. It also converts those structs to definitions.
 
 use std::ffi::c_void;
 

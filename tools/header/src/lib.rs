@@ -1,7 +1,11 @@
 //! Generates the C header from src/ffi.
 
+mod sections;
+
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use sections::Module;
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -27,16 +31,18 @@ fn with_plain_pointers(source: &str) -> String {
 
 pub fn generate() -> String {
     let read = |path: &str| fs::read_to_string(root().join(path)).unwrap_or_else(|error| panic!("{path}: {error}"));
-    let modules = read("src/ffi/mod.rs");
-    let names = modules.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
-    let inline = |name| format!("mod {name} {{\n{}}}\n", with_plain_pointers(&read(&format!("src/ffi/{name}.rs"))));
+    let list = read("src/ffi/mod.rs");
+    let names = list.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
+    let module = |name: &str| Module { name: name.into(), source: read(&format!("src/ffi/{name}.rs")) };
+    let modules: Vec<Module> = names.map(module).collect();
+    let inline = |module: &Module| format!("mod {} {{\n{}}}\n", module.name, with_plain_pointers(&module.source));
     let folder = tempfile::tempdir().expect("a scratch folder should be available");
     let source = folder.path().join("ffi.rs");
-    fs::write(&source, names.map(inline).collect::<String>()).expect("the scratch folder should be writable");
+    fs::write(&source, modules.iter().map(inline).collect::<String>()).expect("the scratch folder should be writable");
 
     let config = cbindgen::Config::from_file(root().join("tools/header/cbindgen.toml")).expect("a valid config");
     let bindings = cbindgen::Builder::new().with_config(config).with_src(source).generate().expect("valid Rust");
     let mut header = Vec::new();
     bindings.write(&mut header);
-    String::from_utf8(header).expect("the header should be UTF-8")
+    sections::arrange(&String::from_utf8(header).expect("the header should be UTF-8"), &modules)
 }
