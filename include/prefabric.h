@@ -589,7 +589,7 @@ typedef struct pf_light_component {
 extern "C" {
 #endif // __cplusplus
 
-// ==== Statuses, the thread's last error, and the guard around every export ===========================================
+// ==== Statuses and errors ============================================================================================
 
 #define PF_OK 0
 
@@ -628,7 +628,7 @@ const char *pf_last_error(void);
 // The library's version, such as "1.2.0". The text is static.
 const char *pf_version(void);
 
-// ==== Plain structs that many calls share ============================================================================
+// ==== UUIDs ==========================================================================================================
 
 // Room for the text of a UUID and its zero byte.
 #define PF_UUID_TEXT_SIZE 37
@@ -730,7 +730,7 @@ size_t pf_buffer_size(const struct pf_buffer *buffer);
 
 void pf_buffer_free(struct pf_buffer *buffer);
 
-// ==== The structs with which a host describes its types, and their conversion to definitions =========================
+// ==== Describing your types ==========================================================================================
 
 // The field is zero on spawn, never saved or compared, and kept through re-instancing.
 #define PF_FIELD_TRANSIENT 1
@@ -1706,7 +1706,7 @@ pf_status pf_events_poll(const struct pf_collection *collection,
                          size_t capacity,
                          size_t *count);
 
-// ==== Loading and freeing documents, and the words that all calls on them share ======================================
+// ==== Loading documents ==============================================================================================
 
 // Lets the model name any file on this machine. Nothing is ever fetched from a network.
 #define PF_DOCUMENT_ALLOW_OUTSIDE_FOLDER 1
