@@ -1,7 +1,7 @@
 //! Overrides and orphans.
 
-use super::args::{Out, Text, required};
-use super::collection::{edit, pf_collection, pf_object, read};
+use super::args::{Out, Text, known_flags, required};
+use super::collection::{edit, pf_collection, pf_handle, pf_object, read};
 use super::common::pf_uuid;
 use super::prefab::pf_prefab;
 use super::report::{pf_attribute, pf_report};
@@ -108,5 +108,64 @@ pub extern "C" fn pf_orphan_list(collection: Option<&pf_collection>, mut report:
         report.required("report")?;
         report.report(required(collection, "collection")?.collection.orphans());
         Ok(())
+    })
+}
+
+/// Zero stands for every attribute.
+fn optional_attribute(tag: pf_attribute) -> Result<Option<Attribute>> {
+    (tag != 0).then(|| attribute_of(tag)).transpose()
+}
+
+/// Deletes one orphan, named by the `id`, `attribute` and `path` of its entry. An `attribute` of zero takes every orphan
+/// with that `id`; `path` is as for pf_override_apply. A dormant addition or a placeholder goes with everything under it,
+/// and a value that takes effect in part loses only the rest. Fails with PF_ERROR_NOT_FOUND if there is no such orphan,
+/// and PF_ERROR_REFUSED for a placeholder that is the root of a prefab.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_orphan_prune(
+    collection: Option<&pf_collection>,
+    id: pf_uuid,
+    attribute: pf_attribute,
+    path: Text,
+) -> pf_status {
+    edit(collection, |editor| {
+        editor.prune_orphan(id.into(), optional_attribute(attribute)?, path.optional("path")?.unwrap_or_default())
+    })
+}
+
+/// Also prunes what waits for a missing prefab or an unknown type: placeholders, their overrides, and components.
+pub const PF_PRUNE_MISSING: u32 = 1;
+
+/// Deletes the collection's orphans, and reports their entries. `flags` are PF_PRUNE_ bits. Without them, whatever may
+/// only be waiting for a prefab or a type to be loaded stays. A placeholder that is the root of a prefab always stays.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_orphan_prune_all(
+    collection: Option<&pf_collection>,
+    flags: u32,
+    mut report: Out<*mut pf_report>,
+) -> pf_status {
+    call(|| {
+        let missing_too = known_flags(flags, PF_PRUNE_MISSING)? != 0;
+        let pruned = required(collection, "collection")?.collection.edit(|editor| editor.prune_orphans(missing_too));
+        pruned.map(|entries| report.report(entries))
+    })
+}
+
+/// Makes an orphan, named as for pf_orphan_prune, take effect on `target`. A dormant addition, or a member with a bad
+/// parent, becomes the last child or component of `target`. Any other override is set on `target`, over what this
+/// collection sets there; a component of an unknown type gives it all its values. `target_path` is NULL, or the field
+/// that is to get the value. Fails with PF_ERROR_NOT_FOUND if there is no such orphan or field, PF_ERROR_WRONG_TYPE if
+/// it does not fit `target`, PF_ERROR_REFUSED for a placeholder, and as moving or destroying `target` would.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_orphan_reattach(
+    collection: Option<&pf_collection>,
+    id: pf_uuid,
+    attribute: pf_attribute,
+    path: Text,
+    target: pf_handle,
+    target_path: Text,
+) -> pf_status {
+    edit(collection, |editor| {
+        let (attribute, path) = (optional_attribute(attribute)?, path.optional("path")?.unwrap_or_default());
+        editor.reattach_orphan(id.into(), attribute, path, target, target_path.optional("target_path")?)
     })
 }

@@ -10,6 +10,8 @@ mod objects;
 mod order;
 mod orphans;
 mod overrides;
+mod prune;
+mod reattach;
 mod remap;
 mod transplant;
 mod unpack;

@@ -1,14 +1,52 @@
 //! Listing what a layer holds that cannot take effect.
 
+use uuid::Uuid;
+
+use super::Editor;
 use super::overrides::describe;
-use crate::base::{Attribute, Entry, EntryKind, Report, text};
+use crate::base::{Attribute, Entry, EntryKind, Report, Result, fail, text};
 use crate::collection::{Collection, Loc};
 use crate::identity::Id;
 use crate::layer::{Attr, Fault, Record};
 use crate::schema::{Schema, Value};
 
+/// One entry of the list, with the record behind it.
+pub(super) struct Orphan {
+    pub id: Id,
+    /// `None` if it is the whole thing.
+    pub attr: Option<Attr>,
+    pub entry: Entry,
+}
+
 pub fn orphans(schema: &Schema, collection: &Collection) -> Report {
-    let mut report = Report::new();
+    find_orphans(schema, collection).into_iter().map(|orphan| orphan.entry).collect()
+}
+
+impl Editor<'_> {
+    /// The orphans that an entry names. With no attribute, all that have this UUID. A parent and a position go together.
+    pub(super) fn select_orphans(&self, uuid: Uuid, attribute: Option<Attribute>, path: &str) -> Result<Vec<Orphan>> {
+        let is_named = |orphan: &Orphan| match (attribute, &orphan.attr) {
+            (None, _) => true,
+            (Some(Attribute::Field), Some(Attr::Field(key))) => key.is_within(path),
+            (Some(Attribute::Parent | Attribute::Position), Some(Attr::Parent | Attr::Position)) => true,
+            _ => orphan.entry.attribute == attribute,
+        };
+        let mut found = find_orphans(self.schema, self.collection);
+        found.retain(|orphan| orphan.entry.id == uuid && is_named(orphan));
+        if found.is_empty() {
+            let what = match attribute {
+                Some(Attribute::Field) => format!(" for field {path:?}"),
+                Some(attribute) => format!(" for {attribute:?}").to_lowercase(),
+                None => String::new(),
+            };
+            fail!(NotFound, "the collection has no orphan{what} with the UUID {uuid}");
+        }
+        Ok(found)
+    }
+}
+
+pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orphan> {
+    let mut found = Vec::new();
     for (id, record) in collection.layer().sorted() {
         let loc = collection.locate(id).filter(|loc| collection.suits(*loc, record));
         let present = loc.filter(|loc| collection.is_present(*loc));
@@ -33,7 +71,7 @@ pub fn orphans(schema: &Schema, collection: &Collection) -> Report {
             if let Some(instance) = record.instance.as_ref().filter(|_| kind == EntryKind::OrphanMissingPrefab) {
                 (entry.other, entry.path) = (instance.prefab.id, instance.prefab.key.as_str().into());
             }
-            report.push(entry);
+            found.push(Orphan { id, attr: attr.cloned(), entry });
         };
         let Some(loc) = loc else {
             record
@@ -65,7 +103,7 @@ pub fn orphans(schema: &Schema, collection: &Collection) -> Report {
             None => {}
         }
     }
-    report
+    found
 }
 
 /// Whether it is the topmost thing of a dormant subtree.
