@@ -1505,6 +1505,9 @@ void pf_view_free(struct pf_view *view);
 
 // ==== Overrides and orphans ==========================================================================================
 
+// Also prunes what waits for a missing prefab or an unknown type: placeholders, their overrides, and components.
+#define PF_PRUNE_MISSING 1
+
 // Lists, as PF_ENTRY_OVERRIDE entries, what this collection changes in its instances: on `top` and below or, if that
 // is zero, everywhere. An addition is one entry, whatever it holds. The name, transform and place of an instance root
 // are its placement, and are not listed.
@@ -1543,6 +1546,31 @@ pf_status pf_override_revert_all(const struct pf_collection *collection, pf_obje
 // Lists, as PF_ENTRY_ORPHAN_ entries, what the collection holds that cannot take effect. Each is kept, saved, and
 // comes back by itself when its cause goes.
 pf_status pf_orphan_list(const struct pf_collection *collection, struct pf_report **report);
+
+// Deletes one orphan, named by the `id`, `attribute` and `path` of its entry. An `attribute` of zero takes every orphan
+// with that `id`; `path` is as for pf_override_apply. A dormant addition or a placeholder goes with everything under it,
+// and a value that takes effect in part loses only the rest. Fails with PF_ERROR_NOT_FOUND if there is no such orphan,
+// and PF_ERROR_REFUSED for a placeholder that is the root of a prefab.
+pf_status pf_orphan_prune(const struct pf_collection *collection,
+                          struct pf_uuid id,
+                          pf_attribute attribute,
+                          const char *path);
+
+// Deletes the collection's orphans, and reports their entries. `flags` are PF_PRUNE_ bits. Without them, whatever may
+// only be waiting for a prefab or a type to be loaded stays. A placeholder that is the root of a prefab always stays.
+pf_status pf_orphan_prune_all(const struct pf_collection *collection, uint32_t flags, struct pf_report **report);
+
+// Makes an orphan, named as for pf_orphan_prune, take effect on `target`. A dormant addition, or a member with a bad
+// parent, becomes the last child or component of `target`. Any other override is set on `target`, over what this
+// collection sets there; a component of an unknown type gives it all its values. `target_path` is NULL, or the field
+// that is to get the value. Fails with PF_ERROR_NOT_FOUND if there is no such orphan or field, PF_ERROR_WRONG_TYPE if
+// it does not fit `target`, PF_ERROR_REFUSED for a placeholder, and as moving or destroying `target` would.
+pf_status pf_orphan_reattach(const struct pf_collection *collection,
+                             struct pf_uuid id,
+                             pf_attribute attribute,
+                             const char *path,
+                             pf_handle target,
+                             const char *target_path);
 
 // ==== UID registries =================================================================================================
 
