@@ -19,6 +19,8 @@ pub mod collection;
 
 pub mod prefab;
 
+pub mod compare;
+
 pub mod game;
 
 pub mod import;

@@ -116,7 +116,7 @@ pub fn record(
 }
 
 /// The most numbers that can stay in place: a longest increasing subsequence.
-fn longest_rising(numbers: &[usize]) -> HashSet<usize> {
+pub fn longest_rising(numbers: &[usize]) -> HashSet<usize> {
     let (mut tails, mut before) = (Vec::<usize>::new(), vec![None; numbers.len()]);
     for (at, number) in numbers.iter().enumerate() {
         let length = tails.partition_point(|tail| numbers[*tail] < *number);

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use fields::{FieldKey, Fields, Slot};
 use hashbrown::HashMap;
-pub use list::identify;
+pub use list::{identify, longest_rising};
 pub use overlay::{Fault, Forced};
 pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
 use uuid::Uuid;
