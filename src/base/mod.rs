@@ -6,6 +6,7 @@ mod limits;
 mod report;
 pub mod text;
 mod transform;
+pub mod version;
 
 pub(crate) use error::fail;
 pub use error::{Error, ErrorKind, Result};

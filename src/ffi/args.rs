@@ -89,6 +89,10 @@ impl<T> In<T> {
         Self(if items.is_empty() { std::ptr::null() } else { items.as_ptr() })
     }
 
+    pub(super) fn untyped(self) -> In<c_void> {
+        In(self.0.cast())
+    }
+
     pub(super) fn is_null(&self) -> bool {
         self.0.is_null()
     }

@@ -47,6 +47,10 @@ pub mod view;
 
 pub mod overrides;
 
+pub mod inspect;
+
+pub mod template;
+
 pub mod uids;
 
 pub mod game;
@@ -56,6 +60,8 @@ pub mod pack;
 pub mod undo;
 
 pub mod events;
+
+pub mod reload;
 
 pub mod document;
 

@@ -9,7 +9,7 @@ use super::status::{call, pf_status};
 use crate::base::{Attribute, Result, fail};
 use crate::prefab::overrides;
 
-fn attribute_of(tag: pf_attribute) -> Result<Attribute> {
+pub(super) fn attribute_of(tag: pf_attribute) -> Result<Attribute> {
     use Attribute::{Added, Field, Name, Parent, Position, Removed, Rotation, Scale, Translation, Visible};
     match [Name, Visible, Translation, Rotation, Scale, Parent, Position, Removed, Added, Field]
         .into_iter()
@@ -39,7 +39,8 @@ pub extern "C" fn pf_override_list(
 
 /// Moves one override, named as its entry names it, into the prefab of its instance, or level by level down to
 /// `target` if that is not NULL. `path` is for PF_ATTRIBUTE_FIELD, where NULL or a struct's path takes all the fields in
-/// it. A parent and a position go together. The name and transform of an instance root can be applied this way too.
+/// it, and a path as for pf_field_get takes the element or entry that it leads into.
+/// A parent and a position go together. The name and transform of an instance root can be applied this way too.
 /// No UUID changes, nor how the subtree looks. The report is that of pf_prefab_create. Fails with PF_ERROR_NOT_FOUND if
 /// there is no such override, PF_ERROR_CYCLE, and PF_ERROR_REFUSED if the prefab cannot take it.
 #[unsafe(no_mangle)]
@@ -54,8 +55,9 @@ pub extern "C" fn pf_override_apply(
     call(|| {
         let (path, target) =
             (path.optional("path")?.unwrap_or_default(), target.map(|target| &target.inside.collection));
-        let applied =
-            required(collection, "collection")?.collection.apply_one(id.into(), attribute_of(attribute)?, path, target);
+        let collection = &required(collection, "collection")?.collection;
+        let path = collection.override_path(id.into(), path);
+        let applied = collection.apply_one(id.into(), attribute_of(attribute)?, &path, target);
         applied.map(|entries| report.report(entries))
     })
 }
@@ -87,10 +89,13 @@ pub extern "C" fn pf_override_revert(
     attribute: pf_attribute,
     path: Text,
 ) -> pf_status {
-    edit(collection, |editor| {
-        let (_, items) =
-            editor.select(id.into(), attribute_of(attribute)?, path.optional("path")?.unwrap_or_default())?;
-        editor.revert(&items)
+    call(|| {
+        let collection = &required(collection, "collection")?.collection;
+        let path = collection.override_path(id.into(), path.optional("path")?.unwrap_or_default());
+        collection.edit(|editor| {
+            let (_, items) = editor.select(id.into(), attribute_of(attribute)?, &path)?;
+            editor.revert(&items)
+        })
     })
 }
 

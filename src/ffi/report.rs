@@ -36,7 +36,7 @@ pub const PF_ENTRY_REFERENCE_KEPT: pf_entry_kind = 3;
 pub const PF_ENTRY_OVERRIDE: pf_entry_kind = 4;
 /// The file `path` was written.
 pub const PF_ENTRY_FILE_SAVED: pf_entry_kind = 5;
-/// The cache has a prefab with UUID `other` and key `path`.
+/// A prefab with UUID `other` and key `path`.
 pub const PF_ENTRY_PREFAB: pf_entry_kind = 6;
 /// An orphan: the member that it overrides, or was added under, is gone.
 pub const PF_ENTRY_ORPHAN_LOST_TARGET: pf_entry_kind = 10;
@@ -64,6 +64,20 @@ pub const PF_ENTRY_VALUE_ORPHANED: pf_entry_kind = 24;
 pub const PF_ENTRY_VALUE_LOST: pf_entry_kind = 25;
 /// A type change gave a type the name `path`.
 pub const PF_ENTRY_TYPE_RENAMED: pf_entry_kind = 26;
+/// A reload brought the file `path` into the scene or prefab with UUID `other`, which is zero for a types file.
+pub const PF_ENTRY_FILE_RELOADED: pf_entry_kind = 50;
+/// The folder has a new file `path`, of the prefab with UUID `other`.
+pub const PF_ENTRY_FILE_ADDED: pf_entry_kind = 51;
+/// The file of the prefab with UUID `other` is now at `path`.
+pub const PF_ENTRY_FILE_MOVED: pf_entry_kind = 52;
+/// The file `path` is gone. What was loaded from it stays.
+pub const PF_ENTRY_FILE_MISSING: pf_entry_kind = 53;
+/// The file `path` is broken or cannot be brought in, as the message says. The last good state stays.
+pub const PF_ENTRY_FILE_FAILED: pf_entry_kind = 54;
+/// The file `path` has changed, but the scene or prefab with UUID `other` has unsaved changes or holds a game.
+pub const PF_ENTRY_FILE_HELD_BACK: pf_entry_kind = 55;
+/// A scene with UUID `other` and the file `path`, if it has one.
+pub const PF_ENTRY_SCENE: pf_entry_kind = 56;
 /// A re-import kept UUID `id` for the part at `path`, such as "nodes/3", "meshes/0", "skins/0" or "animations/2",
 /// because your mapping said so. The next five say the same, on weaker and weaker evidence.
 pub const PF_ENTRY_MATCHED_BY_MAPPING: pf_entry_kind = 60;
@@ -107,7 +121,7 @@ pub struct pf_entry {
     pub struct_size: u32,
     pub kind: pf_entry_kind,
     pub attribute: pf_attribute,
-    /// How many values a PF_ENTRY_VALUE_ entry stands for.
+    /// How many values or instances it stands for, where its kind or its call says so.
     pub count: u32,
     pub id: pf_uuid,
     pub other: pf_uuid,

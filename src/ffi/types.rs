@@ -9,7 +9,7 @@ use super::report::pf_report;
 use super::status::{call, free, pf_status};
 use super::type_def::{definitions, pf_type_def};
 use super::type_listing::Lender;
-use crate::base::{Limits, Report, Result, fail, files};
+use crate::base::{Limits, Report, Result, fail};
 use crate::format::{read_types, write_types};
 use crate::project::Types;
 
@@ -94,7 +94,7 @@ pub extern "C" fn pf_types_redefine(
 /// the folder is missing, or PF_ERROR_IO.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_types_save(types: Option<&pf_types>, path: Text) -> pf_status {
-    call(|| files::write_atomically(path.path("path")?, &write_types(&required(types, "types")?.types.schema())))
+    call(|| required(types, "types")?.types.save_file(path.path("path")?))
 }
 
 /// As pf_types_save, to a buffer that you own.
@@ -115,6 +115,7 @@ fn load(types: &Types, bytes: &[u8], limits: &Limits) -> Result<Report> {
 /// Adds the types of a types file, all or none. A registered type of the same or a later version keeps its definition
 /// and gains the file's renames; an earlier one is redefined, which the report describes. `limits` may be NULL. Fails
 /// with PF_ERROR_NOT_FOUND, PF_ERROR_IO, PF_ERROR_DAMAGED, PF_ERROR_TOO_NEW, PF_ERROR_LIMIT, or as pf_types_redefine.
+/// pf_cache_reload follows the file from now on, and the types that came from it change with it at any version.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_types_load(
     types: Option<&pf_types>,
@@ -124,8 +125,7 @@ pub extern "C" fn pf_types_load(
 ) -> pf_status {
     call(|| {
         let (types, path, limits) = (&required(types, "types")?.types, path.path("path")?, limits.limits()?);
-        let loaded = load(types, &files::read(path, &limits)?, &limits);
-        report.report(loaded.map_err(|error| error.within(format_args!("{path:?}")))?);
+        report.report(types.load_file(path, &limits)?);
         Ok(())
     })
 }

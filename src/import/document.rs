@@ -7,7 +7,8 @@ use std::sync::{Arc, OnceLock};
 use uuid::Uuid;
 
 use super::{Animation, Image, Mesh, Node, hierarchy, validate};
-use crate::base::{Limits, Report, Result};
+use crate::base::version::Version;
+use crate::base::{Error, Limits, Report, Result};
 
 /// What a document holds. Fill one in any order, then check it with `Document::new`.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,10 @@ pub struct Contents {
     pub warnings: Report,
     /// The absolute path of the file that it was loaded from.
     pub path: Option<PathBuf>,
+    /// That file and then its buffers, as they were read.
+    pub files: Vec<(PathBuf, Version)>,
+    /// Why a buffer that it uses could not be read.
+    pub absent_buffer: Option<Error>,
 }
 
 /// Contents that can no longer change, in which every index is in range and the hierarchy has no cycle.

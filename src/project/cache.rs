@@ -14,6 +14,7 @@ use super::game::Play;
 use super::handles::Owner;
 use super::history::History;
 use super::meshes::Meshes;
+use super::watch::Synced;
 use crate::base::{Limits, Result, fail};
 use crate::collection::{Collection, Env, Footprint, Inside, Library, Numbering, Template};
 use crate::format::{Form, PrefabHead};
@@ -43,6 +44,7 @@ pub struct Entry {
     pub file: Mutex<Option<(PathBuf, Form)>>,
     /// Tells the bytes that it was loaded from or saved as, for when they are loaded again without a path.
     pub digest: Mutex<Option<Uuid>>,
+    pub synced: Mutex<Synced>,
     pub edits: AtomicU64,
     pub saved_edits: AtomicU64,
     /// The host's handle on it, if the host has one.
@@ -61,6 +63,7 @@ pub struct Compiled {
 }
 
 /// Finds prefabs by UUID, then key, then former key.
+#[derive(Clone)]
 pub struct Directory<T> {
     by_id: HashMap<Uuid, T>,
     by_key: HashMap<PrefabKey, Uuid>,
@@ -114,8 +117,8 @@ impl Entry {
         let collection = Mutex::new(Collection::new(head.as_ref().map(|head| Inside { prefab: id, root: head.root })));
         let compiled = |root| Mutex::new(Compiled { numbering: Numbering::new(root), template: None });
         let prefab = head.map(|head| Prefab { compiled: compiled(head.root), head });
-        let (file, digest, edits, saved_edits, owner) = Default::default();
-        Self { id, collection, prefab, play: Mutex::default(), file, digest, edits, saved_edits, owner }
+        let (file, digest, synced, edits, saved_edits, owner) = Default::default();
+        Self { id, collection, prefab, play: Mutex::default(), file, digest, synced, edits, saved_edits, owner }
     }
 
     pub fn reference(&self) -> Option<PrefabRef> {

@@ -8,8 +8,9 @@ use uuid::Uuid;
 use walkdir::WalkDir;
 
 use super::cache::Directory;
+use super::watch::Watch;
 use crate::base::{Entry, Error, Limits, Report, Result, fail, files};
-use crate::format::{self, PrefabHead};
+use crate::format::PrefabHead;
 use crate::identity::PrefabKey;
 
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct Folder {
     pub path: Option<PathBuf>,
     pub prefabs: Directory<Listed>,
     pub packed: HashMap<Uuid, Packed>,
+    pub watch: Arc<Watch>,
 }
 
 /// The binary file of a prefab that came in a pack.
@@ -26,7 +28,7 @@ pub struct Packed {
     pub bytes: Arc<[u8]>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Listed {
     pub id: Uuid,
     pub head: PrefabHead,
@@ -44,6 +46,43 @@ impl Listed {
     }
 }
 
+/// The real paths of the files below `root` that have one of these endings, and warnings of what was passed over.
+pub fn files_below(root: &Path, endings: &[&str], allow_outside: bool) -> (Vec<PathBuf>, Report) {
+    let (mut paths, mut report, mut has_links) = (Vec::new(), Report::new(), false);
+    let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = walk.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                let path = error.path().unwrap_or(root);
+                report.push(Entry::warning(format!("{path:?} is not read: it is a loop of links, or unreadable")));
+                continue;
+            }
+        };
+        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
+        let leaves = !allow_outside && entry.path_is_symlink() && !files::resolved(path).starts_with(root);
+        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        has_links |= entry.path_is_symlink();
+        if leaves {
+            report.push(Entry::warning(format!("{path:?} links to outside the project, and is not read")));
+        }
+        if leaves || is_hidden {
+            if is_folder {
+                walk.skip_current_dir();
+            }
+        } else if !is_folder
+            && path.extension().is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
+        {
+            paths.push(if has_links { files::resolved(path) } else { entry.into_path() });
+        }
+    }
+    if has_links {
+        let mut seen = hashbrown::HashSet::new();
+        paths.retain(|path| seen.insert(path.clone()));
+    }
+    (paths, report)
+}
+
 impl Folder {
     /// Lists the `.prefab` files below a folder. One that cannot be read is a warning, so the rest still open.
     pub fn scan(path: &Path, allow_outside: bool, limits: &Limits) -> Result<(Self, Report)> {
@@ -51,52 +90,27 @@ impl Folder {
         if !root.is_dir() {
             fail!(Io, "cannot open the folder {path:?}: it is a file");
         }
-        let (mut folder, mut report, mut outside) =
-            (Self { path: Some(root.clone()), ..Self::default() }, Report::new(), Vec::new());
-        let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
-            let leaves = !allow_outside && entry.path_is_symlink() && !files::resolved(entry.path()).starts_with(&root);
-            outside.extend(
-                leaves.then(|| {
-                    Entry::warning(format!("{:?} links to outside the project, and is not read", entry.path()))
-                }),
-            );
-            !leaves && (entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        });
-        for entry in walk {
-            let path = match entry {
-                Ok(entry)
-                    if entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("prefab"))
-                        && !entry.file_type().is_dir() =>
-                {
-                    files::resolved(entry.path())
-                }
-                Ok(_) => continue,
-                Err(error) => {
-                    report.push(Entry::warning(format!(
-                        "{:?} is not read: it is a loop of links, or unreadable",
-                        error.path().unwrap_or(&root)
-                    )));
-                    continue;
-                }
-            };
-            match files::read(&path, limits).and_then(|bytes| format::peek(&bytes, limits)) {
-                Ok(Some((id, head))) => folder.add(Listed { id, head: PrefabHead { model: None, ..head }, path })?,
+        let watch = Arc::new(Watch::new(Some(&root), allow_outside));
+        let (paths, mut report) = files_below(&root, &["prefab"], allow_outside);
+        let mut folder = Self { path: Some(root), watch, ..Self::default() };
+        for path in paths {
+            match folder.watch.heading(&path, limits) {
+                Ok(Some((id, head))) => folder.add(Listed { id, head, path })?,
                 Ok(None) => report.push(Entry::warning(format!("{path:?} is not a prefab"))),
-                Err(error) => report.push(Entry::warning(error.within(format_args!("{path:?}")).message)),
+                Err(error) => report.push(Entry::warning(error.message)),
             }
         }
-        report.extend(outside);
         Ok((folder, report))
     }
 
-    fn add(&mut self, listed: Listed) -> Result<()> {
+    pub fn add(&mut self, listed: Listed) -> Result<()> {
         let by_id = self.prefabs.by_id(listed.id).map(|other| (other, format!("the UUID {}", listed.id)));
         let by_key = self
             .prefabs
             .by_current_key(&listed.head.key)
             .map(|other| (other, format!("the key {:?}", listed.head.key)));
         if let Some((other, claim)) = by_id.or(by_key).filter(|(other, _)| other.path != listed.path) {
-            fail!(Conflict, "{} and {} both claim {claim}", other.describe(), listed.describe());
+            fail!(Conflict, "{} and {} both claim {claim}", self.describe(other), listed.describe());
         }
         self.note(listed);
         Ok(())

@@ -10,6 +10,7 @@ use super::cache::{Directory, Entry, post_order};
 use super::edit::Edit;
 use super::folder::Listed;
 use super::{Cache, CacheRef, CollectionRef};
+pub(super) use crate::base::version::digest;
 use crate::base::{self, Error, Report, Result, fail, files};
 use crate::collection::Library;
 use crate::format::{self, Form, Head, LayerFile};
@@ -19,15 +20,12 @@ use crate::layer::Records;
 use crate::schema::Schema;
 
 /// A parsed file, and where it came from.
+#[derive(Clone)]
 pub(super) struct Parsed {
     pub file: LayerFile,
     pub path: Option<PathBuf>,
-    form: Form,
-    digest: Uuid,
-}
-
-pub(super) fn digest(bytes: &[u8]) -> Uuid {
-    Uuid::from_u64_pair(bytes.len() as u64, crc32fast::hash(bytes).into())
+    pub form: Form,
+    pub digest: Uuid,
 }
 
 impl Parsed {
@@ -35,11 +33,11 @@ impl Parsed {
         self.path.as_ref().map_or_else(|| "the file in memory".into(), |path| format!("{path:?}"))
     }
 
-    fn blame(&self, error: Error) -> Error {
+    pub fn blame(&self, error: Error) -> Error {
         error.within(self.describe())
     }
 
-    fn prefabs(&self) -> impl Iterator<Item = &PrefabRef> {
+    pub fn prefabs(&self) -> impl Iterator<Item = &PrefabRef> {
         self.file.records.values().filter_map(|record| Some(&record.instance.as_ref()?.prefab))
     }
 }
@@ -121,6 +119,15 @@ impl CacheRef {
         }
     }
 
+    /// Reads a loaded prefab that has no file of its own, through the host or else from the project's files.
+    pub(super) fn fetch_again(&self, prefab: &PrefabRef) -> Result<Option<Parsed>> {
+        match self.reader().map(|reader| reader(prefab.id, Some(&prefab.key))).transpose()?.flatten() {
+            Some(bytes) => self.parse(&bytes, None).map(Some),
+            None if self.read(|cache| cache.folder.prefabs.by_id(prefab.id).is_some()) => self.fetch(prefab.id, None),
+            None => Ok(None),
+        }
+    }
+
     /// `first` and the prefabs that it needs and the cache lacks, with handles that keep the others loaded.
     pub(super) fn gather(&self, first: Parsed) -> Result<Batch> {
         let mut batch =
@@ -188,6 +195,12 @@ impl Batch {
             self.directory.insert(parsed.file.id, head, self.files.len());
         }
         self.files.push(parsed);
+    }
+
+    /// A copy to install the others from. It holds no handles, so it can be dropped under the cache's lock.
+    pub fn copy(&self) -> Self {
+        let (files, directory, report) = (self.files.clone(), self.directory.clone(), self.report.clone());
+        Self { files, directory, report, _held: Vec::new() }
     }
 
     /// Installs the files from index `first` on, innermost first, and returns the slot of each.
@@ -285,6 +298,7 @@ fn install_one(edit: &mut Edit, parsed: &Parsed, records: Records) -> Result<usi
     let entry = Entry::new(id, head);
     *entry.file.lock() = parsed.path.clone().map(|path| (path, parsed.form));
     *entry.digest.lock() = Some(parsed.digest);
+    entry.synced.lock().digest = Some(parsed.digest);
     let slot = edit.add(entry, |editor| editor.commit(records.into()).and_then(|()| editor.adopt_members()));
     slot.map_err(|error| parsed.blame(error))
 }

@@ -5,6 +5,7 @@
 //! that changes a prefab or a type takes it alone.
 
 mod cache;
+mod dependents;
 mod edit;
 mod folder;
 mod game;
@@ -16,14 +17,22 @@ mod meshes;
 mod models;
 mod operations;
 mod pack;
+mod provenance;
 mod publish;
+mod refresh;
 mod reimport;
 mod reinstance;
 mod reinstancer;
+mod reload;
+mod reload_models;
+mod rescan;
 mod save;
+mod snapshot;
 mod types;
+mod types_file;
 mod uids;
 mod undo;
+mod watch;
 
 pub use cache::Cache;
 pub use handles::{CacheOptions, CacheRef, CollectionRef, Reader, View};
@@ -33,5 +42,6 @@ pub use load::Wanted;
 pub use reimport::ReimportOptions;
 pub use reinstancer::Reinstancer;
 pub use save::SaveOptions;
+pub use snapshot::Snapshot;
 pub use types::Types;
 pub use uids::Uids;

@@ -57,6 +57,7 @@ impl CacheRef {
             let head = PrefabHead { key, former_keys: Vec::new(), root, model: Some(origin.to_json()) };
             let slot = edit.add(Entry::new(source, Some(head)), |inside| inside.commit(records.into()))?;
             edit.cache.entries[slot].note_edit();
+            edit.cache.entries[slot].synced.lock().model = document.files.clone();
             Ok((slot, meshes))
         })?;
         self.read(|cache| cache.keep_meshes(meshes));

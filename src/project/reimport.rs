@@ -56,6 +56,9 @@ impl CollectionRef {
             Ok((report, meshes))
         })?;
         self.cache().read(|cache| {
+            if !options.dry_run && document.path.is_some() {
+                cache.entries[self.slot()].synced.lock().model = document.files.clone();
+            }
             cache.keep_meshes(meshes);
             cache.release_unused_meshes();
         });

@@ -87,10 +87,19 @@ impl CollectionRef {
             .check_file_size(bytes.len() as u64)
             .map_err(|error| error.within(format_args!("{path:?}")))?;
         files::write_atomically(&path, &bytes)?;
-        if !options.copy && !self.entry(|entry| entry.is_game()) {
+        let digest = digest(&bytes);
+        if options.copy || self.entry(|entry| entry.is_game()) {
+            // Even a copy over its own file is no change for a reload to bring in.
+            self.entry(|entry| {
+                if entry.path().as_ref() == Some(&path) {
+                    entry.synced.lock().digest = Some(digest);
+                }
+            });
+        } else {
             self.cache().write(|cache| {
                 let entry = &cache.entries[self.slot()];
-                (*entry.file.lock(), *entry.digest.lock()) = (Some((path.clone(), form)), Some(digest(&bytes)));
+                (*entry.file.lock(), *entry.digest.lock()) = (Some((path.clone(), form)), Some(digest));
+                entry.synced.lock().digest = Some(digest);
                 entry.saved_edits.store(edits, Ordering::Relaxed);
                 if let Head::Prefab(head) = file.head {
                     cache.folder.note(Listed {

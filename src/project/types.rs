@@ -4,6 +4,7 @@ use parking_lot::RwLock;
 use slab::Slab;
 
 use super::Cache;
+use super::types_file::TypesFile;
 use crate::base::{Report, Result};
 use crate::import::components::built_in_types;
 use crate::schema::{Schema, Tally, TypeDef};
@@ -12,6 +13,7 @@ use crate::schema::{Schema, Tally, TypeDef};
 pub struct World {
     pub schema: Arc<Schema>,
     pub caches: Slab<Cache>,
+    pub files: Vec<TypesFile>,
 }
 
 /// A type registry.
@@ -20,7 +22,11 @@ pub struct Types(pub(super) Arc<RwLock<World>>);
 
 impl Default for Types {
     fn default() -> Self {
-        Self(Arc::new(RwLock::new(World { schema: Arc::new(Schema::new(built_in_types())), caches: Slab::new() })))
+        Self(Arc::new(RwLock::new(World {
+            schema: Arc::new(Schema::new(built_in_types())),
+            caches: Slab::new(),
+            files: Vec::new(),
+        })))
     }
 }
 

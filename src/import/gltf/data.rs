@@ -7,7 +7,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::lenient::{Link, Whole};
 use super::{Warnings, convert, json};
-use crate::base::{Error, ErrorKind, Limits, Result, fail, files};
+use crate::base::version::Version;
+use crate::base::{Error, ErrorKind, Limits, Result, fail};
 use crate::import::accessor::{Element, Scalar, Span, Sparse};
 use crate::import::uri::{self, Folder};
 use crate::import::validate::{label, referred};
@@ -20,6 +21,8 @@ pub(super) struct Data {
     accessors: Vec<Arc<Accessor>>,
     decoded: HashMap<u32, Series>,
     budget: Budget,
+    pub files: Vec<(PathBuf, Version)>,
+    pub absent_buffer: Option<Error>,
 }
 
 impl Data {
@@ -31,14 +34,29 @@ impl Data {
         limits: &Limits,
         warnings: &mut Warnings,
     ) -> Result<Self> {
-        let mut source = Source { binary, folder, limits, files: HashMap::new(), bytes_read: json_size };
+        let mut source = Source {
+            binary,
+            folder,
+            limits,
+            files: HashMap::new(),
+            versions: Vec::new(),
+            absent: None,
+            bytes_read: json_size,
+        };
         let buffers = source.buffers(root, warnings)?;
         let mut budget = Budget::new(source.bytes_read, limits);
         let mut view = |(index, view)| {
             read_view(view, &buffers, &mut budget).map_err(|error| error.within(label("buffer view", index, "")))
         };
         let views = root.buffer_views.iter().enumerate().map(&mut view).collect();
-        let mut data = Self { views, accessors: Vec::new(), decoded: HashMap::new(), budget };
+        let mut data = Self {
+            views,
+            accessors: Vec::new(),
+            decoded: HashMap::new(),
+            budget,
+            files: source.versions,
+            absent_buffer: source.absent,
+        };
         let numbered = root.accessors.iter().enumerate();
         data.accessors = convert(numbered, "accessor", |(index, json)| data.read_accessor(index, json).map(Arc::new))?;
         Ok(data)
@@ -201,6 +219,8 @@ struct Source<'a> {
     limits: &'a Limits,
     /// So that naming one file many times does not read it many times.
     files: HashMap<PathBuf, Bytes>,
+    versions: Vec<(PathBuf, Version)>,
+    absent: Option<Error>,
     bytes_read: usize,
 }
 
@@ -214,7 +234,8 @@ impl Source<'_> {
             match &bytes {
                 Err(error) if error.kind != ErrorKind::NotFound => return Err(error.clone()),
                 Err(error) if used.contains(&index) => {
-                    warnings.add(format_args!("{error}; its geometry is unreadable"))
+                    warnings.add(format_args!("{error}; its geometry is unreadable"));
+                    self.absent = Some(error.clone());
                 }
                 _ => {}
             }
@@ -238,7 +259,9 @@ impl Source<'_> {
         if let Some(bytes) = self.files.get(&path) {
             return Ok(bytes.clone());
         }
-        let bytes = Bytes::from(files::read(&path, self.limits)?);
+        let (bytes, version) = Version::read(&path, self.limits)?;
+        let bytes = Bytes::from(bytes);
+        self.versions.push((path.clone(), version));
         self.bytes_read += bytes.as_slice().len();
         self.files.insert(path, bytes.clone());
         Ok(bytes)

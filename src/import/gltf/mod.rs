@@ -21,6 +21,7 @@ use super::uri::Folder;
 use super::validate::label;
 use super::view::Bytes;
 use super::{Contents, Document, Scene};
+use crate::base::version::Version;
 use crate::base::{Entry, Error, ErrorKind, Limits, Report, Result, files};
 
 #[derive(Clone, Debug, Default)]
@@ -35,12 +36,15 @@ pub struct LoadOptions {
 impl Document {
     /// Reads a .gltf or .glb file, told apart by content.
     pub fn load(path: &Path, options: &LoadOptions) -> Result<Self> {
-        let file = Bytes::from(files::read(path, &options.limits)?);
+        let (file, version) = Version::read(path, &options.limits)?;
+        let file = Bytes::from(file);
         let folder = Folder::new(Some(files::folder_of(path)), options.allow_outside_folder)?;
         let absolute = folder.path().zip(path.file_name()).map(|(folder, name)| folder.join(name));
         let document = Container::split(file.as_slice()).and_then(|container| {
             let binary = container.binary.and_then(|(offset, bytes)| file.part(offset, bytes.len()));
-            Self::new(Contents { path: absolute, ..read(container.json, binary, folder, options)? }, &options.limits)
+            let mut contents = read(container.json, binary, folder, options)?;
+            contents.files.splice(..0, absolute.clone().map(|path| (path, version)));
+            Self::new(Contents { path: absolute, ..contents }, &options.limits)
         });
         document.map_err(|error| blame_file(error).within(format_args!("{path:?}")))
     }
@@ -88,6 +92,8 @@ fn read(json: &[u8], binary: Option<Bytes>, folder: Folder, options: &LoadOption
         extras: root.extras.0,
         warnings: warnings.finish(),
         path: None,
+        files: data.files,
+        absent_buffer: data.absent_buffer,
     })
 }
 

@@ -1,0 +1,71 @@
+//! A prefab's template as it is at one moment, for a host that spawns into storage of its own.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::CollectionRef;
+use crate::base::{Entry, Report, Result, fail};
+use crate::collection::{Numbering, Template};
+use crate::identity::Id;
+use crate::prefab::compile;
+use crate::schema::{Decoder, Part, Schema, Target, Value};
+
+/// Its members are numbered in order, so a reference in its bytes is the index of a member plus one.
+pub struct Snapshot {
+    pub schema: Arc<Schema>,
+    pub template: Template,
+}
+
+impl CollectionRef {
+    /// The report warns of what the template cannot hold.
+    pub fn snapshot(&self) -> Result<(Snapshot, Report)> {
+        let snapshot = self.cache().read(|cache| {
+            let collection = cache.entries[self.slot()].collection.lock();
+            let Some(inside) = collection.inside else { fail!(WrongType, "the collection is a scene, not a prefab") };
+            let template = compile(&cache.schema, &collection, &mut Numbering::new(inside.root));
+            Ok(Snapshot { schema: cache.schema.clone(), template })
+        })?;
+        let (shape, mut report) = (&snapshot.template.shape, Report::new());
+        if shape.incomplete {
+            report.push(Entry::warning("a prefab inside it is missing, so the template lacks that one's members"));
+        }
+        for (member, name) in shape.members.iter().zip(&snapshot.template.names).filter(|(it, _)| it.part.is_none()) {
+            let warning = Entry::warning(format!("type {name:?} is not registered, so its component has no row"));
+            report.push(Entry { id: member.uuid, ..warning });
+        }
+        Ok((snapshot, report))
+    }
+}
+
+impl Snapshot {
+    /// A field of a member, whose references are UUIDs in the prefab.
+    pub fn value(&self, index: u32, path: &str) -> Result<Value> {
+        let members = &self.template.shape.members;
+        let Some(member) = members.get(index as usize) else {
+            fail!(NotFound, "the template has {} members, so none at index {index}", members.len());
+        };
+        let Some(part) = member.part.map(|part| part as usize) else {
+            fail!(NotFound, "type {:?} is not registered", self.template.names[index as usize]);
+        };
+        let target = self.schema.target(&self.schema.types()[self.template.parts[part].ty], path)?;
+        let uuid_of = |reference: u64| Some(members.get(reference.checked_sub(1)? as usize)?.uuid);
+        value_at(&self.schema, self.template.row(part, index), &target, uuid_of)
+    }
+}
+
+/// Reads what a path leads to in the bytes of a struct.
+pub(super) fn value_at(
+    schema: &Schema,
+    row: &[u8],
+    target: &Target,
+    uuid_of: impl Fn(u64) -> Option<Uuid>,
+) -> Result<Value> {
+    let bytes = row[target.offset..][..schema.size_of(&target.kind)].to_vec();
+    let mut part = Part { kind: target.kind.clone(), bytes };
+    for segment in &target.rest {
+        part = schema.descend(part, segment)?;
+    }
+    let references = |handle| Ok(uuid_of(handle).map(|uuid| Id::own(uuid).into()));
+    Decoder { schema, references: &references, sparse: false }.read(&part.kind, &part.bytes)
+}

@@ -1,0 +1,82 @@
+//! What a cache last saw in its files. A file is read again only when its stamp cannot vouch for it.
+
+use std::path::{Path, PathBuf};
+
+use hashbrown::HashMap;
+use parking_lot::Mutex;
+use uuid::Uuid;
+
+use crate::base::version::{Stamp, Version, digest};
+use crate::base::{Limits, Result, fail, files};
+use crate::format::{self, PrefabHead};
+
+/// The files that a scene or prefab agrees with.
+#[derive(Default)]
+pub struct Synced {
+    /// Of its own file, as it was last loaded or saved.
+    pub digest: Option<Uuid>,
+    /// The model that this process last imported into it, then that model's buffers.
+    pub model: Vec<(PathBuf, Version)>,
+}
+
+/// A prefab's identity, or `None` for a scene or save game.
+pub type Heading = Option<(Uuid, PrefabHead)>;
+
+#[derive(Clone)]
+struct Seen {
+    stamp: Option<Stamp>,
+    digest: Uuid,
+    heading: Option<Result<Heading>>,
+}
+
+#[derive(Default)]
+pub struct Watch {
+    /// The folder that links must not lead out of.
+    fence: Option<PathBuf>,
+    pub allow_outside: bool,
+    seen: Mutex<HashMap<PathBuf, Seen>>,
+}
+
+impl Watch {
+    pub fn new(folder: Option<&Path>, allow_outside: bool) -> Self {
+        Self { fence: folder.filter(|_| !allow_outside).map(Into::into), allow_outside, seen: Mutex::default() }
+    }
+
+    pub fn read(&self, path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+        if self.fence.as_ref().is_some_and(|fence| path.starts_with(fence) && !files::resolved(path).starts_with(fence))
+        {
+            fail!(Refused, "{path:?} links to outside the project, and is not read");
+        }
+        files::read(path, limits)
+    }
+
+    fn look(&self, path: &Path, limits: &Limits, wants_heading: bool) -> Result<Seen> {
+        let stamp = Stamp::settled(path);
+        let known = self.seen.lock().get(path).filter(|seen| seen.heading.is_some() || !wants_heading).cloned();
+        if let Some(known) = known.as_ref().filter(|known| stamp.is_some() && known.stamp == stamp) {
+            return Ok(known.clone());
+        }
+        let bytes = self.read(path, limits).inspect_err(|_| _ = self.seen.lock().remove(path))?;
+        let digest = digest(&bytes);
+        let peek = || format::peek(&bytes, limits).map_err(|error| error.within(format_args!("{path:?}")));
+        let heading = known.filter(|known| known.digest == digest).and_then(|known| known.heading);
+        let seen = Seen { stamp, digest, heading: heading.or_else(|| wants_heading.then(peek)) };
+        self.seen.lock().insert(path.into(), seen.clone());
+        Ok(seen)
+    }
+
+    pub fn digest(&self, path: &Path, limits: &Limits) -> Result<Uuid> {
+        Ok(self.look(path, limits, false)?.digest)
+    }
+
+    pub fn heading(&self, path: &Path, limits: &Limits) -> Result<Heading> {
+        self.look(path, limits, true)?.heading.unwrap_or(Ok(None))
+    }
+
+    pub fn is_current(&self, path: &Path, version: Version, limits: &Limits) -> bool {
+        match version {
+            Version::Stamp(stamp) => Stamp::settled(path) == Some(stamp),
+            Version::Digest(digest) => self.digest(path, limits) == Ok(digest),
+        }
+    }
+}
