@@ -93,6 +93,10 @@ typedef struct pf_report pf_report;
 // Where a reader puts a file. It is valid during that one callback.
 typedef struct pf_sink pf_sink;
 
+// A prefab with all its nesting and overrides resolved. It never changes, whatever becomes of the prefab or its types.
+// A reference in its bytes, also inside a pf_value, is the index of a member plus one, or zero for null.
+typedef struct pf_template pf_template;
+
 // A registry of your structs and enums. Other calls name them, and the kinds of fields, by text.
 typedef struct pf_types pf_types;
 
@@ -123,7 +127,7 @@ typedef struct pf_entry {
     uint32_t struct_size;
     pf_entry_kind kind;
     pf_attribute attribute;
-    // How many values a PF_ENTRY_VALUE_ entry stands for.
+    // How many values or instances it stands for, where its kind or its call says so.
     uint32_t count;
     struct pf_uuid id;
     struct pf_uuid other;
@@ -316,6 +320,51 @@ typedef struct pf_run {
     void *data;
     size_t count;
 } pf_run;
+
+// Where a value comes from.
+typedef struct pf_provenance {
+    uint32_t struct_size;
+    // PF_PROVENANCE_ bits.
+    uint32_t flags;
+    // The strongest layer that sets it: a PF_LAYER_ value.
+    uint32_t layer;
+    uint32_t reserved;
+    // The outermost prefab that sets it, and the thing's UUID there; all zeros if none does. With
+    // PF_LAYER_COLLECTION, this is what a revert would uncover.
+    struct pf_link prefab;
+} pf_provenance;
+
+// An object or component of a template.
+typedef struct pf_template_member {
+    // Its UUID in the prefab.
+    struct pf_uuid id;
+    // For a component, the name of its type.
+    const char *name;
+    // The index of its parent or, for a component, of its object. It is lower than its own; PF_NO_INDEX for the root.
+    uint32_t parent;
+    // Where its bytes are. Zero for an object, which also has the same row in column one. PF_NO_INDEX for a component
+    // whose type is not registered.
+    uint32_t column;
+    uint32_t row;
+    uint32_t reserved;
+} pf_template_member;
+
+// The structs of one type in a template. Column zero is "pf.Transform" and column one is "pf.Visible".
+typedef struct pf_template_column {
+    const char *type_name;
+    // `count` structs of `size` bytes, aligned for their type. The template keeps each pf_value in them alive.
+    const void *data;
+    size_t size;
+    size_t count;
+    // For each row, the index of the member that is its object.
+    const uint32_t *owners;
+    // The offsets in `data` of the references that are not null, in order.
+    const size_t *references;
+    size_t reference_count;
+    // The offsets in `data` of the pf_values that may hold such references, which you must copy to rewrite.
+    const size_t *indirect_references;
+    size_t indirect_reference_count;
+} pf_template_column;
 
 // How one object or component differs from what the last poll left you with. Read the new state with the getters.
 typedef struct pf_event {
@@ -651,7 +700,7 @@ pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
 #define PF_ENTRY_OVERRIDE 4
 // The file `path` was written.
 #define PF_ENTRY_FILE_SAVED 5
-// The cache has a prefab with UUID `other` and key `path`.
+// A prefab with UUID `other` and key `path`.
 #define PF_ENTRY_PREFAB 6
 // An orphan: the member that it overrides, or was added under, is gone.
 #define PF_ENTRY_ORPHAN_LOST_TARGET 10
@@ -679,6 +728,20 @@ pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
 #define PF_ENTRY_VALUE_LOST 25
 // A type change gave a type the name `path`.
 #define PF_ENTRY_TYPE_RENAMED 26
+// A reload brought the file `path` into the scene or prefab with UUID `other`, which is zero for a types file.
+#define PF_ENTRY_FILE_RELOADED 50
+// The folder has a new file `path`, of the prefab with UUID `other`.
+#define PF_ENTRY_FILE_ADDED 51
+// The file of the prefab with UUID `other` is now at `path`.
+#define PF_ENTRY_FILE_MOVED 52
+// The file `path` is gone. What was loaded from it stays.
+#define PF_ENTRY_FILE_MISSING 53
+// The file `path` is broken or cannot be brought in, as the message says. The last good state stays.
+#define PF_ENTRY_FILE_FAILED 54
+// The file `path` has changed, but the scene or prefab with UUID `other` has unsaved changes or holds a game.
+#define PF_ENTRY_FILE_HELD_BACK 55
+// A scene with UUID `other` and the file `path`, if it has one.
+#define PF_ENTRY_SCENE 56
 // A re-import kept UUID `id` for the part at `path`, such as "nodes/3", "meshes/0", "skins/0" or "animations/2",
 // because your mapping said so. The next five say the same, on weaker and weaker evidence.
 #define PF_ENTRY_MATCHED_BY_MAPPING 60
@@ -765,6 +828,7 @@ pf_status pf_types_save_memory(const struct pf_types *types, struct pf_buffer **
 // Adds the types of a types file, all or none. A registered type of the same or a later version keeps its definition
 // and gains the file's renames; an earlier one is redefined, which the report describes. `limits` may be NULL. Fails
 // with PF_ERROR_NOT_FOUND, PF_ERROR_IO, PF_ERROR_DAMAGED, PF_ERROR_TOO_NEW, PF_ERROR_LIMIT, or as pf_types_redefine.
+// pf_cache_reload follows the file from now on, and the types that came from it change with it at any version.
 pf_status pf_types_load(const struct pf_types *types,
                         const char *path,
                         const struct pf_limits *limits,
@@ -1515,7 +1579,8 @@ pf_status pf_override_list(const struct pf_collection *collection, pf_object top
 
 // Moves one override, named as its entry names it, into the prefab of its instance, or level by level down to
 // `target` if that is not NULL. `path` is for PF_ATTRIBUTE_FIELD, where NULL or a struct's path takes all the fields in
-// it. A parent and a position go together. The name and transform of an instance root can be applied this way too.
+// it, and a path as for pf_field_get takes the element or entry that it leads into.
+// A parent and a position go together. The name and transform of an instance root can be applied this way too.
 // No UUID changes, nor how the subtree looks. The report is that of pf_prefab_create. Fails with PF_ERROR_NOT_FOUND if
 // there is no such override, PF_ERROR_CYCLE, and PF_ERROR_REFUSED if the prefab cannot take it.
 pf_status pf_override_apply(const struct pf_collection *collection,
@@ -1571,6 +1636,96 @@ pf_status pf_orphan_reattach(const struct pf_collection *collection,
                              const char *path,
                              pf_handle target,
                              const char *target_path);
+
+// ==== What an editor's inspector asks ================================================================================
+
+// No layer sets it.
+#define PF_LAYER_DEFAULT 0
+#define PF_LAYER_PREFAB 1
+#define PF_LAYER_COLLECTION 2
+
+// It is an override: pf_override_list has it. An own thing's value and an instance root's placement are not.
+#define PF_PROVENANCE_OVERRIDE 1
+
+// Makes pf_prefab_dependents also read the folder's `.prefab` and `.scene` files that are not loaded. It loads none.
+#define PF_DEPENDENTS_READ_FILES 1
+
+// Says which layer supplies an attribute of an object or component. `path` is for PF_ATTRIBUTE_FIELD, and is written
+// as for pf_field_get; a struct, list or bag is set by a layer that sets any part of it. For PF_ATTRIBUTE_ADDED, it is
+// the layer that makes the thing exist. Orphans and runtime writes do not count. Fails with PF_ERROR_WRONG_TYPE if the
+// thing has no such attribute, and PF_ERROR_NOT_FOUND if the path leads nowhere.
+pf_status pf_handle_provenance(const struct pf_collection *collection,
+                               pf_handle handle,
+                               pf_attribute attribute,
+                               const char *path,
+                               struct pf_provenance *provenance);
+
+// The value that an attribute would revert to, as JSON like that of pf_field_get_json; a parent is a reference. Fails
+// as pf_handle_provenance does, with PF_ERROR_NOT_FOUND for an element or entry that a revert would remove, and with
+// PF_ERROR_INVALID_ARGUMENT for a position, a removal or an addition, which have no value.
+pf_status pf_handle_inherited_json(const struct pf_collection *collection,
+                                   pf_handle handle,
+                                   pf_attribute attribute,
+                                   const char *path,
+                                   char *text,
+                                   size_t capacity,
+                                   size_t *length);
+
+// Lists the prefabs that a thing comes through, from its instance's to the one that owns it, as PF_ENTRY_PREFAB
+// entries whose `id` is its UUID in that prefab. These are where its overrides can be applied; for an addition, ask
+// about its parent. The first is what an instance root or a placeholder stands for and, for the root of a prefab, the
+// base of that variant. An own thing has none. A missing prefab ends the list, with an `id` of all zeros.
+pf_status pf_handle_prefabs(const struct pf_collection *collection, pf_handle handle, struct pf_report **report);
+
+// Lists the loaded prefabs (PF_ENTRY_PREFAB) and open scenes (PF_ENTRY_SCENE) that depend on a prefab. `count` is the
+// number of instances that each places itself, and so zero for one that depends on it only through other prefabs.
+// `flags` are PF_DEPENDENTS_ bits. A file that cannot be read is a warning.
+pf_status pf_prefab_dependents(const struct pf_prefab *prefab, uint32_t flags, struct pf_report **report);
+
+// Lists the keys that it had before, oldest first, as PF_ENTRY_PREFAB entries.
+pf_status pf_prefab_former_keys(const struct pf_prefab *prefab, struct pf_report **report);
+
+// Lists the prefabs (PF_ENTRY_PREFAB) and scenes (PF_ENTRY_SCENE) that have unsaved changes. Games are left out.
+pf_status pf_cache_list_unsaved(const struct pf_cache *cache, struct pf_report **report);
+
+// The absolute path of the file of a scene or prefab, or "" if it has none.
+pf_status pf_collection_path(const struct pf_collection *collection, char *text, size_t capacity, size_t *length);
+
+// ==== A prefab's flat template, for spawning into storage of your own ================================================
+
+// Flattens a prefab as it is now; you own the result. The report warns of what the template lacks: the members of a
+// missing prefab, and the bytes of a type that is not registered.
+pf_status pf_template_create(const struct pf_prefab *prefab, struct pf_template **flat, struct pf_report **report);
+
+void pf_template_free(struct pf_template *flat);
+
+// Lists the objects and components, depth first from the root, with each object's components before its children.
+// Their names are borrowed until the template is freed.
+pf_status pf_template_members(const struct pf_template *flat,
+                              struct pf_template_member *members,
+                              size_t item_size,
+                              size_t capacity,
+                              size_t *count);
+
+// Lists the columns. All that they point at is borrowed until the template is freed.
+pf_status pf_template_columns(const struct pf_template *flat,
+                              struct pf_template_column *columns,
+                              size_t item_size,
+                              size_t capacity,
+                              size_t *count);
+
+// As pf_field_get_json, for the member at an index. References are UUIDs in the prefab. This is the way to read a bag
+// that holds references. Fails with PF_ERROR_NOT_FOUND if there is no such member or the path leads nowhere.
+pf_status pf_template_get_json(const struct pf_template *flat,
+                               uint32_t member,
+                               const char *path,
+                               char *text,
+                               size_t capacity,
+                               size_t *length);
+
+// The UUID that a member has in a new instance, from the instance's UUID and its own in the prefab. The root member
+// is the exception: it takes the instance's UUID.
+pf_status pf_uuid_derive(struct pf_uuid instance, struct pf_uuid in_prefab, struct pf_uuid *id);
 
 // ==== UID registries =================================================================================================
 
@@ -1733,6 +1888,31 @@ pf_status pf_events_poll(const struct pf_collection *collection,
                          size_t item_size,
                          size_t capacity,
                          size_t *count);
+
+// ==== Reloading changed files into live scenes =======================================================================
+
+// Lets a reload replace changes that have not been saved.
+#define PF_RELOAD_DISCARD_CHANGES 1
+
+// Brings in what has changed on disk: types files, the folder's prefab files, the files of loaded prefabs and open
+// scenes, and the models of imported prefabs. Only what differs changes, so handles and runtime writes stay. `flags`
+// are PF_RELOAD_ bits. The report has a PF_ENTRY_FILE_ entry for each file with news, and is empty if there is none.
+// A file that cannot be brought in keeps its last good state, does not stop the others, and is tried and reported by
+// each call until it can. Fails with PF_ERROR_BUSY inside a transaction.
+pf_status pf_cache_reload(const struct pf_cache *cache, uint32_t flags, struct pf_report **report);
+
+// Reloads one scene or prefab from its file, changed or not, or else a prefab from the cache's reader. It is one undo
+// step, and counts as saved afterwards. `flags` are PF_RELOAD_ bits. Fails with PF_ERROR_REFUSED if it has unsaved
+// changes or holds a game, PF_ERROR_BUSY inside a transaction, PF_ERROR_CONFLICT if the file is of another scene or
+// prefab, or as pf_collection_load does.
+pf_status pf_collection_reload(const struct pf_collection *collection, uint32_t flags, struct pf_report **report);
+
+// As pf_collection_reload, from memory. If this changes a collection that has a file, it counts as unsaved.
+pf_status pf_collection_reload_memory(const struct pf_collection *collection,
+                                      const void *bytes,
+                                      size_t size,
+                                      uint32_t flags,
+                                      struct pf_report **report);
 
 // ==== Loading documents ==============================================================================================
 
