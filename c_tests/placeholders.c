@@ -136,8 +136,30 @@ static void an_unknown_type_is_carried(Guards cast, const pf_collection *scene) 
     pf_types_free(types);
 }
 
+static void overrides_of_two_layers_outlast_unpacking_around_a_missing_prefab(Guards cast, const pf_collection *scene) {
+    pf_prefab *squad = make_variant(cast.guard, scene, "Actor:Squad"), *army = make_variant(squad, scene, "Actor:Army");
+    set_speed(inside(squad), part(squad, "Arm/Gun"), 9);
+    set_hp(scene, at(scene, spawn(army, scene, 0), "Arm/Gun"), 3);
+    pf_buffer *files[] = {saved(inside(cast.guard)), saved(inside(squad)), saved(inside(army)), saved(inside(cast.gun))};
+    pf_buffer *level = saved(scene);
+    pf_prefab *loaded[4];
+    World other = open_world(NULL);
+    for (size_t i = 0; i < 3; i++)
+        OK(pf_prefab_load_memory(other.cache, pf_buffer_data(files[i]), pf_buffer_size(files[i]), &loaded[i], NULL));
+    pf_collection *copy = load_scene(other.cache, level);
+    OK(pf_object_unpack(inside(loaded[1]), root_of(loaded[1]), 0));
+    OK(pf_object_unpack(copy, at(copy, 0, "Guard"), PF_UNPACK_COMPLETELY));
+    OK(pf_prefab_load_memory(other.cache, pf_buffer_data(files[3]), pf_buffer_size(files[3]), &loaded[3], NULL));
+    Stats gun = stats_of(copy, at(copy, 0, "Guard/Arm/Gun"));
+    CHECK(gun.hp == 3 && gun.speed == 9);
+    for (size_t i = 0; i < 4; i++) pf_buffer_free(files[i]), pf_prefab_free(loaded[i]);
+    pf_buffer_free(level), pf_collection_free(copy), pf_prefab_free(squad), pf_prefab_free(army);
+    close_world(other);
+}
+
 int main(void) {
     const GuardTest tests[] = {overrides_sleep_while_their_member_is_gone, a_bad_parent_gives_way_to_the_inherited_one,
-                               load_order_never_matters, a_placeholder_can_be_worked_with, an_unknown_type_is_carried};
+                               load_order_never_matters, a_placeholder_can_be_worked_with, an_unknown_type_is_carried,
+                               overrides_of_two_layers_outlast_unpacking_around_a_missing_prefab};
     return run_each(tests, COUNT(tests));
 }

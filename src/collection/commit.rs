@@ -100,6 +100,7 @@ impl Collection {
         }
         for (id, aspect) in changes.touched {
             if let Some(loc) = self.blocks.locate(id) {
+                self.note_overwrite(schema, loc, aspect);
                 self.rewrite(schema, loc, aspect);
                 self.note_value(id, aspect);
             }

@@ -1,14 +1,14 @@
 //! Change events. Edits only note which blocks they stirred; a poll compares those with a digest of what the host was
 //! last told. So events are coalesced, and no way of changing a collection can forget to send one.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 use uuid::Uuid;
 
 use super::template::Part;
-use super::{Collection, Handle, Loc};
+use super::{Aspect, Collection, Handle, Loc};
 use crate::layer::Position;
 use crate::schema::{Kind, Schema, TRANSFORM, VISIBLE};
 
@@ -48,6 +48,7 @@ pub struct Listener {
     /// The present things of each owner.
     seen: HashMap<Uuid, Vec<Seen>>,
     waiting: VecDeque<Event>,
+    overwritten: BTreeSet<(Handle, u32)>,
     hasher: DefaultHashBuilder,
 }
 
@@ -58,6 +59,22 @@ impl Collection {
             self.listener = on.then(Box::default);
             self.stirred = on.then(|| self.owners().map(|root| self.uuid(root)).collect());
         }
+    }
+
+    /// Call before an edit puts the layers' value back over the live one. That changes no digest if the live one was a
+    /// runtime write, yet the host has to hear of it.
+    pub(super) fn note_overwrite(&mut self, schema: &Schema, loc: Loc, aspect: Aspect) {
+        let span = self.listener.as_ref().and_then(|_| self.resolver(schema).span(loc, aspect));
+        let Some((part, range)) = span else { return };
+        let (resolved, _held) = self.resolver(schema).bytes(loc, aspect);
+        let what = match aspect {
+            _ if self.row_mut(loc, part)[range] == resolved[..] => return,
+            Aspect::Transform(_) => what::TRANSFORM,
+            Aspect::Visible => what::VISIBLE,
+            _ => what::VALUE,
+        };
+        let handle = self.handle(loc);
+        self.listener.iter_mut().for_each(|listener| _ = listener.overwritten.insert((handle, what)));
     }
 
     /// Takes up to `most` events, and says how many there were. `None` if events are off.
@@ -112,6 +129,9 @@ impl Listener {
         for seen in gone {
             pending.add(seen.handle, what::DESTROYED);
             pending.add(seen.parent, what::CHILDREN);
+        }
+        for (handle, what) in std::mem::take(&mut self.overwritten) {
+            pending.add(handle, if collection.find(handle).is_some() { what } else { 0 });
         }
         self.waiting = pending.ordered(collection);
     }

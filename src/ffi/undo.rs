@@ -52,8 +52,8 @@ fn direction_of(tag: u32) -> Result<Direction> {
 }
 
 /// Undoes or redoes one step; `direction` is a PF_HISTORY_ value. Things come back with their UUIDs and handles.
-/// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, and PF_ERROR_CONFLICT if a
-/// prefab loaded since has a key or UUID that the step needs.
+/// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, and PF_ERROR_CONFLICT if
+/// a prefab loaded since has a key or UUID that the step needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_history_step(cache: Option<&pf_cache>, direction: u32) -> pf_status {
     call(|| required(cache, "cache")?.cache.step(direction_of(direction)?))
@@ -62,7 +62,7 @@ pub extern "C" fn pf_history_step(cache: Option<&pf_cache>, direction: u32) -> p
 /// The number of steps in one direction.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_history_count(cache: Option<&pf_cache>, direction: u32, mut count: Out<usize>) -> pf_status {
-    call(|| count.set("count", required(cache, "cache")?.cache.step_names(direction_of(direction)?).len()))
+    call(|| count.set("count", required(cache, "cache")?.cache.step_count(direction_of(direction)?)))
 }
 
 /// The name of a step; index zero is the next in that direction. Fails with PF_ERROR_NOT_FOUND past the end.
@@ -75,8 +75,8 @@ pub extern "C" fn pf_history_name(
     capacity: usize,
     length: Out<usize>,
 ) -> pf_status {
-    call(|| match required(cache, "cache")?.cache.step_names(direction_of(direction)?).get(index) {
-        Some(name) => text.text(capacity, length, name),
+    call(|| match required(cache, "cache")?.cache.step_name(direction_of(direction)?, index) {
+        Some(name) => text.text(capacity, length, &name),
         None => fail!(NotFound, "there is no step at index {index}"),
     })
 }

@@ -126,6 +126,12 @@ impl Editor<'_> {
         let mut changes = Changes::default();
         records.keys().for_each(|id| changes.delete(*id));
         let mut merged = unpacking.merge(self.schema, &inside, records);
+        // Both layers may know a missing prefab's member by its UUID alone, and then this one is the stronger.
+        for (id, record) in merged.iter_mut().filter(|(id, _)| !changes.is_deleted(**id)) {
+            if let Some(stronger) = collection.layer().get(*id) {
+                stronger.attrs().for_each(|attr| record.copy(stronger, &attr));
+            }
+        }
         let nested = inside.layer().sorted().into_iter().filter(|(_, record)| record.instance.is_some());
         let nested = nested.map(|(id, _)| unpacking.lift(id).owner).collect();
         drop(inside);

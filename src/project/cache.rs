@@ -31,6 +31,10 @@ pub struct Cache {
     pub folder: Folder,
     pub open_views: AtomicUsize,
     pub history: Mutex<History>,
+    /// A copy of `History::is_recording`, so that edits of different scenes share no lock while it is false.
+    pub is_recording: bool,
+    /// Prefabs whose changes wait for the end of the transaction to propagate.
+    pub deferred: Vec<usize>,
     pub loaded: Directory<usize>,
     pub meshes: Meshes,
 }
@@ -45,7 +49,9 @@ pub struct Entry {
     /// Tells the bytes that it was loaded from or saved as, for when they are loaded again without a path.
     pub digest: Mutex<Option<Uuid>>,
     pub synced: Mutex<Synced>,
+    /// Names the state of the layer. Each edit gives it a new value, and undo an earlier one.
     pub edits: AtomicU64,
+    edits_made: AtomicU64,
     pub saved_edits: AtomicU64,
     /// The host's handle on it, if the host has one.
     pub owner: Mutex<Weak<Owner>>,
@@ -117,8 +123,20 @@ impl Entry {
         let collection = Mutex::new(Collection::new(head.as_ref().map(|head| Inside { prefab: id, root: head.root })));
         let compiled = |root| Mutex::new(Compiled { numbering: Numbering::new(root), template: None });
         let prefab = head.map(|head| Prefab { compiled: compiled(head.root), head });
-        let (file, digest, synced, edits, saved_edits, owner) = Default::default();
-        Self { id, collection, prefab, play: Mutex::default(), file, digest, synced, edits, saved_edits, owner }
+        let (file, digest, synced, edits, edits_made, saved_edits, owner) = Default::default();
+        Self {
+            id,
+            collection,
+            prefab,
+            play: Mutex::default(),
+            file,
+            digest,
+            synced,
+            edits,
+            edits_made,
+            saved_edits,
+            owner,
+        }
     }
 
     pub fn reference(&self) -> Option<PrefabRef> {
@@ -133,8 +151,12 @@ impl Entry {
         self.play.lock().game.is_some()
     }
 
-    pub fn note_edit(&self) {
-        self.edits.fetch_add(1, Ordering::Relaxed);
+    /// Returns the state before. The caller has the collection, or the cache, to itself.
+    pub fn note_edit(&self) -> u64 {
+        let (before, now) = (self.edits.load(Ordering::Relaxed), self.edits_made.load(Ordering::Relaxed) + 1);
+        self.edits_made.store(now, Ordering::Relaxed);
+        self.edits.store(now, Ordering::Relaxed);
+        before
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -190,6 +212,7 @@ impl Cache {
     pub fn remove(&mut self, slot: usize) -> Entry {
         let (is_listed, entry) = (self.is_listed(slot), self.entries.remove(slot));
         self.history.get_mut().forget(slot);
+        self.deferred.retain(|other| *other != slot);
         entry.prefab.iter().filter(|_| is_listed).for_each(|prefab| self.loaded.remove(entry.id, &prefab.head));
         entry
     }

@@ -1,5 +1,7 @@
 //! The edit path. Every change is made through it, so that a failure can undo all that came before it in the call.
 
+use std::collections::BTreeSet;
+
 use super::Cache;
 use super::cache::Entry;
 use super::history::Step;
@@ -28,12 +30,20 @@ pub enum Inverse {
         slot: usize,
         head: PrefabHead,
     },
+    /// The entry's `edits` before the step, so that undoing back to a save leaves nothing unsaved.
+    State {
+        slot: usize,
+        edits: u64,
+    },
 }
 
 impl Inverse {
     pub fn slot(&self) -> usize {
-        let (Self::Records { slot, .. } | Self::Added { slot } | Self::Listed { slot, .. } | Self::Head { slot, .. }) =
-            self;
+        let (Self::Records { slot, .. }
+        | Self::Added { slot }
+        | Self::Listed { slot, .. }
+        | Self::Head { slot, .. }
+        | Self::State { slot, .. }) = self;
         *slot
     }
 
@@ -82,14 +92,15 @@ impl Cache {
     pub(super) fn edit_alone<T>(&self, slot: usize, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
         let recorded = |editor: &mut Editor| {
             let value = edit(editor)?;
-            if !editor.inverses.is_empty() {
-                self.entries[slot].note_edit();
+            if editor.inverses.is_empty() {
+                return Ok(value);
             }
+            let edits = self.entries[slot].note_edit();
             // Recorded under the collection's lock, so that the history has its edits in their true order.
-            let mut history = self.history.lock();
-            if history.is_recording() {
-                let log = editor.inverses.drain(..).map(|changes| Inverse::Records { slot, changes }).collect();
-                history.record(Step { name: String::new(), log });
+            if self.is_recording {
+                let records = editor.inverses.drain(..).map(|changes| Inverse::Records { slot, changes });
+                let log = records.chain([Inverse::State { slot, edits }]).collect();
+                self.history.lock().record(Step { name: String::new(), log });
             }
             Ok(value)
         };
@@ -135,12 +146,17 @@ impl<'a> Edit<'a> {
             this.replay(log).map(|()| _ = this.publish())?;
             this.log.clear();
         }
-        for inverse in
-            this.log.iter().filter(|inverse| matches!(inverse, Inverse::Records { .. } | Inverse::Head { .. }))
-        {
-            this.cache.entries[inverse.slot()].note_edit();
+        result.map(|value| (value, this.finish()))
+    }
+
+    /// Marks what was changed as unsaved, and returns the inverses.
+    pub(super) fn finish(mut self) -> Vec<Inverse> {
+        let is_change = |inverse: &&Inverse| matches!(inverse, Inverse::Records { .. } | Inverse::Head { .. });
+        let changed: BTreeSet<usize> = self.log.iter().filter(is_change).map(Inverse::slot).collect();
+        for slot in changed {
+            self.log.push(Inverse::State { slot, edits: self.cache.entries[slot].note_edit() });
         }
-        result.map(|value| (value, this.log))
+        self.log
     }
 
     pub fn on<T>(&mut self, slot: usize, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
@@ -195,7 +211,7 @@ impl<'a> Edit<'a> {
     /// Applies inverses, last first. The last one is left to propagate.
     pub(super) fn replay(&mut self, log: Vec<Inverse>) -> Result<()> {
         let mut previous = None;
-        for inverse in log.into_iter().rev() {
+        for inverse in log.into_iter().rev().filter(|inverse| !matches!(inverse, Inverse::State { .. })) {
             // A step may have relied on a change to another collection having propagated, and so may its inverse. A
             // change that is still past a limit is followed by the one that brings it back.
             if previous.replace(inverse.slot()) != Some(inverse.slot()) {
@@ -212,6 +228,7 @@ impl<'a> Edit<'a> {
                     self.set_head(slot, head);
                 }
                 Inverse::Listed { slot, listed } => self.set_listed(slot, listed)?,
+                Inverse::State { .. } => {}
                 Inverse::Added { slot } => {
                     let users = self.cache.users(None).remove(&slot);
                     self.unpublished.extend(users.into_iter().flatten());

@@ -118,6 +118,8 @@ impl CollectionRef {
             });
             loaded.map_err(|error| error.within(batch.files[0].describe()))
         })?;
+        // The steps before the load belong to another game, and the load itself has no inverse for UIDs.
+        self.cache().write(|cache| cache.history.get_mut().forget(self.slot()));
         Ok(batch.report)
     }
 }

@@ -61,6 +61,8 @@ impl CacheRef {
             folder,
             open_views,
             history: Default::default(),
+            is_recording: false,
+            deferred: Vec::new(),
             loaded,
             meshes,
         };
@@ -228,7 +230,7 @@ impl CollectionRef {
             if cache.uses_deferred(slot) {
                 cache.publish_deferred()?;
             }
-            let waiting = &mut cache.history.get_mut().unpublished;
+            let waiting = &mut cache.deferred;
             waiting.extend((!waiting.contains(&slot)).then_some(slot));
             cache.edit_alone(slot, |editor| edit(cache, editor))
         })

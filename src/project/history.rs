@@ -22,8 +22,6 @@ pub struct History {
     undone: VecDeque<(Step, usize)>,
     /// The open transactions, outermost first.
     pub open: Vec<Step>,
-    /// Prefabs whose changes wait for the end of the transaction to propagate.
-    pub unpublished: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +55,7 @@ impl History {
     }
 
     /// The steps that lie in one direction, the nearest first.
-    pub fn steps(&self, direction: Direction) -> impl Iterator<Item = &Step> {
+    pub fn steps(&self, direction: Direction) -> impl ExactSizeIterator<Item = &Step> {
         (if direction == Direction::Undo { &self.done } else { &self.undone }).iter().rev().map(|(step, _)| step)
     }
 
@@ -80,9 +78,8 @@ impl History {
         }
     }
 
-    /// Call when an entry goes, since another may get its slot.
+    /// Drops what the steps would do to one entry.
     pub fn forget(&mut self, slot: usize) {
-        self.unpublished.retain(|other| *other != slot);
         self.open.iter_mut().for_each(|step| step.log.retain(|inverse| inverse.slot() != slot));
         for direction in [Direction::Undo, Direction::Redo] {
             let steps = std::mem::take(self.stack(direction));

@@ -83,6 +83,9 @@ impl World {
         if revision.changes_nothing() {
             return Ok(Report::new());
         }
+        if !dry_run {
+            self.caches.iter_mut().try_for_each(|(_, cache)| cache.publish_deferred())?;
+        }
         let mut affected = Vec::new();
         for (_, cache) in &self.caches {
             let direct = cache.entries.iter().filter(|(_, entry)| is_affected(&entry.collection.lock(), revision));

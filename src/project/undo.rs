@@ -2,15 +2,15 @@
 
 use std::sync::atomic::Ordering;
 
-use super::edit::Edit;
-use super::history::{Direction, Step};
+use super::edit::{Edit, Inverse};
+use super::history::{Direction, History, Step};
 use super::{Cache, CacheRef};
 use crate::base::{Result, fail};
 
 impl Cache {
     /// Brings everything up to date with the prefab edits of the open transaction.
     pub(super) fn publish_deferred(&mut self) -> Result<()> {
-        let unpublished = self.history.get_mut().unpublished.clone();
+        let unpublished = self.deferred.clone();
         if unpublished.is_empty() {
             return Ok(());
         }
@@ -23,28 +23,41 @@ impl Cache {
         }
         let mut edit = Edit { cache: self, log: Vec::new(), unpublished };
         edit.publish()?;
-        let log = edit.log;
-        self.history.get_mut().unpublished.clear();
+        let log = edit.finish();
+        self.deferred.clear();
         self.history.get_mut().record(Step { name: String::new(), log });
         Ok(())
     }
 
     /// Whether an edit of this entry could read a prefab that has changes waiting.
     pub(super) fn uses_deferred(&self, slot: usize) -> bool {
-        let waiting = self.history.lock().unpublished.clone();
+        let waiting = &self.deferred;
         let others = |used: &usize| *used != slot && waiting.contains(used);
         !waiting.is_empty() && super::cache::post_order([slot], |slot| self.dependencies(slot)).iter().any(others)
     }
 
     /// Takes a step back, and returns the step that takes that back. On failure nothing has changed.
     fn replay(&mut self, step: Step) -> Result<Step> {
-        let unpublished = self.history.get_mut().unpublished.clone();
+        let unpublished = self.deferred.clone();
+        let state = |inverse: &Inverse| match inverse {
+            Inverse::State { slot, edits } => Some((*slot, *edits)),
+            _ => None,
+        };
+        let states: Vec<(usize, u64)> = step.log.iter().rev().filter_map(state).collect();
         let ((), log) = Edit::attempt(self, |edit| {
             edit.unpublished = unpublished;
             edit.replay(step.log)
         })?;
-        self.history.get_mut().unpublished.clear();
+        for (slot, edits) in states {
+            self.entries[slot].edits.store(edits, Ordering::Relaxed);
+        }
+        self.deferred.clear();
         Ok(Step { name: step.name, log })
+    }
+
+    fn change_history(&mut self, change: impl FnOnce(&mut History)) {
+        change(self.history.get_mut());
+        self.is_recording = self.history.get_mut().is_recording();
     }
 
     fn check_no_transaction(&mut self, action: &str) -> Result<()> {
@@ -64,7 +77,8 @@ impl Cache {
 
 impl CacheRef {
     pub fn begin(&self, name: &str) {
-        self.write(|cache| cache.history.get_mut().open.push(Step { name: name.into(), log: Vec::new() }));
+        let step = Step { name: name.into(), log: Vec::new() };
+        self.write(|cache| cache.change_history(|history| history.open.push(step)));
     }
 
     pub fn commit(&self) -> Result<()> {
@@ -73,9 +87,10 @@ impl CacheRef {
             if cache.history.get_mut().open.len() == 1 {
                 cache.publish_deferred()?;
             }
-            let history = cache.history.get_mut();
-            let step = history.open.pop().unwrap_or_default();
-            history.record(step);
+            cache.change_history(|history| {
+                let step = history.open.pop().unwrap_or_default();
+                history.record(step);
+            });
             Ok(())
         })
     }
@@ -84,13 +99,13 @@ impl CacheRef {
         self.write(|cache| {
             let step = cache.innermost_transaction()?.clone();
             cache.replay(step)?;
-            cache.history.get_mut().open.pop();
+            cache.change_history(|history| drop(history.open.pop()));
             Ok(())
         })
     }
 
     pub fn set_undo_cap(&self, bytes: usize) {
-        self.write(|cache| cache.history.get_mut().set_cap(bytes));
+        self.write(|cache| cache.change_history(|history| history.set_cap(bytes)));
     }
 
     pub fn step(&self, direction: Direction) -> Result<()> {
@@ -110,8 +125,12 @@ impl CacheRef {
         })
     }
 
-    /// The names of the steps in one direction, the nearest first.
-    pub fn step_names(&self, direction: Direction) -> Vec<String> {
-        self.read(|cache| cache.history.lock().steps(direction).map(|step| step.name.clone()).collect())
+    pub fn step_count(&self, direction: Direction) -> usize {
+        self.read(|cache| cache.history.lock().steps(direction).len())
+    }
+
+    /// Index zero is the nearest step.
+    pub fn step_name(&self, direction: Direction, index: usize) -> Option<String> {
+        self.read(|cache| cache.history.lock().steps(direction).nth(index).map(|step| step.name.clone()))
     }
 }

@@ -16,7 +16,7 @@ use crate::world::{SCENES, World, new_cache, save};
 
 pub const REFUSED: &str = "refused";
 
-fn assert_all_same(got: &[Vec<Thing>], expected: &[Vec<Thing>], why: &str) {
+pub fn assert_all_same(got: &[Vec<Thing>], expected: &[Vec<Thing>], why: &str) {
     got.iter()
         .zip(expected)
         .enumerate()
@@ -38,7 +38,7 @@ fn assert_identities_hold(before: &[Vec<Thing>], after: &[Vec<Thing>]) {
     }
 }
 
-fn draw(dice: &mut Dice, local_only: bool) -> &'static Edit {
+pub fn draw(dice: &mut Dice, local_only: bool) -> &'static Edit {
     let weighted =
         ALL.iter().filter(|edit| edit.is_local || !local_only).flat_map(|edit| std::iter::repeat_n(edit, edit.weight));
     dice.pick(&weighted.collect::<Vec<_>>()).unwrap()
@@ -50,7 +50,7 @@ pub fn edit(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) -> &'
     attempt(world, draw(dice, false), at, true, dice, history)
 }
 
-fn attempt(
+pub fn attempt(
     world: &mut World,
     edit: &Edit,
     at: usize,

@@ -6,12 +6,15 @@ mod checks;
 mod dice;
 mod edits;
 mod kinds;
+mod mirror;
 mod snapshot;
+mod undo;
 mod world;
 
 use std::collections::BTreeMap;
 
 use dice::Dice;
+use mirror::Mirrors;
 use world::World;
 
 const STEPS: usize = 70;
@@ -30,15 +33,19 @@ impl Drop for History {
 fn run(seed: u64, succeeded: &mut BTreeMap<&'static str, usize>) {
     let (mut dice, mut history) = (Dice::new(seed), History(seed, Vec::new()));
     let mut world = World::nested(seed);
+    let mut mirrors = Mirrors::default();
     for step in 0..STEPS {
-        match dice.below(40) {
+        match dice.below(43) {
             0 => checks::change_types(&mut world, &mut dice, &mut history.1),
             1 => checks::reopen_without_a_prefab(&mut world, &mut dice, &mut history.1),
             2 | 3 => checks::edit_and_invert(&mut world, &mut dice, &mut history.1),
             5 => checks::restructure_around_a_missing_prefab(&world, &mut dice, &mut history.1),
             4 => world.return_a_prefab(&mut history.1),
+            6 | 7 => undo::undo_and_redo(&mut world, &mut dice, &mut history.1),
+            8 => undo::transaction(&mut world, &mut dice, &mut history.1),
             _ => *succeeded.entry(checks::edit(&mut world, &mut dice, &mut history.1)).or_default() += 1,
         }
+        mirrors.follow(&world, &mut dice);
         if step % 7 == 6 {
             checks::equals_a_fresh_load(&world, &mut dice);
         }
