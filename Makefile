@@ -1,21 +1,30 @@
 CARGO ?= cargo
+# `make PROFILE=dev ...` builds faster, and gives a slow library.
+PROFILE ?= release
+PROFILE_DIR := $(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 # The library is built apart from the rlib, which would turn LTO off.
-LIB_DIR := target/lib/release
+LIB_DIR := target/lib/$(PROFILE_DIR)
+# What the tests install for themselves.
+TOOLS_DIR := $(abspath .tools)
 
-.PHONY: all lib tool demo hot-reload test lint header bench
+.PHONY: all lib tool demo hot-reload test test-rust lint lint-rust header bench
 
 all: lib tool
 
 lib:
-	$(CARGO) rustc --release --lib --crate-type cdylib,staticlib --target-dir target/lib
+	$(CARGO) rustc --profile $(PROFILE) --lib --crate-type cdylib,staticlib --target-dir target/lib
 
 tool:
-	$(CARGO) build --release --features cli
+	$(CARGO) build --profile $(PROFILE) --features cli
 
-test:
+# Each binding's rules.mk adds to `test` and `lint`.
+test: test-rust
+lint: lint-rust
+
+test-rust:
 	$(CARGO) test --workspace
 
-lint:
+lint-rust:
 	$(CARGO) fmt --all --check
 	$(CARGO) fmt --manifest-path benches/Cargo.toml --check
 	$(CARGO) clippy --workspace --all-targets -- -D warnings
@@ -52,3 +61,5 @@ hot-reload: lib
 	$(EXAMPLE_CC) -shared -fPIC -DBUILD=2 examples/hot_reload/game.c -o $(EXAMPLES_DIR)/game2.so $(EXAMPLE_LIBS)
 	$(EXAMPLE_CC) examples/hot_reload/host.c -o $(EXAMPLES_DIR)/host $(EXAMPLE_LIBS) -ldl
 	$(EXAMPLES_DIR)/host $(EXAMPLES_DIR)/game1.so $(EXAMPLES_DIR)/game2.so
+
+include $(wildcard bindings/*/rules.mk)
