@@ -1842,10 +1842,9 @@ pf_status pf_transaction_roll_back(const struct pf_cache *cache);
 pf_status pf_history_set_limit(const struct pf_cache *cache, size_t bytes);
 
 // Undoes or redoes one step; `direction` is a PF_HISTORY_ value. Things come back with their UUIDs and handles.
-// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, and PF_ERROR_CONFLICT if a
-// prefab loaded since has a key or UUID that the step needs.
-pf_status pf_history_step(const struct pf_cache *cache,
-                          uint32_t direction);
+// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, and PF_ERROR_CONFLICT if
+// a prefab loaded since has a key or UUID that the step needs.
+pf_status pf_history_step(const struct pf_cache *cache, uint32_t direction);
 
 // The number of steps in one direction.
 pf_status pf_history_count(const struct pf_cache *cache, uint32_t direction, size_t *count);
