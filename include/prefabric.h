@@ -742,6 +742,8 @@ pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
 #define PF_ENTRY_FILE_HELD_BACK 55
 // A scene with UUID `other` and the file `path`, if it has one.
 #define PF_ENTRY_SCENE 56
+// The member with UUID `id` has no match in the prefab that replaced its own.
+#define PF_ENTRY_MEMBER_LOST 40
 // A re-import kept UUID `id` for the part at `path`, such as "nodes/3", "meshes/0", "skins/0" or "animations/2",
 // because your mapping said so. The next five say the same, on weaker and weaker evidence.
 #define PF_ENTRY_MATCHED_BY_MAPPING 60
@@ -1224,6 +1226,11 @@ pf_status pf_prefab_create(const struct pf_collection *collection,
                            struct pf_prefab **prefab,
                            struct pf_report **report);
 
+// Makes an independent prefab with the same content, a new UUID, this key and no former keys. The copy of a variant is
+// a variant of the same base. The copy of an imported prefab names the original's meshes, and cannot be re-imported.
+// Fails with PF_ERROR_CONFLICT if the key is taken.
+pf_status pf_prefab_copy(const struct pf_prefab *prefab, const char *key, struct pf_prefab **copy);
+
 // Loads a prefab and those that it needs. The same file again gives the cached prefab. The report and the errors are
 // those of pf_collection_load. Placeholders that were waiting for it fill in.
 pf_status pf_prefab_load(const struct pf_cache *cache,
@@ -1312,6 +1319,31 @@ pf_status pf_object_duplicate(const struct pf_collection *collection,
                               const struct pf_collection *target,
                               pf_object parent,
                               pf_object *copy);
+
+// Writes a subtree as text for pf_object_paste: what pf_object_duplicate would copy, without anything below `object`
+// that is marked "do not save". The text is a scene file with one root. You own the buffer.
+pf_status pf_object_copy(const struct pf_collection *collection, pf_object object, struct pf_buffer **buffer);
+
+// Adds the subtree that pf_object_copy wrote, in any cache or process, with new UUIDs, as the last child of `parent`
+// or as a root. `size` counts no zero byte. A reference that leaves the subtree binds to whatever has that UUID here.
+// Prefabs are loaded, and the report and errors are, as for pf_collection_load_memory. It also fails as
+// pf_prefab_instantiate does, and with PF_ERROR_REFUSED if the text is not one subtree.
+pf_status pf_object_paste(const struct pf_collection *collection,
+                          pf_object parent,
+                          const void *bytes,
+                          size_t size,
+                          pf_object *object,
+                          struct pf_report **report);
+
+// Makes the instance with this root, which may be a placeholder, an instance of `prefab`. On the root of a variant,
+// this rebases it. Members are matched by a common origin, then by name path. Those that match keep their UUIDs, handles
+// and overrides, here and in every dependent file, and are reported as PF_ENTRY_ID_MAPPED. The others are reported as
+// PF_ENTRY_MEMBER_LOST, and their overrides become orphans. Fails with PF_ERROR_REFUSED for anything but an instance
+// root, PF_ERROR_CYCLE if a prefab would be inside itself, and PF_ERROR_LIMIT.
+pf_status pf_object_replace_prefab(const struct pf_collection *collection,
+                                   pf_object object,
+                                   const struct pf_prefab *prefab,
+                                   struct pf_report **report);
 
 // Makes the members of the instance with this root the collection's own. Nothing visible changes, nor any UUID or
 // handle. `flags` are PF_UNPACK_ bits. Fails with PF_ERROR_REFUSED for anything but an instance root, for a

@@ -29,6 +29,7 @@ pub enum EntryKind {
     FileFailed = 54,
     FileHeldBack = 55,
     Scene = 56,
+    MemberLost = 40,
     MatchedByMapping = 60,
     MatchedByUid = 61,
     MatchedByPath = 62,

@@ -1,10 +1,13 @@
 //! Objects.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 
-use super::args::{In, Out, Text, boolean, known_flags, required};
+use super::args::{In, Out, Text, boolean, known_flags, owned, required};
+use super::buffer::pf_buffer;
 use super::collection::{edit, edit_to_make, pf_collection, pf_component, pf_object, read};
 use super::common::{pf_matrix, pf_transform};
+use super::prefab::pf_prefab;
+use super::report::pf_report;
 use super::status::{call, pf_status};
 use crate::base::Result;
 use crate::collection::Aspect;
@@ -70,6 +73,64 @@ pub extern "C" fn pf_object_duplicate(
         )?;
         copy.offer(|| made);
         Ok(())
+    })
+}
+
+/// Writes a subtree as text for pf_object_paste: what pf_object_duplicate would copy, without anything below `object`
+/// that is marked "do not save". The text is a scene file with one root. You own the buffer.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_object_copy(
+    collection: Option<&pf_collection>,
+    object: pf_object,
+    mut buffer: Out<*mut pf_buffer>,
+) -> pf_status {
+    call(|| {
+        let buffer = buffer.required("buffer")?;
+        buffer.write(owned(required(collection, "collection")?.collection.copy_text(object)?.into()));
+        Ok(())
+    })
+}
+
+/// Adds the subtree that pf_object_copy wrote, in any cache or process, with new UUIDs, as the last child of `parent`
+/// or as a root. `size` counts no zero byte. A reference that leaves the subtree binds to whatever has that UUID here.
+/// Prefabs are loaded, and the report and errors are, as for pf_collection_load_memory. It also fails as
+/// pf_prefab_instantiate does, and with PF_ERROR_REFUSED if the text is not one subtree.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_object_paste(
+    collection: Option<&pf_collection>,
+    parent: pf_object,
+    bytes: In<c_void>,
+    size: usize,
+    mut object: Out<pf_object>,
+    mut report: Out<*mut pf_report>,
+) -> pf_status {
+    call(|| {
+        let collection = &required(collection, "collection")?.collection;
+        let (pasted, entries) = collection.paste_text(bytes.bytes(size, "bytes")?, parent)?;
+        object.offer(|| pasted);
+        report.report(entries);
+        Ok(())
+    })
+}
+
+/// Makes the instance with this root, which may be a placeholder, an instance of `prefab`. On the root of a variant,
+/// this rebases it. Members are matched by a common origin, then by name path. Those that match keep their UUIDs, handles
+/// and overrides, here and in every dependent file, and are reported as PF_ENTRY_ID_MAPPED. The others are reported as
+/// PF_ENTRY_MEMBER_LOST, and their overrides become orphans. Fails with PF_ERROR_REFUSED for anything but an instance
+/// root, PF_ERROR_CYCLE if a prefab would be inside itself, and PF_ERROR_LIMIT.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_object_replace_prefab(
+    collection: Option<&pf_collection>,
+    object: pf_object,
+    prefab: Option<&pf_prefab>,
+    mut report: Out<*mut pf_report>,
+) -> pf_status {
+    call(|| {
+        let prefab = &required(prefab, "prefab")?.inside.collection;
+        required(collection, "collection")?
+            .collection
+            .replace_prefab(object, prefab)
+            .map(|entries| report.report(entries))
     })
 }
 

@@ -49,6 +49,19 @@ pub extern "C" fn pf_prefab_create(
     })
 }
 
+/// Makes an independent prefab with the same content, a new UUID, this key and no former keys. The copy of a variant is
+/// a variant of the same base. The copy of an imported prefab names the original's meshes, and cannot be re-imported.
+/// Fails with PF_ERROR_CONFLICT if the key is taken.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_prefab_copy(prefab: Option<&pf_prefab>, key: Text, mut copy: Out<*mut pf_prefab>) -> pf_status {
+    call(|| {
+        let copy = copy.required("copy")?;
+        let collection = required(prefab, "prefab")?.inside.collection.copy_prefab(key.prefab_key("key")?)?;
+        copy.write(owned(pf_prefab { inside: pf_collection { collection } }));
+        Ok(())
+    })
+}
+
 /// Loads a prefab and those that it needs. The same file again gives the cached prefab. The report and the errors are
 /// those of pf_collection_load. Placeholders that were waiting for it fill in.
 #[unsafe(no_mangle)]

@@ -78,6 +78,8 @@ pub const PF_ENTRY_FILE_FAILED: pf_entry_kind = 54;
 pub const PF_ENTRY_FILE_HELD_BACK: pf_entry_kind = 55;
 /// A scene with UUID `other` and the file `path`, if it has one.
 pub const PF_ENTRY_SCENE: pf_entry_kind = 56;
+/// The member with UUID `id` has no match in the prefab that replaced its own.
+pub const PF_ENTRY_MEMBER_LOST: pf_entry_kind = 40;
 /// A re-import kept UUID `id` for the part at `path`, such as "nodes/3", "meshes/0", "skins/0" or "animations/2",
 /// because your mapping said so. The next five say the same, on weaker and weaker evidence.
 pub const PF_ENTRY_MATCHED_BY_MAPPING: pf_entry_kind = 60;

@@ -16,11 +16,11 @@ use crate::layer::{Instance, Record, Records};
 
 /// A subtree that stands on its own: each of its members has its instance root in it.
 pub struct Fragment {
-    top: Uuid,
-    records: Records,
-    look: Look,
+    pub(super) top: Uuid,
+    pub(super) records: Records,
+    pub(super) look: Look,
     /// The UUID of each thing outside that the records refer to.
-    outside: HashMap<Id, Uuid>,
+    pub(super) outside: HashMap<Id, Uuid>,
 }
 
 impl Editor<'_> {

@@ -2,7 +2,9 @@
 
 mod adopt;
 mod apply;
+mod clipboard;
 mod compile;
+mod counterparts;
 mod create;
 mod duplicate;
 mod fields;
@@ -13,6 +15,7 @@ mod overrides;
 mod prune;
 mod reattach;
 mod remap;
+mod replace;
 mod transplant;
 mod unpack;
 

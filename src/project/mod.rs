@@ -5,6 +5,7 @@
 //! that changes a prefab or a type takes it alone.
 
 mod cache;
+mod clipboard;
 mod dependents;
 mod edit;
 mod folder;

@@ -5,16 +5,24 @@ use uuid::Uuid;
 
 use super::cache::Entry;
 use super::edit::Edit;
-use super::{CacheRef, CollectionRef};
+use super::{Cache, CacheRef, CollectionRef};
 use crate::base::{Attribute, EntryKind, Error, ErrorKind, Report, Result, Transform, fail};
 use crate::collection::{Collection, Handle, Loc};
 use crate::format::PrefabHead;
 use crate::identity::{Link, PrefabKey, PrefabRef};
 use crate::layer::Attr;
-use crate::prefab::{Editor, Item, Prefabs, Remapped, Row, is_addition, remap};
+use crate::prefab::{Editor, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
 
 fn not_a_prefab() -> Error {
     Error::new(ErrorKind::WrongType, "the collection is a scene, not a prefab")
+}
+
+fn placeable(cache: &Cache, prefab: &CollectionRef) -> Result<PrefabRef> {
+    let reference = cache.entries[prefab.slot()].reference().ok_or_else(not_a_prefab)?;
+    if !cache.is_listed(prefab.slot()) {
+        fail!(NotFound, "the making of prefab {:?} has been undone", reference.key);
+    }
+    Ok(reference)
 }
 
 impl CollectionRef {
@@ -27,11 +35,7 @@ impl CollectionRef {
     ) -> Result<Vec<Handle>> {
         self.check_same_cache(prefab)?;
         self.edit_in(|cache, editor| {
-            let slot = prefab.slot();
-            let prefab = cache.entries[slot].reference().ok_or_else(not_a_prefab)?;
-            if !cache.is_listed(slot) {
-                fail!(NotFound, "the making of prefab {:?} has been undone", prefab.key);
-            }
+            let prefab = placeable(cache, prefab)?;
             editor.instantiate(&prefab, editor.collection.optional_object(parent)?, count, transforms)
         })
     }
@@ -50,6 +54,31 @@ impl CollectionRef {
             edit.cache.entries[slot].note_edit();
             edit.publish()?;
             Ok((slot, edit.on(self.slot(), |editor| creation.leave_instance(editor))?))
+        })
+    }
+
+    /// The things in the copy have the UUIDs that they have here, which is how a replacement matches them later. Only
+    /// the original is re-imported, so the copy does not remember a model.
+    pub fn copy_prefab(&self, key: PrefabKey) -> Result<CollectionRef> {
+        let copied = self.cache().edit_to_handle(|edit| {
+            let (original, id) = (&edit.cache.entries[self.slot()], edit.cache.uuids.next());
+            let root = original.prefab.as_ref().ok_or_else(not_a_prefab)?.head.root;
+            edit.cache.check_key_is_free(id, &key, "the copy")?;
+            let records = saved_records(&original.collection.lock());
+            let head = PrefabHead { key, former_keys: Vec::new(), root, model: None };
+            let slot = edit.add(Entry::new(id, Some(head)), |inside| inside.commit(records.into()))?;
+            edit.cache.entries[slot].note_edit();
+            Ok((slot, ()))
+        });
+        copied.map(|(copy, ())| copy)
+    }
+
+    /// Gives an instance another prefab. On the root of a variant, that rebases it.
+    pub fn replace_prefab(&self, object: Handle, prefab: &CollectionRef) -> Result<Report> {
+        self.check_same_cache(prefab)?;
+        self.cache().edit(|edit| {
+            let prefab = placeable(edit.cache, prefab)?;
+            edit.on(self.slot(), |editor| editor.replace_prefab(editor.collection.object(object)?, &prefab))
         })
     }
 
