@@ -1,5 +1,6 @@
 //! Generates the C header from src/ffi.
 
+pub mod python;
 mod sections;
 
 use std::fs;

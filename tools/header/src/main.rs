@@ -1,3 +1,9 @@
+use std::fs;
+
+use prefabric_header::python;
+
 fn main() -> std::io::Result<()> {
-    std::fs::write(prefabric_header::path(), prefabric_header::generate())
+    let header = prefabric_header::generate();
+    fs::write(python::path(), python::generate(&header))?;
+    fs::write(prefabric_header::path(), header)
 }
