@@ -1,0 +1,70 @@
+//! One world makes random edits and writes its files. Another, which only reloads, must stay equal to it.
+
+use std::path::{Path, PathBuf};
+
+use prefabric::base::EntryKind;
+use prefabric::format::Form;
+use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Direction, Wanted};
+
+use crate::dice::Dice;
+use crate::snapshot::{assert_same, snapshot};
+use crate::world::{SCENES, World, save};
+use crate::{History, checks};
+
+fn write_files(author: &World, folder: &Path, dice: &mut Dice) -> Vec<PathBuf> {
+    let form = if dice.one_in(4) { Form::Binary } else { Form::Text };
+    let write = |(at, collection)| {
+        let path = folder.join(format!("{at}.{}", if at < SCENES { "scene" } else { "prefab" }));
+        std::fs::write(&path, save(collection, form)).unwrap();
+        path
+    };
+    author.collections.iter().enumerate().map(write).collect()
+}
+
+fn assert_follows(open: &[CollectionRef], author: &World) {
+    for (at, (follower, original)) in open.iter().zip(&author.collections).enumerate() {
+        assert_same(&snapshot(follower, true), &snapshot(original, true), &format!("a reload, collection {at}"));
+        assert!(!follower.entry(|entry| entry.is_unsaved()), "a reload left collection {at} unsaved");
+    }
+}
+
+fn run(seed: u64) {
+    let (mut dice, mut history) = (Dice::new(seed), History(seed, Vec::new()));
+    let (mut author, folder) = (World::nested(seed), tempfile::tempdir().unwrap());
+    let options = CacheOptions { folder: Some(folder.path().into()), ..CacheOptions::default() };
+    let cache = CacheRef::open(&author.copy_of_types(), options).unwrap().0;
+    cache.set_undo_cap(1 << 26);
+    let mut open: Vec<CollectionRef> = Vec::new();
+    for _ in 0..12 {
+        let paths = write_files(&author, folder.path(), &mut dice);
+        let look = |open: &[CollectionRef]| open.iter().map(|one| snapshot(one, false)).collect::<Vec<_>>();
+        let (before, steps) = (look(&open), cache.step_names(Direction::Undo).len());
+        history.1.push("reload".into());
+        for entry in cache.reload(false).unwrap() {
+            assert!(matches!(entry.kind, EntryKind::FileReloaded | EntryKind::FileAdded), "{entry:?}");
+        }
+        assert_follows(&open, &author);
+        assert_eq!(cache.reload(false).unwrap(), []);
+
+        if cache.step_names(Direction::Undo).len() > steps && dice.one_in(2) {
+            let after = look(&open);
+            cache.step(Direction::Undo).unwrap();
+            assert!(look(&open) == before, "undoing a reload");
+            cache.step(Direction::Redo).unwrap();
+            assert!(look(&open) == after, "redoing a reload");
+            open.iter().for_each(|one| _ = one.reload(true).unwrap());
+        }
+        let known = open.len();
+        open.extend(paths[known..].iter().map(|path| cache.load(path, Wanted::Either).unwrap().0));
+        for _ in 0..1 + dice.below(8) {
+            checks::edit(&mut author, &mut dice, &mut history.1);
+        }
+    }
+}
+
+#[test]
+fn reloading_equals_the_world_that_wrote_the_files() {
+    let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..25".into());
+    let (from, to) = given.split_once("..").expect("PREFABRIC_SEEDS is a range");
+    (from.parse().unwrap()..to.parse().unwrap()).for_each(run);
+}
