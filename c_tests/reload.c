@@ -137,6 +137,21 @@ static void a_pull_of_many_files_is_one_step(Guards cast, const pf_collection *s
     CHECK(looks(scene, 0) == theirs && remove("Wear/Hat.prefab") == 0);
 }
 
+static void a_reverted_apply_keeps_handles(Guards cast, const pf_collection *scene) {
+    pf_object gun = set_up(cast), lamp = create(scene, gun, "Lamp");
+    OK(pf_collection_save(scene, NULL, 0, NULL));
+    pf_buffer *level = saved(scene), *guard = saved(inside(cast.guard));
+    OK(pf_override_apply_all(scene, at(scene, 0, "Guard"), NULL, NULL));
+    OK(pf_cache_save_all(cast.world.cache, NULL));
+    write_file("level.scene", pf_buffer_data(level), pf_buffer_size(level));
+    write_file(GUARD, pf_buffer_data(guard), pf_buffer_size(guard));
+    RELOADS(cast.world.cache, "reloaded level.scene,reloaded Guard.prefab");
+    SAME_TEXT(tree(scene, gun), "Gun(Scope,Lamp)");
+    CHECK(at(scene, gun, "Lamp") == lamp && override_count(scene, 0) == 1);
+    pf_buffer_free(level);
+    pf_buffer_free(guard);
+}
+
 static void prefabs_can_swap_keys_and_nesting(Guards cast, const pf_collection *scene) {
     set_up(cast);
     Guards other = open_colleague();
@@ -275,6 +290,7 @@ int main(void) {
                                a_broken_file_waits_until_it_is_mended,
                                unsaved_changes_stay_unless_told,
                                a_pull_of_many_files_is_one_step,
+                               a_reverted_apply_keeps_handles,
                                prefabs_can_swap_keys_and_nesting,
                                a_cycle_is_refused,
                                files_come_move_and_go,

@@ -2297,8 +2297,8 @@ pf_status pf_prefab_reimport(const struct pf_prefab *prefab,
                              const struct pf_reimport_options *options,
                              struct pf_report **report);
 
-// The path of the model that the prefab was last imported from, or "" if there is none. The library never opens it by
-// itself. It comes from the prefab's file, so check where it leads if you do not trust that.
+// The path of the model that the prefab was last imported from, or "" if there is none. Only pf_cache_reload opens it.
+// It comes from the prefab's file, so check where it leads if you do not trust that.
 pf_status pf_prefab_source(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
 
 // The asset reference of each mesh, skin or animation of an imported prefab, in the order of the document that it was

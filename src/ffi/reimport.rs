@@ -69,8 +69,8 @@ pub extern "C" fn pf_prefab_reimport(
     })
 }
 
-/// The path of the model that the prefab was last imported from, or "" if there is none. The library never opens it by
-/// itself. It comes from the prefab's file, so check where it leads if you do not trust that.
+/// The path of the model that the prefab was last imported from, or "" if there is none. Only pf_cache_reload opens it.
+/// It comes from the prefab's file, so check where it leads if you do not trust that.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_prefab_source(
     prefab: Option<&pf_prefab>,

@@ -51,7 +51,7 @@ impl CacheRef {
     pub fn load_pack_bytes(&self, bytes: &[u8], path: Option<&Path>) -> Result<Report> {
         let pack: Arc<str> = path.map_or("the pack in memory".into(), |path| format!("pack {path:?}").into());
         let mut report = self.list_pack(bytes, &pack).map_err(|error| error.within(&pack))?;
-        for prefab in self.read(Cache::awaited) {
+        for (prefab, _) in self.read(Cache::awaited).into_iter().filter(|(_, listed)| listed.is_packed()) {
             match self.find(prefab.id, Some(&prefab.key)) {
                 Ok(found) => report.extend(found.into_iter().flat_map(|(_, warnings)| warnings)),
                 Err(error) => report.push(Entry {
@@ -125,17 +125,5 @@ impl Cache {
         self.folder.note(listed);
         self.folder.packed.insert(id, packed);
         Ok(Some(id))
-    }
-
-    /// The prefabs that placeholders wait for, and that a pack has.
-    fn awaited(&self) -> BTreeSet<PrefabRef> {
-        let is_packed = |prefab| self.folder.prefabs.find(prefab).is_some_and(|listed| listed.is_packed());
-        let mut awaited = BTreeSet::new();
-        for (_, entry) in &self.entries {
-            let collection = entry.collection.lock();
-            let missing = collection.prefabs().filter(|(_, template, _)| template.shape.prefab.is_none());
-            awaited.extend(missing.map(|(prefab, ..)| prefab.clone()));
-        }
-        awaited.iter().filter(|prefab| is_packed(prefab)).cloned().collect()
     }
 }

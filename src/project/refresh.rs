@@ -151,7 +151,9 @@ impl Cache {
             incoming.iter().map(|one| one.check(self, discard).map(|()| Report::new())).collect();
         let mut waiting = self.innermost_first(incoming);
         waiting.retain(|at| outcomes[*at].is_ok());
-        let mut log = Vec::new();
+        // A handle follows its thing only within one commit, so a member must become own before its prefab drops it.
+        let (early, late): (Vec<_>, Vec<_>) = waiting.iter().partition(|at| self.only_takes_members(&incoming[**at]));
+        let (mut waiting, mut log): (Vec<usize>, _) = (early.into_iter().rev().chain(late).collect(), Vec::new());
         // One file may make room for another, by giving up a key or some objects.
         loop {
             let before = waiting.len();
@@ -185,6 +187,18 @@ impl Cache {
         let (value, inverses) = Edit::attempt(self, edit)?;
         log.extend(inverses.into_iter().filter(|inverse| !matches!(inverse, Inverse::Added { .. })));
         Ok(value)
+    }
+
+    /// Whether members become its own things, as when an apply is reverted, and none of its own become members.
+    fn only_takes_members(&self, one: &Incoming) -> bool {
+        let (mut collection, records) =
+            (self.entries[one.collection.slot()].collection.lock(), &one.parsed().file.records);
+        let mut pinned =
+            records.values().filter_map(|record| record.instance.as_ref()).flat_map(|it| it.ids.pinned_results());
+        !pinned.any(|uuid| collection.layer().own(uuid).is_some())
+            && records
+                .iter()
+                .any(|(id, record)| record.own && collection.locate_uuid(id.owner).is_some_and(|loc| loc.index != 0))
     }
 
     fn changes_key(&self, one: &Incoming) -> bool {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use uuid::Uuid;
 
+use super::folder::Listed;
 use super::load::Parsed;
 use super::refresh::Incoming;
 use super::watch::Watch;
@@ -44,18 +45,15 @@ impl Cache {
         }
     }
 
-    /// The prefabs that placeholders wait for, and that have a file.
-    fn awaited_files(&self) -> Vec<(PrefabRef, PathBuf)> {
+    /// The prefabs that placeholders wait for, and that have a file or are in a pack.
+    pub(super) fn awaited(&self) -> Vec<(PrefabRef, Listed)> {
         let mut awaited = BTreeSet::new();
         for (_, entry) in &self.entries {
             let collection = entry.collection.lock();
             let missing = collection.prefabs().filter(|(_, template, _)| template.shape.prefab.is_none());
             awaited.extend(missing.map(|(prefab, ..)| prefab.clone()));
         }
-        let with_file = |prefab| {
-            let path = self.folder.prefabs.find(&prefab).filter(|listed| !listed.is_packed())?.path.clone();
-            Some((prefab, path))
-        };
+        let with_file = |prefab| self.folder.prefabs.find(&prefab).map(|listed| (prefab, listed.clone()));
         awaited.into_iter().filter_map(with_file).collect()
     }
 }
@@ -68,10 +66,10 @@ impl CacheRef {
         let mut report = self.types().reload_files(&watch);
         report.extend(self.rescan(&watch, &limits));
         report.extend(self.reload_layers(&watch, &limits, discard));
-        for (prefab, path) in self.read(Cache::awaited_files) {
+        for (prefab, listed) in self.read(Cache::awaited).into_iter().filter(|(_, listed)| !listed.is_packed()) {
             match self.find(prefab.id, Some(&prefab.key)) {
                 Ok(found) => report.extend(found.into_iter().flat_map(|(_, warnings)| warnings)),
-                Err(error) => report.push(trouble(prefab.id, &path, error)),
+                Err(error) => report.push(trouble(prefab.id, &listed.path, error)),
             }
         }
         report.extend(self.reload_models(&watch, &limits, discard));

@@ -7,6 +7,7 @@ mod dice;
 mod edits;
 mod kinds;
 mod mirror;
+mod reload;
 mod snapshot;
 mod undo;
 mod world;

@@ -38,7 +38,7 @@ fn run(seed: u64) {
     for _ in 0..12 {
         let paths = write_files(&author, folder.path(), &mut dice);
         let look = |open: &[CollectionRef]| open.iter().map(|one| snapshot(one, false)).collect::<Vec<_>>();
-        let (before, steps) = (look(&open), cache.step_names(Direction::Undo).len());
+        let (before, steps) = (look(&open), cache.step_count(Direction::Undo));
         history.1.push("reload".into());
         for entry in cache.reload(false).unwrap() {
             assert!(matches!(entry.kind, EntryKind::FileReloaded | EntryKind::FileAdded), "{entry:?}");
@@ -46,7 +46,7 @@ fn run(seed: u64) {
         assert_follows(&open, &author);
         assert_eq!(cache.reload(false).unwrap(), []);
 
-        if cache.step_names(Direction::Undo).len() > steps && dice.one_in(2) {
+        if cache.step_count(Direction::Undo) > steps && dice.one_in(2) {
             let after = look(&open);
             cache.step(Direction::Undo).unwrap();
             assert!(look(&open) == before, "undoing a reload");
@@ -64,7 +64,7 @@ fn run(seed: u64) {
 
 #[test]
 fn reloading_equals_the_world_that_wrote_the_files() {
-    let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..25".into());
+    let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..8".into());
     let (from, to) = given.split_once("..").expect("PREFABRIC_SEEDS is a range");
     (from.parse().unwrap()..to.parse().unwrap()).for_each(run);
 }
