@@ -1,5 +1,7 @@
 //! The edits that a history draws from. Each checks its own direct effect when it succeeds.
 
+mod exchanges;
+
 use prefabric::base::{Attribute, Result, Transform};
 use prefabric::collection::Aspect;
 use prefabric::prefab::{Editor, overrides, read_part};
@@ -38,7 +40,7 @@ const fn restructuring(name: &'static str, weight: usize, run: fn(&mut Turn) -> 
     Edit { name, weight, keeps_look: true, is_local: false, run }
 }
 
-pub const ALL: [Edit; 16] = [
+pub const ALL: [Edit; 21] = [
     local("create", 4, create),
     local("add component", 3, add_component),
     local("destroy", 3, destroy),
@@ -55,6 +57,11 @@ pub const ALL: [Edit; 16] = [
     restructuring("apply all", 4, |turn| turn.at.apply_all(turn.object.handle, None).map(drop)),
     Edit { is_local: false, ..local("apply deeper", 3, apply_deeper) },
     Edit { is_local: false, ..local("apply one", 4, apply_one) },
+    Edit { is_local: false, ..local("copy and paste", 2, copy_and_paste) },
+    Edit { is_local: false, ..local("copy prefab", 1, exchanges::copy_prefab) },
+    Edit { is_local: false, ..local("replace", 6, exchanges::replace) },
+    local("prune", 2, exchanges::prune),
+    local("re-attach", 3, exchanges::reattach),
 ];
 
 impl Turn<'_> {
@@ -253,6 +260,24 @@ fn duplicate(turn: &mut Turn) -> Result<()> {
     let after = snapshot(&target, false);
     let made = subtree(&after, after.iter().find(|thing| thing.handle == copy).unwrap().uuid);
     assert_copy(&made, &subtree(turn.before, turn.object.uuid), Some(&there));
+    Ok(())
+}
+
+fn copy_and_paste(turn: &mut Turn) -> Result<()> {
+    let target = turn.dice.pick(&turn.world.collections).unwrap();
+    let there = snapshot(&target, false);
+    let parent = turn.dice.pick(&there).filter(|thing| !thing.is_component).map_or(0, |thing| thing.handle);
+    let (copy, _) = target.paste_text(&turn.at.copy_text(turn.object.handle)?, parent)?;
+    let after = snapshot(&target, false);
+    let made = subtree(&after, after.iter().find(|thing| thing.handle == copy).unwrap().uuid);
+    let mut original = subtree(turn.before, turn.object.uuid);
+    let is_unsaved = |thing: &&Thing| {
+        turn.at.read(|_, at| at.record(at.find(thing.handle).unwrap()).is_some_and(|record| record.do_not_save))
+    };
+    let left_out: Vec<Thing> =
+        original[1..].iter().filter(is_unsaved).flat_map(|top| subtree(turn.before, top.uuid)).collect();
+    original.retain(|thing| !left_out.contains(thing));
+    assert_copy(&made, &original, Some(&there));
     Ok(())
 }
 
