@@ -183,6 +183,22 @@ static void a_cycle_is_refused(Guards cast, const pf_collection *scene) {
     CHECK(looks(scene, 0) == theirs);
 }
 
+static void a_key_that_would_close_a_cycle_is_refused(Guards cast, const pf_collection *scene) {
+    (void)scene;
+    set_up(cast);
+    Guards other = open_colleague();
+    pf_object ghost = create(inside(other.gun), root_of(other.gun), "Ghost");
+    pf_prefab_free(make_prefab(inside(other.gun), ghost, "Actor:Ghost"));
+    push(other);
+    CHECK(remove("Actor/Ghost.prefab") == 0);
+    CHECK(count_entries(reload(cast.world.cache, 0), PF_ENTRY_WARNING) == 1);
+    uint64_t before = state_of(cast);
+    rewrite(GUARD, "Actor:Guard", "Actor:Ghost");
+    const pf_report *report = reload(cast.world.cache, 0);
+    SAME_TEXT(news(report), "failed Guard.prefab");
+    CHECK(strstr(entry_at(report, 0).message, "inside itself") && state_of(cast) == before);
+}
+
 static void files_come_move_and_go(Guards cast, const pf_collection *scene) {
     pf_object gun = set_up(cast);
     CHECK(rename(GUN, "gun.away") == 0);
@@ -293,6 +309,7 @@ int main(void) {
                                a_reverted_apply_keeps_handles,
                                prefabs_can_swap_keys_and_nesting,
                                a_cycle_is_refused,
+                               a_key_that_would_close_a_cycle_is_refused,
                                files_come_move_and_go,
                                a_game_keeps_its_level_and_takes_prefabs,
                                misuse,
