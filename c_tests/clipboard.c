@@ -112,6 +112,19 @@ static void bad_text_changes_nothing(Guards cast, const pf_collection *scene) {
     pf_buffer_free(prefab);
 }
 
+static void what_has_lost_its_parent_stays_dormant(Guards cast, const pf_collection *scene) {
+    pf_object guard = spawn(cast.guard, scene, 0), own = create(scene, 0, "Own");
+    pf_buffer *text = copied(scene, own);
+    char host[PF_UUID_TEXT_SIZE], stray[256];
+    OK(pf_uuid_format(id_of(scene, guard), host, sizeof host, NULL));
+    snprintf(stray, sizeof stray,
+             "\"objects\": [{\"id\": \"11111111-1111-4111-8111-111111111111\", \"name\": \"X\", \"parent\": \"%s\"},", host);
+    OK(paste_text(scene, edited(text, "\"objects\": [", stray)));
+    SAME_TEXT(tree(scene, 0), "Guard(Arm(Gun(Scope)),Hat),Own,Own");
+    CHECK(orphan_count(scene, PF_ENTRY_ORPHAN_LOST_TARGET) == 1);
+    pf_buffer_free(text);
+}
+
 static void reverting_one_removal_leaves_the_others(Guards cast, const pf_collection *scene) {
     pf_object guard = spawn(cast.guard, scene, 0), gun = at(scene, guard, "Arm/Gun");
     pf_component stats = first(scene, gun, "Stats");
@@ -128,6 +141,7 @@ static void reverting_one_removal_leaves_the_others(Guards cast, const pf_collec
 int main(void) {
     const GuardTest tests[] = {inner_references_follow_and_outer_ones_stay,
                                another_cache_loads_the_prefabs_or_waits_for_them, older_text_follows_renames,
-                               bad_text_changes_nothing, reverting_one_removal_leaves_the_others};
+                               bad_text_changes_nothing, what_has_lost_its_parent_stays_dormant,
+                               reverting_one_removal_leaves_the_others};
     return run_each(tests, COUNT(tests));
 }
