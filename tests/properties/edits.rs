@@ -277,7 +277,7 @@ fn copy_and_paste(turn: &mut Turn) -> Result<()> {
     let left_out: Vec<Thing> =
         original[1..].iter().filter(is_unsaved).flat_map(|top| subtree(turn.before, top.uuid)).collect();
     original.retain(|thing| !left_out.contains(thing));
-    assert_copy(&made, &original, Some(&there));
+    assert_copy(&made, &original, Some(&after));
     Ok(())
 }
 

@@ -28,7 +28,7 @@ fn instances(turn: &Turn) -> Vec<(Thing, Option<CollectionRef>)> {
 
 pub fn replace(turn: &mut Turn) -> Result<()> {
     let (Some((root, old)), Some(new)) = (turn.dice.pick(&instances(turn)), turn.prefab()) else { return create(turn) };
-    let before = turn.world.snapshots(true);
+    let files = turn.world.files(Form::Binary);
     let is_complete = turn.at.read(|_, at| !at.is_incomplete(at.find(root.handle).unwrap()));
     let report = turn.at.replace_prefab(root.handle, &new)?;
     let after = turn.after();
@@ -41,9 +41,8 @@ pub fn replace(turn: &mut Turn) -> Result<()> {
         }
     }
     let is_complete = is_complete && turn.at.read(|_, at| !at.is_incomplete(at.find(root.handle).unwrap()));
-    // There and back again, in a copy, since members that return get new handles.
+    // There and back again, in a copy of the world as it was.
     if let Some(old) = old.filter(|_| is_complete) {
-        let files = turn.world.files(Form::Binary);
         let copy = World::open(&turn.world.copy_of_types(), &files, turn.dice);
         let twin = |of: &CollectionRef| {
             &copy.collections[turn.world.collections.iter().position(|known| known.is_same(of)).unwrap()]
@@ -51,6 +50,8 @@ pub fn replace(turn: &mut Turn) -> Result<()> {
         let Some(root) = twin(&turn.at).read(|_, at| at.find_uuid(root.uuid).map(|loc| at.handle(loc))) else {
             return Ok(());
         };
+        let before = copy.snapshots(true);
+        twin(&turn.at).replace_prefab(root, twin(&new)).unwrap();
         twin(&turn.at).replace_prefab(root, twin(&old)).unwrap();
         for (got, expected) in copy.snapshots(true).iter().zip(&before) {
             assert_same(got, expected, "replacing a prefab and replacing it back");
