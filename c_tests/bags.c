@@ -44,6 +44,8 @@ static void each_entry_overrides_alone(Guards cast, const pf_collection *scene) 
 
     OK(pf_override_revert(scene, id_of(scene, mine), PF_ATTRIBUTE_FIELD, "props.ammo"));
     SAME_TEXT(json_of(scene, mine, "props.ammo"), "7");
+    OK(pf_override_apply(scene, id_of(scene, mine), PF_ATTRIBUTE_FIELD, "props[\"a.b c\"]", NULL, NULL));
+    SAME_TEXT(entry_names(gun, base, "props"), "a.b c ammo noise range weight ");
     OK(pf_override_apply_all(scene, at(scene, 0, "Gun"), NULL, NULL));
     SAME_TEXT(entry_names(gun, base, "props"), "a.b c ammo noise range ");
     CHECK(override_count(scene, 0) == 0 && equals_fresh_load(cast.world));

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use uuid::Uuid;
 
 use crate::base::{Error, Result, Str, fail};
-use crate::schema::{Kind, Schema, Type, TypeTag, Value};
+use crate::schema::{Kind, Schema, Segment, Type, TypeTag, Value};
 
 /// One unit of a component that a layer can set.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,7 +59,18 @@ impl FieldKey {
         });
         inside
             || path.is_empty()
+            || self.is_entry_at(path)
             || path.strip_suffix(":added").is_some_and(|element| text.strip_suffix(":after") == Some(element))
+    }
+
+    /// Whether this is the bag entry that a field path, such as `props.ammo`, leads to.
+    fn is_entry_at(&self, path: &str) -> bool {
+        let Slot::Entry(name) = &self.slot else { return false };
+        let (Ok(mut own), Ok(wanted)) = (Segment::parse_all(&self.path), Segment::parse_all(path)) else {
+            return false;
+        };
+        own.push(Segment::Name(name.clone()));
+        own == wanted
     }
 }
 
