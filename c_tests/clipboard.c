@@ -125,6 +125,20 @@ static void what_has_lost_its_parent_stays_dormant(Guards cast, const pf_collect
     pf_buffer_free(text);
 }
 
+static void siblings_with_equal_positions_keep_their_order(Guards cast, const pf_collection *scene) {
+    pf_object own = create(scene, 0, "Own");
+    pf_buffer *text = copied(scene, own);
+    char parent[PF_UUID_TEXT_SIZE], children[2048] = "\"objects\": [";
+    OK(pf_uuid_format(id_of(scene, own), parent, sizeof parent, NULL));
+    for (int i = 1; i <= 8; i++) {
+        snprintf(children + strlen(children), sizeof children - strlen(children),
+                 "{\"id\": \"11111111-1111-4111-8111-11111111111%d\", \"name\": \"%d\", \"parent\": \"%s\"},", i, i, parent);
+    }
+    UNDOABLE(cast.world.cache, scene, paste_text(scene, edited(text, "\"objects\": [", children)));
+    SAME_TEXT(tree(scene, 0), "Own,Own(1,2,3,4,5,6,7,8)");
+    pf_buffer_free(text);
+}
+
 static void reverting_one_removal_leaves_the_others(Guards cast, const pf_collection *scene) {
     pf_object guard = spawn(cast.guard, scene, 0), gun = at(scene, guard, "Arm/Gun");
     pf_component stats = first(scene, gun, "Stats");
@@ -142,6 +156,6 @@ int main(void) {
     const GuardTest tests[] = {inner_references_follow_and_outer_ones_stay,
                                another_cache_loads_the_prefabs_or_waits_for_them, older_text_follows_renames,
                                bad_text_changes_nothing, what_has_lost_its_parent_stays_dormant,
-                               reverting_one_removal_leaves_the_others};
+                               siblings_with_equal_positions_keep_their_order, reverting_one_removal_leaves_the_others};
     return run_each(tests, COUNT(tests));
 }

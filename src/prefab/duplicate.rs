@@ -84,7 +84,10 @@ impl Editor<'_> {
     /// Adds the fragment as the last child of `parent`. A reference that leaves it binds to whatever has that UUID here.
     pub fn paste(&mut self, fragment: &Fragment, parent: Option<Loc>) -> Result<Handle> {
         let owners = fragment.records.iter().filter(|(_, record)| record.own);
-        let mut new: HashMap<Uuid, Uuid> = owners.clone().map(|(id, _)| (id.owner, self.fresh_uuid())).collect();
+        // Siblings with equal positions stand in the order of their UUIDs, so the new ones keep that order.
+        let mut fresh: Vec<Uuid> = owners.clone().map(|_| self.fresh_uuid()).collect();
+        fresh.sort_unstable();
+        let mut new: HashMap<Uuid, Uuid> = owners.clone().map(|(id, _)| id.owner).zip(fresh).collect();
         // What has lost its parent stays dormant, and never turns up under something outside the copy.
         for parent in owners.filter(|(id, _)| id.owner != fragment.top).filter_map(|(_, record)| record.parent_id()) {
             new.entry(parent.owner).or_insert_with(|| self.fresh_uuid());
