@@ -1,6 +1,5 @@
 //! `prefabric dump`: the objects of a model, prefab or scene, as JSON.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -9,29 +8,32 @@ use hashbrown::HashMap;
 use prefabric::base::{Error, ErrorKind, Result, Transform, files};
 use prefabric::collection::{Collection, Loc};
 use prefabric::import::components::{CAMERA, LIGHT, Live, MESH, MODEL, MORPH, NODE, POSE, SKIN};
-use prefabric::import::{Document, LoadOptions, Origin, animate};
-use prefabric::project::{CollectionRef, Wanted};
+use prefabric::import::{Origin, animate};
+use prefabric::project::CollectionRef;
 use prefabric::schema::Schema;
 use serde::Serialize;
 use uuid::Uuid;
 
-use crate::project::Project;
+use crate::file::load_model;
+use crate::output;
+use crate::project::ProjectOptions;
 
 /// Prints the objects of a glTF, prefab or scene file as JSON
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// A glTF, prefab or scene file
     file: PathBuf,
     /// Which scene of a glTF file [default: the file's own choice]
     #[arg(long, value_name = "N")]
     scene: Option<u32>,
-    /// Plays this clip first; in a prefab or scene, on its first model
+    /// Play this clip first; in a prefab or scene, on its first model
     #[arg(long, value_name = "N", requires = "time")]
     animation: Option<u32>,
     /// The time in the clip
     #[arg(long, value_name = "SECONDS", requires = "animation", allow_negative_numbers = true)]
     time: Option<f32>,
     #[command(flatten)]
-    project: Project,
+    project: ProjectOptions,
 }
 
 #[derive(Serialize)]
@@ -55,46 +57,18 @@ struct Object<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { file, scene, project, .. } = arguments;
-    let (collection, document) = if is_model(file)? {
-        let document = Arc::new(load_model(file)?);
-        let collection = project.open(None)?.new_scene();
-        collection.instantiate_document(&document, *scene, 0)?;
-        (collection, Some(document))
-    } else if scene.is_some() {
-        return Err(Error::new(
-            ErrorKind::InvalidArgument,
-            format!("--scene is for glTF files, and {file:?} is not one"),
-        ));
-    } else {
-        let (collection, report) = project.open(Some(project.folder_for(file)))?.load(file, Wanted::Either)?;
-        crate::warn(&report);
-        (collection, None)
-    };
+    let project = project.around(file);
+    let (collection, document) = project.view(file, *scene)?;
     if let Some((animation, time)) = arguments.animation.zip(arguments.time) {
         let (root, source) = collection.read(|schema, collection| first_model(schema, collection))?;
         let document = match document {
             Some(document) => document,
-            None => Arc::new(load_model(&model_file(&collection, source, &project.folder_for(file))?)?),
+            None => Arc::new(load_model(&model_file(&collection, source, &project.folder)?)?),
         };
         collection.read(|schema, collection| animate(schema, collection, root, &document, animation, time))?;
     }
     collection.read(|schema, collection| print(schema, collection))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Goes by the file's ending, or by the first bytes of a binary model.
-fn is_model(path: &Path) -> Result<bool> {
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let metadata = path.metadata().map_err(|cause| Error::io("read", path, &cause))?;
-    let mut magic = [0; 4];
-    if metadata.is_file() {
-        _ = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic));
-    }
-    Ok(ending == "gltf" || ending == "glb" || magic == *b"glTF")
-}
-
-fn load_model(path: &Path) -> Result<Document> {
-    Document::load(path, &LoadOptions::default()).inspect(|document| crate::warn(&document.warnings))
 }
 
 /// Its root and its source.
@@ -124,7 +98,7 @@ fn print(schema: &Schema, collection: &Collection) -> Result<()> {
         positions.insert(loc, placed.len());
         placed.push((loc, world.to_cols_array(), visible));
     });
-    crate::print(|out| {
+    output::print(|out| {
         out.write_all(b"{\"objects\": [")?;
         for (position, &(loc, world, visible)) in placed.iter().enumerate() {
             let component = |type_name| Live::on(schema, collection, loc, type_name);

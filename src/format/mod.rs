@@ -14,7 +14,7 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use pack::{read_pack, write_pack};
+pub use pack::{is_pack, read_pack, write_pack};
 use serde::de::DeserializeOwned;
 pub use types::{read_types, write_types};
 use uuid::Uuid;

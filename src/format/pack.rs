@@ -15,6 +15,11 @@ pub fn write_pack(types_file: &[u8], prefabs: &[LayerFile]) -> Vec<u8> {
     binary::seal(Content::Pack, &payload)
 }
 
+/// Goes by the first bytes alone.
+pub fn is_pack(bytes: &[u8]) -> bool {
+    Content::of(bytes) == Some(Content::Pack)
+}
+
 /// The types file as it was given, and the prefabs in their order.
 pub fn read_pack(bytes: &[u8], limits: &Limits) -> Result<(Vec<u8>, Vec<LayerFile>)> {
     limits.check_file_size(bytes.len() as u64)?;

@@ -35,7 +35,8 @@ mod uids;
 mod undo;
 mod watch;
 
-pub use cache::Cache;
+pub use cache::{Cache, Directory, post_order};
+pub use folder::files_below;
 pub use handles::{CacheOptions, CacheRef, CollectionRef, Reader, View};
 pub use history::Direction;
 pub use host_values::HostValues;

@@ -1,0 +1,118 @@
+//! `prefabric check`: everything that is wrong in a project.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+use prefabric::base::{ErrorKind, Result};
+use prefabric::format::{Head, LayerFile};
+use prefabric::identity::PrefabKey;
+use prefabric::prefab::saved_records;
+use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types, Wanted};
+use serde_json::json;
+use uuid::Uuid;
+
+use crate::file::Stored;
+use crate::inventory::{Inventory, Item};
+use crate::output::{self, BOLD, GREEN, PLAIN, RED, counted, paint};
+use crate::problems::{self, Problem};
+use crate::project::{Project, ProjectOptions};
+
+/// Finds missing prefabs, duplicate IDs and keys, orphans, dangling references and cycles; exits 1 if there are any
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files, or folders of .prefab and .scene files [default: the project]
+    paths: Vec<PathBuf>,
+    /// Delete the orphans for good, except those that may be waiting for a prefab or a type
+    #[arg(long)]
+    prune: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    project: ProjectOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let (project, paths) = arguments.project.around_all(&arguments.paths);
+    let (types, inventory) = (project.types()?, Arc::new(Inventory::read(&project.folder, &paths)?));
+    let chosen: Vec<usize> = inventory.chosen().collect();
+    let needed = inventory.with_dependencies(chosen.iter().copied());
+    let (mut problems, mut pruned) = (problems::between_files(&project, &inventory, &needed), Vec::new());
+    // With rival prefabs it is unknown which one an override was meant for.
+    let has_rivals = problems.iter().any(|problem| problem.kind.starts_with("duplicate"));
+    if arguments.prune && has_rivals {
+        output::warning("nothing is pruned while two files have one UUID or key");
+    }
+    let cyclic: Arc<HashSet<usize>> = Arc::new(inventory.cycles().into_iter().flatten().collect());
+    let shared = open(&types, &inventory, &cyclic)?;
+    for at in output::progress("Checking", needed.len()).wrap_iter(needed.into_iter()) {
+        let item = &inventory.items[at];
+        problems.extend(problems::missing_prefabs(&project, &inventory, at));
+        if !item.is_chosen || matches!(item.stored.content.head, Head::SaveGame(_)) {
+            continue;
+        }
+        // A prefab that others must not see, or that clashes with one of them, gets a cache of its own.
+        let is_apart = item.stored.prefab().is_some() && (has_rivals || cyclic.contains(&at));
+        let cache = if is_apart { open(&types, &inventory, &cyclic)? } else { shared.clone() };
+        let collection = match cache.load_bytes(&item.stored.to_bytes(), Wanted::Either) {
+            Ok((collection, _)) => collection,
+            Err(error) if error.kind == ErrorKind::Cycle && cyclic.contains(&at) => continue,
+            Err(error) => {
+                let message = error.message.trim_start_matches("the file in memory: ");
+                problems.push(Problem::new(&project, &item.path, "damaged", message));
+                continue;
+            }
+        };
+        if arguments.prune && !has_rivals {
+            match prune(&project, item, &collection) {
+                Ok(deleted) => pruned.extend(deleted),
+                Err(error) => {
+                    problems.push(Problem::new(&project, &item.path, "orphan", format!("not pruned: {error}")))
+                }
+            }
+        }
+        problems.extend(collection.read(|schema, live| problems::inside(&project, &item.path, schema, live)));
+    }
+    if project.types_file.is_none() {
+        output::warning("there is no types file, so the values of your components are not checked");
+    }
+    problems.sort();
+    print(arguments.json, chosen.len() + inventory.damaged.len(), &problems, &pruned)?;
+    Ok(output::status(problems.is_empty()))
+}
+
+/// A cache that takes its prefabs from the inventory. Those in a cycle count as missing, so that the rest loads.
+fn open(types: &Types, inventory: &Arc<Inventory>, cyclic: &Arc<HashSet<usize>>) -> Result<CacheRef> {
+    let (inventory, cyclic) = (inventory.clone(), cyclic.clone());
+    let reader = move |id: Uuid, key: Option<&PrefabKey>| {
+        let found = inventory.prefabs.by_id(id).or_else(|| inventory.prefabs.by_key(key?));
+        Ok(found.filter(|at| !cyclic.contains(*at)).map(|at| inventory.items[*at].stored.to_bytes()))
+    };
+    Ok(CacheRef::open(types, CacheOptions { reader: Some(Box::new(reader)), ..Default::default() })?.0)
+}
+
+/// Rewrites the file without its orphans, and returns those.
+fn prune(project: &Project, item: &Item, collection: &CollectionRef) -> Result<Vec<Problem>> {
+    let deleted = collection.edit(|editor| editor.prune_orphans(false))?;
+    if !deleted.is_empty() {
+        let content =
+            LayerFile { records: collection.read(|_, live| saved_records(live)), ..item.stored.content.clone() };
+        Stored { content, form: item.stored.form }.write(&item.path)?;
+    }
+    Ok(deleted.into_iter().map(|orphan| Problem::new(project, &item.path, "orphan", orphan.message)).collect())
+}
+
+fn print(as_json: bool, files: usize, problems: &[Problem], pruned: &[Problem]) -> Result<()> {
+    if as_json {
+        return output::print_json(&json!({"files": files, "problems": problems, "pruned": pruned}));
+    }
+    let line = |style, kind: &str, problem: &Problem| {
+        format!("{}: {}: {}", paint(BOLD, &problem.file), paint(style, kind), paint(PLAIN, &problem.message))
+    };
+    let mut lines: Vec<String> = pruned.iter().map(|orphan| line(GREEN, "pruned", orphan)).collect();
+    lines.extend(problems.iter().map(|problem| line(RED, &problem.kind.replace('_', " "), problem)));
+    lines.push(format!("{} in {}", counted(problems.len(), "problem"), counted(files, "file")));
+    output::print_lines(lines)
+}

@@ -1,0 +1,48 @@
+//! `prefabric convert`: the same content in the other form.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use prefabric::base::{Result, files};
+use prefabric::format::{Form, Head};
+use prefabric::import::Origin;
+
+use crate::file::{self, Stored};
+
+/// Converts a prefab, scene or save game between text and binary
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file to read, in either form
+    input: PathBuf,
+    /// The file to write, which may be the input
+    output: PathBuf,
+    /// The form to write [default: the one that the input does not have]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Binary,
+}
+
+pub fn run(Arguments { input, output, format }: &Arguments) -> Result<ExitCode> {
+    let mut stored = Stored::read(input)?;
+    stored.form = match (format, stored.form) {
+        (Some(Format::Text), _) | (None, Form::Binary) => Form::Text,
+        (Some(Format::Binary), _) | (None, Form::Text) => Form::Binary,
+    };
+    // A save game has the UUID of its scene.
+    let identity = |stored: &Stored| (stored.content.id, std::mem::discriminant(&stored.content.head));
+    let is_same = |bytes: &[u8]| Stored::parse(bytes).is_ok_and(|old| identity(&old) == identity(&stored));
+    file::prepare_output(output, "a version of the input", is_same)?;
+    let [from, to] = [input, output].map(|path| files::resolved(files::folder_of(path)));
+    if let Head::Prefab(head) = &mut stored.content.head
+        && from != to
+    {
+        Origin::make_source_absolute(head, &from);
+        Origin::make_source_relative(head, Some(&to));
+    }
+    stored.write(output).map(|()| ExitCode::SUCCESS)
+}

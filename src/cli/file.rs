@@ -1,0 +1,86 @@
+//! Single files, read and written without their prefabs.
+
+use std::io::Read;
+use std::path::Path;
+
+use prefabric::base::{Error, ErrorKind, Limits, Result, files};
+use prefabric::format::{self, Form, Head, LayerFile, PrefabHead};
+use prefabric::import::{Document, LoadOptions};
+use prefabric::schema::Schema;
+
+use crate::output;
+
+pub struct Stored {
+    pub content: LayerFile,
+    pub form: Form,
+}
+
+impl Stored {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Ok(Self { content: format::read(bytes, &Limits::default())?, form: format::form_of(bytes) })
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&bytes_of(path)?).map_err(|error| error.within(format_args!("{path:?}")))
+    }
+
+    /// `None` for what git passes in place of a version that does not exist: an empty file, or `/dev/null`.
+    pub fn read_version(path: &Path) -> Result<Option<Self>> {
+        if path == Path::new("/dev/null") || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+            return Ok(None);
+        }
+        Self::read(path).map(Some)
+    }
+
+    pub fn prefab(&self) -> Option<&PrefabHead> {
+        if let Head::Prefab(head) = &self.content.head { Some(head) } else { None }
+    }
+
+    pub fn migrate(&mut self, schema: &Schema) {
+        self.content.records.values_mut().for_each(|record| record.migrate(schema));
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        format::write(&self.content, self.form)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        write(path, &self.to_bytes())
+    }
+}
+
+pub fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+    files::read(path, &Limits::default())
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let checked = Limits::default().check_file_size(bytes.len() as u64);
+    checked.map_err(|error| error.within(format_args!("{path:?}")))?;
+    files::write_atomically(path, bytes)
+}
+
+/// Makes the folder for an output. Fails if the path holds something other than an earlier `what`.
+pub fn prepare_output(path: &Path, what: &str, is_earlier: impl FnOnce(&[u8]) -> bool) -> Result<()> {
+    if path.exists() && Some(bytes_of(path)?).is_some_and(|bytes| !bytes.is_empty() && !is_earlier(&bytes)) {
+        return Err(Error::new(ErrorKind::Conflict, format!("{path:?} exists and is not {what}; delete it first")));
+    }
+    let folder = files::folder_of(path);
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))
+}
+
+/// Goes by the file's ending, or by the first bytes of a binary model.
+pub fn is_model(path: &Path) -> Result<bool> {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let metadata = path.metadata().map_err(|cause| Error::io("read", path, &cause))?;
+    let mut magic = [0; 4];
+    if metadata.is_file() {
+        _ = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic));
+    }
+    Ok(ending == "gltf" || ending == "glb" || magic == *b"glTF")
+}
+
+pub fn load_model(path: &Path) -> Result<Document> {
+    let document = output::busy("Reading the model", || Document::load(path, &LoadOptions::default()))?;
+    output::warn(&document.warnings);
+    Ok(document)
+}

@@ -1,0 +1,121 @@
+//! `prefabric import`: a model as a prefab, or a new version of it.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use prefabric::base::{EntryKind, Error, ErrorKind, Report, Result, files};
+use prefabric::format::{Form, Head, LayerFile};
+use prefabric::identity::PrefabKey;
+use prefabric::import::{Document, Origin};
+use prefabric::prefab::saved_records;
+use prefabric::project::{CacheOptions, CacheRef, CollectionRef, ReimportOptions, Wanted};
+use serde_json::json;
+
+use crate::file::{self, Stored};
+use crate::output::{self, PLAIN, YELLOW, paint};
+use crate::project::{Project, ProjectOptions};
+
+/// Imports a glTF file as a prefab; if the output exists, re-imports and keeps its UUIDs and edits
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The .gltf or .glb file
+    input: PathBuf,
+    /// The prefab to write or update
+    output: PathBuf,
+    /// The key of a new prefab [default: "Model:" and the output's name]
+    #[arg(long, value_name = "TYPE:NAME")]
+    key: Option<PrefabKey>,
+    /// Which scene of the glTF file [default: the one imported before, else the file's own choice]
+    #[arg(long, value_name = "N")]
+    scene: Option<u32>,
+    /// Report, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    project: ProjectOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { input, output: path, .. } = arguments;
+    let (document, project) = (file::load_model(input)?, arguments.project.around(path));
+    let old = if path.exists() { Stored::read_version(path)? } else { None };
+    let (prefab, report) = match &old {
+        Some(old) => reimport(arguments, &project, &document, old)?,
+        None => import(arguments, &project, &document)?,
+    };
+    if !arguments.dry_run {
+        file::prepare_output(path, "a prefab", |_| true)?;
+        let stored = to_stored(&prefab, path, old.as_ref());
+        if old.as_ref().is_none_or(|old| old.content != stored.content) {
+            stored.write(path)?;
+        }
+    }
+    let key = prefab.entry(|entry| entry.reference()).map(|prefab| prefab.key);
+    let parts = report.iter().filter_map(|entry| Some((outcome(entry.kind)?, entry)));
+    if arguments.json {
+        let parts: Vec<_> = parts.map(|(kind, it)| json!({"kind": kind, "id": it.id, "message": it.message})).collect();
+        output::print_json(&json!({"key": key, "reimported": old.is_some(), "parts": parts}))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let (matched, notable): (Vec<_>, Vec<_>) = parts.partition(|(kind, _)| *kind == "matched");
+    let summary = match (old.is_some(), key) {
+        (false, Some(key)) => format!("imported {} as {}", path.display(), key.as_str()),
+        _ => format!("re-imported {}: {} matched", path.display(), output::counted(matched.len(), "part")),
+    };
+    let summary = summary + if arguments.dry_run { " (nothing written)" } else { "" };
+    let lines = notable.into_iter().map(|(_, entry)| paint(YELLOW, &entry.message));
+    output::print_lines(lines.chain([paint(PLAIN, summary)])).map(|()| ExitCode::SUCCESS)
+}
+
+fn import(arguments: &Arguments, project: &Project, document: &Document) -> Result<(CollectionRef, Report)> {
+    let name = arguments.output.file_stem().unwrap_or_default().to_string_lossy();
+    let key = arguments.key.clone().map_or_else(|| PrefabKey::new("Model", &name), Ok)?;
+    let cache = match project.folder.exists() {
+        true => project.open()?,
+        false => CacheRef::open(&project.types()?, CacheOptions::default())?.0,
+    };
+    output::busy("Importing", || cache.import(document, arguments.scene, key))
+}
+
+fn reimport(
+    arguments: &Arguments,
+    project: &Project,
+    document: &Document,
+    old: &Stored,
+) -> Result<(CollectionRef, Report)> {
+    if let Some((head, key)) = old.prefab().zip(arguments.key.as_ref()).filter(|(head, key)| head.key != **key) {
+        let message = format!("{:?} has the key {:?}, not {key:?}", arguments.output, head.key);
+        return Err(Error::new(ErrorKind::Conflict, message));
+    }
+    let (prefab, warnings) = project.open()?.load(&arguments.output, Wanted::Prefab)?;
+    output::warn(&warnings);
+    let options = ReimportOptions { scene: arguments.scene, ..Default::default() };
+    let report = output::busy("Re-importing", || prefab.reimport(document, options))?;
+    Ok((prefab, report))
+}
+
+/// An ordinary save would reset the game's version, which only the game knows.
+fn to_stored(prefab: &CollectionRef, path: &Path, old: Option<&Stored>) -> Stored {
+    let (id, mut head) = prefab.entry(|entry| (entry.id, entry.prefab.as_ref().map(|prefab| prefab.head.clone())));
+    if let Some(head) = &mut head {
+        Origin::make_source_relative(head, Some(files::folder_of(&files::resolved(path))));
+    }
+    let (game_version, form) = old.map_or((0, Form::Text), |old| (old.content.game_version, old.form));
+    let (head, records) = (head.map_or(Head::Scene, Head::Prefab), prefab.read(|_, live| saved_records(live)));
+    Stored { content: LayerFile { id, game_version, head, records }, form }
+}
+
+/// `None` for the model's warnings, which have been shown.
+fn outcome(kind: EntryKind) -> Option<&'static str> {
+    match kind {
+        EntryKind::Warning => None,
+        EntryKind::PartAdded => Some("added"),
+        EntryKind::PartGone => Some("gone"),
+        EntryKind::PartAmbiguous => Some("ambiguous"),
+        EntryKind::EditConflict => Some("conflict"),
+        _ => Some("matched"),
+    }
+}

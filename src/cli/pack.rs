@@ -1,0 +1,61 @@
+//! `prefabric pack`: the types and prefabs in one file, for shipping.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use prefabric::base::{Error, ErrorKind, Result};
+use prefabric::format::{Head, is_pack, write_pack, write_types};
+use prefabric::import::Origin;
+
+use crate::inventory::Inventory;
+use crate::output::{self, PLAIN, counted, paint};
+use crate::project::ProjectOptions;
+use crate::{file, problems};
+
+/// Writes the types and prefabs to one binary file, for shipping
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The pack to write
+    output: PathBuf,
+    /// Files or folders; their prefabs are packed, and all the prefabs that they place [default: the project]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    project: ProjectOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let (project, paths) = arguments.project.around_all(&arguments.paths);
+    let (schema, inventory) = (project.types()?.schema(), Inventory::read(&project.folder, &paths)?);
+    let mut needed = inventory.with_dependencies(inventory.chosen());
+    needed.retain(|at| inventory.items[*at].stored.prefab().is_some());
+    let faults = problems::between_files(&project, &inventory, &needed);
+    if !faults.is_empty() {
+        faults
+            .iter()
+            .for_each(|it| output::error(&Error::new(ErrorKind::Refused, format!("{}: {}", it.file, it.message))));
+        return Ok(ExitCode::FAILURE);
+    }
+    let mut prefabs = Vec::new();
+    for at in needed {
+        // Another pack may bring it.
+        for lack in problems::missing_prefabs(&project, &inventory, at) {
+            output::warning(&format!("{}: {}", lack.file, lack.message));
+        }
+        let item = &inventory.items[at];
+        let mut content = item.stored.content.clone();
+        content.records.values_mut().for_each(|record| record.migrate(&schema));
+        if let Head::Prefab(head) = &mut content.head {
+            Origin::make_source_absolute(head, prefabric::base::files::folder_of(&item.path));
+            Origin::make_source_relative(head, Some(&project.folder));
+        }
+        prefabs.push(content);
+    }
+    prefabs.sort_by_key(|prefab| prefab.id);
+    if project.types_file.is_none() {
+        output::warning("there is no types file, so the pack holds no types");
+    }
+    file::prepare_output(&arguments.output, "a pack", is_pack)?;
+    file::write(&arguments.output, &output::busy("Packing", || write_pack(&write_types(&schema), &prefabs)))?;
+    let summary = format!("packed {} into {}", counted(prefabs.len(), "prefab"), arguments.output.display());
+    output::print_lines([paint(PLAIN, summary)]).map(|()| ExitCode::SUCCESS)
+}

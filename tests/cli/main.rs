@@ -1,0 +1,13 @@
+//! The `prefabric` tool, run as a user runs it.
+
+mod check;
+mod diff;
+mod files;
+mod git;
+mod import;
+mod merge;
+mod merge_lists;
+mod merge_prefabs;
+mod support;
+mod terminal;
+mod views;

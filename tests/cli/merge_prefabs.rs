@@ -1,0 +1,81 @@
+//! Merging across apply, unpack and the making of prefabs.
+
+use prefabric::base::Attribute;
+
+use crate::merge::either_way;
+use crate::support::{Open, Project};
+
+#[test]
+fn the_pins_of_both_sides_merge() {
+    let project = Project::new();
+    project.edit("level.scene", |scene| ["Guard/A", "Guard/B"].into_iter().for_each(|path| scene.create(path)));
+    let uuid = |scene: &Open, path| {
+        let handle = scene.handle(path);
+        scene.0.read(|_, live| live.uuid(live.find(handle).unwrap()))
+    };
+    let apply = |scene: &Open, path| drop(scene.0.apply_one(uuid(scene, path), Attribute::Added, "", None).unwrap());
+    let before = ["Guard/A", "Guard/B"].map(|path| uuid(&project.open("level.scene"), path));
+    let (outcome, merged) = project.merge(|ours| apply(ours, "Guard/A"), |theirs| apply(theirs, "Guard/B"));
+    outcome.says(0, &[]);
+    assert_eq!(["Guard/A", "Guard/B"].map(|path| uuid(&merged, path)), before);
+    assert_eq!(merged.paths(), "Guard Guard/Gun Guard/Hat Guard/A Guard/B Door Crate Crate/Lid");
+}
+
+#[test]
+fn what_became_a_member_is_still_found() {
+    let theirs = |theirs: &Open| {
+        theirs.create("Crate/Lid/Nail");
+        theirs.aim("Door", "Crate/Lid");
+    };
+    let (outcome, merged) = Project::new().merge(|ours| ours.make_prefab("Crate", "Prop:Crate"), theirs);
+    outcome.says(0, &[]);
+    assert!(merged.paths().ends_with("Crate/Lid/Nail"));
+    assert_eq!(merged.get("Door", "target"), "Crate/Lid");
+}
+
+#[test]
+fn an_edit_of_what_became_a_member_is_kept_as_an_override() {
+    let (outcome, merged) = Project::new()
+        .merge(|ours| ours.set("Crate/Lid", "hp", "5"), |theirs| theirs.make_prefab("Crate", "Prop:Crate"));
+    outcome.says(1, &["Crate/Lid Stats", "hp = 5", "moved it into a prefab"]);
+    assert_eq!((&*merged.get("Crate/Lid", "hp"), merged.orphan_count()), ("5", 0));
+}
+
+#[test]
+fn an_override_on_an_unpacked_instance_conflicts_and_is_kept_as_an_orphan() {
+    let unpack = |scene: &Open| scene.on("Guard", |editor, guard| editor.unpack(guard, true));
+    either_way(
+        &Project::new(),
+        unpack,
+        |it| it.set("Guard/Gun", "hp", "5"),
+        1,
+        &["hp = 5", "no prefab"],
+        |merged| {
+            assert_eq!((&*merged.get("Guard/Gun", "hp"), merged.orphan_count()), ("80", 1));
+        },
+    );
+}
+
+#[test]
+fn two_prefabs_made_of_one_object_conflict() {
+    let project = Project::new();
+    let (outcome, merged) =
+        project.merge(|it| it.make_prefab("Crate", "Prop:A"), |it| it.make_prefab("Crate", "Prop:B"));
+    outcome.says(1, &["Crate.prefab", "Prop:A", "Prop:B"]);
+    assert!(merged.paths().ends_with("Door Crate Crate/Lid"));
+}
+
+#[test]
+fn a_prefab_merges_its_key_with_its_content() {
+    let project = Project::new();
+    let (path, base) = ("Item/Gun.prefab", project.read("Item/Gun.prefab"));
+    project.write("base", &base);
+    project.edit(path, |gun| gun.0.set_key("Item:Rifle".parse().unwrap()).unwrap());
+    project.write("theirs", project.read(path));
+    project.write(path, &base);
+    project.edit(path, |gun| gun.set("Gun", "hp", "5"));
+    project.run("merge base Item/Gun.prefab theirs").says(0, &[]);
+    project.run("diff base Item/Gun.prefab").says(0, &["key: Item:Gun -> Item:Rifle", "former_keys", "hp: 80 -> 5"]);
+    project.write("theirs", project.text("theirs").replace("Rifle", "Pistol"));
+    project.run("merge base Item/Gun.prefab theirs").says(1, &["ours:   Item:Rifle", "theirs: Item:Pistol"]);
+}
