@@ -9,12 +9,14 @@ use super::Three;
 use super::merge::{ConflictKind, Conflicts};
 use super::names::{Names, UNSET, attribute_name, prefab_text};
 use crate::identity::Id;
-use crate::layer::{Attr, Record, Records};
+use crate::layer::{Anchor, Attr, Record, Records};
 
 /// What a side did that needs a thing to exist.
 enum Need {
     /// It changed the thing's record.
     Edit,
+    /// It deleted the thing, which only a restructuring can lose.
+    Removal,
     Child(Id),
     Reference(Id),
 }
@@ -47,6 +49,7 @@ fn needs(base: &Records, side: &Records) -> Vec<(Id, Need)> {
     for id in side.keys().chain(reverted) {
         let [old, new] = [base, side].map(|records| records.get(id).unwrap_or(&blank));
         if old == new || new.removed {
+            needs.extend((new.removed && !old.removed).then_some((*id, Need::Removal)));
             continue;
         }
         let id_map = |record: &Record| record.instance.as_ref().map(|instance| instance.ids.clone());
@@ -56,11 +59,15 @@ fn needs(base: &Records, side: &Records) -> Vec<(Id, Need)> {
         needs.extend(new.parent_id().filter(|_| old.parent != new.parent).map(|parent| (parent, Need::Child(*id))));
         needs.extend(references(new).difference(&references(old)).map(|target| (*target, Need::Reference(*id))));
     }
+    let pinned = pinned(side);
+    let deleted = base.iter().filter(|(id, record)| record.own && own(side, id.owner).is_none() && !pinned.contains(&id.owner));
+    needs.extend(deleted.map(|(id, _)| (*id, Need::Removal)));
     needs
 }
 
 fn describe(target: Id, need: &Need, base: &Records, side: &Records, names: &Names) -> String {
     match need {
+        Need::Removal => "deleted".into(),
         Need::Child(child) => format!("put {} there", names.path(*child)),
         Need::Reference(from) => format!("refers to it from {}", names.path(*from)),
         Need::Edit => {
@@ -84,14 +91,20 @@ pub fn settle(base: &Records, taker: &mut Records, worker: &Records, we_took: bo
         let Some(was) = own(base, target.owner) else { continue };
         let (kind, taken) = match own(taker, target.owner) {
             None if !pinned.contains(&target.owner) => {
+                if matches!(need, Need::Removal) {
+                    continue;
+                }
                 deleted.push(target.owner);
                 (ConflictKind::Deleted, "deleted".into())
             }
             // It lives on as a member, which its UUID alone still finds.
-            None if !target.is_member() && !matches!(need, Need::Edit) => continue,
+            None if !target.is_member() && matches!(need, Need::Child(_) | Need::Reference(_)) => continue,
             None => {
                 let edited = worker.get(&target).filter(|_| !target.is_member());
                 patches.extend(edited.map(|edited| (target, as_override(was, edited))));
+                if edited.is_some_and(|edited| is_reanchored(was, edited)) {
+                    continue;
+                }
                 (ConflictKind::Restructured, "moved it into a prefab".into())
             }
             Some(_) if !target.is_member() => continue,
@@ -124,6 +137,21 @@ pub fn settle(base: &Records, taker: &mut Records, worker: &Records, we_took: bo
 fn pinned(records: &Records) -> HashSet<Uuid> {
     let instances = records.values().filter_map(|record| record.instance.as_ref());
     instances.flat_map(|instance| instance.ids.pinned_results()).collect()
+}
+
+/// Whether only its place among inherited siblings changed, as when one of them is applied. An override can say that.
+fn is_reanchored(old: &Record, new: &Record) -> bool {
+    changed_attrs(old, new).into_iter().eq([Attr::Position])
+        && old.instance == new.instance
+        && new.position.is_some_and(|position| position.anchor != Anchor::End)
+}
+
+/// Drops the removals of members whose instance the other side deleted.
+pub fn drop_needless_removals(base: &Records, merged: &mut Records) {
+    let pinned = pinned(merged);
+    let is_deleted = |uuid| own(base, uuid).is_some() && own(merged, uuid).is_none() && !pinned.contains(&uuid);
+    let needless: Vec<Id> = merged.iter().filter(|(id, it)| it.removed && is_deleted(id.owner)).map(|(id, _)| *id).collect();
+    needless.iter().for_each(|id| _ = merged.remove(id));
 }
 
 /// The edits of an own thing, for the member that has taken its UUID.

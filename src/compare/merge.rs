@@ -131,10 +131,11 @@ fn merge_records(sides: Three<&Records>, conflicts: &mut Conflicts) -> Records {
         let (settled, sides) = (conflicts.list.len(), Three { base, ours: &ours, theirs: &theirs });
         let ids: BTreeSet<Id> = ours.keys().chain(theirs.keys()).copied().collect();
         let merge_one = |id| Some((id, records::merge(id, sides.map(|records| records.get(&id)), conflicts)?));
-        let merged: Records = ids.into_iter().filter_map(merge_one).collect();
+        let mut merged: Records = ids.into_iter().filter_map(merge_one).collect();
         let mut moves = loops::clashing_moves(&merged, sides);
         moves.retain(|(their_move, _)| undone.insert(*their_move));
         if moves.is_empty() {
+            deletions::drop_needless_removals(base, &mut merged);
             return merged;
         }
         // The next round finds these again.
