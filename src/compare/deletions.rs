@@ -60,7 +60,8 @@ fn needs(base: &Records, side: &Records) -> Vec<(Id, Need)> {
         needs.extend(references(new).difference(&references(old)).map(|target| (*target, Need::Reference(*id))));
     }
     let pinned = pinned(side);
-    let deleted = base.iter().filter(|(id, record)| record.own && own(side, id.owner).is_none() && !pinned.contains(&id.owner));
+    let deleted =
+        base.iter().filter(|(id, record)| record.own && own(side, id.owner).is_none() && !pinned.contains(&id.owner));
     needs.extend(deleted.map(|(id, _)| (*id, Need::Removal)));
     needs
 }
@@ -150,7 +151,8 @@ fn is_reanchored(old: &Record, new: &Record) -> bool {
 pub fn drop_needless_removals(base: &Records, merged: &mut Records) {
     let pinned = pinned(merged);
     let is_deleted = |uuid| own(base, uuid).is_some() && own(merged, uuid).is_none() && !pinned.contains(&uuid);
-    let needless: Vec<Id> = merged.iter().filter(|(id, it)| it.removed && is_deleted(id.owner)).map(|(id, _)| *id).collect();
+    let needless: Vec<Id> =
+        merged.iter().filter(|(id, it)| it.removed && is_deleted(id.owner)).map(|(id, _)| *id).collect();
     needless.iter().for_each(|id| _ = merged.remove(id));
 }
 

@@ -209,12 +209,14 @@ impl Batch {
             self.files[at].prefabs().filter_map(|prefab| self.directory.find(prefab).copied()).collect()
         });
         self.check_sizes(edit.cache, &order)?;
-        let (mut slots, mut listed) = (HashMap::new(), Vec::new());
+        let (mut slots, mut listed, pending) = (HashMap::new(), Vec::new(), edit.unpublished.len());
         for at in order.into_iter().filter(|at| *at >= first) {
             let parsed = &mut self.files[at];
             let records =
                 migrated(&edit.cache.schema, std::mem::take(&mut parsed.file.records), parsed, &mut self.report);
-            slots.insert(at, install_one(edit, parsed, records)?);
+            // A refused prefab is empty until the load is taken back, and must not reach those that wait for it.
+            let slot = install_one(edit, parsed, records).inspect_err(|_| edit.unpublished.truncate(pending))?;
+            slots.insert(at, slot);
             if let (Head::Prefab(head), Some(path)) = (&parsed.file.head, &parsed.path) {
                 listed.push(Listed {
                     id: parsed.file.id,

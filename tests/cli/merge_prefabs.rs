@@ -58,7 +58,8 @@ fn an_override_on_an_unpacked_instance_conflicts_and_is_kept_as_an_orphan() {
 
 #[test]
 fn a_deletion_is_not_lost_to_a_restructuring() {
-    let (project, unpack) = (Project::new(), |scene: &Open| scene.on("Guard", |editor, guard| editor.unpack(guard, true)));
+    let (project, unpack) =
+        (Project::new(), |scene: &Open| scene.on("Guard", |editor, guard| editor.unpack(guard, true)));
     project.merge(unpack, |it| it.destroy("Guard/Hat")).0.says(1, &["Guard/Hat", "theirs: deleted"]);
     let (outcome, _) = project.merge(|it| it.destroy("Crate/Lid"), |it| it.make_prefab("Crate", "Prop:Crate"));
     outcome.says(1, &["Crate/Lid", "ours:   deleted"]);

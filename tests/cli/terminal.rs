@@ -8,7 +8,10 @@ const NAME: &str = "a\"b\\\n\u{1b}[31m<i>";
 
 #[test]
 fn every_command_has_help_and_a_place_in_the_manual() {
-    let (project, manual) = (Project::empty(), [include_str!("../../docs/tool.md"), include_str!("../../docs/version-control.md")].concat());
+    let (project, manual) = (
+        Project::empty(),
+        [include_str!("../../docs/tool.md"), include_str!("../../docs/version-control.md")].concat(),
+    );
     let help = project.run("--help").says(0, &["Exit status"]).out;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands: Vec<&str> =

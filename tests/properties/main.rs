@@ -6,6 +6,7 @@ mod checks;
 mod dice;
 mod edits;
 mod kinds;
+mod merging;
 mod mirror;
 mod reload;
 mod snapshot;
