@@ -46,6 +46,7 @@ fn one_branch_deletes_what_the_other_edits() {
     assert_eq!(project.open("level.scene").get("Door", "hp"), "5");
     shell(&project, "git diff --cached").says(0, &["level.scene"]);
     shell(&project, "git diff HEAD").says(0, &["+ Door"]);
+    shell(&project, "git checkout --merge level.scene").says(0, &["1 conflict", "Door Stats"]);
     shell(&project, "git add level.scene; git commit -qm Merged").says(0, &[]);
 }
 

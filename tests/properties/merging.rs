@@ -59,9 +59,10 @@ impl Branch {
             Action::MoveBefore => edit(&|editor| editor.place(thing, editor.collection.parent(other), Some(other))),
             Action::Destroy => edit(&|editor| editor.destroy(thing)),
             Action::Unpack => edit(&|editor| editor.unpack(thing, false)),
-            Action::Set(path, value) => {
-                edit(&|editor| editor.update(thing, path, &Update::Set(None, editor.admit(value))))
-            }
+            Action::Set(path, value) => edit(&|editor| {
+                let value = editor.admit(value);
+                editor.update(thing, path, &Update::Set(None, value))
+            }),
         }
     }
 }
@@ -83,7 +84,7 @@ enum Action {
 struct Step {
     action: Action,
     thing: Uuid,
-    /// Where it moves, or what it refers to.
+    /// Where it moves, or what it refers to; else the thing itself.
     other: Uuid,
 }
 
@@ -100,10 +101,7 @@ impl Touched {
         let lineage = |uuid| std::iter::successors(Some(uuid), parent);
         let (Step { action, thing, other }, mut touched) = (step, Self::default());
         let (mut written, siblings) = (Vec::new(), |uuid| (parent(uuid).unwrap_or_default(), "children"));
-        touched.read.extend(lineage(*thing).map(|uuid| (uuid, "existence".into())));
-        if matches!(action, Action::MoveUnder | Action::MoveBefore | Action::Set(..)) {
-            touched.read.extend(lineage(*other).map(|uuid| (uuid, "existence".into())));
-        }
+        touched.read.extend(lineage(*thing).chain(lineage(*other)).map(|uuid| (uuid, "existence".into())));
         match action {
             Action::Rename(_) => written.push((*thing, "name")),
             Action::Set(path, _) => written.push((*thing, path)),
@@ -149,7 +147,8 @@ fn draw(branch: &Branch, things: &[Thing], dice: &mut Dice) -> Option<Step> {
         9 | 10 => Action::MoveBefore,
         _ => Action::Rename(format!("name{}", dice.below(99))),
     };
-    Some(Step { action, thing: thing.uuid, other })
+    let has_other = matches!(action, Action::MoveUnder | Action::MoveBefore | Action::Set(..));
+    Some(Step { action, thing: thing.uuid, other: if has_other { other } else { thing.uuid } })
 }
 
 /// Makes the same random edits on each branch, avoiding what `avoided` holds.
@@ -187,7 +186,7 @@ fn run(seed: u64, is_disjoint: bool) -> (usize, usize) {
         true => history(&[&theirs, &both], 20, &touched, &mut dice),
         false => history(&[&theirs], 20, &nothing, &mut dice),
     };
-    let (why, mut conflicted) = (format!("seed {seed}: {our_steps:#?} and {their_steps:#?}"), 0);
+    let (why, mut conflicted) = (format!("seed {seed}: {our_steps:?} and {their_steps:?}"), 0);
     for (one, other) in [(ours.file(), theirs.file()), (theirs.file(), ours.file())] {
         let (file, conflicts) = merge(Some(&base), &one, &other);
         merged.become_like(format::read(&format::write(&file, Form::Text), &Limits::default()).unwrap());
