@@ -9,6 +9,14 @@ fn committed_header_is_current() {
 }
 
 #[test]
+fn committed_csharp_declarations_are_current() {
+    let read = |path| std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    for (path, text) in prefabric_header::csharp::generate(&read(prefabric_header::path())) {
+        assert!(read(path.clone()) == text, "{path:?} is out of date; run `make header`");
+    }
+}
+
+#[test]
 fn header_compiles_without_warnings_as_c99_and_cpp11() {
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("use.c");

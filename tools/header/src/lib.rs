@@ -1,5 +1,6 @@
 //! Generates the C header from src/ffi.
 
+pub mod csharp;
 pub mod python;
 mod sections;
 

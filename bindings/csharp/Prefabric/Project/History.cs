@@ -1,0 +1,78 @@
+namespace Prefabric;
+
+/// <summary>The transactions and undo steps of a cache.</summary>
+public sealed unsafe class History
+{
+    private readonly pf_cache cache;
+
+    internal History(pf_cache cache) => this.cache = cache;
+
+    /// <summary>Switches undo on, keeping as many steps as fit in about this size. Zero, the default, switches it off.</summary>
+    public void SetLimit(long bytes) =>
+        Check(pf_history_set_limit(cache, bytes >= 0 ? checked((nuint)bytes) : throw new ArgumentOutOfRangeException(nameof(bytes))));
+
+    /// <summary>Opens a transaction, which takes in every edit from any thread. The outermost is one undo step.</summary>
+    public Transaction Begin(string name)
+    {
+        Check(pf_transaction_begin(cache, Utf8(name)));
+        return new Transaction(cache);
+    }
+
+    /// <summary>The number of steps that can be undone.</summary>
+    public int UndoCount => Count(PF_HISTORY_UNDO);
+
+    /// <summary>The number of steps that can be redone.</summary>
+    public int RedoCount => Count(PF_HISTORY_REDO);
+
+    /// <summary>The name of a step that can be undone; index zero is the next.</summary>
+    public string UndoName(int index = 0) => Name(PF_HISTORY_UNDO, index);
+
+    /// <summary>The name of a step that can be redone; index zero is the next.</summary>
+    public string RedoName(int index = 0) => Name(PF_HISTORY_REDO, index);
+
+    /// <summary>Undoes one step. Things come back with their UUIDs and handles.</summary>
+    public void Undo() => Check(pf_history_step(cache, PF_HISTORY_UNDO));
+
+    /// <summary>Redoes one step.</summary>
+    public void Redo() => Check(pf_history_step(cache, PF_HISTORY_REDO));
+
+    private int Count(uint direction)
+    {
+        nuint count;
+        Check(pf_history_count(cache, direction, &count));
+        return Length(count);
+    }
+
+    private string Name(uint direction, int index) =>
+        ReadText((text, capacity, length) => pf_history_name(cache, direction, Index(index), text, capacity, length));
+}
+
+/// <summary>Edits that take effect together. Disposing it before the commit takes them back. Close the innermost first.</summary>
+public sealed class Transaction : IDisposable
+{
+    private readonly object gate = new();
+    // Borrowed, so that the transaction can be closed after its cache is disposed; null once it is closed.
+    private pf_cache? cache = new();
+
+    internal Transaction(pf_cache owner) => cache.Borrow(owner, owner.DangerousGetHandle());
+
+    /// <summary>Keeps the edits. If that fails, the transaction stays open.</summary>
+    public void Commit()
+    {
+        lock (gate) Close(pf_transaction_commit(cache ?? throw new ObjectDisposedException(nameof(Transaction))));
+    }
+
+    /// <summary>Takes the edits back, unless they were committed. It throws, and stays open, if a view is in the way.</summary>
+    public void Dispose()
+    {
+        lock (gate)
+            if (cache != null) Close(pf_transaction_roll_back(cache));
+    }
+
+    private void Close(uint status)
+    {
+        Check(status);
+        cache?.Dispose();
+        cache = null;
+    }
+}

@@ -1,0 +1,105 @@
+namespace Prefabric;
+
+/// <summary>A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their IDs.</summary>
+public sealed unsafe class Prefab : IDisposable
+{
+    internal Prefab(pf_prefab prefab, NativeHandle origin)
+    {
+        prefab.Reader = origin.Reader;
+        Raw = prefab;
+        var inside = new pf_collection();
+        inside.Borrow(prefab, pf_prefab_collection(prefab));
+        Collection = new Collection(inside, isBorrowed: true);
+    }
+
+    internal pf_prefab Raw { get; }
+
+    /// <summary>The inside of the prefab, until this is disposed. An edit there reaches every instance.</summary>
+    public Collection Collection { get; }
+
+    /// <summary>Its UUID.</summary>
+    public Guid Id => Collection.Id;
+
+    /// <summary>The root object of <see cref="Collection"/>.</summary>
+    public SceneObject Root
+    {
+        get
+        {
+            ulong root;
+            Check(pf_prefab_root(Raw, &root));
+            return new SceneObject(Collection, root);
+        }
+    }
+
+    /// <summary>Its key. When it is changed, the old one becomes a former key, which still finds it.</summary>
+    public PrefabKey Key
+    {
+        get => ReadText((text, capacity, length) => pf_prefab_key(Raw, text, capacity, length));
+        set => Check(pf_prefab_set_key(Raw, value.Raw));
+    }
+
+    /// <summary>The path of the model that it was last imported from, or "". It comes from the prefab's file.</summary>
+    public string Source => ReadText((text, capacity, length) => pf_prefab_source(Raw, text, capacity, length));
+
+    /// <summary>The keys that it had before, oldest first.</summary>
+    public PrefabKey[] GetFormerKeys() =>
+        [.. TakeReport(pf_prefab_former_keys(Raw, out var report), report).Select(entry => PrefabKey.Parse(entry.Path))];
+
+    /// <summary>Lists the loaded prefabs and open scenes that depend on it and, if asked, the folder's other files.</summary>
+    public IReadOnlyList<ReportEntry> ListDependents(bool readFiles = false) =>
+        TakeReport(pf_prefab_dependents(Raw, Flag(readFiles, PF_DEPENDENTS_READ_FILES), out var report), report);
+
+    /// <summary>Makes an independent prefab with the same content and a new UUID.</summary>
+    public Prefab Copy(PrefabKey key)
+    {
+        Check(pf_prefab_copy(Raw, key.Raw, out pf_prefab copy));
+        return new Prefab(copy, Raw);
+    }
+
+    /// <summary>Flattens it as it is now. The report warns of what the template lacks.</summary>
+    public Template CreateTemplate(ICollection<ReportEntry>? report = null)
+    {
+        TakeReport(pf_template_create(Raw, out var flat, out var entries), entries, report);
+        return new Template(flat);
+    }
+
+    /// <summary>Updates an imported prefab, and all that uses it, from a new version of its model.</summary>
+    /// <param name="document">The model.</param>
+    /// <param name="scene">Null for the scene that was imported before.</param>
+    /// <param name="mapping">Matches that you know: a part's UUID in the prefab, and its index in the document.</param>
+    /// <param name="dryRun">Makes the report and changes nothing.</param>
+    public IReadOnlyList<ReportEntry> Reimport(
+        Document document, int? scene = null, IEnumerable<(Guid Id, int Index)>? mapping = null, bool dryRun = false)
+    {
+        pf_known_part[] known = (mapping ?? []).Select(part => new pf_known_part
+        {
+            struct_size = (uint)sizeof(pf_known_part),
+            id = part.Id.ToNative(),
+            index = Index(part.Index),
+        }).ToArray();
+        using var arena = new Arena();
+        var options = new pf_reimport_options { struct_size = (uint)sizeof(pf_reimport_options) };
+        options.flags = Flag(dryRun, PF_REIMPORT_DRY_RUN);
+        options.mapping = arena.Copy(known, out options.mapping_count);
+        return TakeReport(pf_prefab_reimport(Raw, Required(document).Raw, Index(scene), &options, out var report), report);
+    }
+
+    /// <summary>The asset reference of each mesh, skin or animation of an imported prefab. They survive a re-import.</summary>
+    public Asset[] GetAssets(DocumentPart part) =>
+        ReadList<Asset>((assets, capacity, count) => pf_prefab_assets(Raw, (uint)part, (pf_asset*)assets, capacity, count));
+
+    /// <summary>Gives up this reference. The prefab stays in the cache until <see cref="PrefabCache.UnloadUnused"/>.</summary>
+    public void Dispose()
+    {
+        Collection.Raw.Dispose();
+        Raw.Dispose();
+    }
+
+    /// <summary>The result of a search, for which finding nothing is no error.</summary>
+    internal static Prefab? Found(uint status, pf_prefab prefab, NativeHandle origin, pf_report entries, ICollection<ReportEntry>? report)
+    {
+        if (status == PF_ERROR_NOT_FOUND) return null;
+        TakeReport(status, entries, report);
+        return new Prefab(prefab, origin);
+    }
+}

@@ -1,0 +1,192 @@
+namespace Prefabric;
+
+/// <summary>An object of a scene or prefab. It keeps its collection from the collector, and needs no disposing.</summary>
+public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
+{
+    private readonly Collection? collection;
+
+    internal SceneObject(Collection collection, ulong bits) => (this.collection, Handle) = (collection, new Handle(bits));
+
+    /// <summary>Its collection.</summary>
+    public Collection Collection => collection ?? throw new InvalidOperationException("A default SceneObject names nothing.");
+
+    /// <summary>Its handle, for a field of kind ref.</summary>
+    public Handle Handle { get; }
+
+    private pf_collection Owner => Collection.Raw;
+
+    private ulong Bits => Handle.Bits;
+
+    /// <summary>Whether it exists now. A member that was removed is alive again when it returns.</summary>
+    public bool IsAlive => collection != null && !Owner.IsClosed && collection.KindOf(Handle) == HandleKind.Object;
+
+    /// <summary>Its permanent UUID.</summary>
+    public Guid Id => Collection.IdOf(Handle);
+
+    /// <summary>Where it comes from; null for a scene's own object.</summary>
+    public Link? Link => Collection.LinkOf(Handle);
+
+    /// <summary>Its name, which need not be unique.</summary>
+    public string Name
+    {
+        get
+        {
+            var (owner, bits) = (Owner, Bits);
+            return ReadText((text, capacity, length) => pf_object_name(owner, bits, text, capacity, length));
+        }
+        set => Check(pf_object_set_name(Owner, Bits, Utf8(value)));
+    }
+
+    /// <summary>Its parent, or null for a root. <see cref="Move"/> changes it.</summary>
+    public SceneObject? Parent
+    {
+        get
+        {
+            ulong parent;
+            Check(pf_object_parent(Owner, Bits, &parent));
+            return Collection.ObjectOrNull(parent);
+        }
+    }
+
+    /// <summary>What is true of it. Later versions may set more bits.</summary>
+    public ObjectFlags Flags
+    {
+        get
+        {
+            uint flags;
+            Check(pf_object_flags(Owner, Bits, &flags));
+            return (ObjectFlags)flags;
+        }
+    }
+
+    /// <summary>Its own visibility flag.</summary>
+    public bool Visible
+    {
+        get => (Flags & ObjectFlags.Visible) != 0;
+        set => Check(pf_object_set_visible(Owner, Bits, Flag(value)));
+    }
+
+    /// <summary>Whether it and its subtree stay out of files and prefabs.</summary>
+    public bool DoNotSave
+    {
+        get => (Flags & ObjectFlags.DoNotSave) != 0;
+        set => Check(pf_object_set_do_not_save(Owner, Bits, Flag(value)));
+    }
+
+    /// <summary>Whether it and all its ancestors are visible.</summary>
+    public bool IsShown
+    {
+        get
+        {
+            uint shown;
+            Check(pf_object_is_shown(Owner, Bits, &shown));
+            return shown != 0;
+        }
+    }
+
+    /// <summary>Its local transform, runtime writes included. Setting it records the parts that changed.</summary>
+    public LocalTransform Transform
+    {
+        get
+        {
+            LocalTransform transform;
+            Check(pf_object_transform(Owner, Bits, (pf_transform*)&transform));
+            return transform;
+        }
+        set => Check(pf_object_set_transform(Owner, Bits, (pf_transform*)&value));
+    }
+
+    /// <summary>Its local position. Setting it records the value even if it is the same.</summary>
+    public Vec3 Translation
+    {
+        get => Transform.Translation;
+        set => Check(pf_object_set_translation(Owner, Bits, (float*)&value));
+    }
+
+    /// <summary>Its local rotation. Setting it records the value even if it is the same.</summary>
+    public Quat Rotation
+    {
+        get => Transform.Rotation;
+        set => Check(pf_object_set_rotation(Owner, Bits, (float*)&value));
+    }
+
+    /// <summary>Its local scale. Setting it records the value even if it is the same.</summary>
+    public Vec3 Scale
+    {
+        get => Transform.Scale;
+        set => Check(pf_object_set_scale(Owner, Bits, (float*)&value));
+    }
+
+    /// <summary>Its world matrix, computed now. For many objects, use <see cref="Collection.ReadWorld"/>.</summary>
+    public Mat4 World
+    {
+        get
+        {
+            Mat4 world;
+            Check(pf_object_world(Owner, Bits, (pf_matrix*)&world));
+            return world;
+        }
+    }
+
+    /// <summary>Writes the transform as a runtime write: it records nothing, and in a prefab it reaches no instance.</summary>
+    public void SetTransformRuntime(LocalTransform transform) =>
+        Check(pf_object_set_transform_runtime(Owner, Bits, (pf_transform*)&transform));
+
+    /// <summary>Turns the runtime writes to it and its components into edits.</summary>
+    public void Capture() => Check(pf_collection_capture(Owner, Bits));
+
+    /// <summary>Its children, in order.</summary>
+    public SceneObject[] GetChildren() => Collection.GetChildren(Bits);
+
+    /// <summary>It and its descendants, depth first in child order.</summary>
+    public SceneObject[] GetSubtree() => Collection.GetSubtree(Bits);
+
+    /// <summary>The first object at a path below it, such as "Arm/Hand", or null.</summary>
+    public SceneObject? Find(string path) => Collection.Find(Bits, path);
+
+    /// <summary>The first object below it with this name, depth first, or null.</summary>
+    public SceneObject? FindName(string name) => Collection.FindName(Bits, name);
+
+    /// <summary>Puts it under a parent (null for a root), just before one of its children (null for last).</summary>
+    public void Move(SceneObject? parent, SceneObject? before = null) => Check(pf_object_move(Owner, Bits, BitsOf(parent), BitsOf(before)));
+
+    /// <summary>Destroys it and its subtree. For a member this records a removal, which can be reverted.</summary>
+    public void Destroy() => Check(pf_object_destroy(Owner, Bits));
+
+    /// <summary>Copies the subtree with new UUIDs into a collection, which may be its own.</summary>
+    public SceneObject Duplicate(Collection target, SceneObject? parent = null)
+    {
+        ulong copy;
+        Check(pf_object_duplicate(Owner, Bits, Required(target).Raw, BitsOf(parent), &copy));
+        return new SceneObject(target, copy);
+    }
+
+    /// <summary>The subtree as text, for <see cref="Collection.Paste"/>.</summary>
+    public string Copy()
+    {
+        Check(pf_object_copy(Owner, Bits, out pf_buffer buffer));
+        return System.Text.Encoding.UTF8.GetString(TakeBytes(buffer));
+    }
+
+    /// <summary>Its handle.</summary>
+    public static implicit operator Handle(SceneObject thing) => thing.Handle;
+    /// <summary>Whether they are the same object.</summary>
+    public static bool operator ==(SceneObject left, SceneObject right) => left.Equals(right);
+    /// <summary>Whether they are different objects.</summary>
+    public static bool operator !=(SceneObject left, SceneObject right) => !left.Equals(right);
+    /// <inheritdoc/>
+    public bool Equals(SceneObject other) => Handle == other.Handle;
+    /// <inheritdoc/>
+    public override bool Equals(object? obj) => obj is SceneObject other && Equals(other);
+    /// <inheritdoc/>
+    public override int GetHashCode() => Handle.GetHashCode();
+    /// <inheritdoc/>
+    public override string ToString() => IsAlive ? $"{Name} ({Id})" : "(dead object)";
+
+    /// <summary>Zero is C's "none", which only null may mean: a default object would silently stand for the roots.</summary>
+    internal static ulong BitsOf(SceneObject? thing)
+    {
+        if (thing is not { } given) return 0;
+        return given.collection != null ? given.Bits : throw new ArgumentException("A default SceneObject names nothing.");
+    }
+}

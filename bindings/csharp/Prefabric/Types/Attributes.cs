@@ -1,0 +1,47 @@
+namespace Prefabric;
+
+/// <summary>The name that files know a type, field or enum member by, if it is not its name in C#.</summary>
+[AttributeUsage(AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Field)]
+public sealed class StoredNameAttribute(string name) : Attribute
+{
+    /// <summary>The name.</summary>
+    public string Name { get; } = name;
+}
+
+/// <summary>A name that a type, field or enum member had before. Stored values follow the rename.</summary>
+[AttributeUsage(AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Field, AllowMultiple = true)]
+public sealed class FormerNameAttribute(string name) : Attribute
+{
+    /// <summary>The name.</summary>
+    public string Name { get; } = name;
+    /// <summary>The version of the type that gave the name up, from 2. Zero means this one, unless the registry knows it.</summary>
+    public int Version { get; set; }
+}
+
+/// <summary>The version of a type. Without it the registry counts: 1, and one more for each definition with new renames.</summary>
+[AttributeUsage(AttributeTargets.Struct | AttributeTargets.Enum)]
+public sealed class TypeVersionAttribute(int version) : Attribute
+{
+    /// <summary>The version, from 1.</summary>
+    public int Version { get; } = version;
+}
+
+/// <summary>The kind of a field, where its C# type does not say it: "string" or "array&lt;ref&gt;" on a <see cref="Value"/>.</summary>
+[AttributeUsage(AttributeTargets.Field)]
+public sealed class KindAttribute(string kind) : Attribute
+{
+    /// <summary>The kind.</summary>
+    public string Kind { get; } = kind;
+}
+
+/// <summary>The default of a field, as JSON. It wins over what the struct's parameterless constructor sets.</summary>
+[AttributeUsage(AttributeTargets.Field)]
+public sealed class DefaultJsonAttribute(string json) : Attribute
+{
+    /// <summary>The JSON.</summary>
+    public string Json { get; } = json;
+}
+
+/// <summary>The field is zero on spawn, never saved or compared, and kept through re-instancing.</summary>
+[AttributeUsage(AttributeTargets.Field)]
+public sealed class TransientAttribute : Attribute;

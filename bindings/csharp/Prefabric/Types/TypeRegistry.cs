@@ -1,0 +1,104 @@
+namespace Prefabric;
+
+/// <summary>A registry of your structs and enums.</summary>
+public sealed unsafe class TypeRegistry : IDisposable
+{
+    /// <summary>Creates a registry that holds only the library's own types, whose names start with "pf.".</summary>
+    public TypeRegistry()
+    {
+        Check(pf_types_create(out pf_types types));
+        Raw = types;
+    }
+
+    internal TypeRegistry(pf_types types) => Raw = types;
+
+    internal pf_types Raw { get; }
+
+    /// <summary>Registers a C# struct or enum, and those that it holds by value.</summary>
+    public void Define<T>() where T : unmanaged => Define(TypeDefinition.Of<T>());
+
+    /// <summary>Registers new types, all or none. Repeating a registered definition does nothing.</summary>
+    public void Define(params TypeDefinition[] definitions)
+    {
+        using var arena = new Arena();
+        Check(pf_types_define(Raw, TypeDefinition.ToNative(definitions, arena), (nuint)definitions.Length));
+    }
+
+    /// <summary>As <see cref="Define{T}"/>, but it may change registered types. Every value is re-instanced.</summary>
+    public IReadOnlyList<ReportEntry> Redefine<T>() where T : unmanaged => Redefine(TypeDefinition.Of<T>());
+
+    /// <summary>Registers, changes or renames types. Every value that uses them is re-instanced, and the report says how.</summary>
+    public IReadOnlyList<ReportEntry> Redefine(params TypeDefinition[] definitions)
+    {
+        using var arena = new Arena();
+        pf_type_def* raw = TypeDefinition.ToNative(definitions, arena);
+        return TakeReport(pf_types_redefine(Raw, raw, (nuint)definitions.Length, out var report), report);
+    }
+
+    /// <summary>Copies of all the definitions, with the library's own. A type keeps its index when it is renamed.</summary>
+    public IReadOnlyList<TypeDefinition> List()
+    {
+        using var lease = Raw.Hold();
+        return Tabulate(pf_types_count(Raw), index =>
+        {
+            var info = new pf_type_info { struct_size = (uint)sizeof(pf_type_info) };
+            Check(pf_types_at(Raw, index, &info));
+            return TypeDefinition.From(Raw, info);
+        });
+    }
+
+    /// <summary>A copy of the definition with this name, or null.</summary>
+    public TypeDefinition? Find(string name)
+    {
+        using var lease = Raw.Hold();
+        var info = new pf_type_info { struct_size = (uint)sizeof(pf_type_info) };
+        uint status = pf_types_find(Raw, Utf8(name), &info);
+        if (status == PF_ERROR_NOT_FOUND) return null;
+        Check(status);
+        return TypeDefinition.From(Raw, info);
+    }
+
+    /// <summary>A struct with the type's defaults. The values in it live until this registry is disposed.</summary>
+    public T Defaults<T>() where T : unmanaged
+    {
+        T value;
+        Check(pf_types_defaults(Raw, Kind<T>.Name, &value, Kind<T>.Size));
+        return value;
+    }
+
+    /// <summary>The size and alignment of any kind.</summary>
+    public (int Size, int Align) Measure(string kind)
+    {
+        nuint size, align;
+        Check(pf_types_measure(Raw, Utf8(kind), &size, &align));
+        return (Length(size), Length(align));
+    }
+
+    /// <summary>Writes your types, with their versions and renames, to a types file, atomically.</summary>
+    public void Save(string path) => Check(pf_types_save(Raw, Utf8(path)));
+
+    /// <summary>The bytes of the types file.</summary>
+    public byte[] SaveBytes()
+    {
+        Check(pf_types_save_memory(Raw, out pf_buffer buffer));
+        return TakeBytes(buffer);
+    }
+
+    /// <summary>Adds the types of a types file, all or none. A registered type of an earlier version is redefined.</summary>
+    public IReadOnlyList<ReportEntry> Load(string path, Limits? limits = null)
+    {
+        pf_limits caps = Limits.ToNative(limits);
+        return TakeReport(pf_types_load(Raw, Utf8(path), &caps, out var report), report);
+    }
+
+    /// <summary>As <see cref="Load"/>, from the bytes of the file.</summary>
+    public IReadOnlyList<ReportEntry> LoadBytes(byte[] bytes, Limits? limits = null)
+    {
+        pf_limits caps = Limits.ToNative(limits);
+        fixed (byte* start = Required(bytes))
+            return TakeReport(pf_types_load_memory(Raw, start, (nuint)bytes.Length, &caps, out var report), report);
+    }
+
+    /// <summary>Gives up this reference. Caches that use the registry keep it alive.</summary>
+    public void Dispose() => Raw.Dispose();
+}
