@@ -86,10 +86,10 @@ impl Editor<'_> {
         let mut is_free =
             |editor: &mut Self, uuid: Uuid| editor.collection.locate_uuid(uuid).is_none() && taken.insert(uuid);
         for member in new.shape.members.iter().skip(1) {
-            if !wanted.contains_key(&member.uuid) {
+            wanted.entry(member.uuid).or_insert_with(|| {
                 let usual = ids.map(instance, member.uuid);
-                wanted.insert(member.uuid, if is_free(self, usual) { usual } else { self.fresh_uuid() });
-            }
+                if is_free(self, usual) { usual } else { self.fresh_uuid() }
+            });
         }
         for (old, new) in pairs.iter().filter(|(old, new)| old != new) {
             let vacated = ids.map(instance, *new);
