@@ -1,0 +1,118 @@
+"""Nested prefabs, overrides, stable IDs, save games and glTF import for any engine."""
+
+from . import _raw
+from ._builder import DocumentBuilder
+from ._cache import PrefabCache, RemapRow
+from ._collection import Collection, Event, World
+from ._component import Component
+from ._definitions import EnumType, Field, Rename, StructType
+from ._document import Document
+from ._errors import (
+    BadHandleError,
+    BusyError,
+    ConflictError,
+    CycleError,
+    DamagedError,
+    Error,
+    FileError,
+    InternalError,
+    InvalidArgumentError,
+    LimitError,
+    NotFoundError,
+    RefusedError,
+    TooNewError,
+    UnsupportedError,
+    WrongTypeError,
+)
+from ._game import Game
+from ._handle import Handle
+from ._history import History
+from ._inspect import Provenance
+from ._keys import KeyRules, PrefabKey
+from ._mesh import Mesh, Primitive, Stream
+from ._object import Object
+from ._parts import Animation, Camera, Channel, Image, Light, Node, Scene, Skin
+from ._prefab import Prefab
+from ._raw import Attribute, Change, EntryKind, Interpolation, Layer, LightKind, Part, Projection, Property, Stage
+from ._reinstancer import Reinstancer
+from ._report import Entry
+from ._template import Template, TemplateColumn, TemplateMember, derive_id
+from ._types import TypeRegistry
+from ._uids import UidRegistry
+from ._values import Asset, Limits, Link, Transform, Typed
+from ._view import View
+
+__version__: str = _raw.pf_version().decode()
+
+__all__ = [
+    "Animation",
+    "Asset",
+    "Attribute",
+    "BadHandleError",
+    "BusyError",
+    "Camera",
+    "Change",
+    "Channel",
+    "Collection",
+    "Component",
+    "ConflictError",
+    "CycleError",
+    "DamagedError",
+    "Document",
+    "DocumentBuilder",
+    "Entry",
+    "EntryKind",
+    "EnumType",
+    "Error",
+    "Event",
+    "Field",
+    "FileError",
+    "Game",
+    "Handle",
+    "History",
+    "Image",
+    "InternalError",
+    "Interpolation",
+    "InvalidArgumentError",
+    "KeyRules",
+    "Layer",
+    "Light",
+    "LightKind",
+    "LimitError",
+    "Limits",
+    "Link",
+    "Mesh",
+    "Node",
+    "NotFoundError",
+    "Object",
+    "Part",
+    "Prefab",
+    "PrefabCache",
+    "PrefabKey",
+    "Primitive",
+    "Projection",
+    "Property",
+    "Provenance",
+    "RefusedError",
+    "Reinstancer",
+    "RemapRow",
+    "Rename",
+    "Scene",
+    "Skin",
+    "Stage",
+    "Stream",
+    "StructType",
+    "Template",
+    "TemplateColumn",
+    "TemplateMember",
+    "TooNewError",
+    "Transform",
+    "TypeRegistry",
+    "Typed",
+    "UidRegistry",
+    "UnsupportedError",
+    "View",
+    "World",
+    "WrongTypeError",
+    "derive_id",
+]

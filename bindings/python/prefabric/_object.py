@@ -1,0 +1,249 @@
+"""Objects: the nodes of a collection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _inspect
+from . import _raw as raw
+from ._component import Component
+from ._convert import floats
+from ._handle import Handle
+from ._inspect import Provenance
+from ._json import Encoder
+from ._raw import Attribute
+from ._report import Entry, reported
+from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, text
+from ._values import Transform, Typed, from_transform, to_transform
+
+if TYPE_CHECKING:
+    from ._collection import Collection
+    from ._prefab import Prefab
+
+_ATTRIBUTE_KINDS = {Attribute.TRANSLATION: "vec3", Attribute.ROTATION: "quat", Attribute.SCALE: "vec3"}
+
+
+class Object(Handle):
+    """A name, a visibility flag, a transform, ordered children and components.
+
+    On a member of an instance, each edit is an override.
+    """
+
+    __slots__ = ()
+
+    @property
+    def name(self) -> str:
+        return text(raw.pf_object_name, self._collection, self._handle)
+
+    @name.setter
+    def name(self, name: str) -> None:
+        raw.pf_object_set_name(self._collection, self._handle, name)
+
+    # ---- The tree
+
+    @property
+    def parent(self) -> Object | None:
+        """Setting it makes this the last child, or with None the last root. The local transform stays."""
+        return self._collection._optional_object(number(raw.pf_object_parent, self._collection, self._handle))
+
+    @parent.setter
+    def parent(self, parent: Object | None) -> None:
+        self.move(parent)
+
+    def move(self, parent: Object | None, *, before: Object | None = None) -> None:
+        """Puts it under `parent`, just before one of that parent's children, or last."""
+        collection = self._collection
+        raw.pf_object_move(collection, self._handle, collection._handle_of(parent), collection._handle_of(before))
+
+    @property
+    def children(self) -> list[Object]:
+        return self._collection._objects(items(raw.pf_object_children, self._collection, self._handle))
+
+    @property
+    def subtree(self) -> list[Object]:
+        """Itself and its descendants, depth first."""
+        return self._collection._objects(items(raw.pf_collection_objects, self._collection, self._handle))
+
+    def find(self, path: str) -> Object | None:
+        """The first descendant at a path such as "Arm/Hand"."""
+        found = number(raw.pf_collection_find_path, self._collection, self._handle, path)
+        return self._collection._optional_object(found)
+
+    def find_name(self, name: str) -> Object | None:
+        """The first descendant with this name, depth first."""
+        found = number(raw.pf_collection_find_name, self._collection, self._handle, name)
+        return self._collection._optional_object(found)
+
+    def destroy(self) -> None:
+        """Destroys it and its subtree."""
+        raw.pf_object_destroy(self._collection, self._handle)
+
+    def duplicate(self, into: Object | Collection | None = None) -> Object:
+        """Copies the subtree with new UUIDs: under an object, as a root of a collection, or else as a sibling."""
+        place = self.parent or self._collection if into is None else into
+        target, parent = (place.collection, place.handle) if isinstance(place, Handle) else (place, 0)
+        copy = number(raw.pf_object_duplicate, self._collection, self._handle, target, parent)
+        return Object(target, copy)
+
+    def copy(self) -> str:
+        """The subtree as text, for `Collection.paste` in any cache or process."""
+        return buffer_bytes(created(raw.pf_object_copy, self._collection, self._handle)).decode()
+
+    # ---- Components
+
+    def add(self, type: str, fields: Mapping[str, Any] | None = None, /, **more: Any) -> Component:
+        """Adds a component. The fields that you name are set, and the others follow the type's defaults."""
+        collection, values = self._collection, {**(fields or {}), **more}
+        if not values:
+            return Component(collection, number(raw.pf_component_add, collection, self._handle, type, None, 0))
+        # Checking first means that no failure is left to roll back, which would take other threads' edits along.
+        json, schema = collection._encoder().text(type, values), collection._schema()
+        trial = Encoder(schema, lambda _: None).text("any", Typed(type, values))
+        raw.pf_value_release(number(raw.pf_value_from_json, schema.types, "any", trial))
+        with collection._project.one_step():
+            component = self.add(type)
+            raw.pf_field_set_json(collection, component.handle, "", json)
+        return component
+
+    def get(self, type: str) -> Component | None:
+        """Its first component of this type."""
+        found = self.get_all(type)
+        return found[0] if found else None
+
+    def get_all(self, type: str) -> list[Component]:
+        return self._components(type)
+
+    @property
+    def components(self) -> list[Component]:
+        """The inherited ones first, then as they were added."""
+        return self._components(None)
+
+    def _components(self, type: str | None) -> list[Component]:
+        handles = items(raw.pf_object_components, self._collection, self._handle, type)
+        return [Component(self._collection, handle) for handle in handles]
+
+    # ---- Flags
+
+    def _has(self, bit: int) -> bool:
+        return bool(number(raw.pf_object_flags, self._collection, self._handle) & bit)
+
+    @property
+    def visible(self) -> bool:
+        """Its own flag."""
+        return self._has(raw.PF_OBJECT_VISIBLE)
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        raw.pf_object_set_visible(self._collection, self._handle, bool(visible))
+
+    @property
+    def shown(self) -> bool:
+        """Whether it and all its ancestors are visible."""
+        return bool(number(raw.pf_object_is_shown, self._collection, self._handle))
+
+    @property
+    def do_not_save(self) -> bool:
+        """Whether it and its subtree stay out of files and prefabs."""
+        return self._has(raw.PF_OBJECT_DO_NOT_SAVE)
+
+    @do_not_save.setter
+    def do_not_save(self, do_not_save: bool) -> None:
+        raw.pf_object_set_do_not_save(self._collection, self._handle, bool(do_not_save))
+
+    @property
+    def is_instance_root(self) -> bool:
+        """Whether it is the root of an instance that this collection placed."""
+        return self._has(raw.PF_OBJECT_INSTANCE_ROOT)
+
+    @property
+    def is_member(self) -> bool:
+        """Whether it is part of an instance, as its root or below."""
+        return self._has(raw.PF_OBJECT_MEMBER)
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Whether it is the root of an instance whose prefab is missing."""
+        return self._has(raw.PF_OBJECT_PLACEHOLDER)
+
+    # ---- The transform
+
+    @property
+    def transform(self) -> Transform:
+        """Setting it records only the parts that change."""
+        return to_transform(output(raw.pf_object_transform, self._collection, self._handle))
+
+    @transform.setter
+    def transform(self, transform: Transform) -> None:
+        raw.pf_object_set_transform(self._collection, self._handle, from_transform(transform))
+
+    def set_transform_runtime(self, transform: Transform) -> None:
+        """A runtime write: it records nothing, and is not saved unless it is captured."""
+        raw.pf_object_set_transform_runtime(self._collection, self._handle, from_transform(transform))
+
+    @property
+    def translation(self) -> tuple[float, ...]:
+        return self.transform.translation
+
+    @translation.setter
+    def translation(self, xyz: Iterable[float]) -> None:
+        raw.pf_object_set_translation(self._collection, self._handle, floats("translation", xyz, 3))
+
+    @property
+    def rotation(self) -> tuple[float, ...]:
+        return self.transform.rotation
+
+    @rotation.setter
+    def rotation(self, xyzw: Iterable[float]) -> None:
+        raw.pf_object_set_rotation(self._collection, self._handle, floats("rotation", xyzw, 4))
+
+    @property
+    def scale(self) -> tuple[float, ...]:
+        return self.transform.scale
+
+    @scale.setter
+    def scale(self, xyz: Iterable[float]) -> None:
+        raw.pf_object_set_scale(self._collection, self._handle, floats("scale", xyz, 3))
+
+    @property
+    def world(self) -> tuple[float, ...]:
+        """Its world matrix, column after column. For many objects, use `Collection.world`."""
+        return tuple(output(raw.pf_object_world, self._collection, self._handle).m)
+
+    # ---- Instances and overrides
+
+    def overrides(self) -> list[Entry]:
+        """What the collection changes on it and below. An instance root's name, transform and place are not listed."""
+        return reported(raw.pf_override_list, self._collection, self._handle)
+
+    def apply(self, attribute: Attribute | None = None, *, to: Prefab | None = None) -> list[Entry]:
+        """Moves the overrides on it and below, or one attribute's, into its instance's prefab or down `to` another."""
+        if attribute is None:
+            return reported(raw.pf_override_apply_all, self._collection, self._handle, to)
+        return reported(raw.pf_override_apply, self._collection, from_uuid(self.id), attribute, None, to)
+
+    def revert(self, attribute: Attribute | None = None) -> None:
+        """Deletes the overrides and additions on it and below, or the override of one attribute."""
+        if attribute is None:
+            raw.pf_override_revert_all(self._collection, self._handle)
+        else:
+            raw.pf_override_revert(self._collection, from_uuid(self.id), attribute, None)
+
+    def unpack(self, *, completely: bool = False) -> None:
+        """Makes the members of the instance with this root the collection's own: one level, or `completely`."""
+        raw.pf_object_unpack(self._collection, self._handle, flag(completely, raw.PF_UNPACK_COMPLETELY))
+
+    def replace_prefab(self, prefab: Prefab) -> list[Entry]:
+        """Makes the instance with this root an instance of another prefab. Members that match keep their identity."""
+        return reported(raw.pf_object_replace_prefab, self._collection, self._handle, prefab)
+
+    def provenance(self, attribute: Attribute) -> Provenance:
+        """Which layer supplies an attribute."""
+        return _inspect.provenance(self, attribute, None)
+
+    def inherited(self, attribute: Attribute) -> Any:
+        """The value that `revert` would leave in an attribute."""
+        return _inspect.inherited(self, attribute, None, _ATTRIBUTE_KINDS.get(attribute, "any"))
+
+    def _label(self) -> str:
+        return repr(self.name)

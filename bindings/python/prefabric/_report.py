@@ -1,0 +1,70 @@
+"""Reports: the lists of warnings, overrides and orphans that calls return."""
+
+import ctypes as c
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from . import _raw as raw
+from ._convert import expect
+from ._function import Function
+from ._pointer import Pointer
+from ._raw import Attribute, EntryKind
+from ._results import created, from_uuid, optional_uuid, output, own
+
+
+@dataclass(frozen=True, repr=False)
+class Entry:
+    """One line of a report. prefabric.h says what `id`, `other`, `path` and `count` mean for each kind."""
+
+    kind: EntryKind
+    message: str
+    id: UUID | None
+    other: UUID | None
+    attribute: Attribute | None
+    path: str
+    count: int
+
+    def __str__(self) -> str:
+        return self.message
+
+    def __repr__(self) -> str:
+        return f"<Entry {self.kind.name} {self.message!r}>"
+
+
+def entry_arguments(entry: Entry) -> tuple[raw.pf_uuid, int, str | None]:
+    """How the C API names the override or orphan that an entry is about."""
+    expect("entry", entry, Entry)
+    return from_uuid(entry.id), entry.attribute or 0, entry.path or None
+
+
+def _entries(report: Pointer) -> list[Entry]:
+    entries = []
+    with report:
+        for index in range(raw.pf_report_count(report)):
+            entry = output(raw.pf_report_entry, report, index)
+            entries.append(
+                Entry(
+                    kind=EntryKind(entry.kind),
+                    message=entry.message.decode(),
+                    id=optional_uuid(entry.id),
+                    other=optional_uuid(entry.other),
+                    attribute=Attribute(entry.attribute) if entry.attribute else None,
+                    path=entry.path.decode(),
+                    count=entry.count,
+                )
+            )
+    report.close()
+    return entries
+
+
+def reported(function: Function, *arguments: Any) -> list[Entry]:
+    """Calls a function whose last output is a report."""
+    return _entries(created(function, *arguments))
+
+
+def produced(function: Function, *arguments: Any) -> tuple[Pointer, list[Entry]]:
+    """Calls a function whose last outputs are a new opaque pointer and a report."""
+    address, report = function.parameters[-2][1]._type_(), c.POINTER(raw.pf_report)()
+    function(*arguments, address, report)
+    return own(address), _entries(own(report))

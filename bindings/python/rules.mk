@@ -1,0 +1,32 @@
+PYTHON ?= python3
+PYTHON_VENV := $(TOOLS_DIR)/python
+PYTHON_TOOLS := $(PYTHON_VENV)/installed
+PYTHON_LIBRARY = $(abspath $(LIB_DIR))/libprefabric.$(if $(filter Darwin,$(shell uname -s)),dylib,so)
+# Runs a program against the package in the checkout, without installing it.
+PYTHON_ENV = PYTHONPATH=$(abspath bindings/python) PREFABRIC_LIBRARY=$(PYTHON_LIBRARY)
+# Stands before a command that needs the tools. Without them it skips, which is a failure under CI=true.
+WITH_PYTHON_TOOLS = if [ ! -e $(PYTHON_TOOLS) ]; then \
+	echo "$@ skipped: could not make a venv with bindings/python/requirements-test.txt"; [ "$$CI" != true ]; exit; fi;
+
+.PHONY: test-python lint-python demo-python
+
+test: test-python
+lint: lint-python
+
+$(PYTHON_TOOLS): bindings/python/requirements-test.txt
+	rm -f $@
+	-$(PYTHON) -m venv $(PYTHON_VENV) && \
+		$(PYTHON_VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile -r $< && touch $@
+
+# `make test-python PYTEST_ARGS="-k usd"` runs some of the tests.
+test-python: lib $(PYTHON_TOOLS)
+	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) $(PYTHON_VENV)/bin/pytest $(PYTEST_ARGS)
+
+lint-python: $(PYTHON_TOOLS)
+	@$(WITH_PYTHON_TOOLS) $(PYTHON_VENV)/bin/ruff check && $(PYTHON_VENV)/bin/ruff format --check && \
+		$(PYTHON_VENV)/bin/mypy
+
+demo-python: lib
+	rm -rf target/python/demo-project
+	mkdir -p target/python/demo-project
+	$(PYTHON_ENV) $(PYTHON) bindings/python/demo.py "$(MODEL)" target/python/demo-project
