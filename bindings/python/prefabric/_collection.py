@@ -12,7 +12,7 @@ from . import _raw as raw
 from ._component import Component
 from ._convert import Bytes, Path, copy_bytes, integer, listed, packed_floats, path_text
 from ._convert import text as utf8
-from ._errors import LimitError, wrong_type
+from ._errors import wrong_type
 from ._handle import Handle
 from ._json import Decoder, Encoder
 from ._object import Object
@@ -20,7 +20,7 @@ from ._pointer import Pointer, Resource
 from ._project import Project
 from ._raw import Change
 from ._report import Entry, entry_arguments, produced, reported
-from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, table, text, to_uuid
+from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, room, table, text, to_uuid
 from ._schema import Schema
 from ._values import Transform, from_transform, save_flags
 from ._view import View
@@ -135,10 +135,7 @@ class Collection(Resource):
         """Places a number of instances, or one for each Transform or row of its ten floats, in one call."""
         transforms = _transforms(places) if isinstance(places, Iterable | memoryview) else None
         count = integer(0, 2**32 - 1, "places", places) if transforms is None else len(transforms)
-        try:
-            roots = (c.c_uint64 * count)()
-        except MemoryError:
-            raise LimitError(f"there is no memory for {count} instances") from None
+        roots = room(c.c_uint64, count)
         raw.pf_prefab_instantiate(prefab, self, self._handle_of(parent), transforms, count, roots)
         return self._objects(roots)
 

@@ -15,7 +15,7 @@ from ._inspect import Provenance
 from ._json import typed
 from ._raw import Attribute
 from ._report import Entry, produced, reported
-from ._results import from_uuid, items, number, table, text
+from ._results import exposed, from_uuid, items, number, table, text
 from ._schema import INLINE, element_of
 from ._values import Typed
 
@@ -129,7 +129,7 @@ class Component(Handle):
         """A copy of an array or list as C values, for NumPy."""
         kind = self.kind(path)
         item = self._collection._schema().ctype(element_of(kind) or kind)
-        return memoryview(items(raw.pf_field_get_array, self._collection, self._handle, path, item=item))
+        return exposed(items(raw.pf_field_get_array, self._collection, self._handle, path, item=item))
 
     def find_prefab(self, path: str) -> Prefab | None:
         """The prefab that a field of kind prefab names, loaded if need be; None if it is null or missing."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from ._errors import InvalidArgumentError, wrong_type
+from ._errors import InvalidArgumentError, WrongTypeError, wrong_type
 
 S = TypeVar("S", bound=c.Structure)
 Path = str | os.PathLike[str]
@@ -60,9 +60,16 @@ def copy_bytes(data: Bytes) -> bytes:
         raise wrong_type("data", "bytes-like", data) from None
 
 
+def plain(value: Any) -> Any:
+    """A NumPy value or a memoryview as Python's own numbers and lists; anything else as it is."""
+    try:
+        return value.tolist() if hasattr(value, "tolist") else value
+    except NotImplementedError as error:
+        raise WrongTypeError(f"a buffer of structs cannot stand for a sequence ({error})") from None
+
+
 def listed(name: str, values: Any) -> list[Any]:
-    """The items of a sequence. For a NumPy array or a memoryview, they are plain numbers or lists of them."""
-    items = values.tolist() if hasattr(values, "tolist") else values
+    items = plain(values)
     if isinstance(items, str | dict) or not isinstance(items, Iterable):
         raise wrong_type(name, "a sequence", values)
     return list(items)

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 from typing import Any
 from uuid import UUID
 
-from ._convert import expect, integer, listed, text
+from ._convert import expect, integer, listed, plain, text
 from ._errors import WrongTypeError, wrong_type
 from ._handle import Handle
 from ._schema import INLINE, VECTORS, Schema, check_depth, element_of, is_shared
@@ -68,7 +68,7 @@ class Encoder:
         if isinstance(value, enum.Enum):
             return value.name if _is_named(kind) else self._encode(kind, value.value, depth + 1)
         if hasattr(value, "tolist"):
-            return self._encode(kind, value.tolist(), depth + 1)
+            return self._encode(kind, plain(value), depth + 1)
         if isinstance(value, Iterable) and not isinstance(value, str):
             element = element_of(kind) or "f32"
             return [self._encode(element, item, depth + 1) for item in listed("value", value)]

@@ -1,13 +1,15 @@
 """The C API's conventions for outputs. Each helper adds a function's last arguments, and returns what it wrote."""
 
 import ctypes as c
+import mmap
 import struct
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from . import _raw as raw
 from ._convert import expect, make
+from ._errors import LimitError
 from ._function import Function
 from ._pointer import Pointer
 
@@ -49,6 +51,16 @@ def text(function: Callable[..., object], *arguments: Any) -> str:
         capacity = length.value + 1
 
 
+def room(item: Any, count: int) -> c.Array[Any]:
+    """An output array. A large one takes memory only as it is written, so the library can still refuse its size."""
+    size = c.sizeof(item) * count
+    try:
+        array: c.Array[Any] = (item * count)() if size < 1 << 24 else (item * count).from_buffer(mmap.mmap(-1, size))
+    except (OSError, OverflowError):
+        raise LimitError(f"there is no memory for a result of {size} bytes") from None
+    return array
+
+
 def items(function: Function, *arguments: Any, item: Any = None, expected: int = 16) -> c.Array[Any]:
     """A whole array. `item` is its element type, where the function takes `void *`."""
     item = item or function.parameters[len(arguments)][1]._type_
@@ -56,7 +68,7 @@ def items(function: Function, *arguments: Any, item: Any = None, expected: int =
     size = [c.sizeof(item)] if takes_size else []
     capacity, count = expected, c.c_size_t()
     while True:
-        buffer = (item * capacity)()
+        buffer = room(item, capacity)
         function(*arguments, buffer, *size, capacity, count)
         if count.value <= capacity:
             result: c.Array[Any] = (item * count.value).from_buffer(buffer)
@@ -72,8 +84,8 @@ def buffer_bytes(buffer: Pointer) -> bytes:
     return data
 
 
-def table(data: Any, code: Literal["f", "I", "?"], *row: int) -> "memoryview[Any]":
-    """Bytes as numbers, in rows of this shape."""
+def table(data: Any, code: Any, *row: int) -> "memoryview[Any]":
+    """Bytes as numbers with a format `code` of the struct module, in rows of this shape."""
     flat, width = memoryview(data), struct.calcsize(code)
     for length in row:
         width *= length
@@ -81,6 +93,14 @@ def table(data: Any, code: Literal["f", "I", "?"], *row: int) -> "memoryview[Any
         # A memoryview cannot be cast to an empty shape, but it can be sliced to one.
         return memoryview(bytearray(width)).cast(code, (1, *row))[:0]
     return flat.cast("B").cast(code, (flat.nbytes // width, *row))
+
+
+def exposed(array: c.Array[Any]) -> "memoryview[Any]":
+    """A ctypes array's buffer. Numbers get the native format, without which a memoryview cannot index them."""
+    view = memoryview(array)
+    if view.format.startswith("T{"):
+        return view
+    return table(view, view.format[-1], *(view.shape or ())[1:])
 
 
 def to_uuid(value: raw.pf_uuid) -> UUID:
