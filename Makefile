@@ -7,7 +7,7 @@ LIB_DIR := target/lib/$(PROFILE_DIR)
 # What the tests install for themselves.
 TOOLS_DIR := $(abspath .tools)
 
-.PHONY: all lib tool demo hot-reload test test-rust lint lint-rust header bench
+.PHONY: all lib tool demo hot-reload test test-rust lint lint-rust header
 
 all: lib tool
 
@@ -32,15 +32,6 @@ lint-rust:
 header:
 	$(CARGO) run --quiet --package prefabric-header
 
-# `make bench SCALE=10` makes every workload ten times as large.
-SCALE ?= 1
-
-bench: lib
-	$(CARGO) build --release --locked --manifest-path benches/Cargo.toml --target-dir target/bench
-	$(CC) -std=c11 -O2 -Wall -Wextra -Werror -pthread -Iinclude benches/c/workloads.c -o target/bench/workloads \
-		-L$(LIB_DIR) -lprefabric -Wl,-rpath,$(abspath $(LIB_DIR))
-	target/bench/release/prefabric-bench compare target/bench/workloads $(SCALE) target/bench.json
-
 EXAMPLES_DIR := target/examples
 EXAMPLE_CC = $(CC) -std=c99 -Wall -Wextra -pedantic -Werror -Iinclude
 EXAMPLE_LIBS = -L$(LIB_DIR) -lprefabric -Wl,-rpath,$(abspath $(LIB_DIR))
@@ -62,4 +53,5 @@ hot-reload: lib
 	$(EXAMPLE_CC) examples/hot_reload/host.c -o $(EXAMPLES_DIR)/host $(EXAMPLE_LIBS) -ldl
 	$(EXAMPLES_DIR)/host $(EXAMPLES_DIR)/game1.so $(EXAMPLES_DIR)/game2.so
 
+include benches/rules.mk
 include $(wildcard bindings/*/rules.mk)

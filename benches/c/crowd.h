@@ -150,7 +150,7 @@ static void check_crowd(const Crowd *crowd, CheckStats check_stats) {
 }
 
 // Opens a view and lists its runs, which the caller frees.
-static pf_run *open_runs(const Crowd *crowd, const char *type, size_t size, pf_view **view, size_t *count) {
+static inline pf_run *open_runs(const Crowd *crowd, const char *type, size_t size, pf_view **view, size_t *count) {
     OK(pf_view_open(crowd->scene, type, size, PF_VIEW_WRITE, view));
     OK(pf_view_runs(*view, NULL, 0, count));
     pf_run *runs = touched(*count, sizeof *runs);

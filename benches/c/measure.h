@@ -23,7 +23,7 @@ static double now_ns(void) {
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static double ms_since(double start) { return (now_ns() - start) / 1e6; }
+static inline double ms_since(double start) { return (now_ns() - start) / 1e6; }
 
 // Unlike statm, this file counts the pages when it is read, so it is exact.
 static double resident_bytes(void) {
@@ -45,5 +45,22 @@ static void *touched(size_t count, size_t size) {
 }
 
 static void report(const char *row, double figure) { printf("%s %f\n", row, figure); }
+
+typedef struct Workload {
+    const char *name;
+    void (*run)(size_t scale);
+} Workload;
+
+// The body of main, for the arguments NAME SCALE.
+static int run_named(const Workload *workloads, size_t count, int argc, char **argv) {
+    for (size_t i = 0; argc == 3 && atoi(argv[2]) > 0 && i < count; i++) {
+        if (strcmp(argv[1], workloads[i].name) == 0) {
+            workloads[i].run((size_t)atoi(argv[2]));
+            return 0;
+        }
+    }
+    fprintf(stderr, "usage: %s NAME SCALE\n", argv[0]);
+    return 2;
+}
 
 #endif

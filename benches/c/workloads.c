@@ -280,10 +280,7 @@ static void run_gltf(size_t scale) {
     CHECK(next_child == total);
 }
 
-static const struct {
-    const char *name;
-    void (*run)(size_t scale);
-} WORKLOADS[] = {
+static const Workload WORKLOADS[] = {
     {"crowd", run_crowd},
     {"small", run_small},
     {"threads", run_threads},
@@ -298,12 +295,5 @@ static const struct {
 };
 
 int main(int argc, char **argv) {
-    for (size_t i = 0; argc == 3 && atoi(argv[2]) > 0 && i < sizeof WORKLOADS / sizeof WORKLOADS[0]; i++) {
-        if (strcmp(argv[1], WORKLOADS[i].name) == 0) {
-            WORKLOADS[i].run((size_t)atoi(argv[2]));
-            return 0;
-        }
-    }
-    fprintf(stderr, "usage: workloads NAME SCALE\n");
-    return 2;
+    return run_named(WORKLOADS, sizeof WORKLOADS / sizeof WORKLOADS[0], argc, argv);
 }

@@ -7,14 +7,14 @@ use serde_json::json;
 
 use crate::{BRANCHING, INSTANCES, OBJECTS, report};
 
-pub const FILE: &str = "nodes.gltf";
+const FILE: &str = "nodes.gltf";
 
 fn children_of(index: usize, total: usize) -> Range<usize> {
     index * BRANCHING + 1..total.min((index + 1) * BRANCHING + 1)
 }
 
 /// One tree of named nodes, each with a whole transform.
-pub fn text(scale: usize) -> String {
+fn text(scale: usize) -> String {
     let total = OBJECTS * INSTANCES * scale;
     let node = |index| {
         let mut node = json!({
@@ -31,6 +31,10 @@ pub fn text(scale: usize) -> String {
     };
     let nodes = (0..total).map(node).collect::<Vec<_>>().join(",");
     format!(r#"{{"asset":{{"version":"2.0"}},"scene":0,"scenes":[{{"nodes":[0]}}],"nodes":[{nodes}]}}"#)
+}
+
+pub fn write(scale: usize) {
+    std::fs::write(FILE, text(scale)).expect("the scratch folder should be writable");
 }
 
 pub fn run(scale: usize) {
