@@ -3,6 +3,9 @@
 mod error;
 pub mod files;
 mod limits;
+#[allow(unsafe_code)]
+pub mod pages;
+pub mod pool;
 mod report;
 pub mod text;
 mod transform;

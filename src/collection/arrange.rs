@@ -9,9 +9,13 @@ use crate::identity::Id;
 use crate::layer::Position;
 
 impl Collection {
-    /// `reshaped` instances have new members or structural overrides; `moved` owners came, went or changed parent.
-    pub(super) fn settle(&mut self, mut reshaped: Vec<Uuid>, moved: &[Uuid]) {
+    /// `reshaped` instances have new members or structural overrides; `adjusted` members were only removed or
+    /// reordered; `moved` owners came, went or changed parent.
+    pub(super) fn settle(&mut self, mut reshaped: Vec<Uuid>, adjusted: &[Id], moved: &[Uuid]) {
         let mut to_rouse: Vec<u32> = moved.iter().filter_map(|uuid| self.blocks.slot(*uuid)).collect();
+        for members in adjusted.chunk_by(|a, b| a.owner == b.owner) {
+            self.adjust(members, &mut reshaped, &mut to_rouse);
+        }
         if !self.watchers.is_empty() {
             moved.iter().for_each(|uuid| reshaped.extend(self.watchers.remove(uuid).into_iter().flatten()));
         }
@@ -52,14 +56,71 @@ impl Collection {
     }
 
     fn push_hosted(&self, owner: Uuid, slots: &mut Vec<u32>) {
-        slots.extend(self.seats.hosted_by(owner).filter(|(seat, _)| !seat.id.is_member()).map(|(_, slot)| *slot));
+        slots.extend(
+            self.seats.hosted_by(owner).filter(|(_, seated)| !seated.id.is_member()).map(|(_, seated)| seated.slot),
+        );
     }
 
     pub(super) fn add_seat(&mut self, seat: Seat, slot: u32) {
-        self.seats.0.insert(seat, slot);
+        self.seats.insert(seat, slot);
         if let Some(host) = self.blocks.slot(seat.parent.owner) {
             self.blocks[host].hosts = true;
         }
+    }
+
+    /// Does for some members of one instance what `arrange` does for all, so that the cost does not grow with the
+    /// instance. Where a move to another parent is involved, it adds the instance to `reshaped` instead.
+    fn adjust(&mut self, members: &[Id], reshaped: &mut Vec<Uuid>, to_rouse: &mut Vec<u32>) {
+        let owner = members[0].owner;
+        self.stir(owner);
+        for id in members {
+            let Some(loc) = self.blocks.locate(*id) else { continue };
+            let (removed, position) =
+                self.record(loc).map_or((false, None), |record| (record.removed, record.position));
+            self.reseat(loc, position);
+            if removed && !self.is_removed(loc) {
+                if !self.mark_absent(loc, to_rouse) {
+                    return reshaped.push(owner);
+                }
+                reshaped.extend(self.watchers.remove(&owner).into_iter().flatten());
+            }
+        }
+    }
+
+    /// Gives a member a position under the parent that it inherits, or with `None` its inherited place.
+    fn reseat(&mut self, loc: Loc, position: Option<Position>) {
+        if let Some(seat) = self.blocks[loc.slot].extra.as_mut().and_then(|extra| extra.seats.remove(&loc.index)) {
+            self.seats.remove(&seat);
+        }
+        if let Some(position) = position {
+            self.seat_member(loc, None, position);
+        }
+    }
+
+    fn seat_member(&mut self, loc: Loc, parent: Option<Id>, position: Position) {
+        let parent = parent.unwrap_or_else(|| self.blocks.id(loc.at(self.blocks.member(loc).parent)));
+        let seat = Seat { parent, is_component: self.is_component(loc), position, id: self.blocks.id(loc) };
+        self.add_seat(seat, loc.slot);
+        self.blocks[loc.slot].extra_mut().seats.insert(loc.index, seat);
+    }
+
+    /// Marks a member's subtree in its prefab as absent. Refuses if a member has been moved into that or out of it.
+    fn mark_absent(&mut self, loc: Loc, to_rouse: &mut Vec<u32>) -> bool {
+        let (subtree, size) = (loc.index..self.blocks.member(loc).end, self.things_of(loc.slot).len());
+        let extra = self.blocks[loc.slot].extra_mut();
+        if extra.hangs_from.iter().any(|(child, parent)| subtree.contains(child) || subtree.contains(parent)) {
+            return false;
+        }
+        extra.absent.resize(size, false);
+        extra.absent[subtree.start as usize..subtree.end as usize].fill(true);
+        if self.blocks[loc.slot].hosts {
+            for parent in subtree.map(|index| self.blocks.id(loc.at(index))) {
+                let groups = self.seats.under(parent, false).chain(self.seats.under(parent, true));
+                let seated = groups.flat_map(|(_, siblings)| siblings.iter());
+                to_rouse.extend(seated.filter(|seated| !seated.id.is_member()).map(|seated| seated.slot));
+            }
+        }
+        true
     }
 
     /// Applies the layer's moves and removals to one instance. Says whether what is absent changed.
@@ -68,7 +129,8 @@ impl Collection {
         self.stir(uuid);
         let mut was_absent = Vec::new();
         if let Some(extra) = &mut self.blocks[slot].extra {
-            extra.seats.drain().for_each(|(_, seat)| _ = self.seats.0.remove(&seat));
+            extra.seats.drain().for_each(|(_, seat)| self.seats.remove(&seat));
+            extra.hangs_from.clear();
             was_absent = std::mem::take(&mut extra.absent);
         }
 
@@ -87,18 +149,17 @@ impl Collection {
         for (index, parent, position) in
             placed.into_iter().filter(|(index, parent, _)| parent.is_none() || hangs_from.contains_key(index))
         {
-            let (loc, member) = (Loc { slot, index }, &shape.members[index as usize]);
-            let parent = parent.unwrap_or_else(|| self.blocks.id(loc.at(member.parent)));
-            let seat = Seat { parent, is_component: member.tag.is_some(), position, id: self.blocks.id(loc) };
-            self.add_seat(seat, slot);
-            self.blocks[slot].extra_mut().seats.insert(index, seat);
+            self.seat_member(Loc { slot, index }, parent, position);
         }
-        if removed.is_empty() {
+        if removed.is_empty() && hangs_from.is_empty() {
             return !was_absent.is_empty();
         }
-        let absent = &mut self.blocks[slot].extra_mut().absent;
-        *absent = absent_members(&shape, &hangs_from, &removed);
-        *absent != was_absent
+        let extra = self.blocks[slot].extra_mut();
+        if !removed.is_empty() {
+            extra.absent = absent_members(&shape, &hangs_from, &removed);
+        }
+        extra.hangs_from = hangs_from;
+        extra.absent != was_absent
     }
 
     /// The member of the instance in `slot` that `target` is, or lies under. `None` if `target` is no valid parent.

@@ -12,8 +12,11 @@ use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::seats::Seat;
-use super::{Member, Template};
+use super::usage::Listing;
+use super::{Member, Template, Usage};
 use crate::base::Str;
+use crate::base::pages::LargeMap;
+use crate::base::pool::Pool;
 use crate::identity::{Id, PrefabRef, derive};
 use crate::layer::Instance;
 use crate::schema::heap::Held;
@@ -69,6 +72,8 @@ pub struct Extra {
     pub absent: Vec<bool>,
     /// The members that this layer has moved.
     pub seats: HashMap<u32, Seat>,
+    /// The members that have another parent, each with the member that it now lies under.
+    pub hangs_from: HashMap<u32, u32>,
     aliases: HashMap<u32, Handle>,
     /// The heap values in its rows that the template does not hold, by member and leaf.
     pub held: HashMap<(u32, usize), Vec<Held>>,
@@ -94,17 +99,22 @@ pub struct Source {
     pub origin: Origin,
     pub template: Arc<Template>,
     pub slots: Vec<u32>,
+    _listing: Option<Listing>,
 }
 
 #[derive(Default)]
 pub struct Blocks {
-    slab: Slab<Block>,
+    pool: Pool<Block>,
     pub sources: Slab<Source>,
     /// The objects in all the blocks.
     pub objects: usize,
+    /// Where the sources that are prefabs are listed, and under which number.
+    pub usage: Option<(Usage, usize)>,
+    by_prefab: HashMap<PrefabRef, u32>,
+    /// The sources of own objects and components.
     by_origin: HashMap<Origin, u32>,
-    by_uuid: HashMap<Uuid, u32>,
-    by_serial: HashMap<u64, u32>,
+    by_uuid: LargeMap<Uuid, u32>,
+    by_serial: LargeMap<u64, u32>,
     /// The slot and number of each alias.
     aliased: HashMap<Handle, (u32, u32)>,
 }
@@ -113,13 +123,13 @@ impl std::ops::Index<u32> for Blocks {
     type Output = Block;
 
     fn index(&self, slot: u32) -> &Block {
-        &self.slab[slot as usize]
+        &self.pool[slot]
     }
 }
 
 impl std::ops::IndexMut<u32> for Blocks {
     fn index_mut(&mut self, slot: u32) -> &mut Block {
-        &mut self.slab[slot as usize]
+        &mut self.pool[slot]
     }
 }
 
@@ -180,7 +190,7 @@ impl Block {
 
 impl Blocks {
     pub fn slots(&self) -> impl Iterator<Item = u32> {
-        self.slab.iter().map(|(slot, _)| slot as u32)
+        self.pool.iter().map(|(slot, _)| slot)
     }
 
     pub fn slot(&self, uuid: Uuid) -> Option<u32> {
@@ -189,6 +199,12 @@ impl Blocks {
 
     pub fn template(&self, slot: u32) -> &Arc<Template> {
         &self.sources[self[slot].source as usize].template
+    }
+
+    pub fn with_template(&mut self, slot: u32) -> (&mut Block, &Template) {
+        let block = &mut self.pool[slot];
+        let template = &self.sources[block.source as usize].template;
+        (block, template)
     }
 
     pub fn member(&self, loc: Loc) -> &Member {
@@ -246,19 +262,35 @@ impl Blocks {
     }
 
     pub fn source_of(&self, origin: &Origin) -> Option<u32> {
-        self.by_origin.get(origin).copied()
+        match origin {
+            Origin::Prefab(prefab) => self.source_of_prefab(prefab),
+            _ => self.by_origin.get(origin).copied(),
+        }
+    }
+
+    pub fn source_of_prefab(&self, prefab: &PrefabRef) -> Option<u32> {
+        self.by_prefab.get(prefab).copied()
     }
 
     pub fn add_source(&mut self, origin: Origin, template: Arc<Template>) -> u32 {
-        let source = self.sources.insert(Source { origin: origin.clone(), template, slots: Vec::new() }) as u32;
-        self.by_origin.insert(origin, source);
+        let (source, mut listing) = (self.sources.vacant_key() as u32, None);
+        if let Origin::Prefab(prefab) = &origin {
+            self.by_prefab.insert(prefab.clone(), source);
+            listing = self.usage.as_ref().map(|(usage, number)| usage.list(*number, prefab));
+        } else {
+            self.by_origin.insert(origin.clone(), source);
+        }
+        self.sources.insert(Source { origin, template, slots: Vec::new(), _listing: listing });
         source
     }
 
     /// An unused source would go stale, since changes reach only what uses a prefab or type.
     pub fn drop_source_if_unused(&mut self, source: u32) {
         if self.sources.get(source as usize).is_some_and(|source| source.slots.is_empty()) {
-            self.by_origin.remove(&self.sources.remove(source as usize).origin);
+            match self.sources.remove(source as usize).origin {
+                Origin::Prefab(prefab) => self.by_prefab.remove(&prefab),
+                origin => self.by_origin.remove(&origin),
+            };
         }
     }
 
@@ -289,7 +321,7 @@ impl Blocks {
             hosts: false,
             extra: None,
         };
-        let slot = self.slab.insert(block) as u32;
+        let slot = self.pool.insert(block);
         slots.push(slot);
         self.by_uuid.insert(uuid, slot);
         self.by_serial.insert(serial, slot);
@@ -298,12 +330,12 @@ impl Blocks {
     }
 
     pub fn remove(&mut self, slot: u32) -> Block {
-        let block = self.slab.remove(slot as usize);
+        let block = self.pool.remove(slot);
         let Source { template, slots, .. } = &mut self.sources[block.source as usize];
         self.objects -= template.shape.objects;
         slots.swap_remove(block.place_in_source as usize);
         if let Some(moved) = slots.get(block.place_in_source as usize) {
-            self.slab[*moved as usize].place_in_source = block.place_in_source;
+            self.pool[*moved].place_in_source = block.place_in_source;
         }
         self.by_uuid.remove(&block.uuid);
         self.by_serial.remove(&block.serial);

@@ -20,14 +20,16 @@ struct Plan {
     remade: Vec<Uuid>,
     /// Other owners that change their place.
     moved: Vec<Uuid>,
-    /// Instances with other structural overrides.
-    reshaped: Vec<Uuid>,
+    /// Members with other structural overrides.
+    reshaped: Vec<Id>,
+    /// Members that keep the parent they inherit, and are removed or change their place among their siblings.
+    adjusted: Vec<Id>,
     values: Vec<(Id, Aspect)>,
 }
 
 impl Plan {
     fn is_structural(&self) -> bool {
-        !(self.remade.is_empty() && self.moved.is_empty() && self.reshaped.is_empty())
+        !(self.remade.is_empty() && self.moved.is_empty() && self.reshaped.is_empty() && self.adjusted.is_empty())
     }
 }
 
@@ -69,7 +71,7 @@ impl Collection {
             let seat = record.as_deref().map(|record| Seat::of_own(id.owner, record));
             let old = self.layer.put(id, record);
             if let (Some(slot), Some(old), Some(seat)) = (reseated, &old, seat) {
-                self.seats.0.remove(&Seat::of_own(id.owner, old));
+                self.seats.remove(&Seat::of_own(id.owner, old));
                 self.add_seat(seat, slot);
             }
             self.stir(id.owner);
@@ -86,7 +88,9 @@ impl Collection {
             self.land(schema, landings, &lifted);
             let with_overrides =
                 plan.remade.iter().copied().filter(|uuid| self.layer.overrides(*uuid).next().is_some());
-            self.settle(with_overrides.chain(plan.reshaped).collect(), &[&plan.remade[..], &plan.moved].concat());
+            let mut reshaped: Vec<Uuid> = with_overrides.chain(plan.reshaped.iter().map(|id| id.owner)).collect();
+            reshaped.dedup();
+            self.settle(reshaped, &plan.adjusted, &[&plan.remade[..], &plan.moved].concat());
             self.finish_landing(schema, &plan.remade, lifted);
             self.note_structure();
         }
@@ -125,8 +129,14 @@ impl Collection {
             let (old, new) = (suited(old), suited(new));
             let is_moved = [Attr::Parent, Attr::Position, Attr::Removed].iter().any(|attr| !old.agrees(new, attr));
             if is_moved || old.do_not_save != new.do_not_save {
-                let list = if id.is_member() { &mut plan.reshaped } else { &mut plan.moved };
-                list.extend((list.last() != Some(&id.owner)).then_some(id.owner));
+                let comes_back = old.removed && !new.removed;
+                if !id.is_member() {
+                    plan.moved.push(id.owner);
+                } else if old.parent.is_none() && new.parent.is_none() && !comes_back {
+                    plan.adjusted.push(id);
+                } else {
+                    plan.reshaped.push(id);
+                }
             }
             let ty = self.resolver(schema).type_of(loc);
             let differing = old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr));

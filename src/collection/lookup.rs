@@ -7,6 +7,7 @@ use uuid::Uuid;
 
 use super::blocks::Origin;
 use super::{Collection, Handle, Loc, Member, Template, resolve};
+use crate::base::pages::LargeMap;
 use crate::base::{Result, Str, fail};
 use crate::identity::{Id, Link, PrefabRef, derive};
 use crate::layer::{Instance, Record};
@@ -16,9 +17,11 @@ use crate::schema::Reference;
 #[derive(Default)]
 pub struct MemberIndex {
     /// Entries may be stale, so each hit is checked.
-    handles: HashMap<Uuid, Handle>,
+    handles: LargeMap<Uuid, Handle>,
     built: bool,
     unindexed: Vec<Uuid>,
+    /// The things, own ones too, that it has looked at, and how many have been removed since.
+    seen: usize,
     stale: usize,
 }
 
@@ -30,9 +33,12 @@ impl MemberIndex {
     }
 
     pub fn note_removed(&mut self, members: usize) {
-        self.stale += members + 1;
-        if self.stale > self.handles.len() {
-            *self = Self::default();
+        if self.built {
+            self.stale += members + 1;
+            // Starting again costs no more than the removals did, and keeps the index from growing for ever.
+            if 2 * self.stale > self.seen {
+                *self = Self::default();
+            }
         }
     }
 }
@@ -93,7 +99,9 @@ impl Collection {
             true => index.unindexed.drain(..).filter_map(|owner| self.blocks.slot(owner)).collect(),
             false => self.blocks.slots().collect(),
         };
-        index.handles.reserve(unindexed.iter().map(|slot| self.things_of(*slot).len() - 1).sum());
+        let things: usize = unindexed.iter().map(|slot| self.things_of(*slot).len()).sum();
+        index.seen += things;
+        index.handles.reserve(things - unindexed.len());
         let members = unindexed.into_iter().flat_map(|slot| self.things_of(slot).skip(1));
         members.for_each(|loc| _ = index.handles.insert(self.uuid(loc), self.handle(loc)));
         let handle = index.handles.get(&uuid).copied();

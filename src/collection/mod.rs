@@ -2,8 +2,9 @@
 //!
 //! Each own thing and each instance is one *block*: a template, and a run of rows in the column of each type. The
 //! members of an instance have no storage of their own beyond those rows; their names, tree and UUIDs are read
-//! from the template. Everything here follows from the layer, and only `commit` changes that.
+//! from the template. Everything here follows from the layer, and only `commit` and `append` change that.
 
+mod append;
 mod arrange;
 mod blocks;
 #[allow(unsafe_code)]
@@ -17,9 +18,11 @@ mod lookup;
 mod rebuild;
 mod resolve;
 mod seats;
+mod siblings;
 mod spatial;
 mod template;
 mod tree;
+mod usage;
 mod values;
 mod view;
 
@@ -32,6 +35,7 @@ pub use commit::Footprint;
 use hashbrown::{HashMap, HashSet};
 pub use resolve::Resolver;
 pub use template::{Member, Numbering, Shape, Template, TemplateBuilder};
+pub use usage::{Usage, Use};
 use uuid::Uuid;
 pub use view::Run;
 
@@ -83,6 +87,12 @@ pub struct Collection {
 impl Collection {
     pub fn new(inside: Option<Inside>) -> Self {
         Self { inside, ..Self::default() }
+    }
+
+    /// From now on `usage` knows which prefabs it uses. Call it while the collection is empty.
+    pub fn join(&mut self, usage: &Usage, number: usize) {
+        debug_assert!(self.blocks.sources.is_empty());
+        self.blocks.usage = Some((usage.clone(), number));
     }
 
     pub fn layer(&self) -> &Layer {

@@ -10,6 +10,7 @@ use uuid::Uuid;
 use super::blocks::{Extra, Identity, Origin};
 use super::seats::Seat;
 use super::{Collection, Delta, Env, Handle, Loc, Resolver, Template};
+use crate::identity::PrefabRef;
 use crate::layer::Record;
 use crate::schema::{Schema, TypeTag};
 
@@ -71,7 +72,7 @@ impl Collection {
         }
         let own_seat = self.layer.own(block.uuid).map(|record| Seat::of_own(block.uuid, record));
         for seat in block.extra.iter().flat_map(|extra| extra.seats.values()).chain(&own_seat) {
-            self.seats.0.remove(seat);
+            self.seats.remove(seat);
         }
         self.members_by_uuid.note_removed(template.shape.members.len() - 1);
         self.stir(block.uuid);
@@ -145,18 +146,21 @@ impl Collection {
         self.unpublished.structure |= self.inside.is_some();
     }
 
-    /// Rebuilds the instances of every prefab whose template is no longer the one that the library has, and says
-    /// whether there were any.
-    pub fn take_templates(&mut self, env: Env) -> bool {
-        let is_stale = |origin: &Origin, template: &Arc<Template>| match origin {
-            Origin::Prefab(prefab) => match env.library.template(prefab) {
-                Some(current) => !Arc::ptr_eq(&current, template),
-                None => template.shape.prefab.is_some(),
-            },
-            _ => false,
-        };
-        let stale = self.blocks.sources.iter().filter(|(_, source)| is_stale(&source.origin, &source.template));
-        let slots: Vec<u32> = stale.flat_map(|(_, source)| source.slots.iter().copied()).collect();
+    /// Rebuilds the instances of each of these prefabs whose template is no longer the one that the library has, and
+    /// says whether there were any. No prefab may be named twice.
+    pub fn take_templates(&mut self, env: Env, prefabs: &[PrefabRef]) -> bool {
+        let mut slots = Vec::new();
+        for prefab in prefabs {
+            let Some(source) = self.blocks.source_of_prefab(prefab) else { continue };
+            let source = &self.blocks.sources[source as usize];
+            let is_stale = match env.library.template(prefab) {
+                Some(current) => !Arc::ptr_eq(&current, &source.template),
+                None => source.template.shape.prefab.is_some(),
+            };
+            if is_stale {
+                slots.extend(&source.slots);
+            }
+        }
         let any = !slots.is_empty();
         if any {
             self.rebuild(env.schema, env, slots, |_| {}, |_| {});
@@ -212,7 +216,7 @@ impl Collection {
             owners.push(uuid);
         }
         self.land(env.schema, landings, &lifted);
-        self.settle(owners.clone(), &owners);
+        self.settle(owners.clone(), &[], &owners);
         self.finish_landing(env.schema, &owners, lifted);
         self.note_structure();
     }

@@ -56,11 +56,7 @@ impl<'a> Resolver<'a> {
     pub fn transform(&self, loc: Loc) -> Transform {
         let inherited: Transform =
             bytemuck::pod_read_unaligned(self.blocks.template(loc.slot).row(TRANSFORM, loc.index));
-        self.record(loc).map_or(inherited, |record| Transform {
-            translation: record.translation.map_or(inherited.translation, |floats| floats.0),
-            rotation: record.rotation.map_or(inherited.rotation, |floats| floats.0),
-            scale: record.scale.map_or(inherited.scale, |floats| floats.0),
-        })
+        self.record(loc).map_or(inherited, |record| record.transform_over(inherited))
     }
 
     pub fn visible(&self, loc: Loc) -> bool {

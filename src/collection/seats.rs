@@ -1,17 +1,15 @@
 //! The order of everything that a layer places itself: own things, instances, and the members that it moves.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::collections::btree_map::Range;
 
 use uuid::Uuid;
 
+use super::siblings::{Sibling, Siblings};
 use crate::identity::Id;
 use crate::layer::{Anchor, Position, Record};
 
 /// The parent of the collection's roots.
 pub const TOP: Id = Id::own(Uuid::nil());
-const LAST: Id = Id::member(Uuid::max(), Uuid::max());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seat {
@@ -22,70 +20,68 @@ pub struct Seat {
     pub id: Id,
 }
 
-/// Field by field. Most comparisons are of siblings, and testing IDs for equality is cheaper than ordering them.
-impl Ord for Seat {
-    #[inline(always)]
-    fn cmp(&self, other: &Self) -> Ordering {
-        if self.parent != other.parent {
-            return self.parent.cmp(&other.parent);
-        }
-        self.is_component
-            .cmp(&other.is_component)
-            .then_with(|| self.position.cmp(&other.position))
-            .then_with(|| self.id.cmp(&other.id))
-    }
-}
-
-impl PartialOrd for Seat {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
 impl Seat {
     pub fn of_own(uuid: Uuid, record: &Record) -> Self {
         let (parent, position) = (record.parent_id().unwrap_or(TOP), record.position.unwrap_or_default());
         Self { parent, is_component: record.ty.is_some(), position, id: Id::own(uuid) }
     }
 
-    fn lowest(parent: Id, is_component: bool, anchor: Anchor) -> Self {
-        Self { parent, is_component, position: Position { anchor, rank: f64::NEG_INFINITY }, id: TOP }
+    fn group(&self) -> Group {
+        Group::new(self.parent, self.is_component, self.position.anchor)
+    }
+}
+
+/// What the seats that are ordered by rank have in common. The parent is held as numbers, which compare faster.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Group {
+    owner: u128,
+    member: u128,
+    is_component: bool,
+    anchor: Anchor,
+}
+
+impl Group {
+    fn new(parent: Id, is_component: bool, anchor: Anchor) -> Self {
+        Self { owner: parent.owner.as_u128(), member: parent.member.as_u128(), is_component, anchor }
     }
 
-    fn highest(parent: Id, is_component: bool, anchor: Anchor) -> Self {
-        Self { parent, is_component, position: Position { anchor, rank: f64::INFINITY }, id: LAST }
+    fn parent(&self) -> Id {
+        Id::member(Uuid::from_u128(self.owner), Uuid::from_u128(self.member))
     }
 }
 
 /// Each seat with the slot of its block. The parent need not exist.
 #[derive(Default)]
-pub struct Seats(pub BTreeMap<Seat, u32>);
+pub struct Seats(BTreeMap<Group, Siblings>);
 
 impl Seats {
-    pub fn under(&self, parent: Id, is_component: bool) -> Range<'_, Seat, u32> {
-        self.0
-            .range(Seat::lowest(parent, is_component, Anchor::Start)..=Seat::highest(parent, is_component, Anchor::End))
+    pub fn insert(&mut self, seat: Seat, slot: u32) {
+        self.0.entry(seat.group()).or_default().insert(Sibling { rank: seat.position.rank, id: seat.id, slot });
     }
 
-    /// The last seat with this anchor. A range with one bound takes half the searching.
-    pub fn last_at(&self, parent: Id, is_component: bool, anchor: Anchor) -> Option<&Seat> {
-        let (last, _) = self.0.range(..=Seat::highest(parent, is_component, anchor)).next_back()?;
-        (*last >= Seat::lowest(parent, is_component, anchor)).then_some(last)
+    pub fn remove(&mut self, seat: &Seat) {
+        let Some(siblings) = self.0.get_mut(&seat.group()) else { return };
+        siblings.remove(seat.position.rank, seat.id);
+        if siblings.is_empty() {
+            self.0.remove(&seat.group());
+        }
     }
 
-    /// The seats under an owner or any of its members.
-    pub fn hosted_by(&self, owner: Uuid) -> impl Iterator<Item = (&Seat, &u32)> {
-        self.0
-            .range(Seat::lowest(Id::own(owner), false, Anchor::Start)..)
-            .take_while(move |(seat, _)| seat.parent.owner == owner)
+    /// The seats under one parent, anchor by anchor.
+    pub fn under(&self, parent: Id, is_component: bool) -> impl Iterator<Item = (Anchor, &Siblings)> {
+        let last = Group::new(parent, is_component, Anchor::End);
+        let from_first = self.0.range(Group { anchor: Anchor::Start, ..last }..);
+        from_first.take_while(move |(group, _)| **group <= last).map(|(group, siblings)| (group.anchor, siblings))
     }
 
-    /// The seats with the same anchor: those before `seat`, and those from it on.
-    pub fn around(&self, seat: Seat) -> (Range<'_, Seat, u32>, Range<'_, Seat, u32>) {
-        let Seat { parent, is_component, position: Position { anchor, .. }, .. } = seat;
-        (
-            self.0.range(Seat::lowest(parent, is_component, anchor)..seat),
-            self.0.range(seat..=Seat::highest(parent, is_component, anchor)),
-        )
+    pub fn at(&self, parent: Id, is_component: bool, anchor: Anchor) -> Option<&Siblings> {
+        self.0.get(&Group::new(parent, is_component, anchor))
+    }
+
+    /// The seats under an owner or any of its members, with the parent of each.
+    pub fn hosted_by(&self, owner: Uuid) -> impl Iterator<Item = (Id, &Sibling)> {
+        let first = Group::new(Id::own(owner), false, Anchor::Start);
+        let groups = self.0.range(first..).take_while(move |(group, _)| group.owner == first.owner);
+        groups.flat_map(|(group, siblings)| siblings.iter().map(|sibling| (group.parent(), sibling)))
     }
 }

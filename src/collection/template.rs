@@ -14,7 +14,7 @@ use crate::identity::Id;
 use crate::schema::heap::Held;
 use crate::schema::{Encoder, Schema, TRANSFORM, Type, TypeTag, VISIBLE, Value, read_handle};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Template {
     pub shape: Arc<Shape>,
     /// For each member, its name; for a component, that of its type.
@@ -108,6 +108,14 @@ impl Shape {
 
     pub fn index_of_number(&self, number: u32) -> Option<u32> {
         self.by_number.get(number as usize).copied().filter(|index| *index != u32::MAX)
+    }
+
+    /// The component or child object of the same parent that comes just before a member other than the root.
+    pub fn previous(&self, index: u32) -> Option<&Member> {
+        let parent = self.members[index as usize].parent;
+        let climb = std::iter::successors(Some(index - 1), |above| Some(self.members[*above as usize].parent));
+        let mut earlier = climb.take_while(|above| *above != parent).map(|above| &self.members[above as usize]);
+        earlier.find(|member| member.parent == parent)
     }
 
     /// The components and child objects of a member, in order.

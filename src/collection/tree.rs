@@ -1,8 +1,10 @@
 //! Reading the hierarchy: a template's tree with the layer's seats merged in.
 
+use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::seats::{Seat, TOP};
+use super::siblings::{Sibling, Siblings};
 use super::{Collection, Loc};
 use crate::identity::Id;
 use crate::layer::{Anchor, Position};
@@ -30,6 +32,11 @@ impl Collection {
         self.lineage(loc).any(|above| above == ancestor)
     }
 
+    /// Whether the layer may have placed something under it or under another member of its instance.
+    pub fn may_host(&self, loc: Loc) -> bool {
+        self.blocks[loc.slot].hosts
+    }
+
     /// The child objects, or the collection's roots.
     pub fn children(&self, parent: Option<Loc>) -> Vec<Loc> {
         let mut children = Vec::new();
@@ -44,10 +51,12 @@ impl Collection {
     }
 
     pub fn push_below(&self, parent: Option<Loc>, components: bool, out: &mut Vec<Loc>) {
-        let seated = |(seat, slot): (&Seat, &u32)| {
-            self.blocks.locate_in(*slot, seat.id).filter(|loc| self.blocks.is_present(*loc))
+        let seated =
+            |seated: &Sibling| self.blocks.locate_in(seated.slot, seated.id).filter(|loc| self.blocks.is_present(*loc));
+        let Some(parent) = parent else {
+            let roots = self.seats.under(TOP, components).flat_map(|(_, siblings)| siblings.iter());
+            return out.extend(roots.filter_map(seated));
         };
-        let Some(parent) = parent else { return out.extend(self.seats.under(TOP, components).filter_map(seated)) };
         let (block, shape) = (&self.blocks[parent.slot], &self.blocks.template(parent.slot).shape);
         let inherited =
             shape.below(parent.index).filter(|index| shape.members[*index as usize].tag.is_some() == components);
@@ -56,14 +65,13 @@ impl Collection {
             return out.extend(inherited.filter(stays).map(|index| parent.at(index)));
         }
 
-        let seats: Vec<_> = self.seats.under(self.blocks.id(parent), components).collect();
-        let mut groups: Vec<_> = seats
-            .chunk_by(|a, b| a.0.position.anchor == b.0.position.anchor)
-            .map(|group| (group[0].0.position.anchor, group))
-            .collect();
+        let groups = self.seats.under(self.blocks.id(parent), components);
+        let mut groups: SmallVec<[_; 3]> = groups.map(|(anchor, siblings)| (anchor, Some(siblings))).collect();
         let mut push_group = |anchor: Anchor, out: &mut Vec<Loc>| {
-            if let Ok(found) = groups.binary_search_by_key(&anchor, |(anchor, _)| *anchor) {
-                out.extend(std::mem::take(&mut groups[found].1).iter().copied().filter_map(seated));
+            if let Ok(found) = groups.binary_search_by_key(&anchor, |(anchor, _)| *anchor)
+                && let Some(siblings) = groups[found].1.take()
+            {
+                out.extend(siblings.iter().filter_map(seated));
             }
         };
         push_group(Anchor::Start, out);
@@ -72,7 +80,7 @@ impl Collection {
             push_group(Anchor::After(shape.members[index as usize].uuid), out);
         }
         // What is left has lost its anchor, or asked for the end.
-        out.extend(groups.into_iter().flat_map(|(_, group)| group).copied().filter_map(seated));
+        out.extend(groups.into_iter().filter_map(|(_, siblings)| siblings).flat_map(Siblings::iter).filter_map(seated));
     }
 
     /// Visits a subtree, or everything, depth first, with each object's components before its children. `visit` gets
@@ -108,7 +116,7 @@ impl Collection {
 
     /// What the layer places under an owner or its members, with the parent of each; dormant things too.
     pub fn hosted_by(&self, owner: Uuid) -> impl Iterator<Item = (Id, Id)> {
-        self.seats.hosted_by(owner).map(|(seat, _)| (seat.id, seat.parent))
+        self.seats.hosted_by(owner).map(|(parent, seated)| (seated.id, parent))
     }
 
     /// Whether the layer decides its place. Otherwise it stands where its prefab has it.
@@ -131,19 +139,15 @@ impl Collection {
     }
 
     fn position_after(&self, parent: Id, is_component: bool, anchor: Anchor) -> Position {
-        let last = self.seats.last_at(parent, is_component, anchor);
-        Position { anchor, rank: last.map_or(1.0, |seat| seat.position.rank.floor() + 1.0) }
+        let last = self.seats.at(parent, is_component, anchor).and_then(Siblings::last);
+        Position { anchor, rank: last.map_or(1.0, |last| last.rank.floor() + 1.0) }
     }
 
     /// The position just before `next`, and new positions for the siblings that must shift to make room.
     pub fn position_before(&self, next: Loc) -> (Position, Vec<(Id, Position)>) {
         let Some(seat) = self.seat(next) else {
             let (shape, member) = (&self.blocks.template(next.slot).shape, self.blocks.member(next));
-            let earlier = shape
-                .below(member.parent)
-                .take_while(|index| *index != next.index)
-                .map(|index| &shape.members[index as usize]);
-            let previous = earlier.filter(|sibling| sibling.tag.is_some() == member.tag.is_some()).last();
+            let previous = shape.previous(next.index).filter(|sibling| sibling.tag.is_some() == member.tag.is_some());
             let anchor = previous.map_or(Anchor::Start, |previous| Anchor::After(previous.uuid));
             return (
                 self.position_after(self.blocks.id(next.at(member.parent)), member.tag.is_some(), anchor),
@@ -151,21 +155,25 @@ impl Collection {
             );
         };
         let at = |rank| Position { anchor: seat.position.anchor, rank };
-        let (mut earlier, later) = self.seats.around(seat);
-        let Some(low) = earlier.next_back().map(|(seat, _)| seat.position.rank) else {
+        let siblings = self.seats.at(seat.parent, seat.is_component, seat.position.anchor);
+        let Some((Some(previous), later)) = siblings.map(|siblings| siblings.split(seat.position.rank, seat.id)) else {
             return (at(seat.position.rank.ceil() - 1.0), Vec::new());
         };
-        // Demanding more room of a longer stretch keeps repeated insertion at one place cheap on average.
-        let (mut shifted, mut step) = (Vec::new(), 1.0);
-        for (sibling, _) in later {
-            let count = shifted.len() as f64 + 1.0;
-            let room = (sibling.position.rank - low) / (count + 1.0);
-            if room >= NARROWEST_GAP * count * count * low.abs().max(1e6) / 1e6 {
-                step = room;
+        // The stretch that is spread out grows fourfold until it has room, and a longer one must have more for each
+        // sibling. That keeps repeated insertion at one place cheap on average.
+        let low = previous.rank;
+        let needed = |count: usize| NARROWEST_GAP * (count as f64).powf(1.5) * (low.abs() / 1e6).max(1.0);
+        let (mut shifted, mut step) = (Vec::new(), None);
+        for sibling in later {
+            let count = shifted.len() + 1;
+            let room = (sibling.rank - low) / (count + 1) as f64;
+            if count.is_power_of_two() && count.ilog2().is_multiple_of(2) && room >= needed(count) {
+                step = Some(room);
                 break;
             }
             shifted.push(sibling.id);
         }
+        let step = step.unwrap_or_else(|| needed(4 * shifted.len()).ceil());
         (at(low + step), shifted.into_iter().zip(2..).map(|(id, nth)| (id, at(low + step * f64::from(nth)))).collect())
     }
 }

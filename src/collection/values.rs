@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::resolve::Small;
 use super::{Aspect, Collection, Handle, Loc, Template};
 use crate::base::{Error, ErrorKind, Result, Transform};
-use crate::identity::Id;
+use crate::identity::{Id, PrefabRef};
 use crate::layer::Slot;
 use crate::schema::heap::{self, Held};
 use crate::schema::{Decoder, Kind, Leaf, Schema, TRANSFORM, Type, VISIBLE, read_handle};
@@ -102,24 +102,32 @@ impl Collection {
         }
     }
 
-    /// Takes a template that differs from the one before only in these values: one write for each instance.
-    pub fn take_values(&mut self, schema: &Schema, template: &Arc<Template>, values: &[(u32, Aspect)]) {
-        let uses_it = |other: &Template| Arc::ptr_eq(&other.shape, &template.shape);
-        let sources: Vec<usize> =
-            self.blocks.sources.iter().filter(|(_, source)| uses_it(&source.template)).map(|(key, _)| key).collect();
-        for source in sources {
-            // The old template keeps equal heap values alive, and with them their handles.
-            let _old = std::mem::replace(&mut self.blocks.sources[source].template, template.clone());
-            let slots = self.blocks.sources[source].slots.clone();
-            for &(index, aspect) in values {
-                let resolver = self.resolver(schema);
-                let shared = slots.first().and_then(|slot| resolver.span(Loc { slot: *slot, index }, aspect));
-                let shared = shared.filter(
-                    |_| !matches!(aspect, Aspect::Leaf(leaf) if template.values[index as usize][leaf].has_references()),
-                );
-                slots.iter().for_each(|slot| {
-                    self.take_value(schema, Loc { slot: *slot, index }, aspect, template, shared.clone())
-                });
+    /// Makes the instances of a prefab use the template `new` if they use `old`, and leaves their bytes alone.
+    pub fn swap_template(&mut self, prefab: &PrefabRef, old: &Arc<Template>, new: &Arc<Template>) {
+        let source = self.blocks.source_of_prefab(prefab).map(|source| &mut self.blocks.sources[source as usize]);
+        if let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, old)) {
+            source.template = new.clone();
+        }
+    }
+
+    /// Follows a change to these values in a prefab's template, if its instances use that: one write for each.
+    pub fn take_values(
+        &mut self,
+        schema: &Schema,
+        prefab: &PrefabRef,
+        template: &Arc<Template>,
+        values: &[(u32, Aspect)],
+    ) {
+        let source = self.blocks.source_of_prefab(prefab).map(|source| &self.blocks.sources[source as usize]);
+        let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, template)) else { return };
+        let slots = source.slots.clone();
+        for &(index, aspect) in values {
+            let is_per_instance =
+                matches!(aspect, Aspect::Leaf(leaf) if template.values[index as usize][leaf].has_references());
+            let span = slots.first().and_then(|slot| self.resolver(schema).span(Loc { slot: *slot, index }, aspect));
+            let shared = span.filter(|_| !is_per_instance);
+            for slot in &slots {
+                self.take_value(schema, Loc { slot: *slot, index }, aspect, template, shared.clone());
             }
         }
     }

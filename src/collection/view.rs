@@ -81,10 +81,17 @@ impl Collection {
             return rows.clone();
         }
         let mut runs: Vec<Range<u32>> = Vec::new();
-        for (_, row) in self.viewed(ty) {
-            match runs.last_mut() {
-                Some(run) if run.end == row => run.end += 1,
-                _ => runs.push(row..row + 1),
+        let mut add = |rows: Range<u32>| match runs.last_mut() {
+            Some(run) if run.end == rows.start => run.end = rows.end,
+            _ => runs.push(rows),
+        };
+        for (first, slot, part) in self.blocks.runs_of(ty) {
+            let (block, members) = (&self.blocks[slot], &self.blocks.template(slot).parts[part].members);
+            if block.awake && block.extra.as_ref().is_none_or(|extra| extra.absent.is_empty()) {
+                add(first..first + members.len() as u32);
+            } else if block.awake {
+                let present = members.iter().zip(first..).filter(|(index, _)| !block.is_absent(**index));
+                present.for_each(|(_, row)| add(row..row + 1));
             }
         }
         self.columns.of(ty).view.rows.insert((revision, runs.into())).1.clone()

@@ -1,11 +1,14 @@
 use std::collections::BTreeMap;
 
-use uuid::Uuid;
+use sha1::{Digest, Sha1};
+use uuid::{Builder, Uuid};
 
 /// The UUID of a member: version 5, with the instance as the namespace and the member's 16 bytes as the name.
 /// It is part of the file format.
 pub fn derive(instance: Uuid, in_prefab: Uuid) -> Uuid {
-    Uuid::new_v5(&instance, in_prefab.as_bytes())
+    // Unlike `Uuid::new_v5`, this uses the processor's SHA instructions.
+    let digest = Sha1::new().chain_update(instance).chain_update(in_prefab).finalize();
+    Builder::from_sha1_bytes(std::array::from_fn(|index| digest[index])).into_uuid()
 }
 
 /// One level of turning a UUID in a prefab into a UUID outside it.

@@ -14,12 +14,15 @@ pub use overlay::{Fault, Forced};
 pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
 use uuid::Uuid;
 
+use crate::base::pages::LargeMap;
+use crate::base::pool::Pool;
 use crate::identity::Id;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
     /// Own things, and overrides whose target is known by its UUID alone.
-    by_uuid: HashMap<Uuid, Box<Record>>,
+    pool: Pool<Record>,
+    by_uuid: LargeMap<Uuid, u32>,
     /// Overrides, by instance and then by UUID in the prefab.
     overrides: HashMap<Uuid, BTreeMap<Uuid, Box<Record>>>,
     /// For each owner, the records whose fields or parent override name it or one of its members.
@@ -30,9 +33,11 @@ pub struct Layer {
 
 impl Layer {
     pub fn get(&self, id: Id) -> Option<&Record> {
-        let found =
-            if id.is_member() { self.overrides.get(&id.owner)?.get(&id.member) } else { self.by_uuid.get(&id.owner) };
-        found.map(Box::as_ref)
+        if id.is_member() {
+            self.overrides.get(&id.owner)?.get(&id.member).map(Box::as_ref)
+        } else {
+            self.by_uuid.get(&id.owner).map(|slot| &self.pool[*slot])
+        }
     }
 
     pub fn own(&self, uuid: Uuid) -> Option<&Record> {
@@ -54,7 +59,7 @@ impl Layer {
 
     /// In no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Id, &Record)> {
-        let own = self.by_uuid.iter().map(|(uuid, record)| (Id::own(*uuid), &**record));
+        let own = self.by_uuid.iter().map(|(uuid, slot)| (Id::own(*uuid), &self.pool[*slot]));
         own.chain(self.overrides.keys().flat_map(|instance| self.overrides(*instance)))
     }
 
@@ -84,9 +89,14 @@ impl Layer {
             if !record.own {
                 self.loose.insert(id.owner);
             }
-            self.by_uuid.insert(id.owner, record);
+            self.by_uuid.insert(id.owner, self.pool.insert(*record));
         }
         old
+    }
+
+    /// As `put`, for an own record that has a fresh UUID and refers to nothing.
+    pub fn add_own(&mut self, uuid: Uuid, record: Record) {
+        self.by_uuid.insert(uuid, self.pool.insert(record));
     }
 
     fn take(&mut self, id: Id) -> Option<Box<Record>> {
@@ -99,7 +109,7 @@ impl Layer {
             old?
         } else {
             self.loose.remove(&id.owner);
-            self.by_uuid.remove(&id.owner)?
+            Box::new(self.pool.remove(self.by_uuid.remove(&id.owner)?))
         };
         old.visit_targets(|target| {
             if self.referrers.get_mut(&target.owner).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {

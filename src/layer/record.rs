@@ -31,7 +31,8 @@ pub struct Record {
     pub fields: Fields,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// `Eq` lets two `Arc`s of the same one compare equal without a look at its pins.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instance {
     pub prefab: PrefabRef,
     pub ids: IdMap,
@@ -155,6 +156,15 @@ impl Record {
         self.translation = Some(Floats(transform.translation));
         self.rotation = Some(Floats(transform.rotation));
         self.scale = Some(Floats(transform.scale));
+    }
+
+    /// The transform that results where the record sets only some of it.
+    pub fn transform_over(&self, inherited: Transform) -> Transform {
+        Transform {
+            translation: self.translation.map_or(inherited.translation, |floats| floats.0),
+            rotation: self.rotation.map_or(inherited.rotation, |floats| floats.0),
+            scale: self.scale.map_or(inherited.scale, |floats| floats.0),
+        }
     }
 
     pub fn has(&self, attr: &Attr) -> bool {

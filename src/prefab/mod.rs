@@ -25,6 +25,7 @@ pub use apply::Transfer;
 pub use compile::{compile, patch};
 pub use duplicate::Fragment;
 pub use fields::read_part;
+pub use objects::Handles;
 pub use orphans::orphans;
 pub use overrides::{Item, is_addition, overrides};
 use parking_lot::MutexGuard;

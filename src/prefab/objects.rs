@@ -1,16 +1,17 @@
 //! Creating, placing and destroying objects and components.
 
-use std::sync::Arc;
-
 use hashbrown::HashSet;
+use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::Editor;
 use crate::base::{Result, Transform, fail};
 use crate::collection::{Changes, Handle, Loc};
-use crate::identity::{Id, IdMap, PrefabRef};
-use crate::layer::{Instance, Position, Record};
+use crate::identity::{Id, PrefabRef};
+use crate::layer::{Position, Record};
 use crate::schema::Type;
+
+pub type Handles = SmallVec<[Handle; 1]>;
 
 impl Editor<'_> {
     /// Makes `record` the last child of `parent`.
@@ -28,20 +29,44 @@ impl Editor<'_> {
         self.collection.locate(Id::own(uuid)).map_or(0, |loc| self.collection.handle(loc))
     }
 
-    fn add(&mut self, mut record: Record, parent: Option<Loc>) -> Result<Handle> {
+    /// Makes `count` things from one record, as the last children of `parent`. `transforms` is empty, or has one for
+    /// each. The caller has checked that there is room for them.
+    fn add(
+        &mut self,
+        mut record: Record,
+        parent: Option<Loc>,
+        count: usize,
+        transforms: &[Transform],
+    ) -> Result<Handles> {
         self.append(&mut record, parent)?;
-        let (uuid, mut changes) = (self.fresh_uuid(), Changes::default());
-        changes.put(Id::own(uuid), record);
-        self.commit(changes)?;
-        Ok(self.handle_of(uuid))
+        if count == 0 {
+            return Ok(Handles::new());
+        }
+        self.collection.check_not_busy(self.schema, &None)?;
+        if let Some(inside) = self.collection.inside {
+            self.prefabs.check_dependents(self.schema, inside.prefab, &None)?;
+        }
+        let (env, first) = (self.env(), record.position.unwrap_or_default());
+        let (mut handles, mut inverse) = (Handles::with_capacity(count), Changes::default());
+        for (nth, mut record) in std::iter::repeat_n(record, count).enumerate() {
+            record.position = Some(Position { rank: first.rank + nth as f64, ..first });
+            transforms.get(nth).inspect(|transform| record.set_transform(transform));
+            let uuid = self.fresh_uuid();
+            let root = self.collection.append(env, uuid, record, parent);
+            handles.push(self.collection.handle(root));
+            inverse.delete(Id::own(uuid));
+        }
+        self.inverses.push(inverse);
+        Ok(handles)
     }
 
     pub fn create_object(&mut self, parent: Option<Loc>, name: &str) -> Result<Handle> {
-        self.add(Record::own_object(name), parent)
+        self.collection.check_room(self.env(), 1)?;
+        Ok(self.add(Record::own_object(name), parent, 1, &[])?[0])
     }
 
     pub fn add_component(&mut self, object: Loc, ty: &Type) -> Result<Handle> {
-        self.add(Record { own: true, ty: Some(ty.tag.clone()), ..Record::default() }, Some(object))
+        Ok(self.add(Record { own: true, ty: Some(ty.tag.clone()), ..Record::default() }, Some(object), 1, &[])?[0])
     }
 
     /// Places a prefab `count` times. `transforms` is empty, or has one for each.
@@ -51,7 +76,7 @@ impl Editor<'_> {
         parent: Option<Loc>,
         count: usize,
         transforms: &[Transform],
-    ) -> Result<Vec<Handle>> {
+    ) -> Result<Handles> {
         if let Some(inside) = self.collection.inside {
             self.prefabs.check_nesting(inside.prefab, prefab)?;
         }
@@ -59,19 +84,8 @@ impl Editor<'_> {
             fail!(NotFound, "prefab {:?} is not in the cache", prefab.key)
         };
         self.collection.check_room(self.env(), (template.shape.objects as u64).saturating_mul(count as u64))?;
-        let instance = Some(Arc::new(Instance { prefab: prefab.clone(), ids: IdMap::default() }));
-        let mut record = Record { own: true, instance, label: Some(template.names[0].clone()), ..Record::default() };
-        self.append(&mut record, parent)?;
-
-        let (mut changes, first) = (Changes::default(), record.position.unwrap_or_default());
-        let uuids: Vec<Uuid> = (0..count).map(|_| self.fresh_uuid()).collect();
-        for (nth, uuid) in uuids.iter().enumerate() {
-            record.position = Some(Position { rank: first.rank + nth as f64, ..first });
-            transforms.get(nth).inspect(|transform| record.set_transform(transform));
-            changes.put(Id::own(*uuid), record.clone());
-        }
-        self.commit(changes)?;
-        Ok(uuids.into_iter().map(|uuid| self.handle_of(uuid)).collect())
+        let (instance, label) = (Some(self.collection.plain_instance(prefab)), Some(template.names[0].clone()));
+        self.add(Record { own: true, instance, label, ..Record::default() }, parent, count, transforms)
     }
 
     fn set(&mut self, object: Loc, set: impl FnOnce(&mut Record)) -> Result<()> {
@@ -123,6 +137,10 @@ impl Editor<'_> {
     fn check_move(&self, loc: Loc, parent: Option<Loc>) -> Result<()> {
         let collection = &*self.collection;
         self.check_not_root(loc, "moved")?;
+        // Nothing outside the block lies under its root, so there is no need to climb from a deep parent.
+        if loc.index == 0 && !collection.may_host(loc) && parent.is_none_or(|parent| parent.slot != loc.slot) {
+            return Ok(());
+        }
         let above: Vec<Loc> = parent.into_iter().flat_map(|parent| collection.lineage(parent)).collect();
         if above.contains(&loc) {
             fail!(

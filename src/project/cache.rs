@@ -16,7 +16,7 @@ use super::history::History;
 use super::meshes::Meshes;
 use super::watch::Synced;
 use crate::base::{Limits, Result, fail};
-use crate::collection::{Collection, Env, Footprint, Inside, Library, Numbering, Template};
+use crate::collection::{Collection, Env, Footprint, Inside, Library, Numbering, Template, Usage, Use};
 use crate::format::{Form, PrefabHead};
 use crate::identity::{KeyRules, PrefabKey, PrefabRef, UuidSource};
 use crate::prefab::{Prefabs, compile};
@@ -36,6 +36,7 @@ pub struct Cache {
     /// Prefabs whose changes wait for the end of the transaction to propagate.
     pub deferred: Vec<usize>,
     pub loaded: Directory<usize>,
+    pub usage: Usage,
     pub meshes: Meshes,
 }
 
@@ -202,7 +203,8 @@ impl Cache {
         self.loaded.by_id(self.entries[slot].id) == Some(&slot)
     }
 
-    pub fn insert(&mut self, entry: Entry) -> usize {
+    pub fn insert(&mut self, mut entry: Entry) -> usize {
+        entry.collection.get_mut().join(&self.usage, self.entries.vacant_key());
         if let Some(prefab) = &entry.prefab {
             self.loaded.insert(entry.id, &prefab.head, self.entries.vacant_key());
         }
@@ -227,19 +229,22 @@ impl Cache {
             .collect()
     }
 
-    /// For each prefab, the entries that have instances of it. `skipped` is locked by the caller.
-    pub(super) fn users(&self, skipped: Option<usize>) -> HashMap<usize, Vec<usize>> {
-        let mut users: HashMap<usize, Vec<usize>> = HashMap::new();
-        for (slot, _) in self.entries.iter().filter(|(slot, _)| Some(*slot) != skipped) {
-            self.dependencies(slot).into_iter().for_each(|inner| users.entry(inner).or_default().push(slot));
-        }
-        users
+    /// The entries that have instances of a prefab, each with how it names that.
+    pub(super) fn uses_of(&self, slot: usize) -> Vec<Use> {
+        let entry = &self.entries[slot];
+        let Some(Prefab { head, .. }) = &entry.prefab else { return Vec::new() };
+        let mut uses = self.usage.naming(entry.id, head.former_keys.iter().chain([&head.key]));
+        uses.retain(|(_, prefab)| self.loaded.find(prefab) == Some(&slot));
+        uses
+    }
+
+    pub(super) fn users(&self, slot: usize) -> Vec<usize> {
+        self.uses_of(slot).into_iter().map(|(user, _)| user).collect()
     }
 
     /// These entries and all that depend on them, each after the ones that it uses.
     pub fn with_dependents(&self, slots: &[usize]) -> Vec<usize> {
-        let users = self.users(None);
-        let mut order = post_order(slots.iter().copied(), |slot| users.get(&slot).cloned().unwrap_or_default());
+        let mut order = post_order(slots.iter().copied(), |slot| self.users(slot));
         order.reverse();
         order
     }
@@ -321,8 +326,7 @@ impl Prefabs for Cache {
         let Some(&slot) = self.loaded.by_id(prefab).filter(|_| self.open_views.load(Ordering::Relaxed) > 0) else {
             return Ok(());
         };
-        let users = self.users(Some(slot));
-        let reached = post_order([slot], |slot| users.get(&slot).cloned().unwrap_or_default());
+        let reached = post_order([slot], |slot| self.users(slot));
         for entry in reached.into_iter().filter(|user| *user != slot).map(|user| &self.entries[user]) {
             entry
                 .collection

@@ -193,7 +193,7 @@ impl<'a> Edit<'a> {
     }
 
     fn set_listed(&mut self, slot: usize, listed: bool) -> Result<()> {
-        let (users, entry) = (self.cache.users(None).remove(&slot), &self.cache.entries[slot]);
+        let (users, entry) = (self.cache.users(slot), &self.cache.entries[slot]);
         let Some(prefab) = &entry.prefab else { return Ok(()) };
         if !listed {
             self.cache.loaded.remove(entry.id, &prefab.head);
@@ -204,7 +204,7 @@ impl<'a> Edit<'a> {
             self.cache.loaded.insert(entry.id, &prefab.head, slot);
         }
         self.log.push(Inverse::Listed { slot, listed: !listed });
-        self.unpublished.extend(users.into_iter().flatten().chain([slot]));
+        self.unpublished.extend(users.into_iter().chain([slot]));
         Ok(())
     }
 
@@ -230,8 +230,7 @@ impl<'a> Edit<'a> {
                 Inverse::Listed { slot, listed } => self.set_listed(slot, listed)?,
                 Inverse::State { .. } => {}
                 Inverse::Added { slot } => {
-                    let users = self.cache.users(None).remove(&slot);
-                    self.unpublished.extend(users.into_iter().flatten());
+                    self.unpublished.extend(self.cache.users(slot));
                     self.unpublished.retain(|other| *other != slot);
                     self.cache.remove(slot);
                 }

@@ -64,6 +64,7 @@ impl CacheRef {
             is_recording: false,
             deferred: Vec::new(),
             loaded,
+            usage: Default::default(),
             meshes,
         };
         let slot = world.caches.insert(cache);
@@ -215,11 +216,24 @@ impl CollectionRef {
     }
 
     pub(super) fn edit_in<T>(&self, edit: impl FnOnce(&Cache, &mut Editor) -> Result<T>) -> Result<T> {
+        self.edit_placing(None, edit)
+    }
+
+    /// An edit that may place a prefab which the collection does not use yet.
+    pub(super) fn edit_placing<T>(
+        &self,
+        placed: Option<usize>,
+        edit: impl FnOnce(&Cache, &mut Editor) -> Result<T>,
+    ) -> Result<T> {
         let slot = self.slot();
+        let needs_deferred = |cache: &Cache| {
+            cache.uses_deferred(slot)
+                || placed.is_some_and(|placed| cache.deferred.contains(&placed) || cache.uses_deferred(placed))
+        };
         if !self.0.is_prefab {
             let world = self.cache().types().0.read();
             let cache = &world.caches[self.cache().0.slot];
-            if !cache.uses_deferred(slot) {
+            if !needs_deferred(cache) {
                 return cache.edit_alone(slot, |editor| edit(cache, editor));
             }
         }
@@ -227,7 +241,7 @@ impl CollectionRef {
             if cache.history.get_mut().open.is_empty() || !self.0.is_prefab {
                 return Edit::run(cache, |all| all.on_with_cache(slot, edit));
             }
-            if cache.uses_deferred(slot) {
+            if needs_deferred(cache) {
                 cache.publish_deferred()?;
             }
             let waiting = &mut cache.deferred;

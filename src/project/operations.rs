@@ -11,7 +11,7 @@ use crate::collection::{Collection, Handle, Loc};
 use crate::format::PrefabHead;
 use crate::identity::{Link, PrefabKey, PrefabRef};
 use crate::layer::Attr;
-use crate::prefab::{Editor, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
+use crate::prefab::{Editor, Handles, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
 
 fn not_a_prefab() -> Error {
     Error::new(ErrorKind::WrongType, "the collection is a scene, not a prefab")
@@ -32,9 +32,9 @@ impl CollectionRef {
         parent: Handle,
         count: usize,
         transforms: &[Transform],
-    ) -> Result<Vec<Handle>> {
+    ) -> Result<Handles> {
         self.check_same_cache(prefab)?;
-        self.edit_in(|cache, editor| {
+        self.edit_placing(Some(prefab.slot()), |cache, editor| {
             let prefab = placeable(cache, prefab)?;
             editor.instantiate(&prefab, editor.collection.optional_object(parent)?, count, transforms)
         })

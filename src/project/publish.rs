@@ -1,18 +1,20 @@
 //! Propagation: bringing every dependent prefab and scene up to date with the prefabs that changed.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::Cache;
 use super::edit::{Edit, Inverse};
 use crate::base::{Result, fail};
-use crate::collection::{Aspect, Template};
+use crate::collection::{Aspect, Template, Use};
+use crate::identity::PrefabRef;
 use crate::prefab::patch;
 
 /// A template that changed in some values only, and where they are.
-type Patched = (Arc<Template>, Vec<(u32, Aspect)>);
+type Patched = Rc<(Arc<Template>, Vec<(u32, Aspect)>)>;
 
 impl Edit<'_> {
     /// On failure nothing has propagated.
@@ -24,38 +26,62 @@ impl Edit<'_> {
         if self.unpublished.iter().any(|slot| self.cache.entries[*slot].collection.lock().unpublished.structure) {
             self.cache.check_growth(&order)?;
         }
-        self.unpublished.clear();
-        let mut patched: Vec<Patched> = Vec::new();
-        for &slot in &order {
-            let rebuilt = {
-                let mut collection = self.cache.entries[slot].collection.lock();
-                patched
-                    .iter()
-                    .for_each(|(template, values)| collection.take_values(&self.cache.schema, template, values));
-                collection.take_templates(self.cache.env())
-            };
-            if rebuilt {
+        let changed: HashSet<usize> = self.unpublished.drain(..).collect();
+        // For each entry, the prefabs in it that propagation has passed through.
+        let mut reached: HashMap<usize, Vec<(PrefabRef, Option<Patched>)>> = HashMap::new();
+        for slot in order {
+            if self.cache.catch_up(slot, reached.remove(&slot).unwrap_or_default(), changed.contains(&slot)) {
                 let ((), inverses) = self.cache.edit_one(slot, |editor| editor.adopt_members())?;
                 self.log.extend(inverses.into_iter().map(|changes| Inverse::Records { slot, changes }));
             }
-            patched.extend(self.cache.refresh_template(slot, order.len() > 1));
+            let uses = self.cache.uses_of(slot);
+            let patched = self.cache.refresh_template(slot, &uses);
+            for (user, prefab) in uses {
+                reached.entry(user).or_default().push((prefab, patched.clone()));
+            }
         }
         Ok(())
     }
 }
 
 impl Cache {
-    fn refresh_template(&self, slot: usize, is_used: bool) -> Option<Patched> {
+    /// Brings an entry up to date with the prefabs in `reached`, or with `all` that it uses, as when one has gone.
+    /// Says whether any instance was rebuilt.
+    fn catch_up(&self, slot: usize, reached: Vec<(PrefabRef, Option<Patched>)>, all: bool) -> bool {
+        let mut collection = self.entries[slot].collection.lock();
+        for (prefab, patched) in &reached {
+            if let Some((template, values)) = patched.as_deref() {
+                collection.take_values(&self.schema, prefab, template, values);
+            }
+        }
+        let prefabs: Vec<PrefabRef> = match all {
+            true => collection.prefabs().map(|(prefab, ..)| prefab.clone()).collect(),
+            false => reached.into_iter().map(|(prefab, _)| prefab).collect(),
+        };
+        collection.take_templates(self.env(), &prefabs)
+    }
+
+    /// Patches a prefab's template if only values have changed, and otherwise leaves it to be compiled again.
+    fn refresh_template(&self, slot: usize, uses: &[Use]) -> Option<Patched> {
         let entry = &self.entries[slot];
-        let mut inside = entry.collection.lock();
-        let mut reach = std::mem::take(&mut inside.unpublished);
-        let template = &mut entry.prefab.as_ref().filter(|_| !reach.is_empty())?.compiled.lock().template;
-        template.take_if(|_| reach.structure || !is_used);
+        let mut reach = std::mem::take(&mut entry.collection.lock().unpublished);
+        let compiled = &entry.prefab.as_ref().filter(|_| !reach.is_empty())?.compiled;
+        let mut template = compiled.lock().template.take().filter(|_| !reach.structure && !uses.is_empty())?;
         reach.values.sort_unstable();
         reach.values.dedup();
-        let template = template.as_mut()?;
-        let values = patch(&self.schema, &inside, template, &reach.values);
-        Some((template.clone(), values))
+
+        // Its users let go of it meanwhile, so that it is changed in place and not copied.
+        let hand_over = |old: &Arc<Template>, new: &Arc<Template>| {
+            for (user, prefab) in uses {
+                self.entries[*user].collection.lock().swap_template(prefab, old, new);
+            }
+        };
+        let stand_in = Arc::default();
+        hand_over(&template, &stand_in);
+        let values = patch(&self.schema, &entry.collection.lock(), &mut template, &reach.values);
+        hand_over(&stand_in, &template);
+        compiled.lock().template = Some(template.clone());
+        Some(Rc::new((template, values)))
     }
 
     /// Counts what each of these would hold once propagation has reached it, before any memory is spent on that,

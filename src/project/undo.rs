@@ -16,9 +16,8 @@ impl Cache {
         }
         // Each edit checked for views when it was made, but one may have been opened since.
         if self.open_views.load(Ordering::Relaxed) > 0 {
-            let users = self.users(None);
-            for slot in self.with_dependents(&unpublished).iter().filter_map(|slot| users.get(slot)).flatten() {
-                self.entries[*slot].collection.lock().check_not_busy(&self.schema, &None)?;
+            for slot in self.with_dependents(&unpublished).into_iter().flat_map(|slot| self.users(slot)) {
+                self.entries[slot].collection.lock().check_not_busy(&self.schema, &None)?;
             }
         }
         let mut edit = Edit { cache: self, log: Vec::new(), unpublished };

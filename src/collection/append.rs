@@ -1,0 +1,76 @@
+//! Adding things that are new. Nothing can refer to them or lie under them yet, so most of `commit` is not needed.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::blocks::Origin;
+use super::seats::Seat;
+use super::{Aspect, Collection, Env, Loc};
+use crate::identity::{Id, IdMap, PrefabRef};
+use crate::layer::{Instance, Record};
+use crate::schema::TRANSFORM;
+
+impl Collection {
+    /// The instance of a record that places this prefab and pins nothing. Such records share one.
+    pub fn plain_instance(&self, prefab: &PrefabRef) -> Arc<Instance> {
+        let slots = self.blocks.source_of_prefab(prefab).map(|source| &self.blocks.sources[source as usize].slots);
+        match slots.and_then(|slots| self.blocks[*slots.last()?].instance.as_ref()) {
+            Some(instance) if instance.ids.is_plain() => instance.clone(),
+            _ => Arc::new(Instance { prefab: prefab.clone(), ids: IdMap::default() }),
+        }
+    }
+
+    /// Does what committing an own record would, if its UUID is fresh, its parent is the present object `parent`, and
+    /// the only values that it sets are its name and transform. The caller has checked for room and for views.
+    pub fn append(&mut self, env: Env, uuid: Uuid, record: Record, parent: Option<Loc>) -> Loc {
+        debug_assert!(record.own && !record.removed && record.visible.is_none() && record.fields.is_empty());
+        let source = self.source_for(env, &record);
+        let slot = self.blocks.insert(uuid, record.instance.clone(), source, None);
+        self.blocks[slot].awake = true;
+        self.seats.insert(Seat::of_own(uuid, &record), slot);
+        if let Some(parent) = parent {
+            self.blocks[parent.slot].hosts = true;
+        }
+
+        let root = Loc::root(slot);
+        self.stamp(slot);
+        if record.ty.is_none() {
+            let placed = record.transform_over(self.transform(root));
+            self.row_mut(root, TRANSFORM).copy_from_slice(bytemuck::bytes_of(&placed));
+        }
+        self.layer.add_own(uuid, record);
+        if !self.blocks.template(slot).deep.is_empty() {
+            for &(index, leaf) in &self.blocks.template(slot).clone().deep {
+                self.rewrite(env.schema, root.at(index), Aspect::Leaf(leaf));
+            }
+        }
+        self.members_by_uuid.note_added(uuid);
+        self.stir(uuid);
+        self.note_structure();
+        debug_assert_eq!(self.locate(Id::own(uuid)), Some(root));
+        root
+    }
+
+    /// The source for an own record, which is added if no block uses it yet.
+    pub(super) fn source_for(&mut self, env: Env, record: &Record) -> u32 {
+        let known = match (&record.instance, &record.ty) {
+            (Some(instance), None) => self.blocks.source_of_prefab(&instance.prefab),
+            _ => self.blocks.source_of(&Origin::of(record)),
+        };
+        known.unwrap_or_else(|| self.blocks.add_source(Origin::of(record), Self::fetch(env, record)))
+    }
+
+    /// Gives a block rows that are a copy of its template's, with the references bound.
+    fn stamp(&mut self, slot: u32) {
+        let (block, template) = self.blocks.with_template(slot);
+        for part in &template.parts {
+            let column = self.columns.of(part.ty);
+            let row = column.allocate(part.stride, part.members.len());
+            let bytes = column.bytes.get_mut(column.span(row, part.members.len()));
+            bytes.copy_from_slice(&part.bytes);
+            block.bind(&part.references, bytes);
+            block.rows.push(row);
+        }
+    }
+}

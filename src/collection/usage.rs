@@ -1,0 +1,63 @@
+//! Which collections have instances of which prefabs. The collections of a cache keep it up to date themselves, so an
+//! edit finds those that it reaches without looking at the rest.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+use parking_lot::Mutex;
+use uuid::Uuid;
+
+use crate::identity::{PrefabKey, PrefabRef};
+
+/// A collection's number in its cache, and how it names a prefab.
+pub type Use = (usize, PrefabRef);
+
+/// Its lock is innermost: no other is taken while it is held.
+#[derive(Clone, Default)]
+pub struct Usage(Arc<Mutex<Uses>>);
+
+#[derive(Default)]
+struct Uses {
+    by_id: HashMap<Uuid, HashSet<Use>>,
+    by_key: HashMap<PrefabKey, HashSet<Use>>,
+}
+
+impl Usage {
+    /// The uses that name this UUID or one of these keys, in order.
+    pub fn naming<'a>(&self, id: Uuid, keys: impl Iterator<Item = &'a PrefabKey>) -> Vec<Use> {
+        let uses = self.0.lock();
+        let by_key = keys.filter_map(|key| uses.by_key.get(key)).flatten().filter(|(_, prefab)| prefab.id != id);
+        let mut found: Vec<Use> = uses.by_id.get(&id).into_iter().flatten().chain(by_key).cloned().collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    pub(super) fn list(&self, user: usize, prefab: &PrefabRef) -> Listing {
+        let (mut uses, listed) = (self.0.lock(), (user, prefab.clone()));
+        uses.by_id.entry(prefab.id).or_default().insert(listed.clone());
+        uses.by_key.entry(prefab.key.clone()).or_default().insert(listed.clone());
+        Listing { usage: self.clone(), listed }
+    }
+}
+
+/// Keeps a use listed until it is dropped.
+pub struct Listing {
+    usage: Usage,
+    listed: Use,
+}
+
+impl Drop for Listing {
+    fn drop(&mut self) {
+        let (mut uses, (_, prefab)) = (self.usage.0.lock(), &self.listed);
+        unlist(&mut uses.by_id, &prefab.id, &self.listed);
+        unlist(&mut uses.by_key, &prefab.key, &self.listed);
+    }
+}
+
+fn unlist<K: Hash + Eq>(index: &mut HashMap<K, HashSet<Use>>, key: &K, listed: &Use) {
+    if index.get_mut(key).is_some_and(|uses| uses.remove(listed) && uses.is_empty()) {
+        index.remove(key);
+    }
+}
