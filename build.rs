@@ -38,7 +38,7 @@ mod c_tests {
     fn compiler() -> cc::Build {
         let mut build = cc::Build::new();
         build.include("include").std("c99").flag_if_supported("-pedantic").warnings_into_errors(true);
-        build.cargo_metadata(false);
+        build.define("PREFABRIC_ROOT", format!("{:?}", env!("CARGO_MANIFEST_DIR")).as_str()).cargo_metadata(false);
         build
     }
 }
