@@ -1,0 +1,3 @@
+#![no_main]
+
+prefabric_fuzz::target!(fuzz_binary);

@@ -1,0 +1,95 @@
+"""Holds the C ABI to its snapshot, which lists facts that every later release must keep true."""
+
+import argparse
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+GROWABLE_SIZE = re.compile(r"(struct \w+ has at least) (\d+) bytes")
+DECLARATOR = re.compile(r"(.*?)(\w+)((?:\[\d+\])*)")
+
+
+def output_of(*command: object) -> str:
+    return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def split_declarator(text: str) -> tuple[str, str]:
+    """The name and the type in text such as `float m[16]`."""
+    parts = DECLARATOR.fullmatch(text.strip())
+    if not parts:
+        raise SystemExit(f"cannot read the declaration {text!r}")
+    return parts[2], parts[1].strip() + parts[3]
+
+
+def without_parameter_names(declaration: str) -> str:
+    start, parameters = declaration.removesuffix(")").rsplit("(", 1)
+    types = [split_declarator(one)[1] for one in parameters.split(",") if one != "void"]
+    return f"{start}({', '.join(types)})"
+
+
+def macro_facts(header: Path) -> set[str]:
+    facts = set()
+    for name, parameters, value in re.findall(r"#define (PF_\w+)(\(.*?\))? (.*)", output_of("cc", "-dM", "-E", header)):
+        facts.add(f"constant {name} = {value}" if value.isdigit() else f"macro {name}{parameters}")
+    return facts
+
+
+def layout_facts(header: Path, structs: list[tuple[str, str]], code: str) -> set[str]:
+    """Asks the C compiler. A struct can grow if it has a struct_size, or is only passed with an item_size."""
+    lines = []
+    for name, body in structs:
+        grows = "struct_size" in body or re.search(rf"\b{name} \*\w+, size_t item_size", code)
+        lines.append(f'printf("struct {name} has {"at least " if grows else ""}%zu bytes\\n", sizeof({name}));')
+        for field, kind in map(split_declarator, body.split(";")[:-1]):
+            if field != "reserved":
+                lines.append(f'printf("field {name}.{field} is {kind} at %zu\\n", offsetof({name}, {field}));')
+    with tempfile.TemporaryDirectory() as folder:
+        source, program = Path(folder, "layout.c"), Path(folder, "layout")
+        source.write_text("#include <stdio.h>\nint main(void) {\n" + "\n".join(lines) + "\n}\n")
+        output_of("cc", "-include", header, source, "-o", program)
+        return set(output_of(program).splitlines())
+
+
+def facts_of(header: Path, library: Path) -> set[str]:
+    own_text = re.sub(r"#include.*", "", header.read_text())
+    code = subprocess.run(["cc", "-E", "-P", "-"], input=own_text, check=True, stdout=subprocess.PIPE, text=True).stdout
+    code = " ".join(code.split())
+    struct = re.compile(r"typedef struct (\w+) \{(.*?)\} \w+;")
+    facts = macro_facts(header) | layout_facts(header, struct.findall(code), code)
+    for declaration in filter(None, map(str.strip, struct.sub("", code).split(";"))):
+        text = without_parameter_names(declaration) if "(" in declaration else declaration
+        facts.add(text if text.startswith("typedef") else f"function {text}")
+    symbols = output_of("nm", "--dynamic", "--defined-only", library).splitlines()
+    facts |= {f"symbol {line.split()[-1]}" for line in symbols}
+    return {re.sub(r"(?<=.)struct ", "", fact) for fact in facts}
+
+
+def still_holds(fact: str, facts: set[str]) -> bool:
+    if old := GROWABLE_SIZE.fullmatch(fact):
+        sizes = filter(None, map(GROWABLE_SIZE.fullmatch, facts))
+        return any(new[1] == old[1] and int(new[2]) >= int(old[2]) for new in sizes)
+    return fact in facts
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("library", type=Path, help="the shared library")
+    parser.add_argument("--header", type=Path, default=ROOT / "include/prefabric.h")
+    parser.add_argument("--snapshot", type=Path, default=ROOT / "tests/golden/abi.txt")
+    parser.add_argument("--add", action="store_true", help="add what is new to the snapshot; nothing is ever removed")
+    arguments = parser.parse_args()
+    facts, known = facts_of(arguments.header, arguments.library), set(arguments.snapshot.read_text().splitlines())
+    faults = [f"changed or removed: {fact}" for fact in sorted(known) if not still_holds(fact, facts)]
+    if arguments.add and not faults:
+        arguments.snapshot.write_text("".join(f"{fact}\n" for fact in sorted(known | facts)))
+    elif not faults:
+        faults = [f"new, so run `make abi`: {fact}" for fact in sorted(facts - known)]
+    print(*faults, sep="\n", end="\n" if faults else "", file=sys.stderr)
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
