@@ -261,9 +261,27 @@ static void uuids_differ_after_fork(void) {
 }
 #endif
 
+static void key_rules_reach_files_that_are_not_loaded(Guards cast, const pf_collection *scene) {
+    pf_key_rules *rules;
+    pf_cache *cache;
+    pf_prefab *old;
+    pf_cache_options options = PF_INIT(pf_cache_options);
+    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_key_rules_create(2, 0, &rules));
+    OK(pf_key_rules_rename_type(rules, 2, "Item", "Weapon"));
+    options.folder = ".", options.key_rules = rules;
+    OK(pf_cache_create(cast.world.types, &options, &cache, NULL));
+    FAILS(pf_prefab_find(cache, NULL, "Item:Gun", &old, NULL), PF_ERROR_NOT_FOUND, "Item:Gun");
+    pf_prefab *gun = find_prefab(cache, "Weapon:Gun");
+    CHECK(same_id(resource_of(gun), resource_of(cast.gun)));
+    (void)scene;
+    pf_prefab_free(gun), pf_cache_free(cache), pf_key_rules_free(rules);
+}
+
 int main(void) {
     const GuardTest tests[] = {save_all_writes_what_changed_innermost_first,
-                               prefabs_load_on_demand_and_unload_when_unused, a_reader_supplies_each_prefab_once};
+                               prefabs_load_on_demand_and_unload_when_unused, a_reader_supplies_each_prefab_once,
+                               key_rules_reach_files_that_are_not_loaded};
     run_each(tests, COUNT(tests));
     limits_refuse_before_expanding();
     CHECK(build_with_seed(7) == build_with_seed(7) && build_with_seed(7) != build_with_seed(8));

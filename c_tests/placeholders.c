@@ -157,9 +157,22 @@ static void overrides_of_two_layers_outlast_unpacking_around_a_missing_prefab(Gu
     close_world(other);
 }
 
+static void a_placeholder_cannot_go_into_the_prefab_that_it_waits_for(Guards cast, const pf_collection *scene) {
+    pf_buffer *file = saved(inside(cast.guard));
+    World other = open_world(NULL);
+    pf_prefab *guard = load_prefab(other.cache, file), *made;
+    create(inside(guard), part(guard, "Arm/Gun"), "Strap");
+    FAILS(pf_prefab_create(inside(guard), part(guard, "Arm"), "Item:Gun", &made, NULL), PF_ERROR_CYCLE, "Item:Gun");
+    SAME_TEXT(tree(inside(guard), 0), "Guard(Arm(Gun(Strap)),Hat)");
+    CHECK(orphan_count(inside(guard), PF_ENTRY_ORPHAN_MISSING_PREFAB) == 1 && orphan_count(scene, 0) == 0);
+    pf_buffer_free(file), pf_prefab_free(guard);
+    close_world(other);
+}
+
 int main(void) {
     const GuardTest tests[] = {overrides_sleep_while_their_member_is_gone, a_bad_parent_gives_way_to_the_inherited_one,
                                load_order_never_matters, a_placeholder_can_be_worked_with, an_unknown_type_is_carried,
-                               overrides_of_two_layers_outlast_unpacking_around_a_missing_prefab};
+                               overrides_of_two_layers_outlast_unpacking_around_a_missing_prefab,
+                               a_placeholder_cannot_go_into_the_prefab_that_it_waits_for};
     return run_each(tests, COUNT(tests));
 }
