@@ -72,12 +72,30 @@ static void the_clipboard_and_the_key_are_read(void) {
     close_world(world);
 }
 
+static int holds(const pf_buffer *file, const char *text) {
+    const char *bytes = pf_buffer_data(file);
+    for (size_t at = 0; at + strlen(text) <= pf_buffer_size(file); at++)
+        if (memcmp(bytes + at, text, strlen(text)) == 0) return 1;
+    return 0;
+}
+
+static void a_tool_with_no_key_rules_keeps_the_game_version_and_adds_no_paths(void) {
+    World tool = open_world(golden("text"));
+    pf_prefab *gun = find_prefab(tool.cache, "Prop:Gun");
+    pf_buffer *file = saved(inside(gun)), *pack;
+    OK(pf_pack_save_memory(tool.cache, &pack, NULL));
+    CHECK(holds(file, "\"game_version\": 3") && holds(pack, "../robot.gltf") && !holds(pack, "golden"));
+    pf_buffer_free(file), pf_buffer_free(pack), pf_prefab_free(gun);
+    close_world(tool);
+}
+
 int main(void) {
     the_level_and_its_save_open("text", "text/level.scene", "text/game.save");
     the_level_and_its_save_open("binary", "binary/level.scene", "binary/game.save");
     the_level_and_its_save_open(NULL, "binary/level.scene", "text/game.save");
     what_waits_for_a_plug_in_is_still_there();
     the_model_is_still_recognised();
+    a_tool_with_no_key_rules_keeps_the_game_version_and_adds_no_paths();
     the_clipboard_and_the_key_are_read();
     return 0;
 }
