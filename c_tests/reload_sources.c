@@ -126,7 +126,7 @@ static void a_model_includes_its_buffers(void) {
 static void a_file_cannot_lead_out_of_the_folder(void) {
     write_model("house.gltf", "'nodes':[{'name':'Door','translation':[5,0,0]}]");
     for (int with_folder = 0; with_folder < 2; with_folder++) {
-        for (uint32_t allowed = 0; allowed <= (uint32_t)with_folder; allowed++) {
+        for (uint32_t allowed = 0; allowed < 2; allowed++) {
             pf_types *types;
             pf_cache *cache;
             pf_prefab *house;

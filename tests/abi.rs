@@ -7,7 +7,8 @@ use std::process::Command;
 /// What tools/abi.py objects to in today's header, once `from` is replaced in it.
 fn objections(from: &str, to: &str) -> String {
     let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
-    let (header, text) = (folder.path().join("prefabric.h"), std::fs::read_to_string(prefabric_header::path()).unwrap());
+    let (header, text) =
+        (folder.path().join("prefabric.h"), std::fs::read_to_string(prefabric_header::path()).unwrap());
     assert!(text.contains(from));
     std::fs::write(&header, text.replacen(from, to, 1)).unwrap();
     let library = std::env::current_exe().unwrap().with_file_name("libprefabric.so");

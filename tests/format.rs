@@ -203,7 +203,7 @@ fn random_files_round_trip_through_both_forms() {
                 Head::Prefab(head) => Some((file.id, PrefabHead { model: None, ..head.clone() })),
                 _ => None,
             };
-            assert_eq!(format::peek(&bytes, &Limits::default()), Ok(identity));
+            assert_eq!(format::peek(&bytes, &Limits::default(), &Default::default()), Ok(identity));
         }
     }
 }
@@ -376,7 +376,7 @@ fn a_newer_format_is_named_before_its_keys_are_judged() {
     binary[8] = 2;
     for bytes in [expand("{'novel': 1, 'objects': 5, 'prefabric': 'world', 'format': 2}").into_bytes(), binary] {
         refused(&bytes, ErrorKind::TooNew, "", "version 2, and this library reads up to version 1");
-        assert_eq!(format::peek(&bytes, &Limits::default()).unwrap_err().kind, ErrorKind::TooNew);
+        assert_eq!(format::peek(&bytes, &Limits::default(), &Default::default()).unwrap_err().kind, ErrorKind::TooNew);
     }
 }
 
@@ -460,7 +460,7 @@ fn a_mutated_file_is_refused_or_round_trips() {
                 let checksum = crc32fast::hash(&bytes[24..]);
                 bytes[20..24].copy_from_slice(&checksum.to_le_bytes());
             }
-            let peeked = format::peek(&bytes, &Limits::default());
+            let peeked = format::peek(&bytes, &Limits::default(), &Default::default());
             match read(&bytes) {
                 Ok(file) => {
                     accepted += 1;

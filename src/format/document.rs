@@ -45,7 +45,8 @@ pub struct Document {
     pub reverts: Unique<Uuid, Vec<Spelled<Attr>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uids: Option<Uids>,
-    #[serde(default, deserialize_with = "Json::present", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "Json::present")]
+    #[serde(serialize_with = "Rows::write", skip_serializing_if = "Option::is_none")]
     pub model: Option<serde_json::Value>,
 }
 
@@ -60,6 +61,26 @@ pub struct Heading {
     #[serde(default)]
     pub former_keys: Vec<InPlace<PrefabKey>>,
     pub root: Option<Uuid>,
+    pub game_version: Option<u32>,
+}
+
+/// JSON in which each element of an array takes one line, so that a large model makes a short file.
+struct Rows<'a>(&'a serde_json::Value);
+
+impl Rows<'_> {
+    fn write<S: Serializer>(model: &Option<serde_json::Value>, out: S) -> Result<S::Ok, S::Error> {
+        model.as_ref().map(Rows).serialize(out)
+    }
+}
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            serde_json::Value::Object(entries) => out.collect_map(entries.iter().map(|(key, item)| (key, Rows(item)))),
+            serde_json::Value::Array(items) => out.collect_seq(items.iter().map(OneLine)),
+            scalar => scalar.serialize(out),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

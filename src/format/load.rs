@@ -39,7 +39,7 @@ pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
 pub fn layer(document: Document) -> Result<LayerFile, Fault> {
     let Document { prefabric, format, id, key, former_keys, root, game_version, types, objects, reverts, uids, model } =
         document;
-    let head = match identity(Heading { prefabric, _format: format, id, key, former_keys, root })? {
+    let head = match identity(Heading { prefabric, _format: format, id, key, former_keys, root, game_version })? {
         _ if uids.is_some() && prefabric != Role::Save => {
             return Err(Fault::damaged("uids", "only a save game has `uids`"));
         }

@@ -1,6 +1,7 @@
 //! Layers and types as text and binary.
 
 mod binary;
+mod census;
 mod check;
 mod document;
 mod fault;
@@ -23,7 +24,7 @@ use self::binary::Content;
 use self::document::{Document, Heading};
 use self::fault::Fault;
 use crate::base::{Limits, Result};
-use crate::identity::PrefabKey;
+use crate::identity::{KeyRules, PrefabKey};
 use crate::layer::{Attr, Records};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,6 +79,7 @@ pub struct SavedUids {
 
 /// Reads either form. An error gives the cause and, for text, the line.
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<LayerFile> {
+    census::check(bytes, limits)?;
     parse::<Document, _>(bytes, limits, load::layer)
 }
 
@@ -91,8 +93,10 @@ pub fn write(file: &LayerFile, form: Form) -> Vec<u8> {
 }
 
 /// A prefab's identity, without its model, or `None` for a scene or save game. The records are not checked.
-pub fn peek(bytes: &[u8], limits: &Limits) -> Result<Option<(Uuid, PrefabHead)>> {
-    parse::<Heading, _>(bytes, limits, load::identity)
+pub fn peek(bytes: &[u8], limits: &Limits, rules: &KeyRules) -> Result<Option<(Uuid, PrefabHead)>> {
+    let (saved, identity) =
+        parse(bytes, limits, |heading: Heading| Ok((heading.game_version, load::identity(heading)?)))?;
+    Ok(identity.map(|(id, head)| (id, PrefabHead { key: rules.migrate(&head.key, saved.unwrap_or(0)), ..head })))
 }
 
 fn parse<D: DeserializeOwned, T>(bytes: &[u8], limits: &Limits, build: fn(D) -> Result<T, Fault>) -> Result<T> {

@@ -173,8 +173,12 @@ impl<'a> Edit<'a> {
     /// Adds a scene or prefab, and fills it. Taking that back removes the entry, so the filling counts as no edit.
     pub fn add(&mut self, entry: Entry, fill: impl FnOnce(&mut Editor) -> Result<()>) -> Result<usize> {
         let slot = self.cache.insert(entry);
+        // An empty prefab must never reach the placeholders that wait for its key.
+        if let Err(error) = self.cache.edit_one(slot, fill) {
+            self.cache.remove(slot);
+            return Err(error);
+        }
         self.log.push(Inverse::Added { slot });
-        self.cache.edit_one(slot, fill)?;
         self.unpublished.extend(self.cache.entries[slot].prefab.is_some().then_some(slot));
         Ok(slot)
     }

@@ -11,7 +11,7 @@ use super::cache::Directory;
 use super::watch::Watch;
 use crate::base::{Entry, Error, Limits, Report, Result, fail, files};
 use crate::format::PrefabHead;
-use crate::identity::PrefabKey;
+use crate::identity::{KeyRules, PrefabKey};
 
 #[derive(Default)]
 pub struct Folder {
@@ -85,12 +85,16 @@ pub fn files_below(root: &Path, endings: &[&str], allow_outside: bool) -> (Vec<P
 
 impl Folder {
     /// Lists the `.prefab` files below a folder. One that cannot be read is a warning, so the rest still open.
-    pub fn scan(path: &Path, allow_outside: bool, limits: &Limits) -> Result<(Self, Report)> {
+    pub fn scan(path: Option<&Path>, allow_outside: bool, limits: &Limits, rules: KeyRules) -> Result<(Self, Report)> {
+        let Some(path) = path else {
+            let watch = Arc::new(Watch::new(None, allow_outside, rules));
+            return Ok((Self { watch, ..Self::default() }, Report::new()));
+        };
         let root = path.canonicalize().map_err(|cause| Error::io("open the folder", path, &cause))?;
         if !root.is_dir() {
             fail!(Io, "cannot open the folder {path:?}: it is a file");
         }
-        let watch = Arc::new(Watch::new(Some(&root), allow_outside));
+        let watch = Arc::new(Watch::new(Some(&root), allow_outside, rules));
         let (paths, mut report) = files_below(&root, &["prefab"], allow_outside);
         let mut folder = Self { path: Some(root), watch, ..Self::default() };
         for path in paths {

@@ -47,8 +47,7 @@ impl Drop for CacheOwner {
 impl CacheRef {
     pub fn open(types: &Types, options: CacheOptions) -> Result<(Self, Report)> {
         let CacheOptions { folder, allow_outside_folder, reader, limits, uuid_seed, key_rules } = options;
-        let (folder, report) =
-            folder.map_or_else(|| Ok(Default::default()), |path| Folder::scan(&path, allow_outside_folder, &limits))?;
+        let (folder, report) = Folder::scan(folder.as_deref(), allow_outside_folder, &limits, key_rules.clone())?;
         let (uuids, (entries, open_views, loaded, meshes)) =
             (uuid_seed.map(UuidSource::seeded).unwrap_or_default(), Default::default());
         let mut world = types.0.write();

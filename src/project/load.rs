@@ -209,14 +209,12 @@ impl Batch {
             self.files[at].prefabs().filter_map(|prefab| self.directory.find(prefab).copied()).collect()
         });
         self.check_sizes(edit.cache, &order)?;
-        let (mut slots, mut listed, pending) = (HashMap::new(), Vec::new(), edit.unpublished.len());
+        let (mut slots, mut listed) = (HashMap::new(), Vec::new());
         for at in order.into_iter().filter(|at| *at >= first) {
             let parsed = &mut self.files[at];
             let records =
                 migrated(&edit.cache.schema, std::mem::take(&mut parsed.file.records), parsed, &mut self.report);
-            // A refused prefab is empty until the load is taken back, and must not reach those that wait for it.
-            let slot = install_one(edit, parsed, records).inspect_err(|_| edit.unpublished.truncate(pending))?;
-            slots.insert(at, slot);
+            slots.insert(at, install_one(edit, parsed, records)?);
             if let (Head::Prefab(head), Some(path)) = (&parsed.file.head, &parsed.path) {
                 listed.push(Listed {
                     id: parsed.file.id,
@@ -301,6 +299,7 @@ fn install_one(edit: &mut Edit, parsed: &Parsed, records: Records) -> Result<usi
     *entry.file.lock() = parsed.path.clone().map(|path| (path, parsed.form));
     *entry.digest.lock() = Some(parsed.digest);
     entry.synced.lock().digest = Some(parsed.digest);
+    entry.synced.lock().game_version = parsed.file.game_version;
     let slot = edit.add(entry, |editor| editor.commit(records.into()).and_then(|()| editor.adopt_members()));
     slot.map_err(|error| parsed.blame(error))
 }

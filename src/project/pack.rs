@@ -8,10 +8,12 @@ use uuid::Uuid;
 
 use super::cache::Directory;
 use super::folder::{Listed, Packed};
+use super::load::Parsed;
 use super::{Cache, CacheRef};
 use crate::base::{Entry, Error, Report, Result, fail, files};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
 use crate::identity::PrefabRef;
+use crate::import::Origin;
 
 impl CacheRef {
     /// The types, the loaded prefabs as they are now, and the listed ones as their files have them.
@@ -23,10 +25,16 @@ impl CacheRef {
             let listed: BTreeMap<Uuid, Listed> = listed.map(|listed| (listed.id, listed.clone())).collect();
             (loaded, listed, cache.schema.clone(), cache.key_rules.version, cache.limits)
         });
-        let mut report = Report::new();
+        let (mut report, folder) = (Report::new(), self.read(|cache| cache.folder.path.clone()));
         for (id, listed) in listed {
             match self.fetch(id, None)? {
-                Some(parsed) => _ = prefabs.insert(id, LayerFile { game_version: version, ..parsed.file }),
+                Some(Parsed { mut file, .. }) => {
+                    file.game_version = file.game_version.max(version);
+                    if let Head::Prefab(head) = &mut file.head {
+                        Origin::make_source_relative(head, folder.as_deref());
+                    }
+                    prefabs.insert(id, file);
+                }
                 None => report.push(Entry::warning(format!("{} is gone, and is not packed", listed.describe()))),
             }
         }

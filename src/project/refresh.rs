@@ -88,6 +88,7 @@ impl Incoming {
     fn settle(&self, cache: &Cache, report: &mut Report) {
         let (entry, parsed) = (&cache.entries[self.collection.slot()], self.parsed());
         *entry.digest.lock() = Some(parsed.digest);
+        entry.synced.lock().game_version = parsed.file.game_version;
         if let Some(path) = &parsed.path {
             *entry.file.lock() = Some((path.clone(), parsed.form));
             entry.synced.lock().digest = Some(parsed.digest);

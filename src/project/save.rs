@@ -36,15 +36,8 @@ impl Cache {
             let folder = path.map(files::folder_of).or(self.folder.path.as_deref());
             Origin::make_source_relative(head, folder.or(own.as_deref().map(files::folder_of)));
         }
-        (
-            LayerFile {
-                id: entry.id,
-                game_version: self.key_rules.version,
-                head,
-                records: saved_records(&entry.collection.lock()),
-            },
-            edits,
-        )
+        let game_version = self.key_rules.version.max(entry.synced.lock().game_version);
+        (LayerFile { id: entry.id, game_version, head, records: saved_records(&entry.collection.lock()) }, edits)
     }
 
     pub(super) fn unsaved_dependencies(&self, slot: usize) -> Report {

@@ -9,12 +9,15 @@ use uuid::Uuid;
 use crate::base::version::{Stamp, Version, digest};
 use crate::base::{Limits, Result, fail, files};
 use crate::format::{self, PrefabHead};
+use crate::identity::KeyRules;
 
 /// The files that a scene or prefab agrees with.
 #[derive(Default)]
 pub struct Synced {
     /// Of its own file, as it was last loaded or saved.
     pub digest: Option<Uuid>,
+    /// The host's version in that file. A cache with no key rules writes it back, so that none is applied twice.
+    pub game_version: u32,
     /// The model that this process last imported into it, then that model's buffers.
     pub model: Vec<(PathBuf, Version)>,
 }
@@ -34,12 +37,13 @@ pub struct Watch {
     /// The folder that links must not lead out of.
     fence: Option<PathBuf>,
     pub allow_outside: bool,
+    rules: KeyRules,
     seen: Mutex<HashMap<PathBuf, Seen>>,
 }
 
 impl Watch {
-    pub fn new(folder: Option<&Path>, allow_outside: bool) -> Self {
-        Self { fence: folder.filter(|_| !allow_outside).map(Into::into), allow_outside, seen: Mutex::default() }
+    pub fn new(folder: Option<&Path>, allow_outside: bool, rules: KeyRules) -> Self {
+        Self { fence: folder.filter(|_| !allow_outside).map(Into::into), allow_outside, rules, seen: Mutex::default() }
     }
 
     pub fn read(&self, path: &Path, limits: &Limits) -> Result<Vec<u8>> {
@@ -58,7 +62,7 @@ impl Watch {
         }
         let bytes = self.read(path, limits).inspect_err(|_| _ = self.seen.lock().remove(path))?;
         let digest = digest(&bytes);
-        let peek = || format::peek(&bytes, limits).map_err(|error| error.within(format_args!("{path:?}")));
+        let peek = || format::peek(&bytes, limits, &self.rules).map_err(|error| error.within(format_args!("{path:?}")));
         let heading = known.filter(|known| known.digest == digest).and_then(|known| known.heading);
         let seen = Seen { stamp, digest, heading: heading.or_else(|| wants_heading.then(peek)) };
         self.seen.lock().insert(path.into(), seen.clone());
