@@ -1,0 +1,55 @@
+# Builds the library with cargo, for add_subdirectory and FetchContent. See docs/install.md.
+cmake_minimum_required(VERSION 3.16...3.31)
+
+file(STRINGS Cargo.toml version REGEX "^version = " LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(prefabric VERSION ${version} LANGUAGES C)
+
+find_program(PREFABRIC_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
+if(NOT PREFABRIC_CARGO)
+    message(FATAL_ERROR "Building prefabric needs Rust's cargo. Put it on PATH, or set PREFABRIC_CARGO.")
+endif()
+set(PREFABRIC_PROFILE release CACHE STRING "The cargo profile: release, or dev for a quick build of a slow library")
+set(PREFABRIC_RUST_TARGET "" CACHE STRING "The Rust target triple, when cross-compiling")
+set(PREFABRIC_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
+
+set(cargo_options --locked --profile ${PREFABRIC_PROFILE} --target-dir "${PREFABRIC_CARGO_TARGET_DIR}")
+set(rustc_options "")
+set(built "${PREFABRIC_CARGO_TARGET_DIR}")
+if(PREFABRIC_RUST_TARGET)
+    list(APPEND cargo_options --target ${PREFABRIC_RUST_TARGET})
+    string(APPEND built "/${PREFABRIC_RUST_TARGET}")
+    if(NOT MSVC)
+        list(APPEND rustc_options "-Clinker=${CMAKE_C_COMPILER}")
+    endif()
+elseif(CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "To cross-compile prefabric, set PREFABRIC_RUST_TARGET to a Rust target triple.")
+endif()
+string(REGEX REPLACE "^dev$" "debug" profile_folder "${PREFABRIC_PROFILE}")
+string(APPEND built "/${profile_folder}")
+
+include(cmake/platform.cmake)
+include(cmake/prefabricTargets.cmake)
+
+# Cargo runs in every build, since only it knows what is out of date. Building without the rlib lets LTO work.
+add_custom_target(prefabric_build
+    COMMAND "${PREFABRIC_CARGO}" rustc --lib --crate-type cdylib,staticlib ${cargo_options} -- ${rustc_options}
+    ${finishing_commands}
+    BYPRODUCTS "${static_library}" "${shared_library}" ${import_library}
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    USES_TERMINAL VERBATIM)
+
+prefabric_add_targets(GLOBAL
+    INCLUDE "${PROJECT_SOURCE_DIR}/include"
+    STATIC "${static_library}"
+    STATIC_NEEDS ${static_needs}
+    SHARED "${shared_library}"
+    SONAME "${soname}"
+    IMPLIB "${import_library}")
+add_dependencies(prefabric::static prefabric_build)
+add_dependencies(prefabric::shared prefabric_build)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+    set_target_properties(prefabric_build PROPERTIES EXCLUDE_FROM_ALL FALSE)
+    install(CODE "message(FATAL_ERROR \"Install prefabric with `make install PREFIX=...` in its source folder.\")")
+endif()

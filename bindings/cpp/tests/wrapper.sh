@@ -1,0 +1,24 @@
+# The wrapper's tests in both modes, that they reach every C function, and what must not compile.
+source bindings/cpp/tests/common.sh
+
+for mode in exceptions no-exceptions; do
+    timeout 120 "$CPP_DIR/wrapper-$mode" "$work/$mode" || fail "the wrapper's tests, with -f$mode"
+done
+ulimit -c 0
+refuses "prefabric: " "$CPP_DIR/wrapper-no-exceptions" 2>/dev/null
+
+# An inline function is compiled only if a test uses it, so the program's imports show what the tests reach.
+nm --undefined-only --format=just-symbols "$CPP_DIR/wrapper-exceptions" | grep '^pf_' | sort >"$work/used"
+header_functions | diff - "$work/used" || fail "the wrapper, or its tests, lack the C functions above"
+
+cat >"$work/misuse.cpp" <<'END'
+#include "prefabric.hpp"
+struct Wordy { std::string text; };
+PF_REFLECT(Wordy, type) { type.field("text", &Wordy::text); }
+struct Unknown {};
+void add(prefabric::Object object) { object.add<Unknown>(); }
+auto dangling(prefabric::Cache &cache) { return cache.find("Actor:Guard").root(); }
+END
+refuses "use prefabric::String" $COMPILE -fsyntax-only "$work/misuse.cpp"
+grep -q "describe it with PF_REFLECT" "$work/log" || fail "an unknown type should ask for PF_REFLECT"
+grep -q "deleted.*root" "$work/log" || fail "the root of a temporary Prefab should be refused"

@@ -1,0 +1,127 @@
+// Collections: scenes, and the insides of prefabs.
+#pragma once
+
+#include "view.hpp"
+
+PF_NAMESPACE_BEGIN
+
+// How one object or component has changed.
+struct Event {
+    // Null, with PF_EVENT_CHILDREN, for the collection's roots. It is dead after PF_EVENT_DESTROYED.
+    Handle handle;
+    // PF_EVENT_ bits.
+    uint32_t what = 0;
+};
+
+// A forest of objects, which a Scene or a Prefab owns. A null `parent` means among the roots.
+class Collection {
+public:
+    explicit Collection(const pf_collection *borrowed = nullptr) : raw_(borrowed) {}
+    const pf_collection *raw() const { return raw_; }
+    explicit operator bool() const { return raw_ != nullptr; }
+
+    Uuid id() const { return detail::result<Uuid>(pf_collection_id, raw_); }
+    std::string path() const { return detail::text(pf_collection_path, raw_); }
+    bool is_unsaved() const { return detail::flag(pf_collection_is_unsaved, raw_); }
+
+    // ---- Making objects
+
+    Object create(Text name, Object parent = {}) const {
+        return {raw_, detail::result<pf_object>(pf_object_create, raw_, parent.raw(), name)};
+    }
+    // Places one instance, `count` of them, or one at each transform, and returns their roots.
+    inline Object instantiate(const Prefab &prefab, Object parent = {}) const;
+    inline std::vector<Object> instantiate(const Prefab &prefab, size_t count, Object parent = {}) const;
+    inline std::vector<Object> instantiate(const Prefab &prefab, Span<const pf_transform> at, Object parent = {}) const;
+    // Copies a subtree of this or another collection into this one.
+    Object duplicate(Object original, Object parent = {}) const {
+        const pf_collection *from = original ? original.collection().raw() : raw_;
+        return {raw_, detail::result<pf_object>(pf_object_duplicate, from, original.raw(), raw_, parent.raw())};
+    }
+    Object paste(std::string_view copied, Object parent = {}, Report *report = nullptr) const {
+        pf_object pasted = 0;
+        detail::call_reporting(report, pf_object_paste, raw_, parent.raw(), copied.data(), copied.size(), &pasted);
+        return {raw_, pasted};
+    }
+
+    // ---- Finding them. A search that finds nothing gives null.
+
+    std::vector<Object> roots() const { return detail::handles<Object>(raw_, pf_object_children, raw_, everything); }
+    // Depth first, in child order.
+    std::vector<Object> objects() const {
+        return detail::handles<Object>(raw_, pf_collection_objects, raw_, everything);
+    }
+    std::vector<pf_placed> placed() const {
+        return detail::sized_list<pf_placed>(pf_collection_world, raw_, everything);
+    }
+    Object find(Text name_path) const {
+        return {raw_, detail::result<pf_object>(pf_collection_find_path, raw_, everything, name_path)};
+    }
+    Object find_name(Text name) const {
+        return {raw_, detail::result<pf_object>(pf_collection_find_name, raw_, everything, name)};
+    }
+    Handle find_id(Uuid uuid) const { return {raw_, detail::result<pf_handle>(pf_collection_find_id, raw_, uuid)}; }
+    // What a Ref or a Handle names here, or null if that is dead or of the other sort.
+    Object object(Ref ref) const { return {raw_, if_kind(ref, PF_HANDLE_OBJECT)}; }
+    Component component(Ref ref) const { return {raw_, if_kind(ref, PF_HANDLE_COMPONENT)}; }
+
+    template <class T> View<T> view() const { return View<T>(raw_); }
+    // Turns every runtime write into an edit.
+    void capture() const { detail::call(pf_collection_capture, raw_, everything); }
+
+    // ---- Overrides and orphans. Name one by its Entry, or as {id, attribute, path}.
+
+    Report overrides() const { return detail::report(pf_override_list, raw_, everything); }
+    Report apply(const Entry &one) const {
+        return detail::report(pf_override_apply, raw_, one.id, one.attribute, path_of(one), nullptr);
+    }
+    inline Report apply(const Entry &one, const Prefab &target) const;
+    void revert(const Entry &one) const { detail::call(pf_override_revert, raw_, one.id, one.attribute, path_of(one)); }
+
+    Report orphans() const { return detail::report(pf_orphan_list, raw_); }
+    void prune(const Entry &one) const { detail::call(pf_orphan_prune, raw_, one.id, one.attribute, path_of(one)); }
+    Report prune_all(uint32_t flags = 0) const { return detail::report(pf_orphan_prune_all, raw_, flags); }
+    void reattach(const Entry &one, Ref target, Text target_path = {}) const {
+        detail::call(pf_orphan_reattach, raw_, one.id, one.attribute, path_of(one), target.handle, target_path);
+    }
+
+    // ---- Files. With no path, it saves to its own file.
+
+    Report save(Text to = {}, uint32_t flags = 0) const { return detail::report(pf_collection_save, raw_, to, flags); }
+    Buffer save_memory(uint32_t flags = 0, Report *report = nullptr) const {
+        return detail::made<Buffer>(report, pf_collection_save_memory, raw_, flags);
+    }
+    Report reload(uint32_t flags = 0) const { return detail::report(pf_collection_reload, raw_, flags); }
+    Report reload_memory(std::string_view bytes, uint32_t flags = 0) const {
+        return detail::report(pf_collection_reload_memory, raw_, bytes.data(), bytes.size(), flags);
+    }
+
+    // ---- Events
+
+    void enable_events(bool on = true) const { detail::call(pf_events_enable, raw_, on); }
+    // Takes the events that are waiting.
+    std::vector<Event> poll_events() const {
+        // Polling takes what it lists, so any that arrive between the two calls are left for the next poll.
+        std::vector<pf_event> waiting(detail::result<size_t>(pf_events_poll, raw_, nullptr, sizeof(pf_event), 0u));
+        std::vector<Event> events;
+        if (waiting.empty()) return events;
+        size_t count = detail::result<size_t>(pf_events_poll, raw_, waiting.data(), sizeof(pf_event), waiting.size());
+        if (count < waiting.size()) waiting.resize(count);
+        for (pf_event event : waiting) events.push_back({{raw_, event.handle}, event.what});
+        return events;
+    }
+
+protected:
+    const pf_collection *raw_;
+
+private:
+    static constexpr pf_object everything = 0;
+
+    static Text path_of(const Entry &entry) { return entry.path.empty() ? Text() : Text(entry.path); }
+    pf_handle if_kind(Ref ref, uint32_t kind) const { return Handle(raw_, ref.handle).kind() == kind ? ref.handle : 0; }
+    inline std::vector<Object> place(const Prefab &prefab, const pf_transform *at, size_t count, Object parent) const;
+};
+
+inline Collection Handle::collection() const { return Collection(in_); }
+
+PF_NAMESPACE_END
