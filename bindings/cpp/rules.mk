@@ -7,10 +7,19 @@ PREFIX ?= /usr/local
 LIBDIR ?= lib
 TOOL ?= target/$(PROFILE_DIR)/prefabric
 
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+
+# The system libraries that a Rust static library needs. Our crates add nothing to those of an empty one.
+all: $(LIB_DIR)/native-static-libs
+$(LIB_DIR)/native-static-libs: Cargo.lock
+	mkdir -p $(@D)
+	rustc - --crate-type staticlib --print native-static-libs=$@ -o $(@D)/empty.a </dev/null
+	rm $(@D)/empty.a
+
 # Under sudo there is often no cargo, and then this installs what `make` has built.
 install: $(if $(shell command -v $(CARGO)),all)
 	@ROOT="$(DESTDIR)$(PREFIX)" LIBDIR="$(LIBDIR)" BUILT="$(LIB_DIR)" TOOL="$(TOOL)" VERSION=$(VERSION) \
-		SONAME=$(SONAME) sh cmake/install.sh
+		CC="$(CC)" LDFLAGS="$(LDFLAGS)" sh cmake/install.sh
 
 CPP_DIR := target/cpp/$(PROFILE_DIR)
 CPP_TESTS := bindings/cpp/tests
@@ -57,7 +66,7 @@ test-cpp-examples: lib $(CPP_DIR)/demo
 test-cpp-entt: lib
 	@$(CPP_SCRIPT) $(CPP_TESTS)/entt.sh test
 
-test-cpp-install: lib
+test-cpp-install: lib $(LIB_DIR)/native-static-libs
 	@$(CPP_SCRIPT) $(CPP_TESTS)/install.sh
 
 test-cpp-source:
