@@ -22,7 +22,7 @@ sh cmake/isolate-static.sh include/prefabric.h "$BUILT/libprefabric.a" "$work/li
 soname=libprefabric.so.${VERSION%%.*}
 needs=$(cat "$BUILT/native-static-libs")
 $CC -shared -o "$work/libprefabric.so" -Wl,-soname,"$soname" -Wl,-z,defs,-z,relro,-z,now,-z,noexecstack \
-    -Wl,--gc-sections,--strip-debug,--as-needed $LDFLAGS \
+    -Wl,--as-needed $LDFLAGS \
     -Wl,--whole-archive "$work/libprefabric.a" -Wl,--no-whole-archive $needs
 
 for file in prefabric.pc prefabricConfig.cmake prefabricConfigVersion.cmake; do

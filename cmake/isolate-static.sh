@@ -3,13 +3,26 @@
 # Rewrites the static library so that only the header's functions are global. Its copy of Rust's runtime then cannot
 # clash with that of another Rust library in the same program. It needs GNU binutils.
 set -eu
+if [ "$3" -nt "$2" ]; then exit; fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 grep -v '^ *//' "$1" | grep -o 'pf_[a-z0-9_]*(' | tr -d '(' | sort -u >"$work/functions"
 sed 's/^/--undefined=/' "$work/functions" >"$work/roots"
-"${LD:-ld}" -r --force-group-allocation --gc-sections "@$work/roots" "$2" -o "$work/prefabric.o"
-# Rust embeds bitcode in its objects, which linker plugins of other versions cannot read.
-"${OBJCOPY:-objcopy}" --keep-global-symbols="$work/functions" -R .llvmbc -R .llvmcmd "$work/prefabric.o"
+# Rust gives each function sections of its own, and objcopy is very slow with that many. It also embeds bitcode, which
+# linker plugins of other versions cannot read.
+cat >"$work/script" <<'END'
+SECTIONS {
+    .text 0 : { *(.text .text.*) }
+    .rodata 0 : { *(.rodata .rodata.*) }
+    .data.rel.ro 0 : { *(.data.rel.ro .data.rel.ro.*) }
+    .gcc_except_table 0 : { *(.gcc_except_table .gcc_except_table.*) }
+    /DISCARD/ : { *(.llvmbc .llvmcmd) }
+}
+END
+"${LD:-ld}" -r -T "$work/script" --force-group-allocation --gc-sections --strip-debug "@$work/roots" "$2" \
+    -o "$work/prefabric.o"
+"${OBJCOPY:-objcopy}" --keep-global-symbols="$work/functions" "$work/prefabric.o"
 "${AR:-ar}" crsD "$work/libprefabric.a" "$work/prefabric.o"
-cmp -s "$work/libprefabric.a" "$3" || cp "$work/libprefabric.a" "$3"
+mkdir -p "$(dirname "$3")"
+cp "$work/libprefabric.a" "$3"

@@ -25,7 +25,7 @@ else()
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
-    set(static_library "${PROJECT_BINARY_DIR}/libprefabric.a")
+    set(static_library "${PROJECT_BINARY_DIR}/${profile_folder}/libprefabric.a")
     list(APPEND finishing_commands COMMAND sh "${PROJECT_SOURCE_DIR}/cmake/isolate-static.sh"
         "${PROJECT_SOURCE_DIR}/include/prefabric.h" "${built}/libprefabric.a" "${static_library}")
 endif()

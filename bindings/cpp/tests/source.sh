@@ -17,7 +17,7 @@ export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
 quick=(-DPREFABRIC_PROFILE=dev -DPREFABRIC_CARGO_TARGET_DIR="$root/target/cpp/cargo" -DSOURCE=demo.c)
 build_consumer fetched -DROUTE=fetch -DFROM="file://$work/origin" "${quick[@]}"
 does_main_job static "$work/fetched/demo"
-has_only_our_symbols --extern-only fetched/_deps/prefabric-build/libprefabric.a
+has_only_our_symbols --extern-only fetched/_deps/prefabric-build/debug/libprefabric.a
 
 clone=$work/fetched/_deps/prefabric-src
 build_consumer added -DROUTE=subdirectory -DFROM="$clone" -DBUILD_SHARED_LIBS=ON "${quick[@]}"

@@ -13,6 +13,7 @@ CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") \
     $CARGO rustc --quiet --locked --lib --crate-type staticlib --target $target --target-dir target/cpp/cargo
 
 library=target/cpp/cargo/$target/debug/prefabric.lib
-nm --print-armap "$library" 2>/dev/null | sed -n 's/^\(pf_[a-z0-9_]*\) in .*/\1/p' | sort -u >"$work/symbols" || true
+# The archive's index is a list of names with zero bytes between them. nm takes minutes over this many objects.
+tr '\0' '\n' <"$library" | LC_ALL=C grep -ax 'pf_[a-z0-9_]*' | sort -u >"$work/symbols"
 header_functions | diff - "$work/symbols" || fail "the symbols of $library differ from the header's functions"
 echo "The static library compiles for Windows"
