@@ -22,7 +22,9 @@ SECTIONS {
 END
 "${LD:-ld}" -r -T "$work/script" --force-group-allocation --gc-sections --strip-debug "@$work/roots" "$2" \
     -o "$work/prefabric.o"
-"${OBJCOPY:-objcopy}" --keep-global-symbols="$work/functions" "$work/prefabric.o"
+# ld keeps the imports of the code that it dropped, and makes the weak ones among them strong.
+"${NM:-nm}" -u "$work/prefabric.o" | sed 's/.* //' >"$work/imports"
+"${OBJCOPY:-objcopy}" --keep-global-symbols="$work/functions" --strip-unneeded-symbols="$work/imports" "$work/prefabric.o"
 "${AR:-ar}" crsD "$work/libprefabric.a" "$work/prefabric.o"
 mkdir -p "$(dirname "$3")"
 cp "$work/libprefabric.a" "$3"
