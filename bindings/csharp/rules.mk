@@ -1,4 +1,5 @@
-.PHONY: csharp-build csharp-relay csharp-package test-csharp lint-csharp demo-csharp
+.PHONY: csharp-build csharp-relay csharp-package test-csharp test-csharp-dotnet test-csharp-mono test-csharp-package \
+	lint-csharp demo-csharp
 
 test: test-csharp
 lint: lint-csharp
@@ -23,8 +24,24 @@ lint-csharp: csharp-build
 csharp-relay: lib csharp-build
 
 csharp-package: lib csharp-build
+	rm -rf target/csharp/package
 	@$(CSHARP_OR_SKIP) $(CSHARP_DOTNET) pack bindings/csharp/Prefabric -c Release --no-build $(CSHARP_FLAGS) \
 		-p:NativeFolder=$(abspath $(LIB_DIR)) -o target/csharp/package
+
+test-csharp: test-csharp-dotnet test-csharp-mono test-csharp-package
+
+# glibc then overwrites what is freed, so that a use after free shows.
+CSHARP_TEST_ENV = $(CSHARP_WITH_LIB) MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0
+
+test-csharp-dotnet: lib csharp-build
+	@$(CSHARP_OR_SKIP) $(CSHARP_TEST_ENV) $(CSHARP_DOTNET) $(CSHARP_BIN)/Tests/release_net10.0/Tests.dll $(ONLY)
+
+test-csharp-mono: lib csharp-build
+	@command -v mono >/dev/null || { echo "$@ skipped: no mono; install mono-runtime"; test "$$CI" != true; exit; }; \
+	$(CSHARP_OR_SKIP) $(CSHARP_TEST_ENV) mono $(CSHARP_BIN)/Tests/release_netstandard2.0/Tests.dll $(ONLY)
+
+test-csharp-package: csharp-package
+	@$(CSHARP_OR_SKIP) TOOLS_DIR=$(TOOLS_DIR) bindings/csharp/test-package.sh target/csharp/package
 
 demo-csharp: lib csharp-build
 	rm -rf $(EXAMPLES_DIR)/demo-csharp-project

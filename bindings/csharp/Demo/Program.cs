@@ -38,7 +38,7 @@ void Run()
     PrintWithOverrides(guard.Root);
 
     Console.WriteLine("\n== The captain, a variant of the guard"); // A prefab made of an instance is a variant.
-    first.Name = "Captain";
+    first.SetName("Captain");
     first.Set(first.Get<Stats>() with { Hp = 150 });
     using Prefab captain = first.CreatePrefab("Actor:Captain");
     PrintWithOverrides(captain.Root);
@@ -100,7 +100,7 @@ static void MakeVeteran(SceneObject guard)
 {
     SceneObject sword = WeaponOf(guard);
     guard.Set(guard.Get<Stats>() with { Hp = 250 });
-    sword.Name = "Old sword";
+    sword.SetName("Old sword");
     sword.Find("Gem")!.Value.Destroy();
     guard.Collection.Create("Medal", guard);
 }

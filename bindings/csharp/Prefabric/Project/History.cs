@@ -12,11 +12,7 @@ public sealed unsafe class History
         Check(pf_history_set_limit(cache, bytes >= 0 ? checked((nuint)bytes) : throw new ArgumentOutOfRangeException(nameof(bytes))));
 
     /// <summary>Opens a transaction, which takes in every edit from any thread. The outermost is one undo step.</summary>
-    public Transaction Begin(string name)
-    {
-        Check(pf_transaction_begin(cache, Utf8(name)));
-        return new Transaction(cache);
-    }
+    public Transaction Begin(string name) => new(cache, name);
 
     /// <summary>The number of steps that can be undone.</summary>
     public int UndoCount => Count(PF_HISTORY_UNDO);
@@ -54,7 +50,12 @@ public sealed class Transaction : IDisposable
     // Borrowed, so that the transaction can be closed after its cache is disposed; null once it is closed.
     private pf_cache? cache = new();
 
-    internal Transaction(pf_cache owner) => cache.Borrow(owner, owner.DangerousGetHandle());
+    internal Transaction(pf_cache owner, string name)
+    {
+        using var lease = owner.Hold();
+        Check(pf_transaction_begin(owner, Utf8(name)));
+        cache.Borrow(owner, owner.DangerousGetHandle());
+    }
 
     /// <summary>Keeps the edits. If that fails, the transaction stays open.</summary>
     public void Commit()

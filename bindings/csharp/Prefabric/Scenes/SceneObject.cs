@@ -34,7 +34,6 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
             var (owner, bits) = (Owner, Bits);
             return ReadText((text, capacity, length) => pf_object_name(owner, bits, text, capacity, length));
         }
-        set => Check(pf_object_set_name(Owner, Bits, Utf8(value)));
     }
 
     /// <summary>Its parent, or null for a root. <see cref="Move"/> changes it.</summary>
@@ -60,18 +59,10 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
     }
 
     /// <summary>Its own visibility flag.</summary>
-    public bool Visible
-    {
-        get => (Flags & ObjectFlags.Visible) != 0;
-        set => Check(pf_object_set_visible(Owner, Bits, Flag(value)));
-    }
+    public bool Visible => (Flags & ObjectFlags.Visible) != 0;
 
     /// <summary>Whether it and its subtree stay out of files and prefabs.</summary>
-    public bool DoNotSave
-    {
-        get => (Flags & ObjectFlags.DoNotSave) != 0;
-        set => Check(pf_object_set_do_not_save(Owner, Bits, Flag(value)));
-    }
+    public bool DoNotSave => (Flags & ObjectFlags.DoNotSave) != 0;
 
     /// <summary>Whether it and all its ancestors are visible.</summary>
     public bool IsShown
@@ -84,7 +75,7 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
         }
     }
 
-    /// <summary>Its local transform, runtime writes included. Setting it records the parts that changed.</summary>
+    /// <summary>Its local transform, runtime writes included.</summary>
     public LocalTransform Transform
     {
         get
@@ -93,29 +84,16 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
             Check(pf_object_transform(Owner, Bits, (pf_transform*)&transform));
             return transform;
         }
-        set => Check(pf_object_set_transform(Owner, Bits, (pf_transform*)&value));
     }
 
-    /// <summary>Its local position. Setting it records the value even if it is the same.</summary>
-    public Vec3 Translation
-    {
-        get => Transform.Translation;
-        set => Check(pf_object_set_translation(Owner, Bits, (float*)&value));
-    }
+    /// <summary>Its local position.</summary>
+    public Vec3 Translation => Transform.Translation;
 
-    /// <summary>Its local rotation. Setting it records the value even if it is the same.</summary>
-    public Quat Rotation
-    {
-        get => Transform.Rotation;
-        set => Check(pf_object_set_rotation(Owner, Bits, (float*)&value));
-    }
+    /// <summary>Its local rotation.</summary>
+    public Quat Rotation => Transform.Rotation;
 
-    /// <summary>Its local scale. Setting it records the value even if it is the same.</summary>
-    public Vec3 Scale
-    {
-        get => Transform.Scale;
-        set => Check(pf_object_set_scale(Owner, Bits, (float*)&value));
-    }
+    /// <summary>Its local scale.</summary>
+    public Vec3 Scale => Transform.Scale;
 
     /// <summary>Its world matrix, computed now. For many objects, use <see cref="Collection.ReadWorld"/>.</summary>
     public Mat4 World
@@ -127,6 +105,29 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
             return world;
         }
     }
+
+    // These are methods because C# refuses a property setter on a struct that a call returns, such as prefab.Root.
+
+    /// <summary>Renames it.</summary>
+    public void SetName(string name) => Check(pf_object_set_name(Owner, Bits, Utf8(name)));
+
+    /// <summary>Sets its own visibility flag.</summary>
+    public void SetVisible(bool visible) => Check(pf_object_set_visible(Owner, Bits, Flag(visible)));
+
+    /// <summary>Keeps it and its subtree out of files and prefabs, or lets them in again.</summary>
+    public void SetDoNotSave(bool doNotSave) => Check(pf_object_set_do_not_save(Owner, Bits, Flag(doNotSave)));
+
+    /// <summary>Writes its local transform, and records the parts that changed.</summary>
+    public void SetTransform(LocalTransform transform) => Check(pf_object_set_transform(Owner, Bits, (pf_transform*)&transform));
+
+    /// <summary>Sets its local position, and records it even if it is the same.</summary>
+    public void SetTranslation(Vec3 translation) => Check(pf_object_set_translation(Owner, Bits, (float*)&translation));
+
+    /// <summary>Sets its local rotation, and records it even if it is the same.</summary>
+    public void SetRotation(Quat rotation) => Check(pf_object_set_rotation(Owner, Bits, (float*)&rotation));
+
+    /// <summary>Sets its local scale, and records it even if it is the same.</summary>
+    public void SetScale(Vec3 scale) => Check(pf_object_set_scale(Owner, Bits, (float*)&scale));
 
     /// <summary>Writes the transform as a runtime write: it records nothing, and in a prefab it reaches no instance.</summary>
     public void SetTransformRuntime(LocalTransform transform) =>
