@@ -44,14 +44,16 @@ void Run()
     PrintWithOverrides(captain.Root);
 
     Console.WriteLine($"\n== A veteran with overrides, in a crowd of {Crowd} guards");
-    LocalTransform[] places = [.. Enumerable.Range(0, Crowd).Select(index => LocalTransform.At(new Vec3(2 * index, 0, 0)))];
+    LocalTransform[] places =
+        [.. Enumerable.Range(0, Crowd).Select(index => LocalTransform.At(new Vec3(2 * index, 0, 0)))];
     var crowd = new Handle[Crowd];
     scene.InstantiateMany(guard, Crowd, places, crowd);
     SceneObject veteran = scene.GetObject(crowd[0])!.Value, recruit = scene.GetObject(crowd[^1])!.Value;
     MakeVeteran(veteran);
     PrintWithOverrides(veteran);
 
-    Console.WriteLine("\n== A recruit, after the guard prefab gets hp 80 and speed 2, and the veteran's new tassel is applied");
+    Console.WriteLine(
+        "\n== A recruit, after the guard prefab gets hp 80 and speed 2, and the veteran's new tassel is applied");
     guard.Root.Set(guard.Root.Get<Stats>() with { Hp = 80, Speed = 2 });
     scene.Create("Tassel", WeaponOf(veteran)).Apply(sword); // Through the guard, down into the sword.
     PrintWithOverrides(recruit);
@@ -124,21 +126,23 @@ static void PrintReport(string label, IEnumerable<ReportEntry> report)
 }
 
 // Names come from the model, so keep their control characters away from the terminal.
-static string Printable(SceneObject thing) => string.Concat(thing.Name.Select(unit => char.IsControl(unit) ? '?' : unit));
+static string Printable(SceneObject thing) =>
+    string.Concat(thing.Name.Select(unit => char.IsControl(unit) ? '?' : unit));
 
 // A large model is cut short: deep levels are left out, as is the middle of a long list of children.
 static void PrintTree(SceneObject thing, int depth)
 {
     string indent = new(' ', 2 * depth), line = $"{thing.Id}  {indent}{Printable(thing)}";
     if (thing.GetComponent<Stats>()?.Get<Stats>() is { } stats)
-        line += $"  hp {stats.Hp}, speed {stats.Speed}, weapon {(stats.Weapon.IsNull ? "" : Printable(WeaponOf(thing)))}";
+        line += $"  hp {stats.Hp}, speed {stats.Speed}, weapon {Printable(WeaponOf(thing))}";
     Console.WriteLine(line);
 
     SceneObject[] children = thing.GetChildren();
     int leftOut = 0;
     for (int index = 0; index < children.Length; index++)
     {
-        if (depth < PrintedDepth && (index + 1 < PrintedChildren || index + 1 == children.Length)) PrintTree(children[index], depth + 1);
+        if (depth < PrintedDepth && (index + 1 < PrintedChildren || index + 1 == children.Length))
+            PrintTree(children[index], depth + 1);
         else leftOut++;
     }
     if (leftOut > 0) Console.WriteLine($"{"",40}{indent}(and {leftOut} more)");

@@ -10,7 +10,8 @@ public static unsafe class Library
 /// <summary>A failed call, with the library's message. The call has changed nothing.</summary>
 public sealed class PrefabricException : Exception
 {
-    internal PrefabricException(ErrorCode code, string message, Exception? cause = null) : base(message, cause) => Code = code;
+    internal PrefabricException(ErrorCode code, string message, Exception? cause = null) : base(message, cause) =>
+        Code = code;
 
     /// <summary>Why it failed.</summary>
     public ErrorCode Code { get; }

@@ -6,7 +6,8 @@ internal class BulkTests : Fixture
     public BulkTests()
     {
         First.Destroy();
-        LocalTransform[] places = [.. Enumerable.Range(0, Crowd).Select(index => LocalTransform.At(new Vec3(index, 0, 0)))];
+        LocalTransform[] places =
+            [.. Enumerable.Range(0, Crowd).Select(index => LocalTransform.At(new Vec3(index, 0, 0)))];
         Scene.InstantiateMany(Guard, Crowd, places, roots);
     }
 
@@ -53,7 +54,8 @@ internal class BulkTests : Fixture
 #if NET
     public void AFramesReadsAndWritesAllocateNothing()
     {
-        var (placed, handles, events, copies) = (new Placed[2 * Crowd], new Handle[2 * Crowd], new ChangeEvent[64], new Stats[Crowd]);
+        var (placed, handles, events, copies) =
+            (new Placed[2 * Crowd], new Handle[2 * Crowd], new ChangeEvent[64], new Stats[Crowd]);
         Scene.EnableEvents();
         long hp = 0;
         ItemReader<Stats> sum = (in stats, _) => hp += stats.Hp;

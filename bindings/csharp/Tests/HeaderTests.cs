@@ -29,18 +29,21 @@ internal class HeaderTests
     };
 
     private static string[] Matches(string pattern) =>
-        [.. Regex.Matches(Header, pattern, RegexOptions.Multiline).Cast<Match>().Select(match => match.Groups[1].Value)];
+        Regex.Matches(Header, pattern, RegexOptions.Multiline).Cast<Match>()
+            .Select(match => match.Groups[1].Value).ToArray();
 
-    private static Type Raw(string name) => typeof(Native).Assembly.GetType($"Prefabric.Interop.{name}", throwOnError: true)!;
+    private static Type Raw(string name) =>
+        typeof(Native).Assembly.GetType($"Prefabric.Interop.{name}", throwOnError: true)!;
 
     public void TheWrapperUsesEveryFunction()
     {
-        string wrapper = string.Concat(Directory.GetFiles("bindings/csharp/Prefabric", "*.cs", SearchOption.AllDirectories)
-            .Where(path => !path.EndsWith(".g.cs")).Select(path => File.ReadAllText(path)));
+        string[] files = Directory.GetFiles("bindings/csharp/Prefabric", "*.cs", SearchOption.AllDirectories);
+        string wrapper = string.Concat(files.Where(path => !path.EndsWith(".g.cs")).Select(File.ReadAllText));
         string[] functions = Matches(@"^(?!typedef)\w[\w *]*\b(pf_\w+)\(");
         Equal(typeof(Native).GetMethods().Count(method => method.IsStatic), functions.Length);
         // Each generated SafeHandle calls its own _free function.
-        IEnumerable<string> missing = functions.Where(name => !name.EndsWith("_free") && !Regex.IsMatch(wrapper, $@"\b{name}\b"));
+        IEnumerable<string> missing = functions.Where(name =>
+            !name.EndsWith("_free") && !Regex.IsMatch(wrapper, $@"\b{name}\b"));
         Same([.. Unused.Keys.OrderBy(name => name)], missing.OrderBy(name => name));
     }
 
@@ -49,7 +52,8 @@ internal class HeaderTests
     public void StructsAndConstantsAreTheCCompilers()
     {
         var source = new StringBuilder("#include \"prefabric.h\"\n");
-        void Expect(string expression, object value) => source.AppendLine($"_Static_assert({expression} == {value}, \"{value}\");");
+        void Expect(string expression, object value) =>
+            source.AppendLine($"_Static_assert({expression} == {value}, \"{value}\");");
         void ExpectLayout(Type type, string name)
         {
             FieldInfo[] fields = Layout.FieldsOf(type), rawFields = Layout.FieldsOf(Raw(name));
@@ -66,14 +70,16 @@ internal class HeaderTests
         True(structs.Length > 30);
         foreach (string name in structs) ExpectLayout(Raw(name), name);
         foreach (var mirror in Mirrors) ExpectLayout(mirror.Key, mirror.Value);
-        foreach (string name in Matches(@"^#define (PF_\w+) \d")) Expect(name, typeof(Native).GetField(name)!.GetValue(null)!);
+        foreach (string name in Matches(@"^#define (PF_\w+) \d"))
+            Expect(name, typeof(Native).GetField(name)!.GetValue(null)!);
 
         using Process compiler = Process.Start(new ProcessStartInfo("cc", "-std=c11 -Iinclude -fsyntax-only -x c -")
         {
             RedirectStandardInput = true,
             UseShellExecute = false,
         })!;
-        using (Stream input = compiler.StandardInput.BaseStream) input.Write(Encoding.ASCII.GetBytes(source.ToString()), 0, source.Length);
+        using (Stream input = compiler.StandardInput.BaseStream)
+            input.Write(Encoding.ASCII.GetBytes(source.ToString()), 0, source.Length);
         compiler.WaitForExit();
         Equal(0, compiler.ExitCode);
     }
@@ -84,14 +90,17 @@ internal class HeaderTests
         pf_uuid parsed;
         Calls.Check(Native.pf_uuid_parse(Calls.Utf8(Text), &parsed));
         Equal(Text, parsed.ToGuid().ToString());
-        Equal(Text, Calls.ReadText((text, capacity, length) => Native.pf_uuid_format(Guid.Parse(Text).ToNative(), text, capacity, length)));
+        Equal(Text, Calls.ReadText(
+            (text, capacity, length) => Native.pf_uuid_format(Guid.Parse(Text).ToNative(), text, capacity, length)));
     }
 
-    public void TheAssemblyHasTheLibrarysVersion() => Equal(Library.Version, typeof(Library).Assembly.GetName().Version!.ToString(3));
+    public void TheAssemblyHasTheLibrarysVersion() =>
+        Equal(Library.Version, typeof(Library).Assembly.GetName().Version!.ToString(3));
 
     public void TheReadersCallbackSuitsAheadOfTimeCompilers()
     {
-        var callback = (Delegate)typeof(ReaderBridge).GetField("Callback", BindingFlags.NonPublic | BindingFlags.Static)!.GetValue(null)!;
+        FieldInfo field = typeof(ReaderBridge).GetField("Callback", BindingFlags.NonPublic | BindingFlags.Static)!;
+        var callback = (Delegate)field.GetValue(null)!;
         True(callback.Method.IsStatic);
         Equal(typeof(pf_reader), callback.Method.GetCustomAttribute<MonoPInvokeCallbackAttribute>()!.Callback);
     }

@@ -68,7 +68,8 @@ internal class LifetimeTests : Fixture
         True(First.Get<Stats>().Target.IsNull);
         True(Throws<PrefabricException>(Scene.Capture).Code is ErrorCode.BadHandle or ErrorCode.WrongType);
         Guard.Collection.Create("Hat", Guard.Root);
-        Types.Redefine(new TypeDefinition("Stats", new FieldDefinition("Title", "string"), new FieldDefinition("Team", "Team")));
+        Types.Redefine(
+            new TypeDefinition("Stats", new FieldDefinition("Title", "string"), new FieldDefinition("Team", "Team")));
         First.Destroy();
     }
 

@@ -11,7 +11,8 @@ internal class ModelTests : Fixture
             Name = "Arm",
             Children = [1],
             Camera = builder.Add(new DocumentCamera { Name = "Eye", YFov = 1, ZNear = 0.5f, ZFar = 9 }),
-            Light = builder.Add(new DocumentLight { Kind = LightKind.Spot, Color = new Vec3(1, 0, 0.5f), OuterConeAngle = 0.75f }),
+            Light = builder.Add(
+                new DocumentLight { Kind = LightKind.Spot, Color = new Vec3(1, 0, 0.5f), OuterConeAngle = 0.75f }),
         });
         builder.Add(new DocumentNode
         {
@@ -22,10 +23,12 @@ internal class ModelTests : Fixture
             Weights = [0.5f],
         });
         builder.Add(new DocumentScene { Name = "Main", IsDefault = true, Roots = [0] });
-        var slide = new DocumentChannel { Property = ChannelProperty.Translation, Times = [0, 2], Values = [0, 0, 0, 4, 0, 0] };
+        var slide =
+            new DocumentChannel { Property = ChannelProperty.Translation, Times = [0, 2], Values = [0, 0, 0, 4, 0, 0] };
         builder.Add(new DocumentAnimation { Name = "Slide", Channels = [slide] });
         builder.SetText(DocumentPart.Node, 0, TextKind.Uid, "arm-1");
-        Throws<ArgumentException>(() => builder.Add(new DocumentSkin { Joints = [0, 1], InverseBindMatrices = [Mat4.Identity] }));
+        Throws<ArgumentException>(() =>
+            builder.Add(new DocumentSkin { Joints = [0, 1], InverseBindMatrices = [Mat4.Identity] }));
         return builder.Build();
     }
 
@@ -34,7 +37,8 @@ internal class ModelTests : Fixture
         using Document document = Build();
         Equal((2, "arm-1"), (document.Count(DocumentPart.Node), document.GetText(DocumentPart.Node, 0, TextKind.Uid)));
         DocumentNode arm = document.GetNode(0), hand = document.GetNode(1);
-        True(arm is { Name: "Arm", Camera: 0, Light: 0, Mesh: null } && hand is { Mesh: 0, Skin: 0, Transform.Translation.Y: 1 });
+        True(arm is { Name: "Arm", Camera: 0, Light: 0, Mesh: null });
+        True(hand is { Mesh: 0, Skin: 0, Transform.Translation.Y: 1 });
         Equal((1, 0.5f), (arm.Children.Single(), hand.Weights.Single()));
         True(document.GetScene(0) is { Name: "Main", IsDefault: true, Roots.Length: 1 });
         True(document.GetCamera(0) is { Name: "Eye", YFov: 1, ZNear: 0.5f, ZFar: 9 });
@@ -97,7 +101,8 @@ internal class ModelTests : Fixture
              "bufferViews": [{"buffer": 0, "byteLength": 36}, {"buffer": 0, "byteOffset": 36, "byteLength": 3}],
              "images": [{"bufferView": 1, "mimeType": "image/png"}], "buffers": [{"uri": "data.bin", "byteLength": 39}]}
             """);
-        using var document = Document.LoadBytes(File.ReadAllBytes(InFolder("triangle.gltf")), new DocumentOptions { Folder = Folder });
+        using var document =
+            Document.LoadBytes(File.ReadAllBytes(InFolder("triangle.gltf")), new DocumentOptions { Folder = Folder });
         using DocumentMesh mesh = document.GetMesh(0);
         MeshPrimitive primitive = mesh.GetPrimitive(mesh.PrimitiveCount - 1);
         True(primitive is { Topology: 4, VertexCount: 3, IndexCount: 3, Material: null });

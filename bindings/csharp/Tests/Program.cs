@@ -4,7 +4,8 @@ using System.Reflection;
 int passed = 0, failed = 0;
 foreach (Type suite in typeof(Assert).Assembly.GetTypes().Where(type => type.Name.EndsWith("Tests")))
 {
-    foreach (MethodInfo test in suite.GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly))
+    foreach (MethodInfo test in suite.GetMethods(
+        BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly))
     {
         string name = $"{suite.Name}.{test.Name}";
         if (args.Length > 0 && !name.Contains(args[0])) continue;

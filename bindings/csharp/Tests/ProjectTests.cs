@@ -8,7 +8,8 @@ internal class ProjectTests : Fixture
         Scene.Save(InFolder("level.scene"));
         Equal(EntryKind.FileSaved, Cache.SaveAll().Single().Kind);
         Scene.Save(InFolder("copy.scene"), FileFormat.Binary, asCopy: true);
-        True(!Scene.IsUnsaved && Scene.Path.EndsWith("level.scene") && File.ReadAllBytes(InFolder("copy.scene"))[0] != '{');
+        True(!Scene.IsUnsaved && Scene.Path.EndsWith("level.scene"));
+        True(File.ReadAllBytes(InFolder("copy.scene"))[0] != '{');
 
         using var cache = new PrefabCache(Types, new CacheOptions { Folder = Folder });
         using var scene = Collection.Load(cache, Scene.Path);
@@ -64,7 +65,8 @@ internal class ProjectTests : Fixture
         Equal("Actor:Guard", rules.Migrate(1, "Old:Watch"));
         byte[] save = [.. PrefabKey.Parse("Old:Cat").ToBytes(), .. PrefabKey.Parse("Old:Watch").ToBytes()];
         int offset = 0;
-        Same<PrefabKey>(["Actor:Cat", "Actor:Guard"], [rules.Read(1, save, ref offset), rules.Read(1, save, ref offset)]);
+        Same<PrefabKey>(
+            ["Actor:Cat", "Actor:Guard"], [rules.Read(1, save, ref offset), rules.Read(1, save, ref offset)]);
         Fails(ErrorCode.Damaged, () => rules.Read(1, save, ref offset));
         using var cache = new PrefabCache(Types, new CacheOptions { KeyRules = rules });
         using var scene = new Collection(cache);
@@ -122,7 +124,8 @@ internal class ProjectTests : Fixture
     public void RemappingLeadsBackToThePrefabsIds()
     {
         SceneObject gun = First.Find("Gun")!.Value;
-        RemapRow[] rows = Cache.Remap(Guard.Id, [new(First.Id, Guid.Empty, First.Link), new(gun.Id, First.Id, gun.Link)]);
+        RemapRow[] rows =
+            Cache.Remap(Guard.Id, [new(First.Id, Guid.Empty, First.Link), new(gun.Id, First.Id, gun.Link)]);
         Equal((gun.Link!.Value.ObjectId, Guard.Root.Id), (rows[1].Id, rows[1].Parent));
     }
 
@@ -172,7 +175,8 @@ internal class ProjectTests : Fixture
     public void AReaderThatCallsItselfIsStopped()
     {
         PrefabCache? cache = null;
-        using (cache = new PrefabCache(Types, new CacheOptions { Reader = (_, key) => cache!.Find(key!.Value)?.Collection.SaveBytes() }))
+        using (cache = new PrefabCache(
+            Types, new CacheOptions { Reader = (_, key) => cache!.Find(key!.Value)?.Collection.SaveBytes() }))
             Contains("keeps calling itself", Fails(ErrorCode.Io, () => cache.Find("Actor:Guard")).Message);
     }
 }

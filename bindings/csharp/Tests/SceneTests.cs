@@ -73,7 +73,8 @@ internal class SceneTests : Fixture
         stats.SetField("Hp", 7);
         stats.SetText("Team", "Red");
         stats.SetText("Title", "Sir");
-        Equal((7, Team.Red, "Sir"), (stats.Get<Stats>().Hp, stats.GetField<Team>("Team"), stats.GetField<Value>("Title", "string").ToText()));
+        Equal((7, Team.Red, "Sir"),
+            (stats.Get<Stats>().Hp, stats.GetField<Team>("Team"), stats.GetField<Value>("Title", "string").ToText()));
         Equal(First.Find("Gun"), Scene.GetObject(stats.GetField<Handle>("Target")));
         Fails(ErrorCode.WrongType, () => stats.SetField("Hp", 7f));
 
@@ -84,7 +85,8 @@ internal class SceneTests : Fixture
         Same([3, 1, 0], inventory.GetArray<int>("Items"));
         Fails(ErrorCode.WrongType, () => inventory.GetArray<float>("Items"));
         inventory.SetField("Extra.glow", new Vec2(1, 2));
-        Equal((1, "glow", "vec2"), (inventory.GetCount("Extra"), inventory.GetEntryName("Extra", 0), inventory.GetKind("Extra.glow")));
+        Equal((1, "glow", "vec2"),
+            (inventory.GetCount("Extra"), inventory.GetEntryName("Extra", 0), inventory.GetKind("Extra.glow")));
 
         True(inventory.FindPrefab("Drop") == null);
         Fails(ErrorCode.NotFound, () => inventory.FindPrefab("Typo"));
@@ -102,7 +104,8 @@ internal class SceneTests : Fixture
         ReportEntry hp = other.ListOverrides().Single(entry => entry.Path == "Hp");
         Equal((EntryKind.Override, AttributeKind.Field, StatsOf(other).Handle), (hp.Kind, hp.Attribute, hp.Handle));
         Provenance provenance = Scene.GetProvenance(hp.Handle, hp.Attribute, hp.Path);
-        Equal((LayerKind.Collection, true, Guard.Id), (provenance.Layer, provenance.IsOverride, provenance.Prefab!.Value.ResourceId));
+        Equal((LayerKind.Collection, true, Guard.Id),
+            (provenance.Layer, provenance.IsOverride, provenance.Prefab!.Value.ResourceId));
         Equal("80", Scene.GetInheritedJson(hp.Handle, hp.Attribute, hp.Path));
         Equal(Guard.Id, Scene.ListPrefabs(other).Single().Other);
 

@@ -14,17 +14,19 @@ internal class StressTests : Fixture
     private readonly string copied;
     private int refusals;
 
-    public StressTests() => (guardFile, sceneFile, copied) = (Guard.Collection.SaveBytes(), Scene.SaveBytes(), First.Copy());
+    public StressTests() =>
+        (guardFile, sceneFile, copied) = (Guard.Collection.SaveBytes(), Scene.SaveBytes(), First.Copy());
 
     public void NoOrderOfUseDisposalAndCollectionCrashes()
     {
-        Task.WaitAll([.. Enumerable.Range(0, Threads).Select(seed => Task.Factory.StartNew(() => Run(seed), TaskCreationOptions.LongRunning))]);
+        Task Begin(int seed) => Task.Factory.StartNew(() => Run(seed), TaskCreationOptions.LongRunning);
+        Task.WaitAll([.. Enumerable.Range(0, Threads).Select(Begin)]);
         Array.Clear(pool, 0, pool.Length);
         CollectGarbage();
         string[] kinds =
         [
-            "TypeRegistry", "PrefabCache", "Collection", "Prefab", "SceneObject", "View`1", "Template", "Value", "OwnedValue",
-            "Document", "UidRegistry", "Reinstancer", "Transaction",
+            "TypeRegistry", "PrefabCache", "Collection", "Prefab", "SceneObject", "View`1", "Template", "Value",
+            "OwnedValue", "Document", "UidRegistry", "Reinstancer", "Transaction",
         ];
         Same([], kinds.Except(successes.Keys));
         True(refusals > 0, "some calls met a disposed wrapper");
@@ -79,7 +81,8 @@ internal class StressTests : Fixture
                 return null;
             case PrefabCache cache:
                 cache.UnloadUnused(discardChanges: true);
-                return roll < 3 ? cache.Find("Actor:Guard") : roll < 5 ? new Collection(cache) : cache.History.Begin("Step");
+                if (roll < 3) return cache.Find("Actor:Guard");
+                return roll < 5 ? new Collection(cache) : cache.History.Begin("Step");
             case Transaction transaction:
                 transaction.Commit();
                 return null;

@@ -61,13 +61,15 @@ internal unsafe class TypeTests : Fixture
         Types.Define<Awkward>();
         TypeDefinition type = Types.Find("Awkward")!;
         Same(addresses, type.Fields.Take(addresses.Length).Select(field => start + field.Offset));
-        Equal("bool bool u16 u8 uuid Inner i64 f32[3] u16 vec3 Packed Spread u64 i32", string.Join(" ", type.Fields.Select(field => field.Kind)));
+        Equal("bool bool u16 u8 uuid Inner i64 f32[3] u16 vec3 Packed Spread u64 i32",
+            string.Join(" ", type.Fields.Select(field => field.Kind)));
         Same(["Body"], type.Fields.Where(field => field.IsTransient).Select(field => field.Name));
 
         (it.Weights[2], it.Loose.Late, it.Loose.Early, it.Tight.Last) = (2.5f, 11, true, 4);
         SceneComponent component = First.Add(it);
         Equal(2.5f, component.GetField<float>("Weights[2]"));
-        Equal((11, true, (byte)4), (component.GetField<int>("Loose.Late"), component.GetField<bool>("Loose.Early"), component.GetField<byte>("Tight.Last")));
+        Equal((11, true, (byte)4), (component.GetField<int>("Loose.Late"), component.GetField<bool>("Loose.Early"),
+            component.GetField<byte>("Tight.Last")));
         Equal("\"00112233-4455-6677-8899-aabbccddeeff\"", component.GetJson("Id"));
     }
 
@@ -75,7 +77,8 @@ internal unsafe class TypeTests : Fixture
     {
         Types.Define<Awkward>();
         Awkward it = Types.Defaults<Awkward>();
-        Equal((true, false, 'é', -5L, (short)7, 9, (Senses)3), (it.A, it.B, it.Letter, it.Wide, it.Nested.Level, it.Score, it.Senses));
+        Equal((true, false, 'é', -5L, (short)7, 9, (Senses)3),
+            (it.A, it.B, it.Letter, it.Wide, it.Nested.Level, it.Score, it.Senses));
         Equal((short)7, Types.Defaults<Inner>().Level);
         Stats stats = Scene.Create("New").Add<Stats>().Get<Stats>();
         Equal((100, 1.5, "nobody", Team.Blue), (stats.Hp, stats.Speed, stats.Title.ToText(), stats.Team));
@@ -106,7 +109,8 @@ internal unsafe class TypeTests : Fixture
     public void AFieldThatCannotBeStoredIsRefusedByName()
     {
         Contains("HoldsGuid.Id: A Guid", Throws<ArgumentException>(Types.Define<HoldsGuid>).Message);
-        Contains("HoldsValue.Name: A Value needs its kind", Throws<ArgumentException>(Types.Define<HoldsValue>).Message);
+        Contains(
+            "HoldsValue.Name: A Value needs its kind", Throws<ArgumentException>(Types.Define<HoldsValue>).Message);
         Contains("DateTime", Throws<ArgumentException>(Types.Define<HoldsDate>).Message);
         Contains("i32", Throws<ArgumentException>(Types.Define<int>).Message);
         True(Types.Find("HoldsGuid") == null);
@@ -129,7 +133,8 @@ internal unsafe class TypeTests : Fixture
 
     public void TypesNeedNoStructAndSurviveTheirFile()
     {
-        Types.Define(new TypeDefinition("Door", new FieldDefinition("open", "bool"), new FieldDefinition("width", "f64") { DefaultJson = "2" }));
+        Types.Define(new TypeDefinition(
+            "Door", new FieldDefinition("open", "bool"), new FieldDefinition("width", "f64") { DefaultJson = "2" }));
         Equal(2.0, First.Add("Door").GetField<double>("width"));
         Equal((32, 8), Types.Measure("Door[2]"));
         Types.Save(InFolder("project.types"));
@@ -138,7 +143,8 @@ internal unsafe class TypeTests : Fixture
         fromBytes.LoadBytes(Types.SaveBytes());
         Same(Types.SaveBytes(), fromFile.SaveBytes());
         fromBytes.Define<Stats>();
-        Same([new EnumMember("Red", 1), new EnumMember("Blue", 2)], fromBytes.List().Single(type => type.Name == "Team").Members);
+        Same([new EnumMember("Red", 1), new EnumMember("Blue", 2)],
+            fromBytes.List().Single(type => type.Name == "Team").Members);
         Fails(ErrorCode.Limit, () => fromBytes.LoadBytes(Types.SaveBytes(), new Limits { FileBytes = 10 }));
     }
 
@@ -146,7 +152,8 @@ internal unsafe class TypeTests : Fixture
     {
         string text = string.Concat(Enumerable.Repeat("é😀", 100));
         using OwnedValue title = OwnedValue.FromText(text), numbers = OwnedValue.FromArray(Types, [4, 5]);
-        using OwnedValue titles = OwnedValue.FromArray(Types, [title.Value], "string"), boxed = OwnedValue.FromStruct(Types, new Stats { Hp = 3 });
+        using OwnedValue titles = OwnedValue.FromArray(Types, [title.Value], "string");
+        using OwnedValue boxed = OwnedValue.FromStruct(Types, new Stats { Hp = 3 });
         using OwnedValue parsed = OwnedValue.FromJson(Types, "array<i32>", "[4, 5]");
         Equal(text, titles.Value.ToArray<Value>(Types, "string")[0].ToText());
         Same([4, 5], parsed.Value.ToArray<int>(Types));

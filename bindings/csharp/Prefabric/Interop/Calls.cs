@@ -7,7 +7,8 @@ internal static unsafe class Calls
 {
     public delegate uint ListCall<T>(T* items, nuint capacity, nuint* count) where T : unmanaged;
 
-    private static readonly UTF8Encoding Strict = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
+    private static readonly UTF8Encoding Strict =
+        new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
 
     public static void Check(uint status)
     {

@@ -16,12 +16,16 @@ internal abstract class NativeHandle() : SafeHandle(IntPtr.Zero, ownsHandle: tru
 {
     private NativeHandle? lender;
 
-    /// <summary>The reader that calls on this pointer may reach. The marshaller keeps it alive with the handle.</summary>
+    /// <summary>
+    /// The reader that calls on this pointer may reach. The marshaller keeps it alive with the handle.
+    /// </summary>
     public ReaderBridge? Reader { get; set; }
 
     public override bool IsInvalid => handle == IntPtr.Zero;
 
-    /// <summary>Takes a pointer that <paramref name="owner"/> lends, and keeps the owner from being freed first.</summary>
+    /// <summary>
+    /// Takes a pointer that <paramref name="owner"/> lends, and keeps the owner from being freed first.
+    /// </summary>
     public void Borrow(NativeHandle owner, IntPtr pointer)
     {
         bool added = false;

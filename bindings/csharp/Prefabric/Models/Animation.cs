@@ -26,7 +26,9 @@ public sealed unsafe class DocumentChannel
     public float[] Times { get; set; } = [];
     /// <summary>The floats of all keys, one key after another.</summary>
     public float[] Values { get; set; } = [];
-    /// <summary>For <see cref="ChannelProperty.Other"/>: a JSON pointer, such as "/materials/0/emissiveFactor".</summary>
+    /// <summary>
+    /// For <see cref="ChannelProperty.Other"/>: a JSON pointer, such as "/materials/0/emissiveFactor".
+    /// </summary>
     public string Pointer { get; set; } = "";
 
     internal static DocumentChannel From(pf_channel raw) => new()

@@ -26,7 +26,9 @@ public sealed unsafe class Document : IDisposable
 
     internal pf_document Raw { get; }
 
-    /// <summary>Loads a glTF 2.0 file, .gltf or .glb, with the buffers that it names. The report lists warnings.</summary>
+    /// <summary>
+    /// Loads a glTF 2.0 file, .gltf or .glb, with the buffers that it names. The report lists warnings.
+    /// </summary>
     public static Document Load(string path, DocumentOptions? options = null, ICollection<ReportEntry>? report = null)
     {
         using var arena = new Arena();
@@ -36,13 +38,16 @@ public sealed unsafe class Document : IDisposable
     }
 
     /// <summary>As <see cref="Load"/>, from the bytes of the file.</summary>
-    public static Document LoadBytes(byte[] bytes, DocumentOptions? options = null, ICollection<ReportEntry>? report = null)
+    public static Document LoadBytes(
+        byte[] bytes, DocumentOptions? options = null, ICollection<ReportEntry>? report = null)
     {
         using var arena = new Arena();
         pf_document_options given = (options ?? new DocumentOptions()).ToNative(arena);
         fixed (byte* start = Required(bytes))
         {
-            TakeReport(pf_document_load_memory(start, (nuint)bytes.Length, &given, out var document, out var entries), entries, report);
+            uint status =
+                pf_document_load_memory(start, (nuint)bytes.Length, &given, out var document, out var entries);
+            TakeReport(status, entries, report);
             return new Document(document);
         }
     }
@@ -52,7 +57,8 @@ public sealed unsafe class Document : IDisposable
 
     /// <summary>One text of a part, or "" if the source left it out.</summary>
     public string GetText(DocumentPart part, int index, TextKind kind = TextKind.Name) =>
-        ReadText((text, capacity, length) => pf_document_text(Raw, (uint)part, Index(index), (uint)kind, text, capacity, length));
+        ReadText((text, capacity, length) =>
+            pf_document_text(Raw, (uint)part, Index(index), (uint)kind, text, capacity, length));
 
     /// <summary>Copies a node.</summary>
     public DocumentNode GetNode(int index)
@@ -60,12 +66,13 @@ public sealed unsafe class Document : IDisposable
         using var lease = Raw.Hold();
         var node = new pf_node { struct_size = (uint)sizeof(pf_node) };
         Check(pf_document_node(Raw, Index(index), &node));
-        return DocumentNode.From(node, GetText(DocumentPart.Node, index), Tabulate(node.instance_stream_count, position =>
+        MeshStream[] streams = Tabulate(node.instance_stream_count, position =>
         {
             var stream = new pf_stream { struct_size = (uint)sizeof(pf_stream) };
             Check(pf_document_instance_stream(Raw, Index(index), position, &stream));
             return new MeshStream(stream);
-        }));
+        });
+        return DocumentNode.From(node, GetText(DocumentPart.Node, index), streams);
     }
 
     /// <summary>Copies a scene.</summary>
@@ -121,7 +128,8 @@ public sealed unsafe class Document : IDisposable
             Check(pf_document_channel(Raw, Index(index), position, &channel));
             return DocumentChannel.From(channel);
         });
-        return new DocumentAnimation { Name = GetText(DocumentPart.Animation, index), Channels = channels, Duration = clip.duration };
+        string name = GetText(DocumentPart.Animation, index);
+        return new DocumentAnimation { Name = name, Channels = channels, Duration = clip.duration };
     }
 
     /// <summary>Fills what fits with the value of a channel at a time. Returns the full number of floats.</summary>
@@ -129,7 +137,8 @@ public sealed unsafe class Document : IDisposable
     {
         nuint count;
         fixed (float* start = Required(into))
-            Check(pf_document_sample_channel(Raw, Index(animation), Index(channel), seconds, start, (nuint)into.Length, &count));
+            Check(pf_document_sample_channel(
+                Raw, Index(animation), Index(channel), seconds, start, (nuint)into.Length, &count));
         return Length(count);
     }
 

@@ -71,9 +71,11 @@ public sealed unsafe class DocumentBuilder : IDisposable
     public int Add(DocumentAnimation animation)
     {
         using var arena = new Arena();
-        pf_channel[] channels = Array.ConvertAll(Required(animation).Channels, channel => Required(channel).ToNative(arena));
+        pf_channel[] channels = Array.ConvertAll(Required(animation).Channels, channel =>
+            Required(channel).ToNative(arena));
         uint index;
-        Check(pf_document_builder_add_animation(raw, Utf8(animation.Name), arena.Copy(channels), (nuint)channels.Length, &index));
+        Check(pf_document_builder_add_animation(
+            raw, Utf8(animation.Name), arena.Copy(channels), (nuint)channels.Length, &index));
         return (int)index;
     }
 

@@ -24,7 +24,9 @@ public sealed class MeshPrimitive
         (Topology, Material, VertexCount, IndexCount, Streams) =
         ((int)raw.topology, OptionalIndex(raw.material), Length(raw.vertex_count), Length(raw.index_count), streams);
 
-    /// <summary>As in glTF and OpenGL: 0 points, 1 lines, 2 line loop, 3 line strip, 4 triangles, 5 strip, 6 fan.</summary>
+    /// <summary>
+    /// As in glTF and OpenGL: 0 points, 1 lines, 2 line loop, 3 line strip, 4 triangles, 5 strip, 6 fan.
+    /// </summary>
     public int Topology { get; }
     /// <summary>An index among the materials of the mesh's document, or null.</summary>
     public int? Material { get; }
@@ -39,7 +41,9 @@ public sealed class MeshPrimitive
 /// <summary>A reference to a mesh, which lives until its last reference, document and user are gone.</summary>
 public sealed unsafe class DocumentMesh : IDisposable
 {
-    /// <summary>Makes a mesh with no geometry, for a builder. Keep that yourself, and name it with <see cref="Tag"/>.</summary>
+    /// <summary>
+    /// Makes a mesh with no geometry, for a builder. Keep that yourself, and name it with <see cref="Tag"/>.
+    /// </summary>
     public DocumentMesh(string? name = null, float[]? weights = null, string? extras = null)
     {
         fixed (float* start = weights)
@@ -57,9 +61,12 @@ public sealed unsafe class DocumentMesh : IDisposable
     public string Name => ReadText((text, capacity, length) => pf_mesh_text(Raw, PF_TEXT_NAME, text, capacity, length));
 
     /// <summary>The JSON that the source attached to it, or "".</summary>
-    public string Extras => ReadText((text, capacity, length) => pf_mesh_text(Raw, PF_TEXT_EXTRAS, text, capacity, length));
+    public string Extras =>
+        ReadText((text, capacity, length) => pf_mesh_text(Raw, PF_TEXT_EXTRAS, text, capacity, length));
 
-    /// <summary>A number of yours, such as the ID of the uploaded geometry. Every user of the mesh sees it. It is not saved.</summary>
+    /// <summary>
+    /// A number of yours, such as the ID of the uploaded geometry. Every user of the mesh sees it. It is not saved.
+    /// </summary>
     public ulong Tag
     {
         get => Describe().handle;
@@ -91,12 +98,14 @@ public sealed unsafe class DocumentMesh : IDisposable
     }
 
     /// <summary>Decodes a stream of a primitive's vertices, or of a morph target, into packed floats.</summary>
-    public float[] GetStream(int primitive, string name, int? morphTarget = null) => ReadList<float>((floats, capacity, count) =>
-        pf_mesh_read_stream(Raw, Index(primitive), Utf8(name), Index(morphTarget), floats, capacity, count));
+    public float[] GetStream(int primitive, string name, int? morphTarget = null) =>
+        ReadList<float>((floats, capacity, count) =>
+            pf_mesh_read_stream(Raw, Index(primitive), Utf8(name), Index(morphTarget), floats, capacity, count));
 
     /// <summary>Decodes the indices of a primitive.</summary>
     public uint[] GetIndices(int primitive) =>
-        ReadList<uint>((indices, capacity, count) => pf_mesh_read_indices(Raw, Index(primitive), indices, capacity, count));
+        ReadList<uint>((indices, capacity, count) =>
+            pf_mesh_read_indices(Raw, Index(primitive), indices, capacity, count));
 
     /// <summary>Gives up this reference.</summary>
     public void Dispose() => Raw.Dispose();

@@ -12,11 +12,15 @@ public delegate byte[]? PrefabReader(Guid id, PrefabKey? key);
 /// <summary>How a <see cref="PrefabCache"/> finds its prefabs.</summary>
 public sealed class CacheOptions
 {
-    /// <summary>The project's folder. Its <c>.prefab</c> files are listed at once, and loaded when something needs them.</summary>
+    /// <summary>
+    /// The project's folder. Its <c>.prefab</c> files are listed at once, and loaded when something needs them.
+    /// </summary>
     public string? Folder { get; set; }
     /// <summary>Lets links in the folder lead out of it.</summary>
     public bool AllowOutsideFolder { get; set; }
-    /// <summary>Asked for prefabs that the folder lacks. It is kept for as long as the cache, or a scene or prefab of it.</summary>
+    /// <summary>
+    /// Asked for prefabs that the folder lacks. It is kept for as long as the cache, or a scene or prefab of it.
+    /// </summary>
     public PrefabReader? Reader { get; set; }
     /// <summary>If not zero, new UUIDs follow from this and the calls made, so that output repeats.</summary>
     public ulong UuidSeed { get; set; }
@@ -28,6 +32,7 @@ public sealed class CacheOptions
 
 /// <summary>An object or component of a hierarchy of your own, for <see cref="PrefabCache.Remap"/>.</summary>
 /// <param name="Id">Its UUID.</param>
-/// <param name="Parent">Its parent or, for a component, its object. For a root: empty, or a UUID that no row has.</param>
+/// <param name="Parent">Its parent or, for a component, its object. For a root: empty, or a UUID that no row
+/// has.</param>
 /// <param name="Link">Where it comes from, if it is part of an instance.</param>
 public readonly record struct RemapRow(Guid Id, Guid Parent, Link? Link = null);

@@ -7,11 +7,18 @@ public sealed unsafe class History
 
     internal History(pf_cache cache) => this.cache = cache;
 
-    /// <summary>Switches undo on, keeping as many steps as fit in about this size. Zero, the default, switches it off.</summary>
-    public void SetLimit(long bytes) =>
-        Check(pf_history_set_limit(cache, bytes >= 0 ? checked((nuint)bytes) : throw new ArgumentOutOfRangeException(nameof(bytes))));
+    /// <summary>
+    /// Switches undo on, keeping as many steps as fit in about this size. Zero, the default, switches it off.
+    /// </summary>
+    public void SetLimit(long bytes)
+    {
+        if (bytes < 0) throw new ArgumentOutOfRangeException(nameof(bytes), bytes, "It is negative.");
+        Check(pf_history_set_limit(cache, checked((nuint)bytes)));
+    }
 
-    /// <summary>Opens a transaction, which takes in every edit from any thread. The outermost is one undo step.</summary>
+    /// <summary>
+    /// Opens a transaction, which takes in every edit from any thread. The outermost is one undo step.
+    /// </summary>
     public Transaction Begin(string name) => new(cache, name);
 
     /// <summary>The number of steps that can be undone.</summary>
@@ -43,7 +50,9 @@ public sealed unsafe class History
         ReadText((text, capacity, length) => pf_history_name(cache, direction, Index(index), text, capacity, length));
 }
 
-/// <summary>Edits that take effect together. Disposing it before the commit takes them back. Close the innermost first.</summary>
+/// <summary>
+/// Edits that take effect together. Disposing it before the commit takes them back. Close the innermost first.
+/// </summary>
 public sealed class Transaction : IDisposable
 {
     private readonly object gate = new();
@@ -63,7 +72,9 @@ public sealed class Transaction : IDisposable
         lock (gate) Close(pf_transaction_commit(cache ?? throw new ObjectDisposedException(nameof(Transaction))));
     }
 
-    /// <summary>Takes the edits back, unless they were committed. It throws, and stays open, if a view is in the way.</summary>
+    /// <summary>
+    /// Takes the edits back, unless they were committed. It throws, and stays open, if a view is in the way.
+    /// </summary>
     public void Dispose()
     {
         lock (gate)

@@ -1,6 +1,8 @@
 namespace Prefabric;
 
-/// <summary>A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their IDs.</summary>
+/// <summary>
+/// A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their IDs.
+/// </summary>
 public sealed unsafe class Prefab : IDisposable
 {
     internal Prefab(pf_prefab prefab, NativeHandle origin)
@@ -43,9 +45,12 @@ public sealed unsafe class Prefab : IDisposable
 
     /// <summary>The keys that it had before, oldest first.</summary>
     public PrefabKey[] GetFormerKeys() =>
-        [.. TakeReport(pf_prefab_former_keys(Raw, out var report), report).Select(entry => PrefabKey.Parse(entry.Path))];
+        TakeReport(pf_prefab_former_keys(Raw, out var report), report)
+            .Select(entry => PrefabKey.Parse(entry.Path)).ToArray();
 
-    /// <summary>Lists the loaded prefabs and open scenes that depend on it and, if asked, the folder's other files.</summary>
+    /// <summary>
+    /// Lists the loaded prefabs and open scenes that depend on it and, if asked, the folder's other files.
+    /// </summary>
     public IReadOnlyList<ReportEntry> ListDependents(bool readFiles = false) =>
         TakeReport(pf_prefab_dependents(Raw, Flag(readFiles, PF_DEPENDENTS_READ_FILES), out var report), report);
 
@@ -81,14 +86,20 @@ public sealed unsafe class Prefab : IDisposable
         var options = new pf_reimport_options { struct_size = (uint)sizeof(pf_reimport_options) };
         options.flags = Flag(dryRun, PF_REIMPORT_DRY_RUN);
         options.mapping = arena.Copy(known, out options.mapping_count);
-        return TakeReport(pf_prefab_reimport(Raw, Required(document).Raw, Index(scene), &options, out var report), report);
+        return TakeReport(
+            pf_prefab_reimport(Raw, Required(document).Raw, Index(scene), &options, out var report), report);
     }
 
-    /// <summary>The asset reference of each mesh, skin or animation of an imported prefab. They survive a re-import.</summary>
+    /// <summary>
+    /// The asset reference of each mesh, skin or animation of an imported prefab. They survive a re-import.
+    /// </summary>
     public Asset[] GetAssets(DocumentPart part) =>
-        ReadList<Asset>((assets, capacity, count) => pf_prefab_assets(Raw, (uint)part, (pf_asset*)assets, capacity, count));
+        ReadList<Asset>((assets, capacity, count) =>
+            pf_prefab_assets(Raw, (uint)part, (pf_asset*)assets, capacity, count));
 
-    /// <summary>Gives up this reference. The prefab stays in the cache until <see cref="PrefabCache.UnloadUnused"/>.</summary>
+    /// <summary>
+    /// Gives up this reference. The prefab stays in the cache until <see cref="PrefabCache.UnloadUnused"/>.
+    /// </summary>
     public void Dispose()
     {
         Collection.Raw.Dispose();
@@ -96,7 +107,8 @@ public sealed unsafe class Prefab : IDisposable
     }
 
     /// <summary>The result of a search, for which finding nothing is no error.</summary>
-    internal static Prefab? Found(uint status, pf_prefab prefab, NativeHandle origin, pf_report entries, ICollection<ReportEntry>? report)
+    internal static Prefab? Found(
+        uint status, pf_prefab prefab, NativeHandle origin, pf_report entries, ICollection<ReportEntry>? report)
     {
         if (status == PF_ERROR_NOT_FOUND) return null;
         TakeReport(status, entries, report);

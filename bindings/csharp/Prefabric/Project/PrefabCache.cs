@@ -39,14 +39,19 @@ public sealed unsafe class PrefabCache : IDisposable
     public Prefab? Find(PrefabKey key, ICollection<ReportEntry>? report = null) =>
         Prefab.Found(pf_prefab_find(Raw, null, key.Raw, out var prefab, out var entries), prefab, Raw, entries, report);
 
-    /// <summary>Finds a prefab by UUID and failing that by key, and loads it if need be. Null if there is none.</summary>
+    /// <summary>
+    /// Finds a prefab by UUID and failing that by key, and loads it if need be. Null if there is none.
+    /// </summary>
     public Prefab? Find(Guid id, PrefabKey? key = null, ICollection<ReportEntry>? report = null)
     {
         pf_uuid wanted = id.ToNative();
-        return Prefab.Found(pf_prefab_find(Raw, &wanted, key?.Raw, out var prefab, out var entries), prefab, Raw, entries, report);
+        return Prefab.Found(
+            pf_prefab_find(Raw, &wanted, key?.Raw, out var prefab, out var entries), prefab, Raw, entries, report);
     }
 
-    /// <summary>Loads a prefab and those that it needs. The report warns of missing prefabs and unknown types.</summary>
+    /// <summary>
+    /// Loads a prefab and those that it needs. The report warns of missing prefabs and unknown types.
+    /// </summary>
     public Prefab Load(string path, ICollection<ReportEntry>? report = null)
     {
         TakeReport(pf_prefab_load(Raw, Utf8(path), out var prefab, out var entries), entries, report);
@@ -58,20 +63,26 @@ public sealed unsafe class PrefabCache : IDisposable
     {
         fixed (byte* start = Required(bytes))
         {
-            TakeReport(pf_prefab_load_memory(Raw, start, (nuint)bytes.Length, out var prefab, out var entries), entries, report);
+            uint status = pf_prefab_load_memory(Raw, start, (nuint)bytes.Length, out var prefab, out var entries);
+            TakeReport(status, entries, report);
             return new Prefab(prefab, Raw);
         }
     }
 
-    /// <summary>Makes a prefab of a document's scene, or of its default one. The report repeats the document's warnings.</summary>
+    /// <summary>
+    /// Makes a prefab of a document's scene, or of its default one. The report repeats the document's warnings.
+    /// </summary>
     public Prefab Import(Document document, PrefabKey key, int? scene = null, ICollection<ReportEntry>? report = null)
     {
-        uint status = pf_prefab_import(Raw, Required(document).Raw, Index(scene), key.Raw, out var prefab, out var entries);
+        uint status =
+            pf_prefab_import(Raw, Required(document).Raw, Index(scene), key.Raw, out var prefab, out var entries);
         TakeReport(status, entries, report);
         return new Prefab(prefab, Raw);
     }
 
-    /// <summary>The mesh that an asset reference names. Null for a prefab from a file, until it is re-imported.</summary>
+    /// <summary>
+    /// The mesh that an asset reference names. Null for a prefab from a file, until it is re-imported.
+    /// </summary>
     public DocumentMesh? FindMesh(Asset asset)
     {
         uint status = pf_mesh_find(Raw, (pf_asset*)&asset, out pf_mesh mesh);
@@ -86,14 +97,18 @@ public sealed unsafe class PrefabCache : IDisposable
     /// <summary>Lists the prefabs and scenes that have unsaved changes.</summary>
     public IReadOnlyList<ReportEntry> ListUnsaved() => TakeReport(pf_cache_list_unsaved(Raw, out var report), report);
 
-    /// <summary>Saves every changed prefab and scene. A new prefab goes to <c>Type/Name.prefab</c> in the folder.</summary>
+    /// <summary>
+    /// Saves every changed prefab and scene. A new prefab goes to <c>Type/Name.prefab</c> in the folder.
+    /// </summary>
     public IReadOnlyList<ReportEntry> SaveAll() => TakeReport(pf_cache_save_all(Raw, out var report), report);
 
     /// <summary>Brings in what has changed on disk. The report has an entry for each file with news.</summary>
     public IReadOnlyList<ReportEntry> Reload(bool discardChanges = false) =>
         TakeReport(pf_cache_reload(Raw, Flag(discardChanges, PF_RELOAD_DISCARD_CHANGES), out var report), report);
 
-    /// <summary>Unloads, and counts, the prefabs with no instance, no undisposed <see cref="Prefab"/> and no unsaved change.</summary>
+    /// <summary>
+    /// Unloads, and counts, the prefabs with no instance, no undisposed <see cref="Prefab"/> and no unsaved change.
+    /// </summary>
     public int UnloadUnused(bool discardChanges = false)
     {
         nuint count;
@@ -102,7 +117,8 @@ public sealed unsafe class PrefabCache : IDisposable
     }
 
     /// <summary>Writes one binary file with the types and every prefab, atomically.</summary>
-    public IReadOnlyList<ReportEntry> SavePack(string path) => TakeReport(pf_pack_save(Raw, Utf8(path), out var report), report);
+    public IReadOnlyList<ReportEntry> SavePack(string path) =>
+        TakeReport(pf_pack_save(Raw, Utf8(path), out var report), report);
 
     /// <summary>The bytes that <see cref="SavePack"/> would write.</summary>
     public byte[] SavePackBytes(ICollection<ReportEntry>? report = null)
@@ -112,7 +128,8 @@ public sealed unsafe class PrefabCache : IDisposable
     }
 
     /// <summary>Adds a pack's types and prefabs, all or none.</summary>
-    public IReadOnlyList<ReportEntry> LoadPack(string path) => TakeReport(pf_pack_load(Raw, Utf8(path), out var report), report);
+    public IReadOnlyList<ReportEntry> LoadPack(string path) =>
+        TakeReport(pf_pack_load(Raw, Utf8(path), out var report), report);
 
     /// <summary>As <see cref="LoadPack"/>, from the bytes of the file.</summary>
     public IReadOnlyList<ReportEntry> LoadPackBytes(byte[] bytes)
@@ -121,7 +138,9 @@ public sealed unsafe class PrefabCache : IDisposable
             return TakeReport(pf_pack_load_memory(Raw, start, (nuint)bytes.Length, out var report), report);
     }
 
-    /// <summary>The UUID, parent and link that each row would have inside the prefab <paramref name="target"/>.</summary>
+    /// <summary>
+    /// The UUID, parent and link that each row would have inside the prefab <paramref name="target"/>.
+    /// </summary>
     public RemapRow[] Remap(Guid target, IEnumerable<RemapRow> rows)
     {
         pf_remap_row[] raw = rows.Select(row => new pf_remap_row
@@ -131,7 +150,8 @@ public sealed unsafe class PrefabCache : IDisposable
             parent = row.Parent.ToNative(),
             link = row.Link.GetValueOrDefault().ToNative(),
         }).ToArray();
-        fixed (pf_remap_row* start = raw) Check(pf_cache_remap(Raw, target.ToNative(), start, (nuint)raw.Length, start));
+        fixed (pf_remap_row* start = raw)
+            Check(pf_cache_remap(Raw, target.ToNative(), start, (nuint)raw.Length, start));
         return Array.ConvertAll(raw, row => new RemapRow(row.id.ToGuid(), row.parent.ToGuid(), Link.From(row.link)));
     }
 

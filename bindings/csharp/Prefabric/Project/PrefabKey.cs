@@ -90,10 +90,14 @@ public sealed unsafe class KeyRules : IDisposable
     internal pf_key_rules Raw { get; }
 
     /// <summary>Adds the rule that a type, in saves below a version, now has another name.</summary>
-    public void RenameType(uint below, string from, string to) => Check(pf_key_rules_rename_type(Raw, below, Utf8(from), Utf8(to)));
+    public void RenameType(uint below, string from, string to) =>
+        Check(pf_key_rules_rename_type(Raw, below, Utf8(from), Utf8(to)));
 
-    /// <summary>As <see cref="RenameType"/>, for one whole key. Within a version, it wins over a rule for its type.</summary>
-    public void RenameKey(uint below, PrefabKey from, PrefabKey to) => Check(pf_key_rules_rename_key(Raw, below, from.Raw, to.Raw));
+    /// <summary>
+    /// As <see cref="RenameType"/>, for one whole key. Within a version, it wins over a rule for its type.
+    /// </summary>
+    public void RenameKey(uint below, PrefabKey from, PrefabKey to) =>
+        Check(pf_key_rules_rename_key(Raw, below, from.Raw, to.Raw));
 
     /// <summary>Today's key for one that version <paramref name="saved"/> knew.</summary>
     public PrefabKey Migrate(uint saved, PrefabKey key) =>
@@ -110,7 +114,8 @@ public sealed unsafe class KeyRules : IDisposable
             nuint used = 0;
             uint status;
             fixed (byte* start = bytes)
-                status = pf_key_rules_read(Raw, saved, start + first, (nuint)(bytes.Length - first), text, capacity, length, &used);
+                status = pf_key_rules_read(
+                    Raw, saved, start + first, (nuint)(bytes.Length - first), text, capacity, length, &used);
             taken = used;
             return status;
         });

@@ -15,7 +15,9 @@ public sealed unsafe class TemplateMember
     public string Name { get; }
     /// <summary>The index of its parent or, for a component, of its object; null for the root.</summary>
     public int? Parent { get; }
-    /// <summary>Where its bytes are: zero for an object, and null for a component whose type is not registered.</summary>
+    /// <summary>
+    /// Where its bytes are: zero for an object, and null for a component whose type is not registered.
+    /// </summary>
     public int? Column { get; }
     /// <summary>Its row in that column. An object has the same row in column one.</summary>
     public int Row { get; }
@@ -35,7 +37,8 @@ public sealed unsafe class TemplateColumn
         bytes = Calls.ToArray((byte*)raw.data, raw.size * raw.count);
         Owners = ToIndices(raw.owners, raw.count);
         References = Array.ConvertAll(Calls.ToArray(raw.references, raw.reference_count), Length);
-        IndirectReferences = Array.ConvertAll(Calls.ToArray(raw.indirect_references, raw.indirect_reference_count), Length);
+        IndirectReferences =
+            Array.ConvertAll(Calls.ToArray(raw.indirect_references, raw.indirect_reference_count), Length);
     }
 
     /// <summary>The name of the type.</summary>
@@ -44,7 +47,9 @@ public sealed unsafe class TemplateColumn
     public int Size { get; }
     /// <summary>For each row, the index of the member that is its object.</summary>
     public IReadOnlyList<int> Owners { get; }
-    /// <summary>The byte offsets of the references that are not null. Each holds the index of a member plus one.</summary>
+    /// <summary>
+    /// The byte offsets of the references that are not null. Each holds the index of a member plus one.
+    /// </summary>
     public IReadOnlyList<int> References { get; }
     /// <summary>The byte offsets of the values that may hold such references.</summary>
     public IReadOnlyList<int> IndirectReferences { get; }
@@ -57,7 +62,8 @@ public sealed unsafe class TemplateColumn
     {
         string name = Kinds.Of(typeof(T));
         if (name != TypeName || sizeof(T) != Size)
-            throw new PrefabricException(ErrorCode.WrongType, $"the column holds {TypeName} of {Size} bytes, not {name} of {sizeof(T)}");
+            throw new PrefabricException(
+                ErrorCode.WrongType, $"the column holds {TypeName} of {Size} bytes, not {name} of {sizeof(T)}");
         return ToStructs<T>();
     }
 
@@ -68,7 +74,9 @@ public sealed unsafe class TemplateColumn
     }
 }
 
-/// <summary>A prefab with all its nesting and overrides resolved, for spawning into storage of your own. It never changes.</summary>
+/// <summary>
+/// A prefab with all its nesting and overrides resolved, for spawning into storage of your own. It never changes.
+/// </summary>
 public sealed unsafe class Template : IDisposable
 {
     private readonly pf_template raw;
@@ -93,7 +101,8 @@ public sealed unsafe class Template : IDisposable
 
     /// <summary>A field of the member at an index, as JSON. References are UUIDs in the prefab.</summary>
     public string GetJson(int member, string path = "") =>
-        ReadText((text, capacity, length) => pf_template_get_json(raw, Index(member), Utf8(path), text, capacity, length));
+        ReadText((text, capacity, length) =>
+            pf_template_get_json(raw, Index(member), Utf8(path), text, capacity, length));
 
     /// <summary>Frees it.</summary>
     public void Dispose() => raw.Dispose();

@@ -1,6 +1,8 @@
 namespace Prefabric;
 
-/// <summary>Pairs of a non-zero 32-bit UID and a non-zero 64-bit entity, and the highest UID that has been issued.</summary>
+/// <summary>
+/// Pairs of a non-zero 32-bit UID and a non-zero 64-bit entity, and the highest UID that has been issued.
+/// </summary>
 public sealed unsafe class UidRegistry : IDisposable
 {
     private readonly pf_uids raw;
@@ -8,10 +10,14 @@ public sealed unsafe class UidRegistry : IDisposable
     /// <summary>Makes an empty registry whose entities are numbers of your own.</summary>
     public UidRegistry() => Check(pf_uids_create(out raw));
 
-    /// <summary>Opens the registry of a scene, which goes into its save games. Its entities are <see cref="Handle.Bits"/>.</summary>
+    /// <summary>
+    /// Opens the registry of a scene, which goes into its save games. Its entities are <see cref="Handle.Bits"/>.
+    /// </summary>
     public UidRegistry(Collection scene) => Check(pf_uids_attach(Required(scene).Raw, out raw));
 
-    /// <summary>The highest UID that has been issued or registered. It cannot be set below one that is registered.</summary>
+    /// <summary>
+    /// The highest UID that has been issued or registered. It cannot be set below one that is registered.
+    /// </summary>
     public uint Max
     {
         get
@@ -23,7 +29,9 @@ public sealed unsafe class UidRegistry : IDisposable
         set => Check(pf_uids_set_max(raw, value));
     }
 
-    /// <summary>The entity's UID, which is issued if it has none. With no entity, a number is issued and not registered.</summary>
+    /// <summary>
+    /// The entity's UID, which is issued if it has none. With no entity, a number is issued and not registered.
+    /// </summary>
     public uint Assign(ulong entity = 0)
     {
         uint uid;

@@ -34,7 +34,9 @@ public readonly struct ChangeEvent
 // These fill what fits of the caller's array, return the full number, and allocate nothing.
 public sealed unsafe partial class Collection
 {
-    /// <summary>Fills what fits with <paramref name="top"/> and its descendants, or with every object. Returns the full number.</summary>
+    /// <summary>
+    /// Fills what fits with <paramref name="top"/> and its descendants, or with every object. Returns the full number.
+    /// </summary>
     public int ReadObjects(Handle[] into, SceneObject? top = null)
     {
         nuint count;
@@ -43,7 +45,9 @@ public sealed unsafe partial class Collection
         return Length(count);
     }
 
-    /// <summary>Fills what fits with the children of <paramref name="parent"/>, or with the roots. Returns the full number.</summary>
+    /// <summary>
+    /// Fills what fits with the children of <paramref name="parent"/>, or with the roots. Returns the full number.
+    /// </summary>
     public int ReadChildren(Handle[] into, SceneObject? parent = null)
     {
         nuint count;
@@ -57,14 +61,17 @@ public sealed unsafe partial class Collection
     {
         nuint count;
         fixed (Placed* start = Required(into))
-            Check(pf_collection_world(Raw, SceneObject.BitsOf(top), (pf_placed*)start, (nuint)sizeof(Placed), (nuint)into.Length, &count));
+            Check(pf_collection_world(
+                Raw, SceneObject.BitsOf(top), (pf_placed*)start, (nuint)sizeof(Placed), (nuint)into.Length, &count));
         return Length(count);
     }
 
     /// <summary>Switches events on or off. The first poll after switching on reports everything as created.</summary>
     public void EnableEvents(bool enabled = true) => Check(pf_events_enable(Raw, Flag(enabled)));
 
-    /// <summary>Takes the events that fit, and returns the number that were waiting. The rest wait for the next poll.</summary>
+    /// <summary>
+    /// Takes the events that fit, and returns the number that were waiting. The rest wait for the next poll.
+    /// </summary>
     public int PollEvents(ChangeEvent[] into)
     {
         nuint count;
@@ -73,7 +80,9 @@ public sealed unsafe partial class Collection
         return Length(count);
     }
 
-    /// <summary>Opens every component of one type. Edits that would move them fail until the view is disposed.</summary>
+    /// <summary>
+    /// Opens every component of one type. Edits that would move them fail until the view is disposed.
+    /// </summary>
     public View<T> OpenView<T>(bool writable = false) where T : unmanaged
     {
         Check(pf_view_open(Raw, Kind<T>.Name, Kind<T>.Size, Flag(writable, PF_VIEW_WRITE), out pf_view view));

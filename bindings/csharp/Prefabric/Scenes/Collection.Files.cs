@@ -27,10 +27,13 @@ public sealed unsafe partial class Collection
         }
     }
 
-    /// <summary>Loads a scene with the prefabs that it needs. The report warns of missing prefabs and unknown types.</summary>
+    /// <summary>
+    /// Loads a scene with the prefabs that it needs. The report warns of missing prefabs and unknown types.
+    /// </summary>
     public static Collection Load(PrefabCache cache, string path, ICollection<ReportEntry>? report = null)
     {
-        TakeReport(pf_collection_load(Required(cache).Raw, Utf8(path), out var scene, out var entries), entries, report);
+        TakeReport(
+            pf_collection_load(Required(cache).Raw, Utf8(path), out var scene, out var entries), entries, report);
         return Loaded(scene, cache);
     }
 
@@ -39,18 +42,23 @@ public sealed unsafe partial class Collection
     {
         fixed (byte* start = Required(bytes))
         {
-            uint status = pf_collection_load_memory(Required(cache).Raw, start, (nuint)bytes.Length, out var scene, out var entries);
+            uint status = pf_collection_load_memory(
+                Required(cache).Raw, start, (nuint)bytes.Length, out var scene, out var entries);
             TakeReport(status, entries, report);
             return Loaded(scene, cache);
         }
     }
 
-    /// <summary>Saves atomically, and makes the path its file. The report warns if it relies on unsaved prefabs.</summary>
+    /// <summary>
+    /// Saves atomically, and makes the path its file. The report warns if it relies on unsaved prefabs.
+    /// </summary>
     /// <param name="path">Null for its own file or, for a new prefab, the cache's folder.</param>
     /// <param name="format">Text or binary.</param>
     /// <param name="asCopy">The collection keeps its own path, and its changes still count as unsaved.</param>
-    public IReadOnlyList<ReportEntry> Save(string? path = null, FileFormat format = FileFormat.Automatic, bool asCopy = false) =>
-        TakeReport(pf_collection_save(Raw, Utf8(path), (uint)format | Flag(asCopy, PF_SAVE_COPY), out var report), report);
+    public IReadOnlyList<ReportEntry> Save(
+        string? path = null, FileFormat format = FileFormat.Automatic, bool asCopy = false) =>
+        TakeReport(
+            pf_collection_save(Raw, Utf8(path), (uint)format | Flag(asCopy, PF_SAVE_COPY), out var report), report);
 
     /// <summary>The bytes that <see cref="Save"/> would write.</summary>
     public byte[] SaveBytes(FileFormat format = FileFormat.Automatic, ICollection<ReportEntry>? report = null)
@@ -59,7 +67,9 @@ public sealed unsafe partial class Collection
         return TakeBytes(buffer);
     }
 
-    /// <summary>Reloads it from its file, or a prefab from the cache's reader. Handles and runtime writes stay.</summary>
+    /// <summary>
+    /// Reloads it from its file, or a prefab from the cache's reader. Handles and runtime writes stay.
+    /// </summary>
     public IReadOnlyList<ReportEntry> Reload(bool discardChanges = false) =>
         TakeReport(pf_collection_reload(Raw, Flag(discardChanges, PF_RELOAD_DISCARD_CHANGES), out var report), report);
 
@@ -68,13 +78,18 @@ public sealed unsafe partial class Collection
     {
         uint flags = Flag(discardChanges, PF_RELOAD_DISCARD_CHANGES);
         fixed (byte* start = Required(bytes))
-            return TakeReport(pf_collection_reload_memory(Raw, start, (nuint)bytes.Length, flags, out var report), report);
+            return TakeReport(
+                pf_collection_reload_memory(Raw, start, (nuint)bytes.Length, flags, out var report), report);
     }
 
-    /// <summary>Makes a scene hold a game. What it says now is the level; save games hold what changes from here on.</summary>
+    /// <summary>
+    /// Makes a scene hold a game. What it says now is the level; save games hold what changes from here on.
+    /// </summary>
     public void StartGame() => Check(pf_game_start(Raw));
 
-    /// <summary>Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs.</summary>
+    /// <summary>
+    /// Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs.
+    /// </summary>
     public IReadOnlyList<ReportEntry> SaveGame(string path, FileFormat format = FileFormat.Automatic) =>
         TakeReport(pf_game_save(Raw, Utf8(path), (uint)format, out var report), report);
 
@@ -86,7 +101,8 @@ public sealed unsafe partial class Collection
     }
 
     /// <summary>Makes the game its level with a save laid over it. Whatever was played before is gone.</summary>
-    public IReadOnlyList<ReportEntry> LoadGame(string path) => TakeReport(pf_game_load(Raw, Utf8(path), out var report), report);
+    public IReadOnlyList<ReportEntry> LoadGame(string path) =>
+        TakeReport(pf_game_load(Raw, Utf8(path), out var report), report);
 
     /// <summary>As <see cref="LoadGame"/>, from the bytes of the file.</summary>
     public IReadOnlyList<ReportEntry> LoadGameBytes(byte[] bytes)

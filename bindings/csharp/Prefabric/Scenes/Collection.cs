@@ -53,17 +53,21 @@ public sealed unsafe partial class Collection : IDisposable
     /// <param name="roots">Null, or room for the root of each.</param>
     /// <param name="parent">Null to make them roots.</param>
     public void InstantiateMany(
-        Prefab prefab, int count, LocalTransform[]? transforms = null, Handle[]? roots = null, SceneObject? parent = null)
+        Prefab prefab, int count, LocalTransform[]? transforms = null, Handle[]? roots = null,
+        SceneObject? parent = null)
     {
         if (count < 0 || transforms?.Length < count || roots?.Length < count)
             throw new ArgumentOutOfRangeException(nameof(count), count, "It is negative, or more than an array holds.");
+        ulong under = SceneObject.BitsOf(parent);
         fixed (LocalTransform* places = transforms)
         fixed (Handle* made = roots)
             Check(pf_prefab_instantiate(
-                Required(prefab).Raw, Raw, SceneObject.BitsOf(parent), (pf_transform*)places, (nuint)count, (ulong*)made));
+                Required(prefab).Raw, Raw, under, (pf_transform*)places, (nuint)count, (ulong*)made));
     }
 
-    /// <summary>Makes a root, and below it own objects for the nodes of a document's scene, or of its default one.</summary>
+    /// <summary>
+    /// Makes a root, and below it own objects for the nodes of a document's scene, or of its default one.
+    /// </summary>
     public SceneObject Instantiate(Document document, SceneObject? parent = null, int? scene = null)
     {
         ulong root;
@@ -71,14 +75,17 @@ public sealed unsafe partial class Collection : IDisposable
         return new SceneObject(this, root);
     }
 
-    /// <summary>Adds, with new UUIDs, a subtree that <see cref="SceneObject.Copy"/> wrote in any cache or process.</summary>
+    /// <summary>
+    /// Adds, with new UUIDs, a subtree that <see cref="SceneObject.Copy"/> wrote in any cache or process.
+    /// </summary>
     public SceneObject Paste(string text, SceneObject? parent = null, ICollection<ReportEntry>? report = null)
     {
         byte[] bytes = Utf8(Required(text))!;
         ulong pasted;
         fixed (byte* start = bytes)
         {
-            uint status = pf_object_paste(Raw, SceneObject.BitsOf(parent), start, (nuint)bytes.Length - 1, &pasted, out var entries);
+            uint status = pf_object_paste(
+                Raw, SceneObject.BitsOf(parent), start, (nuint)bytes.Length - 1, &pasted, out var entries);
             TakeReport(status, entries, report);
         }
         return new SceneObject(this, pasted);
@@ -93,7 +100,8 @@ public sealed unsafe partial class Collection : IDisposable
     }
 
     /// <summary>The live object that a handle names here, or null.</summary>
-    public SceneObject? GetObject(Handle handle) => KindOf(handle) == HandleKind.Object ? new SceneObject(this, handle.Bits) : null;
+    public SceneObject? GetObject(Handle handle) =>
+        KindOf(handle) == HandleKind.Object ? new SceneObject(this, handle.Bits) : null;
 
     /// <summary>The live component that a handle names here, or null.</summary>
     public SceneComponent? GetComponent(Handle handle) =>
@@ -122,7 +130,9 @@ public sealed unsafe partial class Collection : IDisposable
     /// <summary>Turns all runtime writes into edits.</summary>
     public void Capture() => Check(pf_collection_capture(Raw, 0));
 
-    /// <summary>Frees a scene, with any changes that are not saved. On the inside of a prefab it does nothing.</summary>
+    /// <summary>
+    /// Frees a scene, with any changes that are not saved. On the inside of a prefab it does nothing.
+    /// </summary>
     public void Dispose()
     {
         if (!isBorrowed) Raw.Dispose();
@@ -150,5 +160,6 @@ public sealed unsafe partial class Collection : IDisposable
     internal SceneObject[] GetSubtree(ulong top) =>
         ListObjects((items, capacity, count) => pf_collection_objects(Raw, top, items, capacity, count));
 
-    private SceneObject[] ListObjects(ListCall<ulong> call) => Array.ConvertAll(ReadList(call), bits => new SceneObject(this, bits));
+    private SceneObject[] ListObjects(ListCall<ulong> call) =>
+        Array.ConvertAll(ReadList(call), bits => new SceneObject(this, bits));
 }

@@ -2,18 +2,22 @@ namespace Prefabric;
 
 /// <summary>
 /// A component of a scene or prefab. A field's path is its name, then <c>.name</c> into a struct or bag and <c>[2]</c>
-/// into an array or list; "" is the whole component. An edit by path is recorded even if the value is the inherited one.
+/// into an array or list; "" is the whole component. An edit by path is recorded even if the value is the inherited
+/// one.
 /// </summary>
 public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
 {
     private readonly Collection? collection;
 
-    internal SceneComponent(Collection collection, ulong bits) => (this.collection, Handle) = (collection, new Handle(bits));
+    internal SceneComponent(Collection collection, ulong bits) =>
+        (this.collection, Handle) = (collection, new Handle(bits));
 
-    private delegate uint FieldText(pf_collection owner, ulong component, byte[]? path, byte* text, nuint capacity, nuint* length);
+    private delegate uint FieldText(
+        pf_collection owner, ulong component, byte[]? path, byte* text, nuint capacity, nuint* length);
 
     /// <summary>Its collection.</summary>
-    public Collection Collection => collection ?? throw new InvalidOperationException("A default SceneComponent names nothing.");
+    public Collection Collection =>
+        collection ?? throw new InvalidOperationException("A default SceneComponent names nothing.");
 
     /// <summary>Its handle, for a field of kind ref.</summary>
     public Handle Handle { get; }
@@ -64,9 +68,12 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     }
 
     /// <summary>Writes the struct, and records the fields that changed.</summary>
-    public void Set<T>(T value) where T : unmanaged => Check(pf_component_set(Owner, Bits, Kind<T>.Name, &value, Kind<T>.Size));
+    public void Set<T>(T value) where T : unmanaged =>
+        Check(pf_component_set(Owner, Bits, Kind<T>.Name, &value, Kind<T>.Size));
 
-    /// <summary>Writes the struct as a runtime write: it records nothing, and in a prefab it reaches no instance.</summary>
+    /// <summary>
+    /// Writes the struct as a runtime write: it records nothing, and in a prefab it reaches no instance.
+    /// </summary>
     public void SetRuntime<T>(T value) where T : unmanaged =>
         Check(pf_component_set_runtime(Owner, Bits, Kind<T>.Name, &value, Kind<T>.Size));
 
@@ -78,7 +85,9 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
         return value;
     }
 
-    /// <summary>Sets one field, or creates a bag's entry. Give its kind if <typeparamref name="T"/> does not say it.</summary>
+    /// <summary>
+    /// Sets one field, or creates a bag's entry. Give its kind if <typeparamref name="T"/> does not say it.
+    /// </summary>
     public void SetField<T>(string path, T value, string? kind = null) where T : unmanaged =>
         Check(pf_field_set(Owner, Bits, Utf8(path), Kind<T>.Or(kind), &value, Kind<T>.Size));
 
@@ -109,35 +118,46 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     public string GetEntryName(string path, int index)
     {
         var (owner, bits) = (Owner, Bits);
-        return ReadText((text, capacity, length) => pf_field_entry_name(owner, bits, Utf8(path), Index(index), text, capacity, length));
+        return ReadText((text, capacity, length) =>
+            pf_field_entry_name(owner, bits, Utf8(path), Index(index), text, capacity, length));
     }
 
-    /// <summary>Copies the elements of an array or list. Give their kind if <typeparamref name="T"/> does not say it.</summary>
+    /// <summary>
+    /// Copies the elements of an array or list. Give their kind if <typeparamref name="T"/> does not say it.
+    /// </summary>
     public T[] GetArray<T>(string path, string? elementKind = null) where T : unmanaged
     {
         // The library checks only the size, and would hand floats over as ints.
         string kind = GetKind(path), element = elementKind ?? Kinds.Of(typeof(T));
         if (kind != $"array<{element}>" && kind != $"list<{element}>")
-            throw new PrefabricException(ErrorCode.WrongType, $"field {path} is {kind}, not an array or list of {element}");
+            throw new PrefabricException(
+                ErrorCode.WrongType, $"field {path} is {kind}, not an array or list of {element}");
         var (owner, bits) = (Owner, Bits);
-        return ReadList<T>((items, capacity, count) => pf_field_get_array(owner, bits, Utf8(path), items, Kind<T>.Size, capacity, count));
+        return ReadList<T>((items, capacity, count) =>
+            pf_field_get_array(owner, bits, Utf8(path), items, Kind<T>.Size, capacity, count));
     }
 
-    /// <summary>Inserts a default element into an array or list, before the one at an index; the count appends.</summary>
+    /// <summary>
+    /// Inserts a default element into an array or list, before the one at an index; the count appends.
+    /// </summary>
     public void InsertElement(string path, int index) => Check(pf_field_insert(Owner, Bits, Utf8(path), Index(index)));
 
     /// <summary>Removes the element or bag entry that the path ends at, such as "items[2]".</summary>
     public void RemoveElement(string path) => Check(pf_field_remove(Owner, Bits, Utf8(path)));
 
     /// <summary>Moves an element of an array or list, so that it ends up at index <paramref name="to"/>.</summary>
-    public void MoveElement(string path, int from, int to) => Check(pf_field_move(Owner, Bits, Utf8(path), Index(from), Index(to)));
+    public void MoveElement(string path, int from, int to) =>
+        Check(pf_field_move(Owner, Bits, Utf8(path), Index(from), Index(to)));
 
-    /// <summary>The prefab that a field of kind prefab names, which is loaded if need be. Null if there is none.</summary>
+    /// <summary>
+    /// The prefab that a field of kind prefab names, which is loaded if need be. Null if there is none.
+    /// </summary>
     public Prefab? FindPrefab(string path, ICollection<ReportEntry>? report = null)
     {
         // A path that leads nowhere has the same status as a missing prefab, and should throw.
         _ = GetKind(path);
-        return Prefab.Found(pf_field_find_prefab(Owner, Bits, Utf8(path), out var prefab, out var entries), prefab, Owner, entries, report);
+        uint status = pf_field_find_prefab(Owner, Bits, Utf8(path), out var prefab, out var entries);
+        return Prefab.Found(status, prefab, Owner, entries, report);
     }
 
     /// <summary>
@@ -147,7 +167,8 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     public int ReadJointMatrices(Mat4[] into)
     {
         nuint count;
-        fixed (Mat4* start = Required(into)) Check(pf_component_joint_matrices(Owner, Bits, (pf_matrix*)start, (nuint)into.Length, &count));
+        fixed (Mat4* start = Required(into))
+            Check(pf_component_joint_matrices(Owner, Bits, (pf_matrix*)start, (nuint)into.Length, &count));
         return Length(count);
     }
 

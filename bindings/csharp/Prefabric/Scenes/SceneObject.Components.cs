@@ -26,11 +26,14 @@ public readonly unsafe partial struct SceneObject
     /// <summary>The struct of its first component of a type. It throws if there is none.</summary>
     public T Get<T>() where T : unmanaged => Expect<T>().Get<T>();
 
-    /// <summary>Writes its first component of a type, and records the fields that changed. It throws if there is none.</summary>
+    /// <summary>
+    /// Writes its first component of a type, and records the fields that changed. It throws if there is none.
+    /// </summary>
     public void Set<T>(T value) where T : unmanaged => Expect<T>().Set(value);
 
     private SceneComponent Expect<T>() where T : unmanaged =>
-        GetComponent<T>() ?? throw new PrefabricException(ErrorCode.NotFound, $"object {Id} has no {Kinds.Of(typeof(T))} component");
+        GetComponent<T>()
+            ?? throw new PrefabricException(ErrorCode.NotFound, $"object {Id} has no {Kinds.Of(typeof(T))} component");
 
     private SceneComponent Add(byte[]? typeName, void* value, nuint size)
     {
@@ -49,7 +52,8 @@ public readonly unsafe partial struct SceneObject
     private SceneComponent[] All(byte[]? typeName)
     {
         var (holder, bits) = (Collection, Bits);
-        ulong[] found = ReadList<ulong>((items, capacity, count) => pf_object_components(holder.Raw, bits, typeName, items, capacity, count));
+        ulong[] found = ReadList<ulong>((items, capacity, count) =>
+            pf_object_components(holder.Raw, bits, typeName, items, capacity, count));
         return Array.ConvertAll(found, component => new SceneComponent(holder, component));
     }
 }

@@ -4,7 +4,8 @@ public readonly unsafe partial struct SceneObject
 {
     /// <summary>
     /// Moves the subtree into a new prefab, and leaves an instance in its place with the same UUIDs and handles. The
-    /// prefab of an instance root is a variant. The report has the map of UUIDs, and the references that stay overrides.
+    /// prefab of an instance root is a variant. The report has the map of UUIDs, and the references that stay
+    /// overrides.
     /// </summary>
     public Prefab CreatePrefab(PrefabKey key, ICollection<ReportEntry>? report = null)
     {
@@ -12,17 +13,25 @@ public readonly unsafe partial struct SceneObject
         return new Prefab(prefab, Owner);
     }
 
-    /// <summary>Makes the instance with this root an instance of another prefab. Members that match keep their UUIDs.</summary>
+    /// <summary>
+    /// Makes the instance with this root an instance of another prefab. Members that match keep their UUIDs.
+    /// </summary>
     public IReadOnlyList<ReportEntry> ReplacePrefab(Prefab prefab) =>
         TakeReport(pf_object_replace_prefab(Owner, Bits, Required(prefab).Raw, out var report), report);
 
-    /// <summary>Makes the members of the instance with this root the collection's own; completely, also nested ones.</summary>
-    public void Unpack(bool completely = false) => Check(pf_object_unpack(Owner, Bits, Flag(completely, PF_UNPACK_COMPLETELY)));
+    /// <summary>
+    /// Makes the members of the instance with this root the collection's own; completely, also nested ones.
+    /// </summary>
+    public void Unpack(bool completely = false) =>
+        Check(pf_object_unpack(Owner, Bits, Flag(completely, PF_UNPACK_COMPLETELY)));
 
     /// <summary>Lists the overrides on it and below.</summary>
-    public IReadOnlyList<ReportEntry> ListOverrides() => TakeReport(pf_override_list(Owner, Bits, out var report), report);
+    public IReadOnlyList<ReportEntry> ListOverrides() =>
+        TakeReport(pf_override_list(Owner, Bits, out var report), report);
 
-    /// <summary>Moves the overrides on it and below into its instance's prefab, or down to <paramref name="target"/>.</summary>
+    /// <summary>
+    /// Moves the overrides on it and below into its instance's prefab, or down to <paramref name="target"/>.
+    /// </summary>
     public IReadOnlyList<ReportEntry> Apply(Prefab? target = null)
     {
         using var none = new pf_prefab();

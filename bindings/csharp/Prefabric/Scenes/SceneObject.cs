@@ -1,14 +1,18 @@
 namespace Prefabric;
 
-/// <summary>An object of a scene or prefab. It keeps its collection from the collector, and needs no disposing.</summary>
+/// <summary>
+/// An object of a scene or prefab. It keeps its collection from the collector, and needs no disposing.
+/// </summary>
 public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
 {
     private readonly Collection? collection;
 
-    internal SceneObject(Collection collection, ulong bits) => (this.collection, Handle) = (collection, new Handle(bits));
+    internal SceneObject(Collection collection, ulong bits) =>
+        (this.collection, Handle) = (collection, new Handle(bits));
 
     /// <summary>Its collection.</summary>
-    public Collection Collection => collection ?? throw new InvalidOperationException("A default SceneObject names nothing.");
+    public Collection Collection =>
+        collection ?? throw new InvalidOperationException("A default SceneObject names nothing.");
 
     /// <summary>Its handle, for a field of kind ref.</summary>
     public Handle Handle { get; }
@@ -118,7 +122,8 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
     public void SetDoNotSave(bool doNotSave) => Check(pf_object_set_do_not_save(Owner, Bits, Flag(doNotSave)));
 
     /// <summary>Writes its local transform, and records the parts that changed.</summary>
-    public void SetTransform(LocalTransform transform) => Check(pf_object_set_transform(Owner, Bits, (pf_transform*)&transform));
+    public void SetTransform(LocalTransform transform) =>
+        Check(pf_object_set_transform(Owner, Bits, (pf_transform*)&transform));
 
     /// <summary>Sets its local position, and records it even if it is the same.</summary>
     public void SetTranslation(Vec3 translation) => Check(pf_object_set_translation(Owner, Bits, (float*)&translation));
@@ -129,7 +134,9 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
     /// <summary>Sets its local scale, and records it even if it is the same.</summary>
     public void SetScale(Vec3 scale) => Check(pf_object_set_scale(Owner, Bits, (float*)&scale));
 
-    /// <summary>Writes the transform as a runtime write: it records nothing, and in a prefab it reaches no instance.</summary>
+    /// <summary>
+    /// Writes the transform as a runtime write: it records nothing, and in a prefab it reaches no instance.
+    /// </summary>
     public void SetTransformRuntime(LocalTransform transform) =>
         Check(pf_object_set_transform_runtime(Owner, Bits, (pf_transform*)&transform));
 
@@ -149,7 +156,8 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
     public SceneObject? FindName(string name) => Collection.FindName(Bits, name);
 
     /// <summary>Puts it under a parent (null for a root), just before one of its children (null for last).</summary>
-    public void Move(SceneObject? parent, SceneObject? before = null) => Check(pf_object_move(Owner, Bits, BitsOf(parent), BitsOf(before)));
+    public void Move(SceneObject? parent, SceneObject? before = null) =>
+        Check(pf_object_move(Owner, Bits, BitsOf(parent), BitsOf(before)));
 
     /// <summary>Destroys it and its subtree. For a member this records a removal, which can be reverted.</summary>
     public void Destroy() => Check(pf_object_destroy(Owner, Bits));
@@ -184,10 +192,13 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
     /// <inheritdoc/>
     public override string ToString() => IsAlive ? $"{Name} ({Id})" : "(dead object)";
 
-    /// <summary>Zero is C's "none", which only null may mean: a default object would silently stand for the roots.</summary>
+    /// <summary>
+    /// Zero is C's "none", which only null may mean: a default object would silently stand for the roots.
+    /// </summary>
     internal static ulong BitsOf(SceneObject? thing)
     {
         if (thing is not { } given) return 0;
-        return given.collection != null ? given.Bits : throw new ArgumentException("A default SceneObject names nothing.");
+        if (given.collection == null) throw new ArgumentException("A default SceneObject names nothing.");
+        return given.Bits;
     }
 }

@@ -7,10 +7,14 @@ public delegate void ItemReader<T>(in T item, int index);
 public delegate void ItemUpdater<T>(ref T item, int index);
 
 #if NET
-/// <summary>Reads structs that lie side by side, of which the first has index <paramref name="first"/> in the view.</summary>
+/// <summary>
+/// Reads structs that lie side by side, of which the first has index <paramref name="first"/> in the view.
+/// </summary>
 public delegate void RunReader<T>(ReadOnlySpan<T> run, int first);
 
-/// <summary>Changes structs that lie side by side, of which the first has index <paramref name="first"/> in the view.</summary>
+/// <summary>
+/// Changes structs that lie side by side, of which the first has index <paramref name="first"/> in the view.
+/// </summary>
 public delegate void RunUpdater<T>(Span<T> run, int first);
 #endif
 
@@ -101,12 +105,16 @@ public sealed unsafe class View<T> : IDisposable where T : unmanaged
     /// <summary>Closes the view, as soon as no callback is running on it.</summary>
     public void Dispose() => raw.Dispose();
 
-    private NativeHandle.Lease Hold(bool willWrite) =>
-        willWrite && !isWritable ? throw new InvalidOperationException("The view was not opened as writable.") : raw.Hold();
+    private NativeHandle.Lease Hold(bool willWrite)
+    {
+        if (willWrite && !isWritable) throw new InvalidOperationException("The view was not opened as writable.");
+        return raw.Hold();
+    }
 
     private void Copy(T[] items, bool isInward)
     {
-        if (Required(items).Length < Count) throw new ArgumentException($"The view has {Count} structs.", nameof(items));
+        if (Required(items).Length < Count)
+            throw new ArgumentException($"The view has {Count} structs.", nameof(items));
         using var lease = Hold(willWrite: isInward);
         fixed (T* start = items)
         {

@@ -14,11 +14,15 @@ public sealed class FormerNameAttribute(string name) : Attribute
 {
     /// <summary>The name.</summary>
     public string Name { get; } = name;
-    /// <summary>The version of the type that gave the name up, from 2. Zero means this one, unless the registry knows it.</summary>
+    /// <summary>
+    /// The version of the type that gave the name up, from 2. Zero means this one, unless the registry knows it.
+    /// </summary>
     public int Version { get; set; }
 }
 
-/// <summary>The version of a type. Without it the registry counts: 1, and one more for each definition with new renames.</summary>
+/// <summary>
+/// The version of a type. Without it the registry counts: 1, and one more for each definition with new renames.
+/// </summary>
 [AttributeUsage(AttributeTargets.Struct | AttributeTargets.Enum)]
 public sealed class TypeVersionAttribute(int version) : Attribute
 {
@@ -26,7 +30,9 @@ public sealed class TypeVersionAttribute(int version) : Attribute
     public int Version { get; } = version;
 }
 
-/// <summary>The kind of a field, where its C# type does not say it: "string" or "array&lt;ref&gt;" on a <see cref="Value"/>.</summary>
+/// <summary>
+/// The kind of a field, where its C# type does not say it: "string" or "array&lt;ref&gt;" on a <see cref="Value"/>.
+/// </summary>
 [AttributeUsage(AttributeTargets.Field)]
 public sealed class KindAttribute(string kind) : Attribute
 {

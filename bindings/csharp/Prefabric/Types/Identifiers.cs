@@ -31,7 +31,9 @@ public readonly unsafe struct Uuid : IEquatable<Uuid>
     /// <summary>The Guid with the same text.</summary>
     public Guid ToGuid() => bytes.ToGuid();
 
-    /// <summary>The UUID that a member has in a new instance. The root is the exception: it takes the instance's.</summary>
+    /// <summary>
+    /// The UUID that a member has in a new instance. The root is the exception: it takes the instance's.
+    /// </summary>
     public static Guid Derive(Guid instance, Guid inPrefab)
     {
         pf_uuid id;

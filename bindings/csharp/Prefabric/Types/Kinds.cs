@@ -29,13 +29,16 @@ internal static class Kinds
         return member.Name[0] == '<' ? member.Name.Substring(1, member.Name.IndexOf('>') - 1) : member.Name;
     }
 
-    /// <summary>Adds to <paramref name="used"/> the struct or enum that must be registered for the kind to exist.</summary>
+    /// <summary>
+    /// Adds to <paramref name="used"/> the struct or enum that must be registered for the kind to exist.
+    /// </summary>
     public static string Of(Type type, ICollection<Type>? used = null)
     {
         if (Known.TryGetValue(type.IsPointer ? typeof(UIntPtr) : type, out string? known)) return known;
         if (type == typeof(Value)) throw new ArgumentException("A Value needs its kind, such as [Kind(\"string\")].");
         if (type == typeof(Guid)) throw new ArgumentException("A Guid keeps its bytes in another order; use Uuid.");
-        if (!type.IsValueType || type.IsGenericType) throw new ArgumentException($"{type} is not a plain struct or enum.");
+        if (!type.IsValueType || type.IsGenericType)
+            throw new ArgumentException($"{type} is not a plain struct or enum.");
         // A combination of flags is no member, and the library would refuse it.
         if (type.IsEnum && type.IsDefined(typeof(FlagsAttribute))) return Of(Enum.GetUnderlyingType(type));
         if (Layout.AsArray(type) is var (element, length)) return $"{Of(element, used)}[{length}]";

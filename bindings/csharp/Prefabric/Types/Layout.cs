@@ -41,7 +41,8 @@ internal sealed unsafe class Layout
             return (element, Math.Max(1, type.StructLayoutAttribute!.Size / PrimitiveSizes[element]));
         }
 #if NET
-        if (type.GetCustomAttribute<InlineArrayAttribute>() is { } inline) return (FieldsOf(type)[0].FieldType, inline.Length);
+        if (type.GetCustomAttribute<InlineArrayAttribute>() is { } inline)
+            return (FieldsOf(type)[0].FieldType, inline.Length);
 #endif
         return null;
     }
@@ -73,7 +74,8 @@ internal sealed unsafe class Layout
             layout.Size = Math.Max(layout.Size, offset + inner.Size);
             layout.Align = Math.Max(layout.Align, align);
         }
-        layout.Size = asked.Size > 0 ? Math.Max(asked.Size, layout.Size) : Math.Max(1, RoundUp(layout.Size, layout.Align));
+        layout.Size =
+            asked.Size > 0 ? Math.Max(asked.Size, layout.Size) : Math.Max(1, RoundUp(layout.Size, layout.Align));
         return layout;
     }
 

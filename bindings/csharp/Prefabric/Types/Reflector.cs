@@ -10,10 +10,12 @@ internal static class Reflector
     {
         var types = new List<Type>();
         string kind = Kinds.Of(type, types);
-        if (!types.Contains(type)) throw new ArgumentException($"{type} stands for the kind {kind}, and needs no definition.");
+        if (!types.Contains(type))
+            throw new ArgumentException($"{type} stands for the kind {kind}, and needs no definition.");
         var definitions = new List<TypeDefinition>();
         for (int index = 0; index < types.Count; index++) definitions.Add(Describe(types[index], types));
-        if (Layout.Of(type).Size != size) throw new ArgumentException($"{type} is not laid out as a C struct would be.");
+        if (Layout.Of(type).Size != size)
+            throw new ArgumentException($"{type} is not laid out as a C struct would be.");
         return [.. definitions];
     }
 
@@ -33,7 +35,8 @@ internal static class Reflector
     private static void AddMembers(TypeDefinition definition, Type type)
     {
         definition.EnumKind = Kinds.Of(Enum.GetUnderlyingType(type));
-        foreach (FieldInfo member in type.GetFields(BindingFlags.Static | BindingFlags.Public).OrderBy(it => it.MetadataToken))
+        FieldInfo[] members = type.GetFields(BindingFlags.Static | BindingFlags.Public);
+        foreach (FieldInfo member in members.OrderBy(it => it.MetadataToken))
         {
             object value = member.GetRawConstantValue()!;
             long bits = value is ulong large ? unchecked((long)large) : Convert.ToInt64(value, null);

@@ -73,13 +73,18 @@ public sealed unsafe class Reinstancer : IDisposable
         lock (raw) Check(pf_reinstancer_define(raw, given, (nuint)definitions.Length));
     }
 
-    /// <summary>Step 4: changes the registry and re-instances every value, all or none. A dry run only reports.</summary>
+    /// <summary>
+    /// Step 4: changes the registry and re-instances every value, all or none. A dry run only reports.
+    /// </summary>
     public IReadOnlyList<ReportEntry> Run(bool dryRun = false)
     {
-        lock (raw) return TakeReport(pf_reinstancer_run(raw, Flag(dryRun, PF_REINSTANCER_DRY_RUN), out var report), report);
+        lock (raw)
+            return TakeReport(pf_reinstancer_run(raw, Flag(dryRun, PF_REINSTANCER_DRY_RUN), out var report), report);
     }
 
-    /// <summary>After the run, added structs in their new layout. The values in them live until this is disposed.</summary>
+    /// <summary>
+    /// After the run, added structs in their new layout. The values in them live until this is disposed.
+    /// </summary>
     public T[] GetValues<T>(int index) where T : unmanaged
     {
         lock (raw)

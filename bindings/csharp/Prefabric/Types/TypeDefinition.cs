@@ -70,7 +70,9 @@ public sealed unsafe class TypeDefinition
 
     internal byte[]? Defaults { get; set; }
 
-    /// <summary>Describes a C# struct or enum by reflection, and after it the structs and enums that it holds by value.</summary>
+    /// <summary>
+    /// Describes a C# struct or enum by reflection, and after it the structs and enums that it holds by value.
+    /// </summary>
     public static TypeDefinition[] Of<T>() where T : unmanaged => Reflector.DescribeAll(typeof(T), sizeof(T));
 
     /// <inheritdoc/>
@@ -86,9 +88,11 @@ public sealed unsafe class TypeDefinition
         raw.enum_kind = arena.Text(EnumKind);
         if (raw.enum_kind == null) (raw.size, raw.align) = (Index(Size), Index(Align));
         if (Defaults != null && Defaults.Length != raw.size)
-            throw new ArgumentException($"{Name} has defaults from its constructor, so its size must stay {Defaults.Length}.");
+            throw new ArgumentException(
+                $"{Name} has defaults from its constructor, so its size must stay {Defaults.Length}.");
         raw.defaults = arena.Copy(Defaults);
-        raw.fields = arena.Copy(Fields.ConvertAll(field => Required(field).ToNative(arena)).ToArray(), out raw.field_count);
+        raw.fields =
+            arena.Copy(Fields.ConvertAll(field => Required(field).ToNative(arena)).ToArray(), out raw.field_count);
         raw.members = arena.Copy(Members.ConvertAll(member => ToNative(member, arena)).ToArray(), out raw.member_count);
         raw.renames = arena.Copy(Renames.ConvertAll(rename => ToNative(rename, arena)).ToArray(), out raw.rename_count);
         return raw;

@@ -27,7 +27,9 @@ public sealed unsafe class TypeRegistry : IDisposable
     /// <summary>As <see cref="Define{T}"/>, but it may change registered types. Every value is re-instanced.</summary>
     public IReadOnlyList<ReportEntry> Redefine<T>() where T : unmanaged => Redefine(TypeDefinition.Of<T>());
 
-    /// <summary>Registers, changes or renames types. Every value that uses them is re-instanced, and the report says how.</summary>
+    /// <summary>
+    /// Registers, changes or renames types. Every value that uses them is re-instanced, and the report says how.
+    /// </summary>
     public IReadOnlyList<ReportEntry> Redefine(params TypeDefinition[] definitions)
     {
         using var arena = new Arena();
@@ -35,7 +37,9 @@ public sealed unsafe class TypeRegistry : IDisposable
         return TakeReport(pf_types_redefine(Raw, raw, (nuint)definitions.Length, out var report), report);
     }
 
-    /// <summary>Copies of all the definitions, with the library's own. A type keeps its index when it is renamed.</summary>
+    /// <summary>
+    /// Copies of all the definitions, with the library's own. A type keeps its index when it is renamed.
+    /// </summary>
     public IReadOnlyList<TypeDefinition> List()
     {
         using var lease = Raw.Hold();
@@ -84,7 +88,9 @@ public sealed unsafe class TypeRegistry : IDisposable
         return TakeBytes(buffer);
     }
 
-    /// <summary>Adds the types of a types file, all or none. A registered type of an earlier version is redefined.</summary>
+    /// <summary>
+    /// Adds the types of a types file, all or none. A registered type of an earlier version is redefined.
+    /// </summary>
     public IReadOnlyList<ReportEntry> Load(string path, Limits? limits = null)
     {
         pf_limits caps = Limits.ToNative(limits);

@@ -28,7 +28,9 @@ public readonly unsafe record struct Value
         return ReadText((text, capacity, length) => pf_value_text(bits, text, capacity, length));
     }
 
-    /// <summary>Copies the elements of an array or list. Give their kind if <typeparamref name="T"/> does not say it.</summary>
+    /// <summary>
+    /// Copies the elements of an array or list. Give their kind if <typeparamref name="T"/> does not say it.
+    /// </summary>
     public T[] ToArray<T>(TypeRegistry types, string? elementKind = null) where T : unmanaged
     {
         var (bits, kind) = (Bits, Kind<T>.Or(elementKind));
@@ -48,7 +50,8 @@ public readonly unsafe record struct Value
     public string ToJson(TypeRegistry types, string kind)
     {
         ulong bits = Bits;
-        return ReadText((text, capacity, length) => pf_value_json(Required(types).Raw, bits, Utf8(kind), text, capacity, length));
+        return ReadText((text, capacity, length) =>
+            pf_value_json(Required(types).Raw, bits, Utf8(kind), text, capacity, length));
     }
 
     /// <summary>Keeps it alive until the result is disposed.</summary>
@@ -59,7 +62,9 @@ public readonly unsafe record struct Value
     }
 }
 
-/// <summary>Keeps a <see cref="Prefabric.Value"/> alive. Hold it with <c>using</c> until a field has the value.</summary>
+/// <summary>
+/// Keeps a <see cref="Prefabric.Value"/> alive. Hold it with <c>using</c> until a field has the value.
+/// </summary>
 public sealed unsafe class OwnedValue : IDisposable
 {
     // A SafeHandle would be too narrow for it on a 32-bit platform.
@@ -90,7 +95,8 @@ public sealed unsafe class OwnedValue : IDisposable
     }
 
     /// <summary>Makes an array or list. Give the elements' kind if <typeparamref name="T"/> does not say it.</summary>
-    public static OwnedValue FromArray<T>(TypeRegistry types, T[] elements, string? elementKind = null) where T : unmanaged
+    public static OwnedValue FromArray<T>(
+        TypeRegistry types, T[] elements, string? elementKind = null) where T : unmanaged
     {
         ulong value;
         byte[]? kind = Kind<T>.Or(elementKind);
