@@ -9,8 +9,8 @@ if (args is not [string input, string output])
 try
 {
     using var types = new TypeRegistry();
-    types.Load(Path.Combine(input, "project.types"));
     types.Define<Stats>();
+    types.Load(Path.Combine(input, "project.types"));
     using var cache = new PrefabCache(types, new CacheOptions { Folder = input });
     var warnings = new List<ReportEntry>();
     using var scene = Collection.Load(cache, Path.Combine(input, "level.scene"), warnings);

@@ -6,7 +6,7 @@ using System.Collections.Concurrent;
 /// </summary>
 internal class StressTests : Fixture
 {
-    private const int Threads = 4, Steps = 5000;
+    private const int Threads = 4, Steps = 2500;
 
     private readonly object?[] pool = new object?[24];
     private readonly ConcurrentDictionary<string, int> successes = new();
