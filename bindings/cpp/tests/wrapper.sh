@@ -5,7 +5,7 @@ for mode in exceptions no-exceptions; do
     timeout 120 "$CPP_DIR/wrapper-$mode" "$work/$mode" || fail "the wrapper's tests, with -f$mode"
 done
 ulimit -c 0
-refuses "prefabric: " "$CPP_DIR/wrapper-no-exceptions" 2>/dev/null
+refuses "prefabric: " sh -c '"$0" || exit' "$CPP_DIR/wrapper-no-exceptions" # The shell keeps "Aborted" in the log.
 
 # An inline function is compiled only if a test uses it, so the program's imports show what the tests reach.
 nm --undefined-only --format=just-symbols "$CPP_DIR/wrapper-exceptions" | grep '^pf_' | sort >"$work/used"
