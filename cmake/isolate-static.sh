@@ -10,13 +10,15 @@ trap 'rm -rf "$work"' EXIT
 grep -v '^ *//' "$1" | grep -o 'pf_[a-z0-9_]*(' | tr -d '(' | sort -u >"$work/functions"
 sed 's/^/--undefined=/' "$work/functions" >"$work/roots"
 # Rust gives each function sections of its own, and objcopy is very slow with that many. It also embeds bitcode, which
-# linker plugins of other versions cannot read.
+# linker plugins of other versions cannot read. Without .eh_frame, a panic would abort the host instead of failing the
+# call.
 cat >"$work/script" <<'END'
 SECTIONS {
     .text 0 : { *(.text .text.*) }
     .rodata 0 : { *(.rodata .rodata.*) }
     .data.rel.ro 0 : { *(.data.rel.ro .data.rel.ro.*) }
     .gcc_except_table 0 : { *(.gcc_except_table .gcc_except_table.*) }
+    .eh_frame 0 : { KEEP(*(.eh_frame)) }
     /DISCARD/ : { *(.llvmbc .llvmcmd) }
 }
 END

@@ -25,13 +25,22 @@ cc -c "$root/examples/demo.c" $(pkg-config --cflags prefabric)
 cc demo.o -o shared $(pkg-config --libs prefabric) -Wl,-rpath,"$prefix/lib"
 does_main_job shared "$work/shared"
 
-# -nodefaultlibs shows that the listed flags are enough. The other Rust library, as LTO builds it, defines the same
-# runtime symbols as ours.
+# Another Rust library, built with LTO as our release is. Two such define the same runtime symbols.
 cat >other.rs <<'END'
 #[unsafe(no_mangle)]
-pub extern "C" fn other() -> bool { std::panic::catch_unwind(|| println!("other")).is_ok() }
+pub extern "C" fn other() -> bool { std::panic::catch_unwind(|| panic!("caught")).is_err() }
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_probe() -> bool { other() }
 END
 quietly rustc --edition 2024 --crate-type staticlib -O -Clto other.rs
+
+# No call makes prefabric panic, so an isolated copy of that library shows that a panic is still caught.
+echo '_Bool pf_probe(void); int main(void) { return !pf_probe(); }' >probe.c
+sh "$root/cmake/isolate-static.sh" probe.c libother.a libprobe.a
+cc probe.c libprobe.a -o probe
+quietly ./probe
+
+# -nodefaultlibs shows that the listed flags are enough.
 static_libs=$(pkg-config --static --libs prefabric | sed 's/-lprefabric/-l:libprefabric.a/')
 cc demo.o -o static -nodefaultlibs -Wl,--require-defined=other libother.a $static_libs
 does_main_job static "$work/static"
