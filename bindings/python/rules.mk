@@ -8,9 +8,11 @@ PYTHON_ENV = PYTHONPATH=$(abspath bindings/python) PREFABRIC_LIBRARY=$(PYTHON_LI
 WITH_PYTHON_TOOLS = if [ ! -e $(PYTHON_TOOLS) ]; then \
 	echo "$@ skipped: could not make a venv with bindings/python/requirements-test.txt"; [ "$$CI" != true ]; exit; fi;
 
-.PHONY: test-python lint-python demo-python
+INTEROP_TEST := bindings/python/tests/test_interop.py
 
-test: test-python
+.PHONY: test-python test-interop lint-python demo-python
+
+test: test-python test-interop
 lint: lint-python
 
 $(PYTHON_TOOLS): bindings/python/requirements-test.txt
@@ -20,7 +22,11 @@ $(PYTHON_TOOLS): bindings/python/requirements-test.txt
 
 # `make test-python PYTEST_ARGS="-k usd"` runs some of the tests.
 test-python: lib $(PYTHON_TOOLS)
-	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) $(PYTHON_VENV)/bin/pytest $(PYTEST_ARGS)
+	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) $(PYTHON_VENV)/bin/pytest --ignore $(INTEROP_TEST) $(PYTEST_ARGS)
+
+test-interop: lib $(PYTHON_TOOLS) csharp-relay cpp-relay
+	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) CSHARP_RELAY="$(CSHARP_RELAY)" CPP_RELAY="$(CPP_RELAY)" \
+		$(PYTHON_VENV)/bin/pytest $(INTEROP_TEST)
 
 lint-python: $(PYTHON_TOOLS)
 	@$(WITH_PYTHON_TOOLS) $(PYTHON_VENV)/bin/ruff check && $(PYTHON_VENV)/bin/ruff format --check && \

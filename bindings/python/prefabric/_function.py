@@ -1,5 +1,6 @@
 """Loads the native library, and guards every call into it."""
 
+import atexit
 import ctypes as c
 import os
 import sys
@@ -42,6 +43,7 @@ class Traffic:
 
     def __init__(self) -> None:
         self.calls: list[None] = []
+        self.has_readers = False
         self.only_thread: int | None = None
 
     def drain(self) -> None:
@@ -50,6 +52,8 @@ class Traffic:
         Python kills a daemon thread that runs during its exit. Inside a reader, that would unwind through the
         library's frames and abort the process.
         """
+        if not self.has_readers:
+            return
         self.only_thread = threading.get_ident()
         deadline = time.monotonic() + 5
         while self.calls and time.monotonic() < deadline:
@@ -58,6 +62,7 @@ class Traffic:
 
 thread_state = ThreadState()
 traffic = Traffic()
+atexit.register(traffic.drain)
 
 
 class Function:

@@ -1,6 +1,5 @@
 """The callback through which a cache asks Python for the file of a prefab."""
 
-import atexit
 import ctypes as c
 import itertools
 import weakref
@@ -33,8 +32,7 @@ class Reader:
         self.read = read
         self.token = next(_tokens)
         _readers[self.token] = self
-        atexit.unregister(traffic.drain)
-        atexit.register(traffic.drain)
+        traffic.has_readers = True
 
 
 def _read(token: int, id: Any, key: bytes | None, sink: Any) -> int:

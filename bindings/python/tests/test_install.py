@@ -12,7 +12,12 @@ from support import ROOT, run
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 CLEAN = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PREFABRIC_LIBRARY")}
 # The three builds share their compiled dependencies.
-BUILD = CLEAN | {"PREFABRIC_PROFILE": "dev", "CARGO_TARGET_DIR": str(ROOT / "target/python-install")}
+BUILD = CLEAN | {
+    "CARGO_TARGET_DIR": str(ROOT / "target/python-install"),
+    "PREFABRIC_PROFILE": "dev",
+    "CARGO_PROFILE_DEV_DEBUG": "false",
+    "CARGO_INCREMENTAL": "0",
+}
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +47,11 @@ def install_and_run(folder, requirement, **options):
     assert library.startswith(str(folder / "venv"))
 
 
+# This comes first because a clone's files are the newest, so cargo finds nothing to compile for the others.
+def test_install_from_a_git_url(source, tmp_path):
+    install_and_run(tmp_path, f"git+{source.as_uri()}")
+
+
 def test_install_from_the_folder(source, tmp_path):
     install_and_run(tmp_path, ".", cwd=source)
     assert run("git", "-C", source, "status", "--porcelain") == ""
@@ -55,7 +65,3 @@ def test_install_from_a_wheel(source, tmp_path):
         held = archive.namelist()
     assert "prefabric/py.typed" in held and any(name.startswith("prefabric/libprefabric.") for name in held)
     install_and_run(tmp_path, wheel)
-
-
-def test_install_from_a_git_url(source, tmp_path):
-    install_and_run(tmp_path, f"git+{source.as_uri()}")
