@@ -75,3 +75,12 @@ def test_the_remapper_gives_members_their_ids_in_the_prefab(cache, scene, guard)
     rows = [pf.RemapRow(object.id, object.parent and object.parent.id, object.link) for object in scene.objects]
     root, gun = guard.collection.objects
     assert cache.remap(guard.id, rows) == [(root.id, None, root.link), (gun.id, root.id, gun.link)]
+
+
+def test_a_type_without_fields_has_a_view_and_a_column(types, cache, scene):
+    types.define("Tag", [])
+    tagged = scene.create("Tagged")
+    assert dict(tagged.add("Tag")) == {}
+    with scene.view("Tag", write=True) as view:
+        assert view.objects == [tagged] and len(view.data) == 1
+    assert cache.create(tagged, "Prop:Tagged").template().columns[2].type == "Tag"
