@@ -60,15 +60,17 @@ pub extern "C" fn pf_types_free(types: Option<Box<pf_types>>) {
 pub extern "C" fn pf_types_define(types: Option<&pf_types>, defs: In<pf_type_def>, count: usize) -> pf_status {
     call(|| {
         let changed = required(types, "types")?.types.change(|schema| {
-            let defs = definitions(defs, count, schema)?;
+            let mut defs = definitions(defs, count, schema)?;
             let next = schema.with(defs.clone())?;
-            if let Some((old, _)) = schema.types().iter().zip(next.types()).find(|(old, new)| old.def != new.def) {
+            let mut pairs = schema.types().iter().zip(next.types());
+            if let Some((old, _)) = pairs.find(|(old, new)| old.laid_out_def() != new.laid_out_def()) {
                 fail!(
                     Conflict,
                     "type {:?} is registered with another definition; change it with pf_types_redefine",
                     old.name()
                 );
             }
+            defs.retain(|def| schema.find(&def.name).is_none());
             Ok(defs)
         });
         changed.map(drop)

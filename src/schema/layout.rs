@@ -63,6 +63,18 @@ impl Type {
         matches!(self.def.body, Body::Struct { .. })
     }
 
+    /// Its definition with the real size and offsets, whether the host gave those or left them to the registry.
+    pub fn laid_out_def(&self) -> TypeDef {
+        let mut def = self.def.clone();
+        if let Body::Struct { size, align, fields } = &mut def.body {
+            (*size, *align) = (self.size as u32, self.align as u32);
+            for (field, offset) in fields.iter_mut().zip(&self.offsets) {
+                field.offset = *offset as u32;
+            }
+        }
+        def
+    }
+
     pub fn leaf(&self, path: &str) -> Option<usize> {
         self.leaf_by_path.get(path).copied()
     }

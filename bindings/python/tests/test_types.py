@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import prefabric as pf
@@ -23,6 +25,14 @@ def test_definitions_read_back_and_define_the_same_types(types):
     assert {name: copy[name] for name in copy} == {name: types[name] for name in types}
     with pytest.raises(pf.LimitError):
         loaded.load("project.types", limits=pf.Limits(file_bytes=10))
+
+
+def test_spelling_out_the_registered_layout_repeats_the_definition(types):
+    before = types.to_bytes()
+    types.define(types["Stats"])
+    assert types["Stats"].size == 32 and types.to_bytes() == before
+    with pytest.raises(pf.ConflictError):
+        types.define(replace(types["Stats"], size=40))
 
 
 def test_bad_definitions_are_refused(types):
