@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-from results import Results, rounded
+from results import TIMES, Results, rounded
 from rows import WITH_PEER
 
 WIDTH = 720
@@ -35,7 +35,10 @@ def draw(results: Results) -> str:
     height = bottom + 30
     shapes = [box(0, 0, WIDTH, height, "#fff"), text(12, 24, "Times faster than the peer. A black mark is the target.")]
     for tick in TICKS:
-        shapes += [box(x_of(tick), TOP, 1, bottom - TOP, GRID), text(x_of(tick), bottom + 18, f"{tick}×", "middle")]
+        shapes += [
+            box(x_of(tick), TOP, 1, bottom - TOP, GRID),
+            text(x_of(tick), bottom + 18, f"{tick}{TIMES}", "middle"),
+        ]
     for index, row in enumerate(rows):
         y, ratio = TOP + index * ROW_HEIGHT, results.ratio(row)
         start, end = sorted((x_of(1), x_of(ratio)))
@@ -43,7 +46,7 @@ def draw(results: Results) -> str:
             text(LEFT - 10, y + 18, f"{row.name} ({row.peer})", "end"),
             box(start, y + 6, end - start, 16, MET if ratio >= row.times_faster else MISSED),
             box(x_of(row.times_faster) - 1, y + 3, 2, 22, INK),
-            text(max(end, x_of(row.times_faster)) + 6, y + 18, f"{rounded(ratio)}×"),
+            text(max(end, x_of(row.times_faster)) + 6, y + 18, f"{rounded(ratio)}{TIMES}"),
         ]
     size = f'width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}"'
     start_tag = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'

@@ -11,6 +11,7 @@ OBJECTS = 100_000
 LARGE_SCALE = 10
 # How much the cost of one object may grow at the large scale.
 MOST_GROWTH = 1.5
+TIMES = "\N{MULTIPLICATION SIGN}"
 
 Samples = defaultdict[str, list[float]]
 
@@ -50,7 +51,7 @@ class Results:
 
     def target(self, row: Row) -> str:
         if row.times_faster:
-            return marked(f"{row.times_faster}×", self.ratio(row) >= row.times_faster)
+            return marked(f"{row.times_faster}{TIMES}", self.ratio(row) >= row.times_faster)
         if row.at_most:
             return marked(f"{row.at_most} {row.unit}", self.our_figure(row) <= row.at_most)
         if row.under_spawns:
@@ -59,12 +60,12 @@ class Results:
         return ""
 
     def line(self, row: Row, *middle: str) -> list[str]:
-        growth = marked(f"{self.growth(row):.1f}×", self.growth(row) <= MOST_GROWTH)
+        growth = marked(f"{self.growth(row):.1f}{TIMES}", self.growth(row) <= MOST_GROWTH)
         return [f"`{row.name}`", row.work, f"{rounded(self.our_figure(row))} {row.unit}", *middle, growth]
 
     def beside_peer(self, row: Row) -> list[str]:
         peer = f"{row.peer}: {rounded(self.peer_figure(row))} {row.unit}"
-        return self.line(row, peer, f"{rounded(self.ratio(row))}×", self.target(row))
+        return self.line(row, peer, f"{rounded(self.ratio(row))}{TIMES}", self.target(row))
 
     def markdown(self) -> str:
         head = ["Row", "Work", "prefabric"]
