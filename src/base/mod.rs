@@ -7,6 +7,7 @@ mod limits;
 pub mod pages;
 pub mod pool;
 mod report;
+pub mod slot_index;
 pub mod text;
 mod transform;
 pub mod version;

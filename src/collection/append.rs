@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::blocks::Origin;
 use super::seats::Seat;
 use super::{Aspect, Collection, Env, Loc};
 use crate::identity::{Id, IdMap, PrefabRef};
@@ -14,7 +13,7 @@ use crate::schema::TRANSFORM;
 impl Collection {
     /// The instance of a record that places this prefab and pins nothing. Such records share one.
     pub fn plain_instance(&self, prefab: &PrefabRef) -> Arc<Instance> {
-        let slots = self.blocks.source_of_prefab(prefab).map(|source| &self.blocks.sources[source as usize].slots);
+        let slots = self.blocks.sources.of_prefab(prefab).map(|source| &self.blocks.sources[source].slots);
         match slots.and_then(|slots| self.blocks[*slots.last()?].instance.as_ref()) {
             Some(instance) if instance.ids.is_plain() => instance.clone(),
             _ => Arc::new(Instance { prefab: prefab.clone(), ids: IdMap::default() }),
@@ -25,7 +24,7 @@ impl Collection {
     /// the only values that it sets are its name and transform. The caller has checked for room and for views.
     pub fn append(&mut self, env: Env, uuid: Uuid, record: Record, parent: Option<Loc>) -> Loc {
         debug_assert!(record.own && !record.removed && record.visible.is_none() && record.fields.is_empty());
-        let source = self.source_for(env, &record);
+        let source = self.blocks.sources.for_record(&record, || Self::fetch(env, &record));
         let slot = self.blocks.insert(uuid, record.instance.clone(), source, None);
         self.blocks[slot].awake = true;
         self.seats.insert(Seat::of_own(uuid, &record), slot);
@@ -52,17 +51,8 @@ impl Collection {
         root
     }
 
-    /// The source for an own record, which is added if no block uses it yet.
-    pub(super) fn source_for(&mut self, env: Env, record: &Record) -> u32 {
-        let known = match (&record.instance, &record.ty) {
-            (Some(instance), None) => self.blocks.source_of_prefab(&instance.prefab),
-            _ => self.blocks.source_of(&Origin::of(record)),
-        };
-        known.unwrap_or_else(|| self.blocks.add_source(Origin::of(record), Self::fetch(env, record)))
-    }
-
     /// Gives a block rows that are a copy of its template's, with the references bound.
-    fn stamp(&mut self, slot: u32) {
+    pub(super) fn stamp(&mut self, slot: u32) {
         let (block, template) = self.blocks.with_template(slot);
         for part in &template.parts {
             let column = self.columns.of(part.ty);

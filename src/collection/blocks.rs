@@ -7,17 +7,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
-use slab::Slab;
 use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::seats::Seat;
-use super::usage::Listing;
-use super::{Member, Template, Usage};
-use crate::base::Str;
-use crate::base::pages::LargeMap;
+use super::sources::{Source, Sources};
+use super::{Member, Template};
 use crate::base::pool::Pool;
-use crate::identity::{Id, PrefabRef, derive};
+use crate::base::slot_index::SlotIndex;
+use crate::identity::{Id, derive};
 use crate::layer::Instance;
 use crate::schema::heap::Held;
 use crate::schema::write_handle;
@@ -87,34 +85,14 @@ pub struct Identity {
     aliases: Vec<(u32, Handle)>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Origin {
-    Object,
-    Component(Str),
-    Prefab(PrefabRef),
-}
-
-/// A template, and the blocks that use it.
-pub struct Source {
-    pub origin: Origin,
-    pub template: Arc<Template>,
-    pub slots: Vec<u32>,
-    _listing: Option<Listing>,
-}
-
 #[derive(Default)]
 pub struct Blocks {
     pool: Pool<Block>,
-    pub sources: Slab<Source>,
+    pub sources: Sources,
     /// The objects in all the blocks.
     pub objects: usize,
-    /// Where the sources that are prefabs are listed, and under which number.
-    pub usage: Option<(Usage, usize)>,
-    by_prefab: HashMap<PrefabRef, u32>,
-    /// The sources of own objects and components.
-    by_origin: HashMap<Origin, u32>,
-    by_uuid: LargeMap<Uuid, u32>,
-    by_serial: LargeMap<u64, u32>,
+    by_uuid: SlotIndex,
+    by_serial: SlotIndex,
     /// The slot and number of each alias.
     aliased: HashMap<Handle, (u32, u32)>,
 }
@@ -194,16 +172,16 @@ impl Blocks {
     }
 
     pub fn slot(&self, uuid: Uuid) -> Option<u32> {
-        self.by_uuid.get(&uuid).copied()
+        self.by_uuid.find(uuid, |slot| self[slot].uuid == uuid)
     }
 
     pub fn template(&self, slot: u32) -> &Arc<Template> {
-        &self.sources[self[slot].source as usize].template
+        &self.sources[self[slot].source].template
     }
 
     pub fn with_template(&mut self, slot: u32) -> (&mut Block, &Template) {
         let block = &mut self.pool[slot];
-        let template = &self.sources[block.source as usize].template;
+        let template = &self.sources[block.source].template;
         (block, template)
     }
 
@@ -237,7 +215,8 @@ impl Blocks {
     /// Finds a thing whether or not it is present.
     pub fn locate_handle(&self, handle: Handle) -> Option<Loc> {
         let natural = || {
-            let (slot, number) = (*self.by_serial.get(&(handle >> NUMBER_BITS))?, handle as u32 % MOST_MEMBERS as u32);
+            let (serial, number) = (handle >> NUMBER_BITS, handle as u32 % MOST_MEMBERS as u32);
+            let slot = self.by_serial.find(serial, |slot| self[slot].serial == serial)?;
             self[slot].alias(number).is_none().then_some((slot, number))
         };
         let (slot, number) = self.aliased.get(&handle).copied().or_else(natural)?;
@@ -252,46 +231,13 @@ impl Blocks {
     /// The first row, slot and part of every run in a type's column, in the column's order.
     pub fn runs_of(&self, ty: usize) -> Vec<(u32, u32, usize)> {
         let mut runs = Vec::new();
-        for (_, source) in &self.sources {
+        for source in self.sources.iter() {
             if let Some(part) = source.template.parts.iter().position(|part| part.ty == ty) {
                 runs.extend(source.slots.iter().filter_map(|slot| Some((*self[*slot].rows.get(part)?, *slot, part))));
             }
         }
         runs.sort_unstable();
         runs
-    }
-
-    pub fn source_of(&self, origin: &Origin) -> Option<u32> {
-        match origin {
-            Origin::Prefab(prefab) => self.source_of_prefab(prefab),
-            _ => self.by_origin.get(origin).copied(),
-        }
-    }
-
-    pub fn source_of_prefab(&self, prefab: &PrefabRef) -> Option<u32> {
-        self.by_prefab.get(prefab).copied()
-    }
-
-    pub fn add_source(&mut self, origin: Origin, template: Arc<Template>) -> u32 {
-        let (source, mut listing) = (self.sources.vacant_key() as u32, None);
-        if let Origin::Prefab(prefab) = &origin {
-            self.by_prefab.insert(prefab.clone(), source);
-            listing = self.usage.as_ref().map(|(usage, number)| usage.list(*number, prefab));
-        } else {
-            self.by_origin.insert(origin.clone(), source);
-        }
-        self.sources.insert(Source { origin, template, slots: Vec::new(), _listing: listing });
-        source
-    }
-
-    /// An unused source would go stale, since changes reach only what uses a prefab or type.
-    pub fn drop_source_if_unused(&mut self, source: u32) {
-        if self.sources.get(source as usize).is_some_and(|source| source.slots.is_empty()) {
-            match self.sources.remove(source as usize).origin {
-                Origin::Prefab(prefab) => self.by_prefab.remove(&prefab),
-                origin => self.by_origin.remove(&origin),
-            };
-        }
     }
 
     /// Adds a block that is asleep and has no rows. It takes `identity` if the handles in that still mean the same.
@@ -302,7 +248,7 @@ impl Blocks {
         source: u32,
         identity: Option<Identity>,
     ) -> u32 {
-        let Source { template, slots, .. } = &mut self.sources[source as usize];
+        let Source { template, slots, .. } = &mut self.sources[source];
         let numbering = template.shape.numbering;
         self.objects += template.shape.objects;
         let identity = identity.filter(|old| numbering == 0 || old.numbering == 0 || old.numbering == numbering);
@@ -331,14 +277,14 @@ impl Blocks {
 
     pub fn remove(&mut self, slot: u32) -> Block {
         let block = self.pool.remove(slot);
-        let Source { template, slots, .. } = &mut self.sources[block.source as usize];
+        let Source { template, slots, .. } = &mut self.sources[block.source];
         self.objects -= template.shape.objects;
         slots.swap_remove(block.place_in_source as usize);
         if let Some(moved) = slots.get(block.place_in_source as usize) {
             self.pool[*moved].place_in_source = block.place_in_source;
         }
-        self.by_uuid.remove(&block.uuid);
-        self.by_serial.remove(&block.serial);
+        self.by_uuid.remove(block.uuid, slot);
+        self.by_serial.remove(block.serial, slot);
         block.extra.iter().flat_map(|extra| extra.aliases.values()).for_each(|handle| _ = self.aliased.remove(handle));
         block
     }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::blocks::Identity;
@@ -64,14 +65,21 @@ impl Reach {
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
     pub(super) records: BTreeMap<Id, Option<Box<Record>>>,
+    /// More own records to delete. Every spawn makes such an inverse, and few are ever committed.
+    pub(super) appended: SmallVec<[Uuid; 1]>,
     /// Values to rewrite even if the layer says what it said before, since a runtime write may have changed them.
     pub(super) touched: Vec<(Id, Aspect)>,
     pub(super) identities: BTreeMap<Uuid, Identity>,
 }
 
 impl Changes {
+    /// What undoes `Collection::append` for these UUIDs. It is for committing as it is, not for adding to.
+    pub fn taking_back(appended: SmallVec<[Uuid; 1]>) -> Self {
+        Self { appended, ..Self::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty()
+        self.records.is_empty() && self.appended.is_empty()
     }
 
     pub fn put(&mut self, id: Id, record: Record) {
@@ -112,7 +120,8 @@ impl Changes {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Id, Option<&Record>)> {
-        self.records.iter().map(|(id, record)| (*id, record.as_deref()))
+        let records = self.records.iter().map(|(id, record)| (*id, record.as_deref()));
+        records.chain(self.appended.iter().map(|uuid| (Id::own(*uuid), None)))
     }
 
     pub fn records_mut(&mut self) -> impl Iterator<Item = &mut Record> {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::blocks::Origin;
 use super::rebuild::{Landing, Lifted};
 use super::seats::Seat;
+use super::sources::Origin;
 use super::{Aspect, Changes, Collection, Env, Template};
 use crate::base::{Result, fail};
 use crate::identity::Id;
@@ -45,6 +45,7 @@ impl Collection {
         approve: impl FnOnce(&Footprint) -> Result<()>,
     ) -> Result<Changes> {
         let schema = env.schema;
+        changes.records.extend(changes.appended.drain(..).map(|uuid| (Id::own(uuid), None)));
         changes.records.values_mut().for_each(|record| _ = record.take_if(|record| record.says_nothing()));
         changes.records.retain(|id, record| self.layer.get(*id) != record.as_deref());
         let plan = self.plan(schema, &changes);
@@ -81,7 +82,8 @@ impl Collection {
         if plan.is_structural() {
             let mut landings = Vec::with_capacity(arriving.len());
             for (uuid, origin, template) in arriving {
-                let source = self.blocks.source_of(&origin).unwrap_or_else(|| self.blocks.add_source(origin, template));
+                let source =
+                    self.blocks.sources.of(&origin).unwrap_or_else(|| self.blocks.sources.add(origin, template));
                 let identity = changes.identities.remove(&uuid).or_else(|| inverse.identities.get(&uuid).cloned());
                 landings.push(Landing { uuid, source, identity });
             }
@@ -180,8 +182,8 @@ impl Collection {
                 continue;
             };
             let origin = Origin::of(record);
-            let template = match self.blocks.source_of(&origin) {
-                Some(source) => self.blocks.sources[source as usize].template.clone(),
+            let template = match self.blocks.sources.of(&origin) {
+                Some(source) => self.blocks.sources[source].template.clone(),
                 None => fetched.entry(origin.clone()).or_insert_with(|| Self::fetch(env, record)).clone(),
             };
             gained += template.shape.objects;

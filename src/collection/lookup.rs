@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
-use super::blocks::Origin;
+use super::sources::Origin;
 use super::{Collection, Handle, Loc, Member, Template, resolve};
 use crate::base::pages::LargeMap;
 use crate::base::{Result, Str, fail};
@@ -283,7 +283,7 @@ impl Collection {
 
     /// Each prefab that it has instances of, the template that they have now, and how many there are.
     pub fn prefabs(&self) -> impl Iterator<Item = (&PrefabRef, &Arc<Template>, usize)> {
-        self.blocks.sources.iter().filter_map(|(_, source)| match &source.origin {
+        self.blocks.sources.iter().filter_map(|source| match &source.origin {
             Origin::Prefab(prefab) => Some((prefab, &source.template, source.slots.len())),
             _ => None,
         })
@@ -291,7 +291,7 @@ impl Collection {
 
     /// Every template in use, with the number of blocks that use it.
     pub fn templates(&self) -> impl Iterator<Item = (&Arc<Template>, usize)> {
-        self.blocks.sources.iter().map(|(_, source)| (&source.template, source.slots.len()))
+        self.blocks.sources.iter().map(|source| (&source.template, source.slots.len()))
     }
 
     /// The number of objects, with those that are removed or dormant.

@@ -19,6 +19,7 @@ mod rebuild;
 mod resolve;
 mod seats;
 mod siblings;
+mod sources;
 mod spatial;
 mod template;
 mod tree;
@@ -91,8 +92,8 @@ impl Collection {
 
     /// From now on `usage` knows which prefabs it uses. Call it while the collection is empty.
     pub fn join(&mut self, usage: &Usage, number: usize) {
-        debug_assert!(self.blocks.sources.is_empty());
-        self.blocks.usage = Some((usage.clone(), number));
+        debug_assert!(self.blocks.sources.iter().next().is_none());
+        self.blocks.sources.usage = Some((usage.clone(), number));
     }
 
     pub fn layer(&self) -> &Layer {

@@ -7,9 +7,9 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 use uuid::Uuid;
 
-use super::blocks::{Extra, Identity, Origin};
+use super::blocks::{Extra, Identity};
 use super::seats::Seat;
-use super::{Collection, Delta, Env, Handle, Loc, Resolver, Template};
+use super::{Collection, Delta, Env, Handle, Loc, Template};
 use crate::identity::PrefabRef;
 use crate::layer::Record;
 use crate::schema::{Schema, TypeTag};
@@ -33,16 +33,6 @@ pub(super) struct Landing {
     pub uuid: Uuid,
     pub source: u32,
     pub identity: Option<Identity>,
-}
-
-impl Origin {
-    pub(super) fn of(record: &Record) -> Origin {
-        match (&record.instance, &record.ty) {
-            (_, Some(tag)) => Origin::Component(tag.name.clone()),
-            (Some(instance), None) => Origin::Prefab(instance.prefab.clone()),
-            (None, None) => Origin::Object,
-        }
-    }
 }
 
 impl Collection {
@@ -116,19 +106,10 @@ impl Collection {
     }
 
     fn fill(&mut self, schema: &Schema, slot: u32) {
-        let (resolver, mut rows, mut kept) =
-            (Resolver { schema, layer: &self.layer, blocks: &self.blocks }, SmallVec::new(), Vec::new());
-        for (index, part) in self.blocks.template(slot).parts.iter().enumerate() {
-            let column = self.columns.of(part.ty);
-            let row = column.allocate(part.stride, part.members.len());
-            let span = column.span(row, part.members.len());
-            resolver.render(slot, index, column.bytes.get_mut(span), |index, leaf, held| {
-                kept.extend((!held.is_empty()).then_some((index, leaf, held)));
-            });
-            rows.push(row);
-        }
-        self.blocks[slot].rows = rows;
-        kept.into_iter().for_each(|(index, leaf, held)| self.hold(Loc { slot, index }, leaf, held));
+        self.stamp(slot);
+        let mut differences = SmallVec::<[_; 8]>::new();
+        self.resolver(schema).visit_differences(slot, None, |loc, aspect| differences.push((loc, aspect)));
+        differences.into_iter().for_each(|(loc, aspect)| self.rewrite(schema, loc, aspect));
     }
 
     /// Binds references to what has landed, and repeats the runtime writes.
@@ -138,7 +119,7 @@ impl Collection {
         referrers.dedup();
         referrers.into_iter().for_each(|referrer| self.rebind(schema, referrer));
         lifted.deltas.iter().for_each(|delta| self.restore(schema, delta));
-        lifted.sources.iter().for_each(|(source, _)| self.blocks.drop_source_if_unused(*source));
+        lifted.sources.iter().for_each(|(source, _)| self.blocks.sources.drop_if_unused(*source));
     }
 
     pub(super) fn note_structure(&mut self) {
@@ -151,8 +132,8 @@ impl Collection {
     pub fn take_templates(&mut self, env: Env, prefabs: &[PrefabRef]) -> bool {
         let mut slots = Vec::new();
         for prefab in prefabs {
-            let Some(source) = self.blocks.source_of_prefab(prefab) else { continue };
-            let source = &self.blocks.sources[source as usize];
+            let Some(source) = self.blocks.sources.of_prefab(prefab) else { continue };
+            let source = &self.blocks.sources[source];
             let is_stale = match env.library.template(prefab) {
                 Some(current) => !Arc::ptr_eq(&current, &source.template),
                 None => source.template.shape.prefab.is_some(),
@@ -200,23 +181,20 @@ impl Collection {
         }
         let identities: Vec<_> =
             slots.iter().rev().map(|slot| (self.blocks[*slot].uuid, self.lift(*slot, &mut lifted))).collect();
-        lifted.sources.iter().for_each(|(source, _)| self.blocks.drop_source_if_unused(*source));
+        lifted.sources.iter().for_each(|(source, _)| self.blocks.sources.drop_if_unused(*source));
         between(self);
         convert(&mut lifted.deltas);
 
         let (mut owners, mut landings) = (Vec::new(), Vec::new());
         for (uuid, identity) in identities.into_iter().rev() {
             let Some(record) = self.layer.own(uuid) else { continue };
-            let origin = Origin::of(record);
-            let source = self
-                .blocks
-                .source_of(&origin)
-                .unwrap_or_else(|| self.blocks.add_source(origin, Self::fetch(env, record)));
+            let source = self.blocks.sources.for_record(record, || Self::fetch(env, record));
             landings.push(Landing { uuid, source, identity: Some(identity) });
             owners.push(uuid);
         }
         self.land(env.schema, landings, &lifted);
-        self.settle(owners.clone(), &[], &owners);
+        let with_overrides = owners.iter().copied().filter(|uuid| self.layer.overrides(*uuid).next().is_some());
+        self.settle(with_overrides.collect(), &[], &owners);
         self.finish_landing(env.schema, &owners, lifted);
         self.note_structure();
     }

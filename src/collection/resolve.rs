@@ -109,7 +109,7 @@ impl<'a> Resolver<'a> {
         out.copy_from_slice(&part.bytes);
         block.bind(&part.references, out);
 
-        let mut write = |loc: Loc, aspect: Aspect| {
+        self.visit_differences(slot, Some(part.ty), |loc, aspect| {
             if let Some((_, range)) = self.span(loc, aspect).filter(|(part, _)| *part == part_index) {
                 let (bytes, held) = self.bytes(loc, aspect);
                 out[self.blocks.member(loc).row as usize * part.stride..][range].copy_from_slice(&bytes);
@@ -117,23 +117,28 @@ impl<'a> Resolver<'a> {
                     hold(loc.index, leaf, held);
                 }
             }
-        };
-        template.deep.iter().for_each(|(index, leaf)| write(Loc { slot, index: *index }, Aspect::Leaf(*leaf)));
-        for (id, record) in self.layer.group(block.uuid) {
+        });
+    }
+
+    /// Visits the aspects of a block for which a bound copy of its template may be wrong. It may pass over those of
+    /// other types than `only`.
+    pub(super) fn visit_differences(&self, slot: u32, only: Option<usize>, mut visit: impl FnMut(Loc, Aspect)) {
+        let is_wanted = |ty: usize| only.is_none_or(|only| only == ty);
+        for &(index, leaf) in &self.blocks.template(slot).deep {
+            visit(Loc { slot, index }, Aspect::Leaf(leaf));
+        }
+        for (id, record) in self.layer.group(self.blocks[slot].uuid) {
             let Some(loc) = self.blocks.locate_in(slot, id) else { continue };
-            match (self.blocks.member(loc), self.type_of(loc)) {
-                (Member { tag: None, .. }, _) if part.ty == VISIBLE && record.visible.is_some() => {
-                    write(loc, Aspect::Visible)
+            if self.blocks.member(loc).tag.is_none() {
+                if is_wanted(VISIBLE) && record.visible.is_some() {
+                    visit(loc, Aspect::Visible);
                 }
-                (Member { tag: None, .. }, _) if part.ty == TRANSFORM => {
-                    let set = [record.translation.is_some(), record.rotation.is_some(), record.scale.is_some()];
-                    (0..set.len()).filter(|leaf| set[*leaf]).for_each(|leaf| write(loc, Aspect::Transform(leaf)));
-                }
-                (_, Some(ty)) if ty.index == part.ty => {
-                    let set = ty.stored_leaves().filter(|(_, leaf)| !record.fields.of_leaf(&leaf.path).is_empty());
-                    set.for_each(|(leaf, _)| write(loc, Aspect::Leaf(leaf)));
-                }
-                _ => {}
+                let set = [record.translation.is_some(), record.rotation.is_some(), record.scale.is_some()];
+                let set = (0..set.len()).filter(|leaf| is_wanted(TRANSFORM) && set[*leaf]);
+                set.for_each(|leaf| visit(loc, Aspect::Transform(leaf)));
+            } else if let Some(ty) = self.type_of(loc).filter(|ty| is_wanted(ty.index)) {
+                let set = ty.stored_leaves().filter(|(_, leaf)| !record.fields.of_leaf(&leaf.path).is_empty());
+                set.for_each(|(leaf, _)| visit(loc, Aspect::Leaf(leaf)));
             }
         }
     }

@@ -95,12 +95,37 @@ impl Collection {
         let mut below = from.map_or_else(|| self.children(None), |loc| vec![loc]);
         let mut stack: Vec<(Loc, T)> = below.drain(..).rev().map(|loc| (loc, start)).collect();
         while let Some((loc, above)) = stack.pop() {
-            if let Some(state) = visit(loc, above).filter(|_| !self.is_component(loc)) {
+            if !self.may_host(loc) && self.blocks[loc.slot].extra.is_none() {
+                self.walk_template(loc, components, above, &mut visit);
+            } else if let Some(state) = visit(loc, above).filter(|_| !self.is_component(loc)) {
                 if components {
                     self.push_below(Some(loc), true, &mut below);
                 }
                 self.push_below(Some(loc), false, &mut below);
                 stack.extend(below.drain(..).rev().map(|loc| (loc, state)));
+            }
+        }
+    }
+
+    /// As `walk`, in a block whose tree is its template's, which lists the members in just this order.
+    fn walk_template<T: Copy>(&self, top: Loc, components: bool, start: T, mut visit: impl FnMut(Loc, T) -> Option<T>) {
+        let members = &self.blocks.template(top.slot).shape.members;
+        // For each ancestor up to `top`, where its subtree ends and what `visit` returned.
+        let mut ancestors = SmallVec::<[(u32, T); 8]>::new();
+        let mut index = top.index;
+        while index < members[top.index as usize].end {
+            let member = &members[index as usize];
+            while ancestors.last().is_some_and(|(end, _)| *end <= index) {
+                ancestors.pop();
+            }
+            let above = ancestors.last().map_or(start, |(_, state)| *state);
+            let is_wanted = components || member.tag.is_none() || index == top.index;
+            match is_wanted.then(|| visit(top.at(index), above)).flatten() {
+                Some(state) => {
+                    ancestors.push((member.end, state));
+                    index += 1;
+                }
+                None => index = member.end,
             }
         }
     }

@@ -104,7 +104,7 @@ impl Collection {
 
     /// Makes the instances of a prefab use the template `new` if they use `old`, and leaves their bytes alone.
     pub fn swap_template(&mut self, prefab: &PrefabRef, old: &Arc<Template>, new: &Arc<Template>) {
-        let source = self.blocks.source_of_prefab(prefab).map(|source| &mut self.blocks.sources[source as usize]);
+        let source = self.blocks.sources.of_prefab(prefab).map(|source| &mut self.blocks.sources[source]);
         if let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, old)) {
             source.template = new.clone();
         }
@@ -118,7 +118,7 @@ impl Collection {
         template: &Arc<Template>,
         values: &[(u32, Aspect)],
     ) {
-        let source = self.blocks.source_of_prefab(prefab).map(|source| &self.blocks.sources[source as usize]);
+        let source = self.blocks.sources.of_prefab(prefab).map(|source| &self.blocks.sources[source]);
         let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, template)) else { return };
         let slots = source.slots.clone();
         for &(index, aspect) in values {

@@ -14,20 +14,20 @@ pub use overlay::{Fault, Forced};
 pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
 use uuid::Uuid;
 
-use crate::base::pages::LargeMap;
 use crate::base::pool::Pool;
+use crate::base::slot_index::SlotIndex;
 use crate::identity::Id;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
     /// Own things, and overrides whose target is known by its UUID alone.
-    pool: Pool<Record>,
-    by_uuid: LargeMap<Uuid, u32>,
+    pool: Pool<(Uuid, Record)>,
+    by_uuid: SlotIndex,
     /// Overrides, by instance and then by UUID in the prefab.
     overrides: HashMap<Uuid, BTreeMap<Uuid, Box<Record>>>,
     /// For each owner, the records whose fields or parent override name it or one of its members.
     referrers: HashMap<Uuid, BTreeSet<Id>>,
-    /// The overrides in `by_uuid`.
+    /// The overrides in `pool`.
     loose: BTreeSet<Uuid>,
 }
 
@@ -36,8 +36,12 @@ impl Layer {
         if id.is_member() {
             self.overrides.get(&id.owner)?.get(&id.member).map(Box::as_ref)
         } else {
-            self.by_uuid.get(&id.owner).map(|slot| &self.pool[*slot])
+            self.slot(id.owner).map(|slot| &self.pool[slot].1)
         }
+    }
+
+    fn slot(&self, uuid: Uuid) -> Option<u32> {
+        self.by_uuid.find(uuid, |slot| self.pool[slot].0 == uuid)
     }
 
     pub fn own(&self, uuid: Uuid) -> Option<&Record> {
@@ -59,7 +63,7 @@ impl Layer {
 
     /// In no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Id, &Record)> {
-        let own = self.by_uuid.iter().map(|(uuid, slot)| (Id::own(*uuid), &self.pool[*slot]));
+        let own = self.pool.iter().map(|(_, (uuid, record))| (Id::own(*uuid), record));
         own.chain(self.overrides.keys().flat_map(|instance| self.overrides(*instance)))
     }
 
@@ -89,14 +93,14 @@ impl Layer {
             if !record.own {
                 self.loose.insert(id.owner);
             }
-            self.by_uuid.insert(id.owner, self.pool.insert(*record));
+            self.by_uuid.insert(id.owner, self.pool.insert((id.owner, *record)));
         }
         old
     }
 
     /// As `put`, for an own record that has a fresh UUID and refers to nothing.
     pub fn add_own(&mut self, uuid: Uuid, record: Record) {
-        self.by_uuid.insert(uuid, self.pool.insert(record));
+        self.by_uuid.insert(uuid, self.pool.insert((uuid, record)));
     }
 
     fn take(&mut self, id: Id) -> Option<Box<Record>> {
@@ -109,7 +113,9 @@ impl Layer {
             old?
         } else {
             self.loose.remove(&id.owner);
-            Box::new(self.pool.remove(self.by_uuid.remove(&id.owner)?))
+            let slot = self.slot(id.owner)?;
+            self.by_uuid.remove(id.owner, slot);
+            Box::new(self.pool.remove(slot).1)
         };
         old.visit_targets(|target| {
             if self.referrers.get_mut(&target.owner).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {

@@ -47,16 +47,16 @@ impl Editor<'_> {
             self.prefabs.check_dependents(self.schema, inside.prefab, &None)?;
         }
         let (env, first) = (self.env(), record.position.unwrap_or_default());
-        let (mut handles, mut inverse) = (Handles::with_capacity(count), Changes::default());
+        let (mut handles, mut uuids) = (Handles::with_capacity(count), SmallVec::with_capacity(count));
         for (nth, mut record) in std::iter::repeat_n(record, count).enumerate() {
             record.position = Some(Position { rank: first.rank + nth as f64, ..first });
             transforms.get(nth).inspect(|transform| record.set_transform(transform));
             let uuid = self.fresh_uuid();
             let root = self.collection.append(env, uuid, record, parent);
             handles.push(self.collection.handle(root));
-            inverse.delete(Id::own(uuid));
+            uuids.push(uuid);
         }
-        self.inverses.push(inverse);
+        self.inverses.push(Changes::taking_back(uuids));
         Ok(handles)
     }
 

@@ -1,0 +1,39 @@
+//! Finds slots of a pool by a key that their values hold. An entry is only a hash and a slot, so far more of the table
+//! stays in the processor's caches than a map's would.
+
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::pages::Pages;
+
+#[derive(Clone, Debug, Default)]
+pub struct SlotIndex {
+    table: HashTable<(u32, u32), Pages>,
+    hasher: DefaultHashBuilder,
+}
+
+/// The table reads both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl SlotIndex {
+    pub fn find(&self, key: impl Hash, has_key: impl Fn(u32) -> bool) -> Option<u32> {
+        let hash = self.hasher.hash_one(key) as u32;
+        self.table.find(widened(hash), |(known, slot)| *known == hash && has_key(*slot)).map(|(_, slot)| *slot)
+    }
+
+    /// No other slot may have the key.
+    pub fn insert(&mut self, key: impl Hash, slot: u32) {
+        let hash = self.hasher.hash_one(key) as u32;
+        self.table.insert_unique(widened(hash), (hash, slot), |(known, _)| widened(*known));
+    }
+
+    pub fn remove(&mut self, key: impl Hash, slot: u32) {
+        let hash = self.hasher.hash_one(key) as u32;
+        if let Ok(entry) = self.table.find_entry(widened(hash), |entry| *entry == (hash, slot)) {
+            entry.remove();
+        }
+    }
+}
