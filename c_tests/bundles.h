@@ -33,7 +33,7 @@ static inline const char *joined(const pf_collection *in, pf_component component
     static char text[64];
     pf_value items[16];
     size_t count;
-    OK(pf_field_get_array(in, component, path, items, sizeof *items, COUNT(items), &count));
+    OK(pf_field_get_array(in, component, path, "string", items, sizeof *items, COUNT(items), &count));
     CHECK(count <= COUNT(items));
     text[0] = 0;
     for (size_t i = 0; i < count; i++) OK(pf_value_text(items[i], text + strlen(text), sizeof text - strlen(text), NULL));

@@ -120,7 +120,8 @@ static void references(Guards cast, const pf_collection *scene) {
 
     // In each instance they point at that instance's members, however they are read.
     pf_object own_scope = at(scene, 0, "Gun/Scope"), gun = at(scene, spawn(cast.guard, scene, 0), "Arm/Gun");
-    OK(pf_field_get_array(scene, component, "friends", friends, sizeof *friends, 2, NULL));
+    OK(pf_field_get_array(scene, component, "friends", "ref", friends, sizeof *friends, 2, NULL));
+    FAILS(pf_field_get_array(scene, component, "friends", "f64", friends, 8, 2, NULL), PF_ERROR_WRONG_TYPE, "of f64");
     CHECK(friends[0] == own_scope && friends[1] == component);
     array = read_brain(scene, first(scene, gun, "Brain")).friends;
     OK(pf_value_array(cast.world.types, array, "ref", friends, sizeof *friends, 2, NULL));
@@ -180,7 +181,7 @@ static void arrays(Guards cast, const pf_collection *scene) {
     OK(pf_field_set_json(inside(cast.gun), base_brain(cast), "zones", "[]"));
     Range zones[3];
     size_t count;
-    OK(pf_field_get_array(scene, component, "zones", zones, sizeof *zones, COUNT(zones), &count));
+    OK(pf_field_get_array(scene, component, "zones", "Range", zones, sizeof *zones, COUNT(zones), &count));
     CHECK(count == 2 && zones[0].near == 6 && zones[0].far == 9 && zones[1].near == 1 && zones[1].far == 20);
     REFUSES(cast, pf_field_remove(scene, component, "zones[2]"), PF_ERROR_NOT_FOUND, "zones");
     REFUSES(cast, pf_field_insert(scene, component, "zones", 3), PF_ERROR_NOT_FOUND, "zones");

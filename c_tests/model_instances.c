@@ -21,7 +21,7 @@ static void two_skins_share_joints(void) {
     pf_object one = place(document, scene, 0), two = place(document, scene, 0), joints[2];
     pf_skin_component skin;
     READ(scene, at(scene, two, "Cape"), "pf.Skin", skin);
-    OK(pf_field_get_array(scene, skin.pose, "joints", joints, sizeof *joints, 2, NULL));
+    OK(pf_field_get_array(scene, skin.pose, "joints", "ref", joints, sizeof *joints, 2, NULL));
     CHECK(joints[0] == at(scene, two, "Hip/Knee") && joints[1] == at(scene, two, "Hip"));
     move_to_x(scene, at(scene, one, "Hip/Knee"), 5);
     CHECK(joint_matrix(scene, at(scene, one, "Body"), 1).m[12] == 5);

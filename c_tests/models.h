@@ -95,7 +95,7 @@ static inline pf_matrix joint_matrix(const pf_collection *in, pf_object object, 
 static inline int has_weights(const pf_collection *in, pf_object object, size_t count, float a, float b, float c) {
     float weights[3] = {0}, wanted[3] = {a, b, c};
     size_t found;
-    OK(pf_field_get_array(in, first(in, object, "pf.Morph"), "weights", weights, sizeof(float), 3, &found));
+    OK(pf_field_get_array(in, first(in, object, "pf.Morph"), "weights", "f32", weights, sizeof(float), 3, &found));
     return found == count && memcmp(weights, wanted, sizeof wanted) == 0;
 }
 

@@ -115,7 +115,7 @@ static void plain_arrays_equal_a_real_instance(Guards cast, const pf_collection 
     }
     pf_handle friends[3];
     pf_component squad = first(scene, at(scene, root, "Arm"), "Squad");
-    OK(pf_field_get_array(scene, squad, "friends", friends, sizeof friends[0], COUNT(friends), NULL));
+    OK(pf_field_get_array(scene, squad, "friends", "ref", friends, sizeof friends[0], COUNT(friends), NULL));
     CHECK(own.friend_count == 3 && memcmp(friends, own.friends, sizeof friends) == 0);
     pf_template_free(it.flat);
 }

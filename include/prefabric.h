@@ -1537,10 +1537,11 @@ pf_status pf_field_entry_name(const struct pf_collection *collection,
                               size_t capacity,
                               size_t *length);
 
-// Lists the elements of an array or list as C values of `element_size` bytes. References to absent things are zero.
+// Lists the elements of an array or list as C values of the kind that you expect. References to absent things are zero.
 pf_status pf_field_get_array(const struct pf_collection *collection,
                              pf_component component,
                              const char *path,
+                             const char *element_kind,
                              void *elements,
                              size_t element_size,
                              size_t capacity,

@@ -82,14 +82,9 @@ public:
 
     size_t size() const { return detail::result<size_t>(pf_field_count, in_, component_, path_); }
     template <class T> std::vector<T> elements() const {
-        // The C call checks only the size of an element.
-        std::string held = kind();
-        if (held != kind_of<Array<T>>() && held != kind_of<List<T>>()) {
-            detail::fail(PF_ERROR_WRONG_TYPE, "field '" + std::string(path_.c_str()) + "' is " + held +
-                                                  ", not an array or list of " + kind_of<T>());
-        }
+        const std::string element = kind_of<T>();
         return detail::elements<T>([&](void *items, size_t capacity, size_t *count) {
-            return pf_field_get_array(in_, component_, path_.c_str(), items, sizeof(T), capacity, count);
+            return pf_field_get_array(in_, component_, path_.c_str(), element.c_str(), items, sizeof(T), capacity, count);
         });
     }
     std::vector<std::string> entry_names() const {

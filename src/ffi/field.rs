@@ -200,12 +200,13 @@ pub extern "C" fn pf_field_entry_name(
     })
 }
 
-/// Lists the elements of an array or list as C values of `element_size` bytes. References to absent things are zero.
+/// Lists the elements of an array or list as C values of the kind that you expect. References to absent things are zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_field_get_array(
     collection: Option<&pf_collection>,
     component: pf_component,
     path: Text,
+    element_kind: Text,
     mut elements: Out<c_void>,
     element_size: usize,
     capacity: usize,
@@ -215,7 +216,10 @@ pub extern "C" fn pf_field_get_array(
         let (Kind::Array(element) | Kind::List(element)) = &part.kind else {
             fail!(WrongType, "it is {}, not an array or list", part.kind)
         };
-        check_size(element, schema.size_of(element), element_size)?;
+        let wanted = sized_kind(schema, &element_kind, element_size)?;
+        if **element != wanted {
+            fail!(WrongType, "it is {}, not an array or list of {wanted}", part.kind);
+        }
         let total = schema.length(&part)?;
         if let Some(Content::Sequence(items)) = schema.content(&part.kind, &part.bytes)?.as_deref() {
             let mut bytes = schema.current(items)?[..total.min(capacity) * element_size].to_vec();

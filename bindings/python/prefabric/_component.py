@@ -128,8 +128,9 @@ class Component(Handle):
     def array(self, path: str) -> memoryview:
         """A copy of an array or list as C values, for NumPy."""
         kind = self.kind(path)
-        item = self._collection._schema().ctype(element_of(kind) or kind)
-        return exposed(items(raw.pf_field_get_array, self._collection, self._handle, path, item=item))
+        element = element_of(kind) or kind
+        item = self._collection._schema().ctype(element)
+        return exposed(items(raw.pf_field_get_array, self._collection, self._handle, path, element, item=item))
 
     def find_prefab(self, path: str) -> Prefab | None:
         """The prefab that a field of kind prefab names, loaded if need be; None if it is null or missing."""

@@ -1982,6 +1982,7 @@ pf_field_get_array = Function(
     ("collection", c.POINTER(pf_collection)),
     ("component", pf_component),
     ("path", c.c_char_p),
+    ("element_kind", c.c_char_p),
     ("elements", c.c_void_p),
     ("element_size", c.c_size_t),
     ("capacity", c.c_size_t),

@@ -1075,7 +1075,7 @@ internal static unsafe partial class Native
     public static extern uint pf_field_entry_name(pf_collection collection, ulong component, byte[]? path, nuint index, byte* text, nuint capacity, nuint* length);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern uint pf_field_get_array(pf_collection collection, ulong component, byte[]? path, void* elements, nuint element_size, nuint capacity, nuint* count);
+    public static extern uint pf_field_get_array(pf_collection collection, ulong component, byte[]? path, byte[]? element_kind, void* elements, nuint element_size, nuint capacity, nuint* count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_field_insert(pf_collection collection, ulong component, byte[]? path, nuint index);

@@ -127,14 +127,9 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     /// </summary>
     public T[] GetArray<T>(string path, string? elementKind = null) where T : unmanaged
     {
-        // The library checks only the size, and would hand floats over as ints.
-        string kind = GetKind(path), element = elementKind ?? Kinds.Of(typeof(T));
-        if (kind != $"array<{element}>" && kind != $"list<{element}>")
-            throw new PrefabricException(
-                ErrorCode.WrongType, $"field {path} is {kind}, not an array or list of {element}");
-        var (owner, bits) = (Owner, Bits);
+        var (owner, bits, kind) = (Owner, Bits, elementKind ?? Kinds.Of(typeof(T)));
         return ReadList<T>((items, capacity, count) =>
-            pf_field_get_array(owner, bits, Utf8(path), items, Kind<T>.Size, capacity, count));
+            pf_field_get_array(owner, bits, Utf8(path), Utf8(kind), items, Kind<T>.Size, capacity, count));
     }
 
     /// <summary>
