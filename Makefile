@@ -1,9 +1,16 @@
 CARGO ?= cargo
-# `make PROFILE=dev ...` builds faster, and gives a slow library.
-PROFILE ?= release
-PROFILE_DIR := $(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+# Tests use the library that `cargo test` builds, which checks its assertions. `make PROFILE=release test` tests what
+# ships, and `make PROFILE=dev ...` builds faster and gives a slow library.
+PROFILE ?= $(if $(filter test% lint% valgrind abi,$(MAKECMDGOALS)),test,release)
+PROFILE_DIR := $(if $(filter dev test,$(PROFILE)),debug,$(PROFILE))
+ifeq ($(PROFILE),test)
+LIB_DIR := target/debug/deps
+BUILD_LIB := $(CARGO) test --workspace --no-run
+else
 # The library is built apart from the rlib, which would turn LTO off.
 LIB_DIR := target/lib/$(PROFILE_DIR)
+BUILD_LIB := $(CARGO) rustc --profile $(PROFILE) --lib --crate-type cdylib,staticlib --target-dir target/lib
+endif
 # What the tests install for themselves.
 TOOLS_DIR := $(abspath .tools)
 
@@ -12,7 +19,7 @@ TOOLS_DIR := $(abspath .tools)
 all: lib tool
 
 lib:
-	$(CARGO) rustc --profile $(PROFILE) --lib --crate-type cdylib,staticlib --target-dir target/lib
+	$(BUILD_LIB)
 
 tool:
 	$(CARGO) build --profile $(PROFILE) --features cli
@@ -21,7 +28,7 @@ tool:
 test: test-rust
 lint: lint-rust
 
-test-rust:
+test-rust: $(if $(filter test,$(PROFILE)),lib)
 	$(CARGO) test --workspace
 
 lint-rust:
