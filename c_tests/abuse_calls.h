@@ -84,7 +84,7 @@ static inline void edit_structure(Session *s, const pf_collection *in) {
     case 7: TRY(pf_override_apply_all(in, one, draw(s, 2) ? NULL : prefab, NULL)); break;
     case 8: TRY(pf_override_revert_all(in, one)); break;
     case 9: TRY(pf_object_replace_prefab(in, one, prefab, NULL)); break;
-    case 10: TRY(pf_prefab_copy(prefab, key, &made)); break;
+    case 10: TRY(pf_prefab_duplicate(prefab, key, &made)); break;
     case 11: TRY(pf_prefab_set_key(prefab, key)); break;
     case 12: TRY(pf_object_copy(in, one, &file)); break;
     case 13: TRY(pf_object_paste(in, one, pf_buffer_data(s->file), pf_buffer_size(s->file), NULL, NULL)); break;
@@ -181,7 +181,7 @@ static inline void manage_the_project(Session *s, const pf_collection *in) {
     case 11: TRY(pf_prefab_load_memory(s->cache, bytes, size, &made, NULL)); break;
     case 12: pf_prefab_free(*prefab), *prefab = NULL; break;
     case 13: TRY(pf_cache_unload_unused(s->cache, draw(s, 2), NULL)); break;
-    case 14: TRY(pf_game_start(in)); break;
+    case 14: TRY(pf_game_start(in, NULL)); break;
     case 15: TRY(pf_game_save_memory(in, draw(s, 3), &file, NULL)); break;
     case 16: TRY(pf_game_load_memory(in, bytes, size, NULL)); break;
     case 17: TRY(pf_template_create(*prefab, &flat, NULL)); break;

@@ -45,7 +45,7 @@ static inline int abuse_layers(const uint8_t *bytes, size_t size) {
         load_samples(cache, prefabs, COUNT(prefabs));
         pf_collection *level = sample_level(cache);
         if (level) {
-            OK(pf_game_start(level));
+            OK(pf_game_start(level, NULL));
             accepted |= TRY(pf_game_load_memory(level, bytes, size, NULL));
             TRY(pf_object_paste(level, 0, bytes, size, NULL, NULL));
             Bytes original = sample("text/level.scene");

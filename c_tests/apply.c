@@ -40,7 +40,7 @@ static void each_attribute_alone(Guards cast, const pf_collection *scene) {
     OK(pf_object_move(scene, gun, hat, 0));
     OK(pf_object_destroy(scene, scope));
 
-    UNSEEN(scene, guard, pf_override_apply(scene, id_of(scene, hat), PF_ATTRIBUTE_POSITION, NULL, NULL, NULL));
+    UNSEEN(scene, guard, pf_override_apply(scene, id_of(scene, hat), PF_ATTRIBUTE_ORDER, NULL, NULL, NULL));
     SAME_TEXT(tree(base, 0), "Guard(Hat,Arm(Gun(Scope)))");
     UNSEEN(scene, guard, pf_override_apply(scene, id_of(scene, gun), PF_ATTRIBUTE_PARENT, NULL, NULL, NULL));
     UNSEEN(scene, guard, pf_override_apply(scene, scope_id, PF_ATTRIBUTE_REMOVED, NULL, NULL, NULL));
@@ -92,7 +92,7 @@ static void all_under_one_member(Guards cast, const pf_collection *scene) {
     UNSEEN(scene, guard, pf_override_apply_all(scene, arm, NULL, NULL));
     SAME_TEXT(tree(inside(cast.guard), 0), "Guard(Arm(Gun(Scope),Gun(Scope)),Hat)");
     CHECK(x_of(inside(cast.guard), part(cast.guard, "Arm")) == 3 && override_count(scene, 0) == 2);
-    CHECK(overrides(scene, id_of(scene, arm), PF_ATTRIBUTE_POSITION, "") && equals_fresh_load(cast.world));
+    CHECK(overrides(scene, id_of(scene, arm), PF_ATTRIBUTE_ORDER, "") && equals_fresh_load(cast.world));
 
     // A nested instance's own name and transform are its placement, which its prefab does not take.
     set_x(scene, gun, 9);

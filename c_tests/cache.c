@@ -29,7 +29,7 @@ static void save_all_writes_what_changed_innermost_first(Guards cast, const pf_c
     CHECK(count_entries(report, PF_ENTRY_WARNING) > 0);
     pf_report_free(report);
     set_hp(scene, guard, 1);
-    OK(pf_cache_save_all(cast.world.cache, &report));
+    OK(pf_cache_save_all(cast.world.cache, 0, &report));
     const char *order[] = {"Gun.prefab", "Guard.prefab", "level.scene"};
     CHECK(pf_report_count(report) == COUNT(order));
     for (size_t i = 0; i < COUNT(order); i++) CHECK(strstr(entry_at(report, i).path, order[i]));
@@ -37,7 +37,7 @@ static void save_all_writes_what_changed_innermost_first(Guards cast, const pf_c
 
     set_hp(inside(cast.gun), root_of(cast.gun), 2);
     CHECK(is_unsaved(inside(cast.gun)) && !is_unsaved(inside(cast.guard)) && !is_unsaved(scene));
-    OK(pf_cache_save_all(cast.world.cache, &report));
+    OK(pf_cache_save_all(cast.world.cache, 0, &report));
     CHECK(pf_report_count(report) == 1 && !is_unsaved(inside(cast.gun)));
     pf_report_free(report);
 
@@ -52,7 +52,7 @@ static void save_all_writes_what_changed_innermost_first(Guards cast, const pf_c
 
 static void prefabs_load_on_demand_and_unload_when_unused(Guards cast, const pf_collection *scene) {
     (void)scene;
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     World world = open_world(".");
     pf_report *report;
     OK(pf_cache_list(world.cache, &report));
@@ -83,7 +83,7 @@ static void prefabs_load_on_demand_and_unload_when_unused(Guards cast, const pf_
     // A former key still finds it, also before it is loaded.
     FAILS(pf_prefab_set_key(gun, "Actor:Guard"), PF_ERROR_CONFLICT, "Actor:Guard");
     OK(pf_prefab_set_key(gun, "Item:Rifle"));
-    OK(pf_cache_save_all(world.cache, NULL));
+    OK(pf_cache_save_all(world.cache, 0, NULL));
     pf_prefab_free(gun);
     close_world(world);
     world = open_world(".");
@@ -266,9 +266,10 @@ static void key_rules_reach_files_that_are_not_loaded(Guards cast, const pf_coll
     pf_cache *cache;
     pf_prefab *old;
     pf_cache_options options = PF_INIT(pf_cache_options);
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     OK(pf_key_rules_create(2, 0, &rules));
     OK(pf_key_rules_rename_type(rules, 2, "Item", "Weapon"));
+    FAILS(pf_key_rules_rename_type(rules, 2, "Item", "Prop"), PF_ERROR_CONFLICT, "differently");
     options.folder = ".", options.key_rules = rules;
     OK(pf_cache_create(cast.world.types, &options, &cache, NULL));
     FAILS(pf_prefab_find(cache, NULL, "Item:Gun", &old, NULL), PF_ERROR_NOT_FOUND, "Item:Gun");
@@ -278,10 +279,37 @@ static void key_rules_reach_files_that_are_not_loaded(Guards cast, const pf_coll
     pf_prefab_free(gun), pf_cache_free(cache), pf_key_rules_free(rules);
 }
 
+static void saving_destroys_no_one_elses_work(Guards cast, const pf_collection *scene) {
+    pf_collection *twin;
+    pf_report *report;
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
+    OK(pf_collection_save(scene, "shared.scene", PF_SAVE_BINARY, NULL));
+    OK(pf_collection_load(cast.world.cache, "shared.scene", &twin, NULL));
+    create(twin, 0, "Theirs");
+    OK(pf_collection_save(twin, NULL, 0, NULL));
+    create(scene, 0, "Ours");
+    set_hp(inside(cast.gun), root_of(cast.gun), 1);
+    REFUSES(cast, pf_collection_save(scene, NULL, 0, NULL), PF_ERROR_CONFLICT, "changed on disk");
+    REFUSES(cast, pf_cache_save_all(cast.world.cache, 0, NULL), PF_ERROR_CONFLICT, "shared.scene");
+    OK(pf_cache_save_all(cast.world.cache, PF_SAVE_OVERWRITE, NULL));
+    CHECK(!is_unsaved(scene));
+
+    FAILS(pf_types_save(cast.world.types, "Item/Gun.prefab"), PF_ERROR_CONFLICT, "is a prefab");
+    FAILS(pf_collection_save(inside(cast.gun), "shared.scene", 0, NULL), PF_ERROR_CONFLICT, "is a scene");
+    OK(pf_collection_save(scene, "closed.scene", PF_SAVE_COPY, NULL));
+    create(twin, 0, "Stranded");
+    OK(pf_game_start(twin, &report));
+    CHECK(strstr(entry_at(report, 0).message, "unsaved changes"));
+    FAILS(pf_game_save(twin, "closed.scene", 0, NULL), PF_ERROR_CONFLICT, "is a scene");
+    pf_collection_free((pf_collection *)inside(cast.gun));
+    SAME_TEXT(tree(inside(cast.gun), 0), "Gun(Scope)");
+    pf_report_free(report), pf_collection_free(twin);
+}
+
 int main(void) {
     const GuardTest tests[] = {save_all_writes_what_changed_innermost_first,
                                prefabs_load_on_demand_and_unload_when_unused, a_reader_supplies_each_prefab_once,
-                               key_rules_reach_files_that_are_not_loaded};
+                               key_rules_reach_files_that_are_not_loaded, saving_destroys_no_one_elses_work};
     run_each(tests, COUNT(tests));
     limits_refuse_before_expanding();
     CHECK(build_with_seed(7) == build_with_seed(7) && build_with_seed(7) != build_with_seed(8));

@@ -42,7 +42,7 @@ static void inner_references_follow_and_outer_ones_stay(Guards cast, const pf_co
 static void another_cache_loads_the_prefabs_or_waits_for_them(Guards cast, const pf_collection *scene) {
     pf_object guard = spawn(cast.guard, scene, 0), copy;
     set_hp(scene, at(scene, guard, "Arm/Gun"), 5);
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     pf_buffer *text = copied(scene, guard);
 
     World near = open_world(".");

@@ -84,8 +84,15 @@ static void runtime_writes_are_silent_until_captured(Guards cast, const pf_colle
 static void a_type_change_reaches_its_components(Guards cast, const pf_collection *scene) {
     const pf_field_def fields[] = {FIELD("hp", "i64", "5")};
     pf_object root = spawn(cast.guard, scene, 0);
+    pf_type_info before = PF_INIT(pf_type_info), after = PF_INIT(pf_type_info);
+    pf_types *types;
     start(scene);
+    OK(pf_collection_types(scene, &types));
+    OK(pf_types_find(types, "Stats", &before));
     redefine(cast.world.types, TYPE("Stats", fields));
+    OK(pf_types_find(types, "Stats", &after));
+    pf_types_free(types);
+    CHECK(after.layout != before.layout && after.size == 8);
     CHECK(take(scene) == 2 && heard(first(scene, root, "Stats")) == PF_EVENT_VALUE);
 }
 

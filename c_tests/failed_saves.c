@@ -19,7 +19,7 @@ static pf_status save_prefab(const char *path) { return pf_collection_save(insid
 static pf_status save_types(const char *path) { return pf_types_save(editor.types, path); }
 static pf_status save_pack(const char *path) { return pf_pack_save(editor.cache, path, NULL); }
 static pf_status save_game(const char *path) { return pf_game_save(game.scene, path, 0, NULL); }
-static pf_status save_all(const char *path) { return (void)path, pf_cache_save_all(editor.cache, NULL); }
+static pf_status save_all(const char *path) { return (void)path, pf_cache_save_all(editor.cache, 0, NULL); }
 
 static size_t files_here(void) {
     DIR *folder = opendir(".");
@@ -63,7 +63,7 @@ int main(void) {
     signal(SIGXFSZ, SIG_IGN);
     editor = open_world(NULL);
     game = open_world(NULL);
-    OK(pf_game_start(game.scene));
+    OK(pf_game_start(game.scene, NULL));
     prefab = make_prefab(editor.scene, with_stats(editor.scene, 0, "Guard"), "Actor:Guard");
     OK(save_prefab("guard.prefab"));
     OK(save_scene("level.scene"));

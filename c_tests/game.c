@@ -106,7 +106,7 @@ static void the_game_may_restructure(void) {
     OK(pf_object_unpack(game.scene, at(game.scene, 0, "Chest"), 0));
     OK(pf_object_move(game.scene, at(game.scene, 0, "Chest/Coin"), 0, 0));
     pf_prefab_free(make_prefab(game.scene, at(game.scene, 0, "Room"), "Place:Room"));
-    OK(pf_cache_save_all(game.cache, NULL));
+    OK(pf_cache_save_all(game.cache, 0, NULL));
     save_and_quit(game, "built.save");
     game = play("built.save");
     SAME_TEXT(tree(game.scene, 0), "Room(Rat,Table),Chest(Lid),Coin");
@@ -122,8 +122,8 @@ static void the_level_is_safe(void) {
     OK(pf_collection_save_memory(game.scene, PF_SAVE_COPY, &level, NULL));
     FAILS(pf_game_save(game.scene, "early.save", 0, NULL), PF_ERROR_REFUSED, "no game");
     FAILS(pf_game_load(game.scene, "played.save", NULL), PF_ERROR_REFUSED, "no game");
-    OK(pf_game_start(game.scene));
-    FAILS(pf_game_start(game.scene), PF_ERROR_REFUSED, "already");
+    OK(pf_game_start(game.scene, NULL));
+    FAILS(pf_game_start(game.scene, NULL), PF_ERROR_REFUSED, "already");
 
     create(game.scene, 0, "Bat");
     OK(pf_collection_save(game.scene, "snapshot.scene", 0, NULL));
@@ -131,7 +131,7 @@ static void the_level_is_safe(void) {
     FAILS(pf_collection_save(game.scene, "./level.scene", PF_SAVE_COPY, NULL), PF_ERROR_REFUSED, "holds a game");
     FAILS(pf_game_save(game.scene, "level.scene", 0, NULL), PF_ERROR_CONFLICT, "would destroy");
     FAILS(pf_game_save(game.scene, "Prop/Chest.prefab", 0, NULL), PF_ERROR_CONFLICT, "Prop:Chest");
-    OK(pf_cache_save_all(game.cache, NULL));
+    OK(pf_cache_save_all(game.cache, 0, NULL));
     CHECK(file_holds("level.scene", level));
     pf_buffer_free(level);
     close_world(game);
@@ -159,7 +159,7 @@ static void bad_saves_change_nothing(void) {
     FAILS(pf_collection_load(game.cache, "text.save", &other, NULL), PF_ERROR_WRONG_TYPE, "save game");
 
     OK(pf_collection_create(game.cache, &other));
-    OK(pf_game_start(other));
+    OK(pf_game_start(other, NULL));
     OK(pf_game_save(other, "other.save", 0, NULL));
     FAILS(pf_game_load(scene, "other.save", NULL), PF_ERROR_CONFLICT, "another scene");
     pf_collection_free(other);

@@ -7,7 +7,7 @@
 // Writes the world's prefabs, and its scene as the level.
 static inline void ship(World world) {
     OK(pf_collection_save(world.scene, "level.scene", 0, NULL));
-    OK(pf_cache_save_all(world.cache, NULL));
+    OK(pf_cache_save_all(world.cache, 0, NULL));
 }
 
 // Replaces the world's scene with the level.
@@ -20,7 +20,7 @@ static inline World with_level(World world) {
 // Starts a game on the level, and loads a save unless that is NULL.
 static inline World play_in(World world, const char *save) {
     world = with_level(world);
-    OK(pf_game_start(world.scene));
+    OK(pf_game_start(world.scene, NULL));
     if (save) OK(pf_game_load(world.scene, save, NULL));
     return world;
 }

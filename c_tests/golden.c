@@ -25,7 +25,7 @@ static World open_level(const char *folder, const char *level) {
 static void the_level_and_its_save_open(const char *folder, const char *level, const char *save) {
     World world = open_level(folder, level);
     matches(world.scene, "level.expected");
-    OK(pf_game_start(world.scene));
+    OK(pf_game_start(world.scene, NULL));
     OK(pf_game_load(world.scene, golden(save), NULL));
     matches(world.scene, "game.expected");
     close_world(world);

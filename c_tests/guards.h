@@ -198,7 +198,7 @@ static inline pf_prefab *load_prefab(const pf_cache *cache, const pf_buffer *fil
 
 // Saves the prefabs, and tells whether a new cache then shows the world's scene as it is now.
 static inline int equals_fresh_load(World world) {
-    OK(pf_cache_save_all(world.cache, NULL));
+    OK(pf_cache_save_all(world.cache, 0, NULL));
     pf_cache_options options = PF_INIT(pf_cache_options);
     options.folder = ".";
     pf_cache *cache;

@@ -181,7 +181,7 @@ static void dependents_and_unsaved_changes(Guards cast, const pf_collection *sce
     spawn(cast.guard, scene, 0);
     SAME_TEXT(unsaved(cast.world.cache), "Actor:Guard=0,Item:Gun=0,=0");
     OK(pf_collection_save(scene, "level.scene", 0, NULL));
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     SAME_TEXT(unsaved(cast.world.cache), "");
     set_hp(inside(cast.gun), root_of(cast.gun), 1);
     SAME_TEXT(unsaved(cast.world.cache), "Item:Gun=0");

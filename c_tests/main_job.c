@@ -30,7 +30,7 @@ int main(void) {
     SAME_TEXT(tree(inside(gun_prefab), 0), "Gun(Scope,Laser)");
     CHECK(override_count(scene, 0) == 0 && stats_of(scene, gun).hp == 50 && by_id(scene, laser_id) == laser);
 
-    OK(pf_cache_save_all(world.cache, NULL));
+    OK(pf_cache_save_all(world.cache, 0, NULL));
     OK(pf_collection_save(scene, "level.scene", 0, NULL));
     World later = open_world(".");
     pf_collection *loaded;

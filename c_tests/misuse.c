@@ -139,7 +139,7 @@ static void damaged_files(Guards cast, const pf_collection *scene) {
     REFUSES(cast, pf_collection_save(scene, "no/folder.scene", 0, NULL), PF_ERROR_NOT_FOUND, "folder.scene");
 
     // A prefab that is damaged after the folder was listed fails the scene that needs it, by name.
-    OK(pf_cache_save_all(cache, NULL));
+    OK(pf_cache_save_all(cache, 0, NULL));
     OK(pf_collection_save(scene, "level.scene", 0, NULL));
     REFUSES(cast, pf_collection_save(scene, "Item/Gun.prefab", 0, NULL), PF_ERROR_CONFLICT, "Gun.prefab");
     World later = open_world(".");

@@ -5,7 +5,7 @@ int main(void) {
     const char *house = "'nodes':[{'name':'Door','mesh':0}],'meshes':[{'name':'Panel','primitives':[]}]";
     World world = open_world(NULL);
     pf_prefab *original = import(world, model(house), "Model:House"), *copy;
-    OK(pf_prefab_copy(original, "Model:Cottage", &copy));
+    OK(pf_prefab_duplicate(original, "Model:Cottage", &copy));
     char mesh[512];
     strcpy(mesh, field_of(inside(original), at(inside(original), 0, "House/Door"), "pf.Mesh", "asset"));
     SAME_TEXT(field_of(inside(copy), at(inside(copy), 0, "House/Door"), "pf.Mesh", "asset"), mesh);

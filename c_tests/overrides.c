@@ -29,7 +29,7 @@ static void each_kind_is_listed_and_reverts_alone(Guards cast, const pf_collecti
                   {id_of(scene, arm), PF_ATTRIBUTE_TRANSLATION, ""},
                   {id_of(scene, arm), PF_ATTRIBUTE_ROTATION, ""},
                   {id_of(scene, arm), PF_ATTRIBUTE_SCALE, ""},
-                  {id_of(scene, hat), PF_ATTRIBUTE_POSITION, ""},
+                  {id_of(scene, hat), PF_ATTRIBUTE_ORDER, ""},
                   {scope_id, PF_ATTRIBUTE_REMOVED, ""},
                   {stats_uuid, PF_ATTRIBUTE_REMOVED, ""},
                   {stats_id(scene, guard), PF_ATTRIBUTE_FIELD, "hp"},

@@ -115,7 +115,7 @@ static void an_unknown_type_is_carried(Guards cast, const pf_collection *scene) 
     add(scene, own, "Stats");
     set_target(scene, own, guard);
     set_hp(scene, guard, 1);
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     pf_types *types;
     pf_cache *cache;
     pf_cache_options options = PF_INIT(pf_cache_options);

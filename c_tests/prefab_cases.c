@@ -6,7 +6,7 @@ static void closed_variant_survives_a_rename_in_its_base(void) {
     pf_prefab *knight = make_variant(cast.guard, cast.scene, "Actor:Knight");
     set_x(inside(knight), part(knight, "Arm"), 3);
     create(inside(knight), part(knight, "Arm"), "Sword");
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     pf_prefab_free(knight);
     size_t unloaded;
     OK(pf_cache_unload_unused(cast.world.cache, 0, &unloaded));
@@ -70,7 +70,7 @@ static void a_copy_and_its_original_keep_their_own_references(void) {
 
 static void a_file_copied_by_hand_names_both_files(void) {
     Guards cast = open_guards();
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     pf_buffer *file = saved(inside(cast.gun));
     write_file("Copy.prefab", pf_buffer_data(file), pf_buffer_size(file));
     pf_buffer_free(file);

@@ -9,7 +9,7 @@ static pf_object set_up(Guards cast) {
     set_hp(inside(cast.gun), root_of(cast.gun), 11);
     pf_object guard = spawn(cast.guard, cast.scene, 0);
     OK(pf_collection_save(cast.scene, "level.scene", 0, NULL));
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     RELOADS(cast.world.cache, "");
     return at(cast.scene, guard, "Arm/Gun");
 }
@@ -27,7 +27,7 @@ static Guards open_colleague(void) {
 
 // Saves the colleague's work, and returns how their scene looked.
 static uint64_t push(Guards other) {
-    OK(pf_cache_save_all(other.world.cache, NULL));
+    OK(pf_cache_save_all(other.world.cache, 0, NULL));
     uint64_t look = looks(other.scene, 0);
     pf_prefab_free(other.gun);
     pf_prefab_free(other.guard);
@@ -142,7 +142,7 @@ static void a_reverted_apply_keeps_handles(Guards cast, const pf_collection *sce
     OK(pf_collection_save(scene, NULL, 0, NULL));
     pf_buffer *level = saved(scene), *guard = saved(inside(cast.guard));
     OK(pf_override_apply_all(scene, at(scene, 0, "Guard"), NULL, NULL));
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     write_file("level.scene", pf_buffer_data(level), pf_buffer_size(level));
     write_file(GUARD, pf_buffer_data(guard), pf_buffer_size(guard));
     RELOADS(cast.world.cache, "reloaded level.scene,reloaded Guard.prefab");
@@ -236,7 +236,7 @@ static void files_come_move_and_go(Guards cast, const pf_collection *scene) {
 
 static void a_game_keeps_its_level_and_takes_prefabs(Guards cast, const pf_collection *scene) {
     pf_object gun = set_up(cast);
-    OK(pf_game_start(scene));
+    OK(pf_game_start(scene, NULL));
     Guards other = open_colleague();
     create(other.scene, 0, "Tree");
     set_hp(inside(other.gun), root_of(other.gun), 12);

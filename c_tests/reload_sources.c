@@ -83,7 +83,7 @@ static void a_changed_model_is_imported_again(void) {
     CHECK(x_of(world.scene, door) == 9);
     SAME_TEXT(news(reload(world.cache, PF_RELOAD_DISCARD_CHANGES)), "reloaded house.gltf");
     CHECK(x_of(world.scene, door) == 3);
-    OK(pf_cache_save_all(world.cache, NULL));
+    OK(pf_cache_save_all(world.cache, 0, NULL));
 
     // A later process finds an unchanged model to be no news, and notices a change from before it began.
     for (int changed = 0; changed < 2; changed++) {
@@ -152,7 +152,7 @@ static void a_file_cannot_lead_out_of_the_folder(void) {
 static void links_and_forged_times(void) {
     Guards cast = open_guards();
     set_hp(inside(cast.gun), root_of(cast.gun), 11);
-    OK(pf_cache_save_all(cast.world.cache, NULL));
+    OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     World world = open_world("Item");
     pf_prefab *gun = find_prefab(world.cache, "Item:Gun");
 

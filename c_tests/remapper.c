@@ -162,7 +162,7 @@ static void rules(void) {
     CHECK(same_id(out[1].id, root) && same_id(out[0].parent, root));
 
     // A cache that has loaded nothing follows the links through its files.
-    OK(pf_cache_save_all(cache, NULL));
+    OK(pf_cache_save_all(cache, 0, NULL));
     World later = open_world(".");
     OK(pf_cache_remap(later.cache, gun_prefab, rows, 5, out));
     CHECK(row_is(out[1], stats, stats, gun_prefab));

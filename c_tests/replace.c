@@ -70,7 +70,7 @@ static void names_match_and_the_rest_comes_back(Guards cast, const pf_collection
 
 static void open_and_closed_dependents_keep_their_overrides(Guards cast, const pf_collection *scene) {
     pf_prefab *rifle;
-    OK(pf_prefab_copy(cast.gun, "Item:Rifle", &rifle));
+    OK(pf_prefab_duplicate(cast.gun, "Item:Rifle", &rifle));
     OK(pf_object_set_name(inside(rifle), part(rifle, "Scope"), "Sight"));
     pf_prefab *sniper = make_variant(rifle, scene, "Item:Sniper");
     pf_object guard = spawn(cast.guard, scene, 0), scope = at(scene, guard, "Arm/Gun/Scope");
@@ -139,10 +139,10 @@ static void a_copy_is_independent(Guards cast, const pf_collection *scene) {
     const pf_cache *cache = cast.world.cache;
     pf_prefab *copy, *found;
     OK(pf_prefab_set_key(cast.guard, "Actor:Sentry"));
-    REFUSES(cast, pf_prefab_copy(cast.guard, "Item:Gun", &copy), PF_ERROR_CONFLICT, "Item:Gun");
-    REFUSES(cast, pf_prefab_copy(cast.guard, "Actor:Twin", NULL), PF_ERROR_INVALID_ARGUMENT, "copy");
+    REFUSES(cast, pf_prefab_duplicate(cast.guard, "Item:Gun", &copy), PF_ERROR_CONFLICT, "Item:Gun");
+    REFUSES(cast, pf_prefab_duplicate(cast.guard, "Actor:Twin", NULL), PF_ERROR_INVALID_ARGUMENT, "copy");
     OK(pf_history_set_limit(cache, 1 << 20));
-    OK(pf_prefab_copy(cast.guard, "Actor:Twin", &copy));
+    OK(pf_prefab_duplicate(cast.guard, "Actor:Twin", &copy));
     undo(cache);
     FAILS(pf_prefab_find(cache, NULL, "Actor:Twin", &found, NULL), PF_ERROR_NOT_FOUND, "Twin");
     redo(cache);

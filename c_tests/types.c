@@ -18,7 +18,7 @@ static const pf_type_def defs[] = {PF_STRUCT(Unit, unit_fields, &unit_defaults),
 
 static pf_field_def field_at(const pf_types *types, const char *type, size_t index) {
     pf_field_def field = PF_INIT(pf_field_def);
-    OK(pf_types_field(types, type, index, &field));
+    OK(pf_types_field_at(types, type, index, &field));
     return field;
 }
 
@@ -77,7 +77,7 @@ static void listing(pf_types *types) {
     SAME_TEXT(info.enum_kind, "u8");
     CHECK(info.member_count == 2 && info.size == 1);
     pf_member_def member = PF_INIT(pf_member_def);
-    OK(pf_types_member(types, "Team", 1, &member));
+    OK(pf_types_member_at(types, "Team", 1, &member));
     CHECK(strcmp(member.name, "blue") == 0 && member.value == 7);
 
     OK(pf_types_find(types, "Unit", &info));
@@ -100,7 +100,7 @@ static void listing(pf_types *types) {
     FAILS(pf_types_defaults(types, "Unit", &unit, 4), PF_ERROR_WRONG_TYPE, "not 4");
     FAILS(pf_types_at(types, pf_types_count(types), &info), PF_ERROR_NOT_FOUND, "none at index");
     FAILS(pf_types_find(types, "Nope", &info), PF_ERROR_NOT_FOUND, "\"Nope\" is not registered");
-    FAILS(pf_types_field(types, "Unit", 5, &field), PF_ERROR_NOT_FOUND, "no field at index 5");
+    FAILS(pf_types_field_at(types, "Unit", 5, &field), PF_ERROR_NOT_FOUND, "no field at index 5");
 }
 
 static pf_status define_one(pf_types *types, const char *name, pf_field_def field, const Stats *defaults) {

@@ -76,7 +76,7 @@ static void chains(void) {
     SAME_TEXT(today(types, "S", 2, "{\"b\": 5}"), "S {\"a\": 0, \"c\": 5}");
     SAME_TEXT(today(types, "S", 3, "{\"a\": 5}"), "S {\"a\": 5, \"c\": 0}");
     pf_rename_def rename = PF_INIT(pf_rename_def);
-    OK(pf_types_rename(types, "S", 1, &rename));
+    OK(pf_types_rename_at(types, "S", 1, &rename));
     CHECK(rename.version == 3 && strcmp(rename.from, "b") == 0 && strcmp(rename.to, "c") == 0);
     pf_type_def again = last;
     again.version = 2;

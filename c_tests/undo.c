@@ -174,7 +174,7 @@ static void freeing_a_scene_drops_its_steps(Guards cast, const pf_collection *sc
 }
 
 static void loading_a_game_drops_its_steps(Guards cast, const pf_collection *scene) {
-    OK(pf_game_start(scene));
+    OK(pf_game_start(scene, NULL));
     OK(pf_game_save(scene, "first.save", 0, NULL));
     keep_history(cast);
     spawn(cast.guard, scene, 0);

@@ -233,7 +233,7 @@ int main(int argc, char **argv) {
     puts("\n== Saving");
     pf_report *saved;
     check(pf_collection_save(scene, level, 0, NULL));
-    check(pf_cache_save_all(cache, &saved));
+    check(pf_cache_save_all(cache, 0, &saved));
     print_report("file", saved);
 
     puts("\n== The veteran, who keeps his overrides and follows the prefabs in the rest");

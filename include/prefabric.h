@@ -9,7 +9,8 @@
 // Pointers  Each is NULL or valid for its type and stated length; inputs are borrowed for the call only. NULL is an
 //           error unless the comment allows it. The output of a call that creates an object or component may be NULL.
 // Ownership An opaque pointer that a call returns is yours: free it once with its _free function, which ignores NULL.
-//           Each keeps alive what it depends on, so any order of freeing is safe.
+//           Each keeps alive what it depends on, so any order of freeing is safe. On such a pointer, `const` means
+//           that the call only borrows it; the call may still edit what it points at.
 // Handles   Objects, components and values are 64-bit handles, zero for null. One never names a different thing.
 // Strings   Text and paths are UTF-8. A call with (text, capacity, length) writes the whole characters that fit and a
 //           zero byte, and sets *length to the full length without it. The text was cut if *length >= capacity.
@@ -221,6 +222,8 @@ typedef struct pf_type_info {
     size_t field_count;
     size_t member_count;
     size_t rename_count;
+    // Unique in the process, and new whenever the type or one inside it changes. Cache what you learn of it by this.
+    uint64_t layout;
 } pf_type_info;
 
 // An array of structs that you keep yourself, in their old layout.
@@ -769,7 +772,7 @@ pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
 #define PF_ATTRIBUTE_SCALE 5
 #define PF_ATTRIBUTE_PARENT 6
 // The place among its siblings.
-#define PF_ATTRIBUTE_POSITION 7
+#define PF_ATTRIBUTE_ORDER 7
 // The member is removed.
 #define PF_ATTRIBUTE_REMOVED 8
 // The thing is the collection's own, added under or onto a member.
@@ -856,19 +859,22 @@ pf_status pf_types_at(const struct pf_types *types, size_t index, struct pf_type
 pf_status pf_types_find(const struct pf_types *types, const char *type_name, struct pf_type_info *info);
 
 // Describes a field, with its real offset and size. Only a transient field has a NULL `default_json`.
-pf_status pf_types_field(const struct pf_types *types, const char *type_name, size_t index, struct pf_field_def *field);
+pf_status pf_types_field_at(const struct pf_types *types,
+                            const char *type_name,
+                            size_t index,
+                            struct pf_field_def *field);
 
 // Describes a member of an enum.
-pf_status pf_types_member(const struct pf_types *types,
-                          const char *type_name,
-                          size_t index,
-                          struct pf_member_def *member);
+pf_status pf_types_member_at(const struct pf_types *types,
+                             const char *type_name,
+                             size_t index,
+                             struct pf_member_def *member);
 
 // Describes a rename: first the type's former names, then those of its fields or members, each oldest first.
-pf_status pf_types_rename(const struct pf_types *types,
-                          const char *type_name,
-                          size_t index,
-                          struct pf_rename_def *rename);
+pf_status pf_types_rename_at(const struct pf_types *types,
+                             const char *type_name,
+                             size_t index,
+                             struct pf_rename_def *rename);
 
 // Fills one of your structs with the type's defaults, and zeros its padding. The pf_value fields in it are borrowed
 // until this pf_types is freed. Fails with PF_ERROR_NOT_FOUND, or PF_ERROR_WRONG_TYPE if `size` is not the type's.
@@ -1045,7 +1051,8 @@ pf_status pf_key_rules_create(uint32_t version, uint32_t split_version, struct p
 void pf_key_rules_free(struct pf_key_rules *rules);
 
 // Adds the rule that type `from`, in saves below a version, is now `to`. That version cannot be after the current
-// one. Rules apply in version order, whatever order you add them in.
+// one. Rules apply in version order, whatever order you add them in. Fails with PF_ERROR_CONFLICT if another
+// rule of that version gives `from` another name.
 pf_status pf_key_rules_rename_type(const struct pf_key_rules *rules, uint32_t below, const char *from, const char *to);
 
 // As pf_key_rules_rename_type, for one whole key. Within a version, it wins over a rule for the key's type.
@@ -1099,8 +1106,9 @@ pf_status pf_cache_unload_unused(const struct pf_cache *cache, uint32_t flags, s
 
 // Saves every changed prefab and scene, innermost first, so an interruption can leave a duplicate but never a loss.
 // A new prefab goes to `Type/Name.prefab` in the cache's folder; with no folder that is PF_ERROR_INVALID_ARGUMENT,
-// and nothing is written. A scene that has no file yet is a warning. After PF_ERROR_IO, earlier files stay saved.
-pf_status pf_cache_save_all(const struct pf_cache *cache, struct pf_report **report);
+// and nothing is written. A scene that has no file yet is a warning. `flags` is zero or PF_SAVE_OVERWRITE, without
+// which a file that has changed on disk is PF_ERROR_CONFLICT. After a failure, earlier files may stay saved.
+pf_status pf_cache_save_all(const struct pf_cache *cache, uint32_t flags, struct pf_report **report);
 
 // ==== Links, and the ID remapper =====================================================================================
 
@@ -1122,6 +1130,9 @@ pf_status pf_cache_remap(const struct pf_cache *cache,
 #define PF_SAVE_BINARY 2
 // Saves a copy: the collection keeps its own path, and its changes still count as unsaved.
 #define PF_SAVE_COPY 4
+// With no path, saves even if its own file has changed on disk since it was loaded or saved. Without this, that is
+// PF_ERROR_CONFLICT.
+#define PF_SAVE_OVERWRITE 8
 
 #define PF_HANDLE_DEAD 0
 #define PF_HANDLE_OBJECT 1
@@ -1145,13 +1156,14 @@ pf_status pf_collection_load_memory(const struct pf_cache *cache,
                                     struct pf_collection **collection,
                                     struct pf_report **report);
 
-// Frees a scene, with any changes that are not saved. Never pass it the collection of a prefab.
+// Frees a scene, with any changes that are not saved. It ignores the collection of a prefab, which is borrowed.
 void pf_collection_free(struct pf_collection *collection);
 
 // Saves a scene or a prefab, atomically, and makes `path` its file. With a NULL path it saves to its own file, or a
 // new prefab to the cache's folder. `flags` are PF_SAVE_ bits. Runtime writes are not saved unless captured. The
 // report warns if it relies on unsaved prefabs. Fails with PF_ERROR_IO or _NOT_FOUND, leaving the old file whole, and
-// with PF_ERROR_CONFLICT over another prefab's file. A game is saved as a copy; over its level is PF_ERROR_REFUSED.
+// with PF_ERROR_CONFLICT over another prefab's file or a file of another kind. A game is saved as a copy; over its
+// level is PF_ERROR_REFUSED.
 pf_status pf_collection_save(const struct pf_collection *collection,
                              const char *path,
                              uint32_t flags,
@@ -1165,6 +1177,9 @@ pf_status pf_collection_save_memory(const struct pf_collection *collection,
 
 // The UUID of the scene, or the resource UUID of the prefab.
 pf_status pf_collection_id(const struct pf_collection *collection, struct pf_uuid *id);
+
+// The registry that it uses. You own this reference to it.
+pf_status pf_collection_types(const struct pf_collection *collection, struct pf_types **types);
 
 // Whether it has been edited since it was loaded or saved.
 pf_status pf_collection_is_unsaved(const struct pf_collection *collection, uint32_t *unsaved);
@@ -1229,7 +1244,7 @@ pf_status pf_prefab_create(const struct pf_collection *collection,
 // Makes an independent prefab with the same content, a new UUID, this key and no former keys. The copy of a variant is
 // a variant of the same base. The copy of an imported prefab names the original's meshes, and cannot be re-imported.
 // Fails with PF_ERROR_CONFLICT if the key is taken.
-pf_status pf_prefab_copy(const struct pf_prefab *prefab, const char *key, struct pf_prefab **copy);
+pf_status pf_prefab_duplicate(const struct pf_prefab *prefab, const char *key, struct pf_prefab **copy);
 
 // Loads a prefab and those that it needs. The same file again gives the cached prefab. The report and the errors are
 // those of pf_collection_load. Placeholders that were waiting for it fill in.
@@ -1390,7 +1405,8 @@ pf_status pf_object_set_do_not_save(const struct pf_collection *collection, pf_o
 // The local transform, runtime writes included.
 pf_status pf_object_transform(const struct pf_collection *collection, pf_object object, struct pf_transform *transform);
 
-// Writes the local transform, and records those of its three parts that changed.
+// Writes the local transform, and records those of its three parts that differ from the live ones. So to keep
+// the result of runtime writes, as after a drag, use pf_collection_capture or the three setters below.
 pf_status pf_object_set_transform(const struct pf_collection *collection,
                                   pf_object object,
                                   const struct pf_transform *transform);
@@ -1446,7 +1462,8 @@ pf_status pf_component_get(const struct pf_collection *collection,
                            void *value,
                            size_t size);
 
-// Writes the struct, and records the fields that differ from what pf_component_get would give. Fails as that does;
+// Writes the struct, and records the fields that differ from what pf_component_get would give; to keep
+// runtime writes, use pf_collection_capture. Fails as pf_component_get does;
 // also with PF_ERROR_BAD_HANDLE for a stale reference or pf_value, and PF_ERROR_WRONG_TYPE for an invalid enum.
 pf_status pf_component_set(const struct pf_collection *collection,
                            pf_component component,
@@ -1804,8 +1821,9 @@ pf_status pf_uids_set_max(const struct pf_uids *uids, uint32_t max);
 
 // Makes a scene hold a game. What it says now is the level, so call this straight after loading it; save games hold
 // what changes from here on. pf_cache_save_all passes over a game, and pf_collection_save refuses the level's file.
-// Fails with PF_ERROR_REFUSED if it holds a game already, and PF_ERROR_WRONG_TYPE for the inside of a prefab.
-pf_status pf_game_start(const struct pf_collection *collection);
+// So the report warns of unsaved changes, which would reach neither. Fails with PF_ERROR_REFUSED if it holds a game
+// already, and PF_ERROR_WRONG_TYPE for the inside of a prefab.
+pf_status pf_game_start(const struct pf_collection *collection, struct pf_report **report);
 
 // Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs. The
 // collection does not change. `flags` is PF_SAVE_BINARY, or PF_SAVE_TEXT or zero. The report warns if it relies on

@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use uuid::Uuid;
 
 use super::args::{Growable, In, Out, Text, known_flags, owned, required};
+use super::collection::PF_SAVE_OVERWRITE;
 use super::common::{pf_limits, pf_uuid};
 use super::key::pf_key_rules;
 use super::report::pf_report;
@@ -150,8 +151,16 @@ pub extern "C" fn pf_cache_unload_unused(cache: Option<&pf_cache>, flags: u32, m
 
 /// Saves every changed prefab and scene, innermost first, so an interruption can leave a duplicate but never a loss.
 /// A new prefab goes to `Type/Name.prefab` in the cache's folder; with no folder that is PF_ERROR_INVALID_ARGUMENT,
-/// and nothing is written. A scene that has no file yet is a warning. After PF_ERROR_IO, earlier files stay saved.
+/// and nothing is written. A scene that has no file yet is a warning. `flags` is zero or PF_SAVE_OVERWRITE, without
+/// which a file that has changed on disk is PF_ERROR_CONFLICT. After a failure, earlier files may stay saved.
 #[unsafe(no_mangle)]
-pub extern "C" fn pf_cache_save_all(cache: Option<&pf_cache>, mut report: Out<*mut pf_report>) -> pf_status {
-    call(|| required(cache, "cache")?.cache.save_all().map(|saved| report.report(saved)))
+pub extern "C" fn pf_cache_save_all(
+    cache: Option<&pf_cache>,
+    flags: u32,
+    mut report: Out<*mut pf_report>,
+) -> pf_status {
+    call(|| {
+        let overwrite = known_flags(flags, PF_SAVE_OVERWRITE)? != 0;
+        required(cache, "cache")?.cache.save_all(overwrite).map(|saved| report.report(saved))
+    })
 }

@@ -9,6 +9,7 @@ use super::common::{pf_matrix, pf_uuid};
 use super::remap::pf_link;
 use super::report::pf_report;
 use super::status::{call, free, pf_status};
+use super::types::pf_types;
 use crate::base::{Report, Result, fail};
 use crate::collection::{Collection, Loc};
 use crate::format::Form;
@@ -105,10 +106,13 @@ pub extern "C" fn pf_collection_load_memory(
     })
 }
 
-/// Frees a scene, with any changes that are not saved. Never pass it the collection of a prefab.
+/// Frees a scene, with any changes that are not saved. It ignores the collection of a prefab, which is borrowed.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_free(collection: Option<Box<pf_collection>>) {
-    free(collection);
+    match collection {
+        Some(borrowed) if borrowed.collection.entry(|entry| entry.prefab.is_some()) => std::mem::forget(borrowed),
+        scene => free(scene),
+    }
 }
 
 /// Saves as text. With neither this nor PF_SAVE_BINARY, its own file keeps its form, and anything else is text.
@@ -116,21 +120,26 @@ pub const PF_SAVE_TEXT: u32 = 1;
 pub const PF_SAVE_BINARY: u32 = 2;
 /// Saves a copy: the collection keeps its own path, and its changes still count as unsaved.
 pub const PF_SAVE_COPY: u32 = 4;
+/// With no path, saves even if its own file has changed on disk since it was loaded or saved. Without this, that is
+/// PF_ERROR_CONFLICT.
+pub const PF_SAVE_OVERWRITE: u32 = 8;
 
 pub(super) fn save_options(flags: u32) -> Result<SaveOptions> {
-    let form = match known_flags(flags, PF_SAVE_TEXT | PF_SAVE_BINARY | PF_SAVE_COPY)? & !PF_SAVE_COPY {
-        0 => None,
-        PF_SAVE_TEXT => Some(Form::Text),
-        PF_SAVE_BINARY => Some(Form::Binary),
-        _ => fail!(InvalidArgument, "`flags` asks for both text and binary"),
-    };
-    Ok(SaveOptions { form, copy: flags & PF_SAVE_COPY != 0 })
+    let form =
+        match known_flags(flags, PF_SAVE_TEXT | PF_SAVE_BINARY | PF_SAVE_COPY | PF_SAVE_OVERWRITE)? & !PF_SAVE_COPY {
+            0 => None,
+            PF_SAVE_TEXT => Some(Form::Text),
+            PF_SAVE_BINARY => Some(Form::Binary),
+            _ => fail!(InvalidArgument, "`flags` asks for both text and binary"),
+        };
+    Ok(SaveOptions { form, copy: flags & PF_SAVE_COPY != 0, overwrite: flags & PF_SAVE_OVERWRITE != 0 })
 }
 
 /// Saves a scene or a prefab, atomically, and makes `path` its file. With a NULL path it saves to its own file, or a
 /// new prefab to the cache's folder. `flags` are PF_SAVE_ bits. Runtime writes are not saved unless captured. The
 /// report warns if it relies on unsaved prefabs. Fails with PF_ERROR_IO or _NOT_FOUND, leaving the old file whole, and
-/// with PF_ERROR_CONFLICT over another prefab's file. A game is saved as a copy; over its level is PF_ERROR_REFUSED.
+/// with PF_ERROR_CONFLICT over another prefab's file or a file of another kind. A game is saved as a copy; over its
+/// level is PF_ERROR_REFUSED.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_save(
     collection: Option<&pf_collection>,
@@ -168,6 +177,16 @@ pub extern "C" fn pf_collection_save_memory(
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_id(collection: Option<&pf_collection>, mut id: Out<pf_uuid>) -> pf_status {
     call(|| id.set("id", required(collection, "collection")?.collection.entry(|entry| entry.id).into()))
+}
+
+/// The registry that it uses. You own this reference to it.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_collection_types(collection: Option<&pf_collection>, mut types: Out<*mut pf_types>) -> pf_status {
+    call(|| {
+        let (place, cache) = (types.required("types")?, required(collection, "collection")?.collection.cache());
+        place.write(owned(cache.types().clone().into()));
+        Ok(())
+    })
 }
 
 /// Whether it has been edited since it was loaded or saved.

@@ -103,7 +103,8 @@ pub extern "C" fn pf_component_get(
     })
 }
 
-/// Writes the struct, and records the fields that differ from what pf_component_get would give. Fails as that does;
+/// Writes the struct, and records the fields that differ from what pf_component_get would give; to keep
+/// runtime writes, use pf_collection_capture. Fails as pf_component_get does;
 /// also with PF_ERROR_BAD_HANDLE for a stale reference or pf_value, and PF_ERROR_WRONG_TYPE for an invalid enum.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_component_set(

@@ -16,10 +16,11 @@ fn form(flags: u32) -> Result<Form> {
 
 /// Makes a scene hold a game. What it says now is the level, so call this straight after loading it; save games hold
 /// what changes from here on. pf_cache_save_all passes over a game, and pf_collection_save refuses the level's file.
-/// Fails with PF_ERROR_REFUSED if it holds a game already, and PF_ERROR_WRONG_TYPE for the inside of a prefab.
+/// So the report warns of unsaved changes, which would reach neither. Fails with PF_ERROR_REFUSED if it holds a game
+/// already, and PF_ERROR_WRONG_TYPE for the inside of a prefab.
 #[unsafe(no_mangle)]
-pub extern "C" fn pf_game_start(collection: Option<&pf_collection>) -> pf_status {
-    call(|| required(collection, "collection")?.collection.start_game())
+pub extern "C" fn pf_game_start(collection: Option<&pf_collection>, mut report: Out<*mut pf_report>) -> pf_status {
+    call(|| required(collection, "collection")?.collection.start_game().map(|warnings| report.report(warnings)))
 }
 
 /// Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs. The

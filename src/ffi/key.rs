@@ -102,7 +102,8 @@ pub extern "C" fn pf_key_rules_free(rules: Option<Box<pf_key_rules>>) {
 }
 
 /// Adds the rule that type `from`, in saves below a version, is now `to`. That version cannot be after the current
-/// one. Rules apply in version order, whatever order you add them in.
+/// one. Rules apply in version order, whatever order you add them in. Fails with PF_ERROR_CONFLICT if another
+/// rule of that version gives `from` another name.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_key_rules_rename_type(
     rules: Option<&pf_key_rules>,

@@ -286,7 +286,8 @@ pub extern "C" fn pf_object_transform(
     })
 }
 
-/// Writes the local transform, and records those of its three parts that changed.
+/// Writes the local transform, and records those of its three parts that differ from the live ones. So to keep
+/// the result of runtime writes, as after a drag, use pf_collection_capture or the three setters below.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_object_set_transform(
     collection: Option<&pf_collection>,

@@ -53,7 +53,11 @@ pub extern "C" fn pf_prefab_create(
 /// a variant of the same base. The copy of an imported prefab names the original's meshes, and cannot be re-imported.
 /// Fails with PF_ERROR_CONFLICT if the key is taken.
 #[unsafe(no_mangle)]
-pub extern "C" fn pf_prefab_copy(prefab: Option<&pf_prefab>, key: Text, mut copy: Out<*mut pf_prefab>) -> pf_status {
+pub extern "C" fn pf_prefab_duplicate(
+    prefab: Option<&pf_prefab>,
+    key: Text,
+    mut copy: Out<*mut pf_prefab>,
+) -> pf_status {
     call(|| {
         let copy = copy.required("copy")?;
         let collection = required(prefab, "prefab")?.inside.collection.copy_prefab(key.prefab_key("key")?)?;

@@ -108,7 +108,7 @@ pub const PF_ATTRIBUTE_ROTATION: pf_attribute = 4;
 pub const PF_ATTRIBUTE_SCALE: pf_attribute = 5;
 pub const PF_ATTRIBUTE_PARENT: pf_attribute = 6;
 /// The place among its siblings.
-pub const PF_ATTRIBUTE_POSITION: pf_attribute = 7;
+pub const PF_ATTRIBUTE_ORDER: pf_attribute = 7;
 /// The member is removed.
 pub const PF_ATTRIBUTE_REMOVED: pf_attribute = 8;
 /// The thing is the collection's own, added under or onto a member.

@@ -27,6 +27,8 @@ pub struct pf_type_info {
     pub field_count: usize,
     pub member_count: usize,
     pub rename_count: usize,
+    /// Unique in the process, and new whenever the type or one inside it changes. Cache what you learn of it by this.
+    pub layout: u64,
 }
 
 // SAFETY: integers and pointers that begin with `struct_size`.
@@ -74,6 +76,7 @@ impl Lender {
             field_count: ty.def.fields().len(),
             member_count: ty.def.members().len(),
             rename_count: ty.def.former_names.len() + ty.def.renames.len(),
+            layout: ty.layout,
         }
     }
 
@@ -146,7 +149,7 @@ pub extern "C" fn pf_types_find(types: Option<&pf_types>, type_name: Text, mut i
 
 /// Describes a field, with its real offset and size. Only a transient field has a NULL `default_json`.
 #[unsafe(no_mangle)]
-pub extern "C" fn pf_types_field(
+pub extern "C" fn pf_types_field_at(
     types: Option<&pf_types>,
     type_name: Text,
     index: usize,
@@ -160,7 +163,7 @@ pub extern "C" fn pf_types_field(
 
 /// Describes a member of an enum.
 #[unsafe(no_mangle)]
-pub extern "C" fn pf_types_member(
+pub extern "C" fn pf_types_member_at(
     types: Option<&pf_types>,
     type_name: Text,
     index: usize,
@@ -174,7 +177,7 @@ pub extern "C" fn pf_types_member(
 
 /// Describes a rename: first the type's former names, then those of its fields or members, each oldest first.
 #[unsafe(no_mangle)]
-pub extern "C" fn pf_types_rename(
+pub extern "C" fn pf_types_rename_at(
     types: Option<&pf_types>,
     type_name: Text,
     index: usize,

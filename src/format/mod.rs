@@ -5,6 +5,7 @@ mod census;
 mod check;
 mod document;
 mod fault;
+mod file;
 mod json;
 mod load;
 mod pack;
@@ -15,6 +16,7 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use file::write_file;
 pub use pack::{is_pack, read_pack, write_pack};
 use serde::de::DeserializeOwned;
 pub use types::{read_types, write_types};

@@ -128,6 +128,15 @@ impl KeyRules {
         if below > self.version {
             fail!(InvalidArgument, "a rule for version {below} is after the current version, {}", self.version);
         }
+        let is_contrary = |(version, known): &(u32, Rename)| match (known, &rename) {
+            _ if *version != below => false,
+            (Rename::Type { from: a, to: b }, Rename::Type { from, to }) => a == from && b != to,
+            (Rename::Key { from: a, to: b }, Rename::Key { from, to }) => a == from && b != to,
+            _ => false,
+        };
+        if self.renames.iter().any(is_contrary) {
+            fail!(Conflict, "another rule for version {below} renames the same thing differently");
+        }
         let place = self.renames.partition_point(|(version, _)| *version <= below);
         self.renames.insert(place, (below, rename));
         Ok(())

@@ -36,7 +36,7 @@ impl CollectionRef {
         self.entry(|entry| read(&mut entry.collection.lock(), &mut entry.play.lock()))
     }
 
-    pub fn start_game(&self) -> Result<()> {
+    pub fn start_game(&self) -> Result<Report> {
         self.check_is_scene()?;
         self.with_play(|collection, play| {
             if play.game.is_some() {
@@ -44,7 +44,9 @@ impl CollectionRef {
             }
             play.game = Some(Game::start(collection));
             Ok(())
-        })
+        })?;
+        let warning = "the scene has unsaved changes; they count as part of the level, so no save game will hold them";
+        Ok(self.entry(|entry| entry.is_unsaved()).then(|| crate::base::Entry::warning(warning)).into_iter().collect())
     }
 
     /// The layer's orphans, then those of the game.
@@ -78,7 +80,7 @@ impl CollectionRef {
     pub fn save_game(&self, path: &Path, form: Form) -> Result<Report> {
         self.cache().read(|cache| cache.check_path_is_free(path))?;
         let (bytes, report) = self.save_game_bytes(form)?;
-        files::write_atomically(path, &bytes).map(|()| report)
+        format::write_file(path, &bytes).map(|()| report)
     }
 
     pub fn load_game(&self, path: &Path) -> Result<Report> {

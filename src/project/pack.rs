@@ -49,7 +49,7 @@ impl CacheRef {
     pub fn save_pack(&self, path: &Path) -> Result<Report> {
         self.read(|cache| cache.check_path_is_free(path))?;
         let (bytes, report) = self.pack_bytes()?;
-        files::write_atomically(path, &bytes).map(|()| report)
+        format::write_file(path, &bytes).map(|()| report)
     }
 
     pub fn load_pack(&self, path: &Path) -> Result<Report> {

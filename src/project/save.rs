@@ -18,10 +18,12 @@ pub struct SaveOptions {
     pub form: Option<Form>,
     /// Leaves its own path and its unsaved changes as they are.
     pub copy: bool,
+    /// Saves to its own file even if that has changed on disk. A path that is given is always written.
+    pub overwrite: bool,
 }
 
 impl Cache {
-    /// The file for an entry, and the count of edits that it holds.
+    /// The file for an entry, and the `edits` of the state that it holds.
     pub(super) fn layer_file(&self, slot: usize) -> (LayerFile, u64) {
         self.layer_file_at(slot, None)
     }
@@ -67,8 +69,25 @@ impl CollectionRef {
         (bytes, report)
     }
 
+    fn check_file_is_unchanged(&self) -> Result<()> {
+        let (path, known) = self.entry(|entry| (entry.path(), entry.synced.lock().digest));
+        let (watch, limits) = self.cache().read(|cache| (cache.folder.watch.clone(), cache.limits));
+        match path.zip(known) {
+            Some((path, known)) if watch.digest(&path, &limits).is_ok_and(|now| now != known) => {
+                fail!(
+                    Conflict,
+                    "{path:?} has changed on disk since it was loaded; reload it, or choose to overwrite it"
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// With no path, saves to its own file; a new prefab gets one in the project's folder.
     pub fn save(&self, path: Option<&Path>, options: SaveOptions) -> Result<Report> {
+        if path.is_none() && !options.overwrite {
+            self.check_file_is_unchanged()?;
+        }
         let (path, form, (file, edits), mut report) = self.cache().read(|cache| {
             let (path, form) = destination(cache, self.slot(), path)?;
             let file = cache.layer_file_at(self.slot(), Some(&path));
@@ -79,7 +98,7 @@ impl CollectionRef {
             .read(|cache| cache.limits)
             .check_file_size(bytes.len() as u64)
             .map_err(|error| error.within(format_args!("{path:?}")))?;
-        files::write_atomically(&path, &bytes)?;
+        format::write_file(&path, &bytes)?;
         let digest = digest(&bytes);
         if options.copy || self.entry(|entry| entry.is_game()) {
             // Even a copy over its own file is no change for a reload to bring in.
@@ -143,7 +162,7 @@ fn destination(cache: &Cache, slot: usize, given: Option<&Path>) -> Result<(Path
 
 impl CacheRef {
     /// Writes every changed file, innermost first, so an interruption can leave a duplicate but never a loss.
-    pub fn save_all(&self) -> Result<Report> {
+    pub fn save_all(&self, overwrite: bool) -> Result<Report> {
         let (mut changed, mut report) = (Vec::new(), Report::new());
         self.read(|cache| {
             let order = post_order(cache.entries.iter().map(|(slot, _)| slot).rev(), |slot| cache.dependencies(slot));
@@ -172,8 +191,11 @@ impl CacheRef {
             }
             Ok(())
         })?;
+        if !overwrite {
+            changed.iter().try_for_each(CollectionRef::check_file_is_unchanged)?;
+        }
         for collection in &changed {
-            report.extend(collection.save(None, SaveOptions::default())?);
+            report.extend(collection.save(None, SaveOptions { overwrite, ..SaveOptions::default() })?);
         }
         Ok(report)
     }

@@ -34,7 +34,7 @@ impl Types {
 
     pub fn save_file(&self, path: &Path) -> Result<()> {
         let bytes = write_types(&self.schema());
-        files::write_atomically(path, &bytes)?;
+        crate::format::write_file(path, &bytes)?;
         let path = files::resolved(path);
         self.0.write().files.iter_mut().filter(|file| file.path == path).for_each(|file| file.digest = digest(&bytes));
         Ok(())

@@ -85,7 +85,7 @@ impl Project {
         scene.make_prefab("Guard/Gun", "Item:Gun");
         scene.make_prefab("Guard", "Actor:Guard");
         scene.0.save(Some(&project.path("level.scene")), SaveOptions::default()).unwrap();
-        scene.0.cache().save_all().unwrap();
+        scene.0.cache().save_all(false).unwrap();
         project
     }
 
@@ -127,7 +127,7 @@ impl Project {
         let open = self.open(name);
         edit(&open);
         open.0.save(None, SaveOptions::default()).unwrap();
-        open.0.cache().save_all().unwrap();
+        open.0.cache().save_all(false).unwrap();
     }
 
     /// An edited copy of the level.

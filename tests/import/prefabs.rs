@@ -39,7 +39,7 @@ fn nodes(scene: &CollectionRef) -> HashMap<Uuid, usize> {
 }
 
 fn bytes(collection: &CollectionRef, form: Form) -> Vec<u8> {
-    collection.save_bytes(SaveOptions { form: Some(form), copy: true }).0
+    collection.save_bytes(SaveOptions { form: Some(form), copy: true, overwrite: false }).0
 }
 
 /// Also requires that nothing counts as a designer's edit.
@@ -55,7 +55,7 @@ fn an_unchanged_model_changes_nothing_also_after_loading() {
     for (path, form) in all_models().iter().zip([Form::Text, Form::Binary].into_iter().cycle()) {
         let document = load(path);
         let first = import(&cache(None), &document);
-        first.save(Some(&file), SaveOptions { form: Some(form), copy: false }).unwrap();
+        first.save(Some(&file), SaveOptions { form: Some(form), copy: false, overwrite: false }).unwrap();
         for prefab in [cache(None).load(&file, Wanted::Prefab).unwrap().0, first] {
             reimport(&prefab, &document);
             assert!(!prefab.entry(|entry| entry.is_unsaved()), "{path:?}");
@@ -81,9 +81,9 @@ fn variants_are_untouched_when_a_moved_project_imports_again() {
         scene.create_prefab(root, format!("Model:{name}").parse().unwrap()).unwrap();
     }
     scene.save(Some(&project.join("level.scene")), SaveOptions::default()).unwrap();
-    prefab.cache().save_all().unwrap();
+    prefab.cache().save_all(false).unwrap();
     reimport(&prefab, &load(&project.join("art/door.gltf")));
-    assert_eq!(prefab.cache().save_all().unwrap(), []);
+    assert_eq!(prefab.cache().save_all(false).unwrap(), []);
 
     fs::rename(&project, &moved).unwrap();
     assert!(fs::read_to_string(moved.join("Model/Test.prefab")).unwrap().contains("\"../art/door.gltf\""));
@@ -92,7 +92,7 @@ fn variants_are_untouched_when_a_moved_project_imports_again() {
     let prefab = later.load(&moved.join("Model/Test.prefab"), Wanted::Prefab).unwrap().0;
     let source = prefab.entry(|entry| entry.origin().unwrap().1.source.unwrap());
     reimport(&prefab, &load(Path::new(&source)));
-    assert_eq!((nodes(&level), later.save_all().unwrap()), (nodes(&scene), Vec::new()));
+    assert_eq!((nodes(&level), later.save_all(false).unwrap()), (nodes(&scene), Vec::new()));
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub fn new_cache(types: &Types, seed: u64) -> CacheRef {
 }
 
 pub fn save(collection: &CollectionRef, form: Form) -> Vec<u8> {
-    collection.save_bytes(SaveOptions { form: Some(form), copy: true }).0
+    collection.save_bytes(SaveOptions { form: Some(form), copy: true, overwrite: false }).0
 }
 
 impl World {

@@ -90,7 +90,7 @@ static void play(const pf_collection *scene, const pf_prefab *gun) {
     pf_object captain = at(scene, 0, "Captain"), door = at(scene, 0, "Door");
     pf_uids *uids;
     uint32_t uid;
-    OK(pf_game_start(scene));
+    OK(pf_game_start(scene, NULL));
     OK(pf_uids_attach(scene, &uids));
     const pf_handle entities[] = {captain, 0, door, spawn(gun, scene, at(scene, captain, "Arm")), 0};
     for (size_t i = 0; i < COUNT(entities); i++) OK(pf_uids_assign(uids, entities[i], &uid));

@@ -136,8 +136,8 @@ public enum AttributeKind : uint
     Scale = 5,
     /// <summary><c>PF_ATTRIBUTE_PARENT</c>.</summary>
     Parent = 6,
-    /// <summary><c>PF_ATTRIBUTE_POSITION</c>. The place among its siblings.</summary>
-    Position = 7,
+    /// <summary><c>PF_ATTRIBUTE_ORDER</c>. The place among its siblings.</summary>
+    Order = 7,
     /// <summary><c>PF_ATTRIBUTE_REMOVED</c>. The member is removed.</summary>
     Removed = 8,
     /// <summary><c>PF_ATTRIBUTE_ADDED</c>. The thing is the collection's own, added under or onto a member.</summary>

@@ -64,7 +64,7 @@ PF_ATTRIBUTE_TRANSLATION = 3
 PF_ATTRIBUTE_ROTATION = 4
 PF_ATTRIBUTE_SCALE = 5
 PF_ATTRIBUTE_PARENT = 6
-PF_ATTRIBUTE_POSITION = 7
+PF_ATTRIBUTE_ORDER = 7
 PF_ATTRIBUTE_REMOVED = 8
 PF_ATTRIBUTE_ADDED = 9
 PF_ATTRIBUTE_FIELD = 10
@@ -79,6 +79,7 @@ PF_UNLOAD_DISCARD_CHANGES = 1
 PF_SAVE_TEXT = 1
 PF_SAVE_BINARY = 2
 PF_SAVE_COPY = 4
+PF_SAVE_OVERWRITE = 8
 PF_HANDLE_DEAD = 0
 PF_HANDLE_OBJECT = 1
 PF_HANDLE_COMPONENT = 2
@@ -165,7 +166,7 @@ class Attribute(enum.IntEnum):
     ROTATION = PF_ATTRIBUTE_ROTATION
     SCALE = PF_ATTRIBUTE_SCALE
     PARENT = PF_ATTRIBUTE_PARENT
-    POSITION = PF_ATTRIBUTE_POSITION
+    ORDER = PF_ATTRIBUTE_ORDER
     REMOVED = PF_ATTRIBUTE_REMOVED
     ADDED = PF_ATTRIBUTE_ADDED
     FIELD = PF_ATTRIBUTE_FIELD
@@ -466,6 +467,7 @@ class pf_type_info(c.Structure):
         ("field_count", c.c_size_t),
         ("member_count", c.c_size_t),
         ("rename_count", c.c_size_t),
+        ("layout", c.c_uint64),
     )
 
 
@@ -983,8 +985,8 @@ pf_types_find = Function(
     ("info", c.POINTER(pf_type_info)),
 )
 
-pf_types_field = Function(
-    "pf_types_field",
+pf_types_field_at = Function(
+    "pf_types_field_at",
     Function.STATUS,
     ("types", c.POINTER(pf_types)),
     ("type_name", c.c_char_p),
@@ -992,8 +994,8 @@ pf_types_field = Function(
     ("field", c.POINTER(pf_field_def)),
 )
 
-pf_types_member = Function(
-    "pf_types_member",
+pf_types_member_at = Function(
+    "pf_types_member_at",
     Function.STATUS,
     ("types", c.POINTER(pf_types)),
     ("type_name", c.c_char_p),
@@ -1001,8 +1003,8 @@ pf_types_member = Function(
     ("member", c.POINTER(pf_member_def)),
 )
 
-pf_types_rename = Function(
-    "pf_types_rename",
+pf_types_rename_at = Function(
+    "pf_types_rename_at",
     Function.STATUS,
     ("types", c.POINTER(pf_types)),
     ("type_name", c.c_char_p),
@@ -1362,6 +1364,7 @@ pf_cache_save_all = Function(
     "pf_cache_save_all",
     Function.STATUS,
     ("cache", c.POINTER(pf_cache)),
+    ("flags", c.c_uint32),
     ("report", c.POINTER(c.POINTER(pf_report))),
 )
 
@@ -1430,6 +1433,13 @@ pf_collection_id = Function(
     Function.STATUS,
     ("collection", c.POINTER(pf_collection)),
     ("id", c.POINTER(pf_uuid)),
+)
+
+pf_collection_types = Function(
+    "pf_collection_types",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("types", c.POINTER(c.POINTER(pf_types))),
 )
 
 pf_collection_is_unsaved = Function(
@@ -1527,8 +1537,8 @@ pf_prefab_create = Function(
     ("report", c.POINTER(c.POINTER(pf_report))),
 )
 
-pf_prefab_copy = Function(
-    "pf_prefab_copy",
+pf_prefab_duplicate = Function(
+    "pf_prefab_duplicate",
     Function.STATUS,
     ("prefab", c.POINTER(pf_prefab)),
     ("key", c.c_char_p),
@@ -2353,6 +2363,7 @@ pf_game_start = Function(
     "pf_game_start",
     Function.STATUS,
     ("collection", c.POINTER(pf_collection)),
+    ("report", c.POINTER(c.POINTER(pf_report))),
 )
 
 pf_game_save = Function(

@@ -181,6 +181,7 @@ internal unsafe struct pf_type_info
     public nuint field_count;
     public nuint member_count;
     public nuint rename_count;
+    public ulong layout;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -578,7 +579,7 @@ internal static unsafe partial class Native
     public const uint PF_ATTRIBUTE_ROTATION = 4;
     public const uint PF_ATTRIBUTE_SCALE = 5;
     public const uint PF_ATTRIBUTE_PARENT = 6;
-    public const uint PF_ATTRIBUTE_POSITION = 7;
+    public const uint PF_ATTRIBUTE_ORDER = 7;
     public const uint PF_ATTRIBUTE_REMOVED = 8;
     public const uint PF_ATTRIBUTE_ADDED = 9;
     public const uint PF_ATTRIBUTE_FIELD = 10;
@@ -593,6 +594,7 @@ internal static unsafe partial class Native
     public const uint PF_SAVE_TEXT = 1;
     public const uint PF_SAVE_BINARY = 2;
     public const uint PF_SAVE_COPY = 4;
+    public const uint PF_SAVE_OVERWRITE = 8;
     public const uint PF_HANDLE_DEAD = 0;
     public const uint PF_HANDLE_OBJECT = 1;
     public const uint PF_HANDLE_COMPONENT = 2;
@@ -733,13 +735,13 @@ internal static unsafe partial class Native
     public static extern uint pf_types_find(pf_types types, byte[]? type_name, pf_type_info* info);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern uint pf_types_field(pf_types types, byte[]? type_name, nuint index, pf_field_def* field);
+    public static extern uint pf_types_field_at(pf_types types, byte[]? type_name, nuint index, pf_field_def* field);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern uint pf_types_member(pf_types types, byte[]? type_name, nuint index, pf_member_def* member);
+    public static extern uint pf_types_member_at(pf_types types, byte[]? type_name, nuint index, pf_member_def* member);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern uint pf_types_rename(pf_types types, byte[]? type_name, nuint index, pf_rename_def* rename);
+    public static extern uint pf_types_rename_at(pf_types types, byte[]? type_name, nuint index, pf_rename_def* rename);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_types_defaults(pf_types types, byte[]? type_name, void* bytes, nuint size);
@@ -865,7 +867,7 @@ internal static unsafe partial class Native
     public static extern uint pf_cache_unload_unused(pf_cache cache, uint flags, nuint* count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern uint pf_cache_save_all(pf_cache cache, out pf_report report);
+    public static extern uint pf_cache_save_all(pf_cache cache, uint flags, out pf_report report);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_cache_remap(pf_cache cache, pf_uuid target, pf_remap_row* rows, nuint count, pf_remap_row* remapped);
@@ -890,6 +892,9 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_collection_id(pf_collection collection, pf_uuid* id);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_types(pf_collection collection, out pf_types types);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_collection_is_unsaved(pf_collection collection, uint* unsaved);
@@ -925,7 +930,7 @@ internal static unsafe partial class Native
     public static extern uint pf_prefab_create(pf_collection collection, ulong @object, byte[]? key, out pf_prefab prefab, out pf_report report);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern uint pf_prefab_copy(pf_prefab prefab, byte[]? key, out pf_prefab copy);
+    public static extern uint pf_prefab_duplicate(pf_prefab prefab, byte[]? key, out pf_prefab copy);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_prefab_load(pf_cache cache, byte[]? path, out pf_prefab prefab, out pf_report report);
@@ -1207,7 +1212,7 @@ internal static unsafe partial class Native
     public static extern uint pf_uids_set_max(pf_uids uids, uint max);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern uint pf_game_start(pf_collection collection);
+    public static extern uint pf_game_start(pf_collection collection, out pf_report report);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_game_save(pf_collection collection, byte[]? path, uint flags, out pf_report report);

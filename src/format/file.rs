@@ -1,0 +1,34 @@
+//! Writing a file without destroying one of another kind, as a mistyped path would.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::is_pack;
+use crate::base::{Result, fail, files};
+
+/// Both forms name their kind within this many bytes, as we write them.
+const START: usize = 64;
+
+fn kind_of(bytes: &[u8]) -> Option<&'static str> {
+    if is_pack(bytes) {
+        return Some("a pack");
+    }
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(START)]);
+    let role = start.split_once("prefabric")?.1.trim_start_matches(|c: char| !c.is_ascii_lowercase());
+    let kinds = [("scene", "a scene"), ("prefab", "a prefab"), ("save", "a save game"), ("types", "a types file")];
+    kinds.into_iter().find(|(word, _)| role.starts_with(word)).map(|(_, kind)| kind)
+}
+
+/// Writes atomically.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut start = Vec::new();
+    // A file that cannot be read is left for the write to complain about.
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(START as u64).read_to_end(&mut start));
+    }
+    match (kind_of(&start), kind_of(bytes)) {
+        (Some(old), Some(new)) if old != new => fail!(Conflict, "{path:?} is {old}, which saving {new} would destroy"),
+        _ => files::write_atomically(path, bytes),
+    }
+}
