@@ -61,7 +61,7 @@ public:
 
     Report list() const { return detail::report(pf_cache_list, raw()); }
     Report list_unsaved() const { return detail::report(pf_cache_list_unsaved, raw()); }
-    Report save_all() const { return detail::report(pf_cache_save_all, raw()); }
+    Report save_all(uint32_t flags = 0) const { return detail::report(pf_cache_save_all, raw(), flags); }
     Report reload(uint32_t flags = 0) const { return detail::report(pf_cache_reload, raw(), flags); }
     size_t unload_unused(uint32_t flags = 0) const {
         return detail::result<size_t>(pf_cache_unload_unused, raw(), flags);

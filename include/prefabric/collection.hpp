@@ -22,6 +22,7 @@ public:
 
     Uuid id() const { return detail::result<Uuid>(pf_collection_id, raw_); }
     std::string path() const { return detail::text(pf_collection_path, raw_); }
+    Types types() const { return Types(detail::types_of(raw_).release()); }
     bool is_unsaved() const { return detail::flag(pf_collection_is_unsaved, raw_); }
 
     // ---- Making objects

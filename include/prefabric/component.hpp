@@ -57,6 +57,7 @@ public:
         if constexpr (std::is_same_v<T, std::string>) {
             return detail::text(pf_field_get_text, in_, component_, path_);
         } else {
+            detail::check_layout<T>(in_);
             T value{};
             detail::call(pf_field_get, in_, component_, path_, Text(kind_of<T>()), &value, sizeof value);
             return value;
@@ -64,12 +65,14 @@ public:
     }
     // Takes the field's own type, an Object or Component for a Ref, or text for a String or an enum.
     template <class T> void set(const T &value) const {
-        if constexpr (std::is_convertible_v<const T &, Text>)
+        if constexpr (std::is_convertible_v<const T &, Text>) {
             detail::call(pf_field_set_text, in_, component_, path_, Text(value));
-        else if constexpr (std::is_base_of_v<Handle, T>)
+        } else if constexpr (std::is_base_of_v<Handle, T>) {
             set(Ref{value.raw()});
-        else
+        } else {
+            detail::check_layout<T>(in_);
             detail::call(pf_field_set, in_, component_, path_, Text(kind_of<T>()), &value, sizeof value);
+        }
     }
     template <class V> void set(const Owned<V> &value) const { set(*value); }
 
@@ -82,9 +85,11 @@ public:
 
     size_t size() const { return detail::result<size_t>(pf_field_count, in_, component_, path_); }
     template <class T> std::vector<T> elements() const {
+        detail::check_layout<T>(in_);
         const std::string element = kind_of<T>();
         return detail::elements<T>([&](void *items, size_t capacity, size_t *count) {
-            return pf_field_get_array(in_, component_, path_.c_str(), element.c_str(), items, sizeof(T), capacity, count);
+            return pf_field_get_array(in_, component_, path_.c_str(), element.c_str(), items, sizeof(T), capacity,
+                                      count);
         });
     }
     std::vector<std::string> entry_names() const {
@@ -120,16 +125,19 @@ public:
 
     // A copy of the struct. The Values in it last until their fields next change.
     template <class T> T get() const {
+        detail::check_layout<T>(in());
         T value{};
         detail::call(pf_component_get, in(), raw(), detail::name_of<T>(), &value, sizeof value);
         return value;
     }
     // Records the fields that differ.
     template <class T> void set(const T &value) const {
+        detail::check_layout<T>(in());
         detail::call(pf_component_set, in(), raw(), detail::name_of<T>(), &value, sizeof value);
     }
     // Records nothing.
     template <class T> void set_runtime(const T &value) const {
+        detail::check_layout<T>(in());
         detail::call(pf_component_set_runtime, in(), raw(), detail::name_of<T>(), &value, sizeof value);
     }
     Field field(Text path = {}) const { return Field(in(), raw(), path.c_str()); }

@@ -61,6 +61,7 @@ public:
     Component add_default(Text type) const { return add_bytes(type, nullptr, 0); }
     template <class T> Component add() const { return add_bytes(detail::name_of<T>(), nullptr, sizeof(T)); }
     template <class T> Component add(const T &value) const {
+        detail::check_layout<T>(in());
         return add_bytes(detail::name_of<T>(), &value, sizeof value);
     }
 

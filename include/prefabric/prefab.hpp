@@ -20,14 +20,22 @@ public:
     template <class T> Span<const T> column() const {
         for (const pf_template_column &found : columns()) {
             if (std::string_view(found.type_name) != detail::name_of<T>()) continue;
-            if (found.size == sizeof(T)) return {static_cast<const T *>(found.data), found.count};
-            detail::fail(PF_ERROR_WRONG_TYPE, "the template's " + kind_of<T>() + " has another size");
+            if (found.size != sizeof(T))
+                detail::fail(PF_ERROR_WRONG_TYPE, "the template's " + kind_of<T>() + " has another size");
+            auto layout = layouts_.find(found.type_name);
+            if (layout != layouts_.end()) detail::check_layout<T>(layout->second);
+            if (!detail::has_failed()) return {static_cast<const T *>(found.data), found.count};
         }
         return {};
     }
     std::string json(uint32_t member, Text path = "") const {
         return detail::text(pf_template_get_json, raw(), member, path);
     }
+
+private:
+    friend class Prefab;
+    // As they were when it was made, since a template does not follow a change of types. An adopted one has none.
+    std::map<std::string, detail::Layout, std::less<>> layouts_;
 };
 
 // A reference to a prefab, which keeps it loaded.
@@ -49,9 +57,15 @@ public:
     Report save(Text path = {}, uint32_t flags = 0) const { return collection().save(path, flags); }
 
     // An independent prefab with the same content.
-    Prefab copy(Text new_key) const { return Prefab(detail::result<pf_prefab *>(pf_prefab_copy, raw(), new_key)); }
+    Prefab duplicate(Text new_key) const {
+        return Prefab(detail::result<pf_prefab *>(pf_prefab_duplicate, raw(), new_key));
+    }
     Template flatten(Report *report = nullptr) const {
-        return detail::made<Template>(report, pf_template_create, raw());
+        Template flat = detail::made<Template>(report, pf_template_create, raw());
+        const auto types = detail::types_of(collection().raw());
+        for (const pf_template_column &column : flat.columns())
+            flat.layouts_.try_emplace(column.type_name, types.raw(), column.type_name);
+        return flat;
     }
 
     // ---- For an imported prefab

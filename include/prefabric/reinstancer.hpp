@@ -20,6 +20,7 @@ public:
     size_t add_values(Span<const T> structs, const T *archetype = nullptr, Span<const uint8_t> always_modified = {}) {
         if (!always_modified.empty() && always_modified.size() != structs.size())
             detail::fail(PF_ERROR_INVALID_ARGUMENT, "always_modified needs one byte for each struct");
+        if constexpr (detail::has_layout<T>) detail::check_layout<T>(old_types().raw());
         pf_host_values host = PF_INIT(pf_host_values);
         host.size = sizeof(T);
         host.type_name = detail::name_of<T>();
@@ -37,6 +38,12 @@ public:
     // Your structs, as their new type. The Values in them last as long as this Reinstancer.
     template <class T> std::vector<T> values(size_t index) const {
         static_assert(std::is_trivially_copyable_v<T>, "prefabric copies bytes");
+        if constexpr (detail::has_layout<T>) {
+            const Types now = new_types();
+            if (!detail::layout_number(now.raw(), detail::name_of<detail::LeafOf<T>>()))
+                detail::fail(PF_ERROR_WRONG_TYPE, "no type is called " + kind_of<T>() + " after the change");
+            detail::check_layout<T>(now.raw());
+        }
         return detail::sized_list<T>(pf_reinstancer_values, raw(), index);
     }
 

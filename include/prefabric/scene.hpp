@@ -48,7 +48,7 @@ public:
     // ---- Save games
 
     // What the scene says now is the level; save games hold what changes from here on.
-    void start_game() const { detail::call(pf_game_start, raw_); }
+    Report start_game() const { return detail::report(pf_game_start, raw_); }
     Report save_game(Text file, uint32_t flags = 0) const { return detail::report(pf_game_save, raw_, file, flags); }
     Buffer save_game_memory(uint32_t flags = 0, Report *report = nullptr) const {
         return detail::made<Buffer>(report, pf_game_save_memory, raw_, flags);

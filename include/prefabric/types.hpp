@@ -1,7 +1,7 @@
 // The type registry.
 #pragma once
 
-#include "reflect.hpp"
+#include "layout.hpp"
 #include "report.hpp"
 
 PF_NAMESPACE_BEGIN
@@ -37,16 +37,17 @@ public:
     }
     pf_type_info info(Text type) const { return detail::info<pf_type_info>(pf_types_find, raw(), type); }
     std::vector<pf_field_def> fields(Text type) const {
-        return detail::infos<pf_field_def>(info(type).field_count, pf_types_field, raw(), type);
+        return detail::infos<pf_field_def>(info(type).field_count, pf_types_field_at, raw(), type);
     }
     std::vector<pf_member_def> members(Text type) const {
-        return detail::infos<pf_member_def>(info(type).member_count, pf_types_member, raw(), type);
+        return detail::infos<pf_member_def>(info(type).member_count, pf_types_member_at, raw(), type);
     }
     std::vector<pf_rename_def> renames(Text type) const {
-        return detail::infos<pf_rename_def>(info(type).rename_count, pf_types_rename, raw(), type);
+        return detail::infos<pf_rename_def>(info(type).rename_count, pf_types_rename_at, raw(), type);
     }
     // Unlike `T{}`, it has the defaults that were given as JSON.
     template <class T> T defaults() const {
+        detail::check_layout<T>(raw());
         T value{};
         detail::call(pf_types_defaults, raw(), detail::name_of<T>(), &value, sizeof value);
         return value;

@@ -37,6 +37,7 @@ private:
 namespace detail {
 
 template <class T> pf_value from_elements(const Types &types, Span<const T> items) {
+    check_layout<T>(types.raw());
     return result<pf_value>(pf_value_from_array, types.raw(), Text(kind_of<T>()), items.data(), sizeof(T),
                             items.size());
 }
@@ -63,6 +64,7 @@ template <class T> [[nodiscard]] Owned<List<T>> make_list(const Types &types, Sp
     return Owned<List<T>>::adopt(detail::from_elements(types, items));
 }
 template <class T> [[nodiscard]] Owned<Any> make_any(const Types &types, const T &value) {
+    detail::check_layout<T>(types.raw());
     return Owned<Any>::adopt(
         detail::result<pf_value>(pf_value_from_struct, types.raw(), detail::name_of<T>(), &value, sizeof value));
 }
@@ -73,11 +75,13 @@ template <class V> [[nodiscard]] Owned<V> from_json(const Types &types, Text jso
 // The elements of an Array or a List.
 template <template <class> class Sequence, class T, class = std::enable_if_t<std::is_base_of_v<Value, Sequence<T>>>>
 std::vector<T> to_vector(const Types &types, Sequence<T> value) {
+    detail::check_layout<T>(types.raw());
     return detail::elements<T>([&](void *items, size_t capacity, size_t *count) {
         return pf_value_array(types.raw(), value.handle, kind_of<T>().c_str(), items, sizeof(T), capacity, count);
     });
 }
 template <class T> T to_struct(const Types &types, Any value) {
+    detail::check_layout<T>(types.raw());
     T held{};
     detail::call(pf_value_struct, types.raw(), value.handle, detail::name_of<T>(), &held, sizeof held);
     return held;

@@ -67,6 +67,7 @@ private:
     explicit View(const pf_collection *in)
         : in_(in), view_(detail::result<pf_view *>(pf_view_open, in, detail::name_of<std::remove_const_t<T>>(),
                                                    sizeof(T), uint32_t{std::is_const_v<T> ? 0 : PF_VIEW_WRITE})) {
+        detail::check_layout<T>(in);
         for (pf_run run : detail::list<pf_run>(pf_view_runs, raw())) {
             if (run.count > 0) runs_.emplace_back(static_cast<T *>(run.data), run.count);
         }

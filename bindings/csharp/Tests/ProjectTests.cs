@@ -97,7 +97,7 @@ internal class ProjectTests : Fixture
 
     public void ASaveGameKeepsRuntimeWritesAndUids()
     {
-        Scene.StartGame();
+        Equal(1, Scene.StartGame().Count); // The level has unsaved changes.
         using var uids = new UidRegistry(Scene);
         byte[] start = Scene.SaveGameBytes(FileFormat.Binary);
         uint uid = uids.Assign(First.Handle.Bits);

@@ -139,7 +139,7 @@ internal class SceneTests : Fixture
         StatsOf(First).SetField("Hp", 1);
         SceneObject duplicate = First.Duplicate(Scene), pasted = Scene.Paste(First.Copy(), parent: duplicate);
         Equal((1, 1, duplicate), (duplicate.Get<Stats>().Hp, pasted.Get<Stats>().Hp, pasted.Parent!.Value));
-        using Prefab copy = Guard.Copy("Actor:Thief");
+        using Prefab copy = Guard.Duplicate("Actor:Thief");
         True(pasted.ReplacePrefab(copy).Any(entry => entry.Kind == EntryKind.IdMapped));
         Equal(copy.Id, pasted.Link!.Value.ResourceId);
         True(First.Flags.HasFlag(ObjectFlags.InstanceRoot));

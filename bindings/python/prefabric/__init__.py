@@ -18,6 +18,7 @@ from ._errors import (
     InternalError,
     InvalidArgumentError,
     LimitError,
+    MissingFileError,
     NotFoundError,
     RefusedError,
     TooNewError,
@@ -30,7 +31,7 @@ from ._history import History
 from ._inspect import Provenance
 from ._keys import KeyRules, PrefabKey
 from ._mesh import Mesh, Primitive, Stream
-from ._object import Object
+from ._object import Object, PastedObject
 from ._parts import Animation, Camera, Channel, Image, Light, Node, Scene, Skin
 from ._prefab import Prefab
 from ._raw import Attribute, Change, EntryKind, Interpolation, Layer, LightKind, Part, Projection, Property, Stage
@@ -82,10 +83,12 @@ __all__ = [
     "Limits",
     "Link",
     "Mesh",
+    "MissingFileError",
     "Node",
     "NotFoundError",
     "Object",
     "Part",
+    "PastedObject",
     "Prefab",
     "PrefabCache",
     "PrefabKey",

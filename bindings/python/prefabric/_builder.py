@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import _raw as raw
-from ._convert import array, expect, floats, indices, listed, make
+from ._convert import array, boolean, expect, floats, indices, listed, make
 from ._convert import text as utf8
 from ._document import Document
 from ._errors import InvalidArgumentError, wrong_type
@@ -48,7 +48,7 @@ def _node(node: Node) -> list[Any]:
     children, weights = indices("children", node.children), floats("weights", node.weights)
     made = make(
         raw.pf_node,
-        visible=bool(node.visible),
+        visible=boolean("visible", node.visible),
         transform=from_transform(node.transform),
         children=children,
         child_count=len(children),
@@ -61,7 +61,7 @@ def _node(node: Node) -> list[Any]:
 
 def _scene(scene: Scene) -> list[Any]:
     roots = indices("roots", scene.roots)
-    return [make(raw.pf_scene, is_default=bool(scene.is_default), roots=roots, root_count=len(roots))]
+    return [make(raw.pf_scene, is_default=boolean("is_default", scene.is_default), roots=roots, root_count=len(roots))]
 
 
 def _skin(skin: Skin) -> list[Any]:

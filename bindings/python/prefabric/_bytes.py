@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from . import _raw as raw
-from ._convert import converter, expect, listed, packed_floats, plain
+from ._convert import boolean, converter, expect, listed, packed_floats
 from ._errors import NotFoundError, WrongTypeError, wrong_type
 from ._handle import Handle
 from ._json import Decoder, Encoder, prefab_id
@@ -25,8 +25,7 @@ def pack_inline(kind: str, name: str, value: Any, reference: Callable[[Handle], 
     if kind in ("f32", "f64"):
         return packed_floats(name, [value], code="f" if kind == "f32" else "d")
     if kind == "bool":
-        expect(name, plain(value), bool)
-        return bytes([bool(value)])
+        return bytes([boolean(name, value)])
     if value is None:
         return bytes(c.sizeof(INLINE[kind]))
     if kind == "ref":

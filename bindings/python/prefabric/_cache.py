@@ -145,9 +145,12 @@ class PrefabCache(Resource):
         """The prefabs and scenes that have unsaved changes."""
         return reported(raw.pf_cache_list_unsaved, self)
 
-    def save_all(self) -> list[Entry]:
-        """Saves every changed prefab and scene, innermost first. New prefabs go into the folder."""
-        return reported(raw.pf_cache_save_all, self)
+    def save_all(self, *, overwrite: bool = False) -> list[Entry]:
+        """Saves every changed prefab and scene, innermost first. New prefabs go into the folder.
+
+        A file that has changed on disk raises ConflictError, unless you `overwrite` it.
+        """
+        return reported(raw.pf_cache_save_all, self, flag(overwrite, raw.PF_SAVE_OVERWRITE))
 
     def reload(self, *, discard_changes: bool = False) -> list[Entry]:
         """Brings in what has changed on disk, and reports each file with news."""

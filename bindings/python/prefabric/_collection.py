@@ -10,16 +10,16 @@ from uuid import UUID
 
 from . import _raw as raw
 from ._component import Component
-from ._convert import Bytes, Path, copy_bytes, integer, listed, packed_floats, path_text
+from ._convert import OMITTED, Bytes, Path, boolean, copy_bytes, integer, listed, packed_floats, path_text
 from ._convert import text as utf8
 from ._errors import wrong_type
 from ._handle import Handle
 from ._json import Decoder, Encoder
-from ._object import Object
+from ._object import Object, PastedObject
 from ._pointer import Pointer, Resource
 from ._project import Project
 from ._raw import Change
-from ._report import Entry, entry_arguments, produced, reported
+from ._report import Entry, apply_target, entry_arguments, produced, reported
 from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, room, table, text, to_uuid
 from ._schema import Schema
 from ._values import Transform, from_transform, save_flags
@@ -81,12 +81,15 @@ class Collection(Resource):
         pointer, report = produced(raw.pf_collection_load_memory, cache, data, len(data))
         return cls._adopt(pointer, cache._open_project(), report)
 
-    def save(self, path: Path | None = None, *, binary: bool | None = None, copy: bool = False) -> list[Entry]:
+    def save(
+        self, path: Path | None = None, *, binary: bool | None = None, copy: bool = False, overwrite: bool = False
+    ) -> list[Entry]:
         """Saves atomically to `path`, which becomes its file unless this is a `copy`, or else to its own file.
 
-        Unless `binary` is given, its own file keeps its form and any other is text.
+        Unless `binary` is given, its own file keeps its form and any other is text. If its own file has changed on
+        disk, saving to it raises ConflictError unless you `overwrite` it.
         """
-        flags = save_flags(binary) | flag(copy, raw.PF_SAVE_COPY)
+        flags = save_flags(binary) | flag(copy, raw.PF_SAVE_COPY) | flag(overwrite, raw.PF_SAVE_OVERWRITE)
         return reported(raw.pf_collection_save, self, None if path is None else path_text(path), flags)
 
     def to_bytes(self, *, binary: bool = False) -> bytes:
@@ -139,11 +142,13 @@ class Collection(Resource):
         raw.pf_prefab_instantiate(prefab, self, self._handle_of(parent), transforms, count, roots)
         return self._objects(roots)
 
-    def paste(self, text: str, parent: Object | None = None) -> Object:
-        """Adds a subtree from `Object.copy`, with new UUIDs. `orphans` lists whatever it needs and cannot find."""
+    def paste(self, text: str, parent: Object | None = None) -> PastedObject:
+        """Adds a subtree from `Object.copy`, with new UUIDs. The result's `report` warns of what it cannot find."""
         data, pasted = utf8("text", text) or b"", c.c_uint64()
-        raw.pf_object_paste(self, self._handle_of(parent), data, len(data), pasted, None)
-        return Object(self, pasted.value)
+        report = reported(raw.pf_object_paste, self, self._handle_of(parent), data, len(data), pasted)
+        root = PastedObject(self, pasted.value)
+        root.report = report
+        return root
 
     @property
     def roots(self) -> list[Object]:
@@ -204,9 +209,9 @@ class Collection(Resource):
         """What it changes in its instances."""
         return reported(raw.pf_override_list, self, 0)
 
-    def apply(self, override: Entry, *, to: Prefab | None = None) -> list[Entry]:
+    def apply(self, override: Entry, *, to: Prefab = OMITTED) -> list[Entry]:
         """Moves one of `overrides` into the prefab of its instance, or down `to` another."""
-        return reported(raw.pf_override_apply, self, *entry_arguments(override), to)
+        return reported(raw.pf_override_apply, self, *entry_arguments(override), apply_target(to))
 
     def revert(self, override: Entry) -> None:
         """Deletes one of `overrides`. This is how a destroyed member comes back."""
@@ -232,7 +237,7 @@ class Collection(Resource):
 
     def enable_events(self, enabled: bool = True) -> None:
         """The first poll after switching them on reports everything as created."""
-        raw.pf_events_enable(self, bool(enabled))
+        raw.pf_events_enable(self, boolean("enabled", enabled))
 
     def poll_events(self) -> list[Event]:
         """Takes the events that are waiting: creations, then changes, then destructions."""
@@ -267,6 +272,11 @@ class Collection(Resource):
     def _encoder(self) -> Encoder:
         # Asking this collection for the UUID refuses a target from another.
         return Encoder(self._schema(), lambda target: Handle(self, target.handle).id)
+
+    def _check_fits(self, kind: str, value: Any) -> None:
+        """Checking before an edit leaves no failure to roll back, which would take other threads' edits along."""
+        trial = Encoder(self._schema(), lambda _: None).text(kind, value)
+        raw.pf_value_release(number(raw.pf_value_from_json, self._project.types, kind, trial))
 
     def _decoder(self) -> Decoder:
         return Decoder(self._schema(), self.find_id)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import ctypes as c
+import operator
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _inspect
 from . import _raw as raw
 from ._bytes import Packer, pack_inline
+from ._convert import OMITTED
 from ._errors import NotFoundError, WrongTypeError
 from ._handle import Handle
 from ._inspect import Provenance
 from ._json import typed
 from ._raw import Attribute
-from ._report import Entry, produced, reported
+from ._report import Entry, apply_target, produced, reported
 from ._results import exposed, from_uuid, items, number, table, text
 from ._schema import INLINE, element_of
 from ._values import Typed
@@ -55,7 +57,10 @@ class Component(Handle):
         return collection._decoder().value(kind, text(raw.pf_field_get_json, collection, self._handle, path))
 
     def __setitem__(self, path: str, value: Any) -> None:
-        """Records the value, even if it equals the inherited one. A dict sets just the fields that it names."""
+        """Records the value, even if it equals the inherited one. A dict sets just the fields that it names.
+
+        A list replaces every element, so the prefab's no longer reach it. That goes for `+=` too: use `append`.
+        """
         collection = self._collection
         try:
             kind = self.kind(path)
@@ -117,9 +122,21 @@ class Component(Handle):
         """The number of elements in an array or list, or of entries in a bag."""
         return number(raw.pf_field_count, self._collection, self._handle, path)
 
-    def insert(self, path: str, index: int) -> None:
-        """Inserts a default element into an array or list, before the one at `index`; the count appends."""
-        raw.pf_field_insert(self._collection, self._handle, path, index)
+    def insert(self, path: str, index: int, value: Any = OMITTED) -> None:
+        """Inserts a value, or else a default element, into an array or list, before the one at `index`."""
+        collection, element = self._collection, element_of(self.kind(path))
+        if value is OMITTED or element is None:
+            raw.pf_field_insert(collection, self._handle, path, index)
+            return
+        json = collection._encoder().text(element, value)
+        collection._check_fits(f"array<{element}>", [value])
+        with collection._project.one_step():
+            raw.pf_field_insert(collection, self._handle, path, index)
+            raw.pf_field_set_json(collection, self._handle, f"{path}[{operator.index(index)}]", json)
+
+    def append(self, path: str, value: Any) -> None:
+        """Adds an element at the end of an array or list. In a list, the others go on following the prefab."""
+        self.insert(path, self.count(path), value)
 
     def move(self, path: str, source: int, target: int) -> None:
         """Moves an element of an array or list, so that it ends up at index `target`."""
@@ -145,9 +162,10 @@ class Component(Handle):
         """For a "pf.Pose" or "pf.Skin": a row of 16 floats for each joint, which takes vertices to the world."""
         return table(items(raw.pf_component_joint_matrices, self._collection, self._handle), "f", 16)
 
-    def apply(self, path: str | None = None, *, to: Prefab | None = None) -> list[Entry]:
+    def apply(self, path: str | None = None, *, to: Prefab = OMITTED) -> list[Entry]:
         """Moves the overrides of its fields, or of those at `path`, into its instance's prefab or down `to` another."""
-        return reported(raw.pf_override_apply, self._collection, from_uuid(self.id), Attribute.FIELD, path, to)
+        target = apply_target(to)
+        return reported(raw.pf_override_apply, self._collection, from_uuid(self.id), Attribute.FIELD, path, target)
 
     def revert(self, path: str | None = None) -> None:
         """Deletes the overrides of its fields, or of those at `path`."""

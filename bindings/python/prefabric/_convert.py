@@ -18,6 +18,9 @@ Bytes = bytes | bytearray | memoryview
 _SIGNED = (c.c_int8, c.c_int16, c.c_int32, c.c_int64)
 _UNSIGNED = (c.c_uint8, c.c_uint16, c.c_uint32, c.c_uint64, c.c_size_t)
 
+# The default of an argument for which None is a value, or the result of a failed search.
+OMITTED: Any = type("Omitted", (), {"__repr__": lambda _: "..."})()
+
 
 def integer(low: int, high: int, name: str, value: Any) -> int:
     try:
@@ -66,6 +69,12 @@ def plain(value: Any) -> Any:
         return value.tolist() if hasattr(value, "tolist") else value
     except NotImplementedError as error:
         raise WrongTypeError(f"a buffer of structs cannot stand for a sequence ({error})") from None
+
+
+def boolean(name: str, value: Any) -> bool:
+    """`bool` alone would take "false" as true."""
+    expect(name, plain(value), bool)
+    return bool(value)
 
 
 def listed(name: str, values: Any) -> list[Any]:

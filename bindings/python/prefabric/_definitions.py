@@ -7,8 +7,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
 from . import _raw as raw
-from ._convert import array, expect, integer, listed, make
-from ._errors import wrong_type
+from ._convert import array, expect, integer, listed, make, text
+from ._errors import InvalidArgumentError, wrong_type
 from ._json import Decoder, Encoder
 from ._pointer import Pointer
 from ._results import flag, output
@@ -130,6 +130,8 @@ def _type_def(definition: Definition, encoder: Encoder) -> raw.pf_type_def:
 
 
 def _field_def(field: Field, encoder: Encoder) -> raw.pf_field_def:
+    if text("was", field.was) == b"":
+        raise InvalidArgumentError(f"`was` of the field {field.name!r} is empty")
     return make(
         raw.pf_field_def,
         name=field.name,
@@ -148,6 +150,9 @@ def _member_def(kind: str, name: str, value: int) -> raw.pf_member_def:
 
 def _rename_def(rename: Rename) -> raw.pf_rename_def:
     expect("rename", rename, Rename)
+    # C has other names for these, which its errors would give.
+    text("old", rename.old)
+    text("new", rename.new)
     return make(raw.pf_rename_def, version=rename.version, to=rename.new, **{"from": rename.old})
 
 
@@ -156,7 +161,7 @@ def read_back(types: Pointer, name: str) -> Definition:
     with types:
         info = output(raw.pf_types_find, types, name)
         for index in range(info.rename_count):
-            rename = output(raw.pf_types_rename, types, name, index)
+            rename = output(raw.pf_types_rename_at, types, name, index)
             renames.append(Rename(getattr(rename, "from").decode(), rename.to and rename.to.decode(), rename.version))
     layout = schema.layout(name)
     if layout.enum_kind is not None:

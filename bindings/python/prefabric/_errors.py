@@ -1,5 +1,8 @@
 """One exception for each status of the C API."""
 
+import errno
+import re
+
 
 class Error(Exception):
     """The base of every failure. A failed call has changed nothing."""
@@ -18,11 +21,15 @@ class WrongTypeError(Error, TypeError):
 
 
 class NotFoundError(Error, LookupError):
-    """There is no such file, type, field, element or override."""
+    """There is no such type, field, element or override."""
+
+
+class MissingFileError(NotFoundError, FileNotFoundError):
+    """There is no such file or folder."""
 
 
 class ConflictError(Error):
-    """A name, key, UUID or UID is already taken."""
+    """A name, key, UUID or UID is already taken, or a file has changed on disk."""
 
 
 class RefusedError(Error):
@@ -77,6 +84,19 @@ BY_STATUS: dict[int, type[Error]] = {
     13: UnsupportedError,
     14: InternalError,
 }
+
+
+# The library ends its message with the system's own error. A user's text is quoted, so it cannot end one this way.
+_FROM_THE_SYSTEM = re.compile(r"\(os error \d+\)$")
+
+
+def from_status(status: int, message: str) -> Error:
+    kind = BY_STATUS.get(status, Error)
+    if kind is NotFoundError and _FROM_THE_SYSTEM.search(message):
+        missing = MissingFileError(message)
+        missing.errno = errno.ENOENT
+        return missing
+    return kind(message)
 
 
 def wrong_type(name: str, wanted: str, given: object) -> WrongTypeError:

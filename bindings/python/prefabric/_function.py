@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._convert import converter
-from ._errors import BY_STATUS, Error, wrong_type
+from ._errors import from_status, wrong_type
 from ._pointer import Pointer
 
 
@@ -113,7 +113,7 @@ class Function:
 
 
 def _failure(status: int) -> BaseException:
-    error = BY_STATUS.get(status, Error)(_last_error().decode())
+    error = from_status(status, _last_error().decode())
     cause, thread_state.reader_failure = thread_state.reader_failure, None
     if cause is None:
         return error

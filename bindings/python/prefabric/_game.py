@@ -11,8 +11,11 @@ from ._values import save_flags
 class Game:
     """Starts a game in a scene. What the scene says now is the level, and a save holds what changes from here on."""
 
+    report: list[Entry]
+    """Warns of unsaved changes to the scene, which would reach neither the level's file nor a save."""
+
     def __init__(self, scene: Collection) -> None:
-        raw.pf_game_start(scene)
+        self.report = reported(raw.pf_game_start, scene)
         self.scene = scene
 
     def save(self, path: Path, *, binary: bool = False) -> list[Entry]:

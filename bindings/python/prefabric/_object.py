@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 from . import _inspect
 from . import _raw as raw
 from ._component import Component
-from ._convert import floats
+from ._convert import OMITTED, boolean, expect, floats
 from ._handle import Handle
 from ._inspect import Provenance
-from ._json import Encoder
 from ._raw import Attribute
-from ._report import Entry, reported
+from ._report import Entry, apply_target, reported
 from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, text
 from ._values import Transform, Typed, from_transform, to_transform
 
@@ -97,10 +96,8 @@ class Object(Handle):
         collection, values = self._collection, {**(fields or {}), **more}
         if not values:
             return Component(collection, number(raw.pf_component_add, collection, self._handle, type, None, 0))
-        # Checking first means that no failure is left to roll back, which would take other threads' edits along.
-        json, schema = collection._encoder().text(type, values), collection._schema()
-        trial = Encoder(schema, lambda _: None).text("any", Typed(type, values))
-        raw.pf_value_release(number(raw.pf_value_from_json, schema.types, "any", trial))
+        json = collection._encoder().text(type, values)
+        collection._check_fits("any", Typed(type, values))
         with collection._project.one_step():
             component = self.add(type)
             raw.pf_field_set_json(collection, component.handle, "", json)
@@ -112,6 +109,7 @@ class Object(Handle):
         return found[0] if found else None
 
     def get_all(self, type: str) -> list[Component]:
+        expect("type", type, str)
         return self._components(type)
 
     @property
@@ -135,7 +133,7 @@ class Object(Handle):
 
     @visible.setter
     def visible(self, visible: bool) -> None:
-        raw.pf_object_set_visible(self._collection, self._handle, bool(visible))
+        raw.pf_object_set_visible(self._collection, self._handle, boolean("visible", visible))
 
     @property
     def shown(self) -> bool:
@@ -149,7 +147,7 @@ class Object(Handle):
 
     @do_not_save.setter
     def do_not_save(self, do_not_save: bool) -> None:
-        raw.pf_object_set_do_not_save(self._collection, self._handle, bool(do_not_save))
+        raw.pf_object_set_do_not_save(self._collection, self._handle, boolean("do_not_save", do_not_save))
 
     @property
     def is_instance_root(self) -> bool:
@@ -216,11 +214,11 @@ class Object(Handle):
         """What the collection changes on it and below. An instance root's name, transform and place are not listed."""
         return reported(raw.pf_override_list, self._collection, self._handle)
 
-    def apply(self, attribute: Attribute | None = None, *, to: Prefab | None = None) -> list[Entry]:
+    def apply(self, attribute: Attribute | None = None, *, to: Prefab = OMITTED) -> list[Entry]:
         """Moves the overrides on it and below, or one attribute's, into its instance's prefab or down `to` another."""
         if attribute is None:
-            return reported(raw.pf_override_apply_all, self._collection, self._handle, to)
-        return reported(raw.pf_override_apply, self._collection, from_uuid(self.id), attribute, None, to)
+            return reported(raw.pf_override_apply_all, self._collection, self._handle, apply_target(to))
+        return reported(raw.pf_override_apply, self._collection, from_uuid(self.id), attribute, None, apply_target(to))
 
     def revert(self, attribute: Attribute | None = None) -> None:
         """Deletes the overrides and additions on it and below, or the override of one attribute."""
@@ -247,3 +245,12 @@ class Object(Handle):
 
     def _label(self) -> str:
         return repr(self.name)
+
+
+class PastedObject(Object):
+    """The root that `Collection.paste` made."""
+
+    __slots__ = ("report",)
+
+    report: list[Entry]
+    """Warns of missing prefabs and unknown types."""

@@ -69,16 +69,18 @@ class Prefab(Resource):
     def former_keys(self) -> list[PrefabKey]:
         return [PrefabKey.parse(entry.path) for entry in reported(raw.pf_prefab_former_keys, self)]
 
-    def save(self, path: Path | None = None, *, binary: bool | None = None, copy: bool = False) -> list[Entry]:
+    def save(
+        self, path: Path | None = None, *, binary: bool | None = None, copy: bool = False, overwrite: bool = False
+    ) -> list[Entry]:
         """As `Collection.save`. Without a path, a new prefab goes into the cache's folder."""
-        return self.collection.save(path, binary=binary, copy=copy)
+        return self.collection.save(path, binary=binary, copy=copy, overwrite=overwrite)
 
     def to_bytes(self, *, binary: bool = False) -> bytes:
         return self.collection.to_bytes(binary=binary)
 
-    def copy(self, key: PrefabKey | str) -> Prefab:
+    def duplicate(self, key: PrefabKey | str) -> Prefab:
         """An independent prefab with the same content and a new UUID."""
-        return Prefab(self._project, created(raw.pf_prefab_copy, self, key_text(key)), [])
+        return Prefab(self._project, created(raw.pf_prefab_duplicate, self, key_text(key)), [])
 
     def dependents(self, *, read_files: bool = False) -> list[Entry]:
         """The loaded prefabs and open scenes that use it; with `read_files`, also those of the folder."""

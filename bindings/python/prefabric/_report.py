@@ -6,7 +6,8 @@ from typing import Any
 from uuid import UUID
 
 from . import _raw as raw
-from ._convert import expect
+from ._convert import OMITTED, expect
+from ._errors import wrong_type
 from ._function import Function
 from ._pointer import Pointer
 from ._raw import Attribute, EntryKind
@@ -36,6 +37,13 @@ def entry_arguments(entry: Entry) -> tuple[raw.pf_uuid, int, str | None]:
     """How the C API names the override or orphan that an entry is about."""
     expect("entry", entry, Entry)
     return from_uuid(entry.id), entry.attribute or 0, entry.path or None
+
+
+def apply_target(to: Any) -> Any:
+    """To C, a null target means the nearest prefab, which is not what the None of a failed `find` should apply to."""
+    if to is None:
+        raise wrong_type("to", "a Prefab", to)
+    return None if to is OMITTED else to
 
 
 def _entries(report: Pointer) -> list[Entry]:

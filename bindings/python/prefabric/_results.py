@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from . import _raw as raw
-from ._convert import expect, make
+from ._convert import boolean, expect, make
 from ._errors import LimitError
 from ._function import Function
 from ._pointer import Pointer
@@ -127,4 +127,4 @@ def index_or_none(index: int | None) -> int:
 
 
 def flag(is_set: bool, bit: int) -> int:
-    return bit if is_set else 0
+    return bit if boolean("option", is_set) else 0

@@ -87,12 +87,12 @@ class Schema:
         info = output(raw.pf_types_find, self.types, name)
         layout = Layout({}, {}, info.enum_kind and info.enum_kind.decode())
         for index in range(info.field_count):
-            field = output(raw.pf_types_field, self.types, name, index)
+            field = output(raw.pf_types_field_at, self.types, name, index)
             transient = bool(field.flags & raw.PF_FIELD_TRANSIENT)
             default = field.default_json and field.default_json.decode()
             layout.slots[field.name.decode()] = Slot(field.kind.decode(), field.offset, transient, default)
         for index in range(info.member_count):
-            member = output(raw.pf_types_member, self.types, name, index)
+            member = output(raw.pf_types_member_at, self.types, name, index)
             layout.members[member.name.decode()] = member.value % 2**64 if layout.enum_kind == "u64" else member.value
         return layout
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from . import _raw as raw
-from ._convert import expect, make
+from ._convert import boolean, expect, make
 from ._results import from_uuid, optional_uuid, to_uuid
 
 
@@ -86,4 +86,4 @@ def from_limits(limits: Limits | None) -> raw.pf_limits:
 def save_flags(binary: bool | None) -> int:
     if binary is None:
         return 0
-    return raw.PF_SAVE_BINARY if binary else raw.PF_SAVE_TEXT
+    return raw.PF_SAVE_BINARY if boolean("binary", binary) else raw.PF_SAVE_TEXT

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _raw as raw
 from ._component import Component
+from ._convert import boolean
 from ._errors import BadHandleError
 from ._object import Object
 from ._pointer import Pointer, Resource
@@ -27,7 +28,7 @@ class View(Resource):
     """
 
     def __init__(self, collection: Collection, type: str, *, write: bool = False) -> None:
-        self._collection, self._type, self._write = collection, type, bool(write)
+        self._collection, self._type, self._write = collection, type, boolean("write", write)
         item = collection._schema().ctype(type)
         size = c.sizeof(item)
         view = created(raw.pf_view_open, collection, type, size, flag(self._write, raw.PF_VIEW_WRITE))

@@ -80,7 +80,7 @@ def test_nesting_replacing_and_unpacking(cache, scene, guard):
     squad_root.unpack()
     assert member.is_instance_root and names(member.children) == ["Gun"]
 
-    copy, gun = guard.copy("Actor:Copy"), member.find("Gun")
+    copy, gun = guard.duplicate("Actor:Copy"), member.find("Gun")
     copy.key = "Actor:Twin"
     member.replace_prefab(copy)
     assert gun.link.resource_id == copy.id != guard.id and copy.former_keys == [pf.PrefabKey("Actor", "Copy")]
@@ -149,3 +149,29 @@ def test_events(scene, guard):
     events = dict(scene.poll_events())
     assert (events[stats], events[gun], events[None]) == (pf.Change.VALUE, pf.Change.DESTROYED, pf.Change.CHILDREN)
     assert scene.poll_events() == []
+
+
+def test_a_paste_keeps_its_report(types, scene, guard):
+    elsewhere = pf.Collection(pf.PrefabCache(types))
+    pasted = elsewhere.paste(scene.roots[0].copy())
+    assert elsewhere.roots == [pasted] and [entry.other for entry in pasted.report] == [guard.id]
+
+
+def test_none_and_text_do_not_pass_for_types_flags_or_targets(cache, scene, guard):
+    [first] = scene.roots
+    first.get("Stats")["hp"] = 1
+    for call in (
+        lambda: first.get(None),
+        lambda: first.get_all(None),
+        lambda: setattr(first, "visible", "false"),
+        lambda: setattr(first, "do_not_save", "false"),
+        lambda: scene.enable_events("false"),
+        lambda: scene.save("level.scene", overwrite="false"),
+        lambda: scene.to_bytes(binary="false"),
+        lambda: first.apply(to=cache.find("Actor:Typo")),
+        lambda: first.get("Stats").apply(to=None),
+        lambda: scene.apply(scene.overrides()[0], to=None),
+    ):
+        with pytest.raises(TypeError):
+            call()
+    assert guard.root.get("Stats")["hp"] == 80

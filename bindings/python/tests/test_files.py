@@ -1,3 +1,4 @@
+import errno
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,29 @@ def test_uids_without_a_scene(scene):
     assert list(uids) == [] and uids.max_uid == 10
     uids.max_uid = 20
     assert uids.uid() == 21
+
+
+def test_a_missing_file_is_also_pythons_own_error(types, cache, scene):
+    for call in (cache.load, types.load, pf.Document.load, scene.save, lambda path: pf.PrefabCache(types, path)):
+        with pytest.raises(FileNotFoundError, match="nowhere") as caught:
+            call("nowhere/file")
+        assert isinstance(caught.value, pf.NotFoundError) and caught.value.errno == errno.ENOENT
+    with pytest.raises(pf.NotFoundError) as caught:
+        scene.create().add("No (os error 2)")
+    assert not isinstance(caught.value, OSError)
+
+
+def test_a_file_that_changed_on_disk_is_overwritten_only_on_request(cache, guard):
+    guard.save("guard.prefab")
+    path = guard.collection.path
+    for name, save in (("Once", guard.save), ("Twice", cache.save_all)):
+        path.write_text(path.read_text().replace('"Gun"', '"Their gun"'))
+        guard.root.name = name
+        with pytest.raises(pf.ConflictError):
+            save()
+        save(overwrite=True)
+        assert name in path.read_text()
+
+
+def test_starting_a_game_warns_of_unsaved_changes(scene, guard):
+    assert len(pf.Game(scene).report) == 1

@@ -79,3 +79,9 @@ def test_keys_and_their_rules():
     assert str(rules.migrate("Item:Axe", saved=4)) == "Item:Hatchet"
     with pytest.raises(pf.TooNewError):
         rules.migrate(key, saved=6)
+
+
+@pytest.mark.parametrize("was", [["hp"], 3, "", "h\0p"])
+def test_a_bad_former_name_is_called_was(types, was):
+    with pytest.raises(pf.Error, match="`was`"):
+        types.redefine("Stats", [pf.Field("health", "i32", was=was)])

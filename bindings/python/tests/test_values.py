@@ -193,3 +193,30 @@ def test_a_field_given_to_add_is_set_even_to_its_default(types, scene):
     given, left = scene.create("A").add("Stats", hp=100), scene.create("B").add("Stats")
     types.redefine("Stats", [pf.Field("hp", "i32", 7)])
     assert (given["hp"], left["hp"]) == (100, 7)
+
+
+def test_appending_records_one_element_and_assigning_replaces_all(types, cache, scene):
+    types.define("Route", [pf.Field("stops", "list<string>"), pf.Field("friends", "array<ref>")])
+    root = scene.create("Guard")
+    route = root.add("Route", stops=["A", "B"])
+    inherited = cache.create(root, "Actor:Guard").root.get("Route")
+    cache.history.set_limit(1 << 20)
+    route.append("stops", "X")
+    assert len(root.overrides()) == len(cache.history.undo_steps) == 1
+    route.insert("stops", 1, "Y")
+    inherited["stops[0]"] = "A2"
+    for bad in (
+        ("stops", 0, 5),
+        ("stops", 9, "Z"),
+        ("stops[0]", 0, "Z"),
+        ("friends", 0, pf.Collection(cache).create()),
+    ):
+        with pytest.raises(pf.Error):
+            route.insert(*bad)
+    route.append("friends", root)
+    route.append("friends", None)
+    assert dict(route) == {"stops": ["A2", "Y", "B", "X"], "friends": [root, None]}
+
+    route["stops"] = ["A2", "Z"]
+    inherited["stops[0]"] = "A3"
+    assert route["stops"] == ["A2", "Z"]

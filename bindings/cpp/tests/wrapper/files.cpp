@@ -30,6 +30,20 @@ TEST(a_project_is_saved_loaded_and_reloaded) {
     CHECK_FAILS(PF_ERROR_DAMAGED, pf::Scene::load_memory(bare, "{"));
 }
 
+TEST(a_file_that_changed_on_disk_is_overwritten_only_on_request) {
+    Project p({"."});
+    p.scene.save("level.scene");
+    p.cache.save_all();
+    pf::Scene theirs = pf::Scene::load(pf::Cache(p.types, {"."}), "level.scene");
+    theirs.create("Theirs");
+    theirs.save();
+    p.scene.create("Mine");
+    CHECK_FAILS(PF_ERROR_CONFLICT, p.cache.save_all());
+    p.cache.save_all(PF_SAVE_OVERWRITE);
+    theirs.reload();
+    CHECK(names(theirs.roots()) == "Guard Mine");
+}
+
 TEST(a_reader_supplies_prefabs_and_may_fail) {
     struct Archive : pf::Reader {
         pf::Buffer guard;
@@ -61,7 +75,7 @@ TEST(packs_carry_types_and_prefabs) {
 
 TEST(a_save_game_keeps_changes_and_uids) {
     Project p;
-    p.scene.start_game();
+    CHECK(p.scene.start_game().size() == 1); // The level has unsaved changes.
     const pf::Buffer at_start = p.scene.save_game_memory();
     p.first.set(Stats{1});
     const uint32_t uid = p.scene.uids().assign(p.first.raw());

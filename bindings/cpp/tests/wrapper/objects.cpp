@@ -46,7 +46,7 @@ TEST(overrides_are_listed_applied_and_reverted) {
     other.revert();
     CHECK(names(p.first.children()) == "Rifle Hat" && names(other.children()) == "Rifle Hat");
 
-    pf::Prefab copy = p.guard.copy("Actor:Copy");
+    pf::Prefab copy = p.guard.duplicate("Actor:Copy");
     copy.set_key(pf::Key("Actor", "Twin"));
     CHECK(copy.key().name() == "Twin" && copy.former_keys().at(0).path == "Actor:Copy");
     CHECK(count_of(other.replace_prefab(copy), PF_ENTRY_ID_MAPPED) > 0 && copy.dependents().at(0).count == 1);

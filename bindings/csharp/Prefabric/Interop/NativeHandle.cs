@@ -21,6 +21,9 @@ internal abstract class NativeHandle() : SafeHandle(IntPtr.Zero, ownsHandle: tru
     /// </summary>
     public ReaderBridge? Reader { get; set; }
 
+    /// <summary>Stands for the cache that it comes from, without keeping that alive.</summary>
+    public object? Project { get; set; }
+
     public override bool IsInvalid => handle == IntPtr.Zero;
 
     /// <summary>
@@ -31,9 +34,11 @@ internal abstract class NativeHandle() : SafeHandle(IntPtr.Zero, ownsHandle: tru
         bool added = false;
         owner.DangerousAddRef(ref added);
         lender = owner;
-        Reader = owner.Reader;
+        JoinProjectOf(owner);
         SetHandle(pointer);
     }
+
+    public void JoinProjectOf(NativeHandle origin) => (Reader, Project) = (origin.Reader, origin.Project);
 
     /// <summary>Puts off freeing, by any thread, while memory that a call has lent is read.</summary>
     public Lease Hold()

@@ -1,17 +1,21 @@
 namespace Prefabric;
 
 /// <summary>
-/// A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their IDs.
+/// A reference to a prefab, which keeps it loaded. Two are equal when they are the same prefab of the same cache.
 /// </summary>
-public sealed unsafe class Prefab : IDisposable
+public sealed unsafe class Prefab : IDisposable, IEquatable<Prefab>
 {
+    // Kept so that equality outlasts disposal.
+    private readonly Guid id;
+
     internal Prefab(pf_prefab prefab, NativeHandle origin)
     {
-        prefab.Reader = origin.Reader;
+        prefab.JoinProjectOf(origin);
         Raw = prefab;
         var inside = new pf_collection();
         inside.Borrow(prefab, pf_prefab_collection(prefab));
         Collection = new Collection(inside, isBorrowed: true);
+        id = Collection.Id;
     }
 
     internal pf_prefab Raw { get; }
@@ -55,9 +59,9 @@ public sealed unsafe class Prefab : IDisposable
         TakeReport(pf_prefab_dependents(Raw, Flag(readFiles, PF_DEPENDENTS_READ_FILES), out var report), report);
 
     /// <summary>Makes an independent prefab with the same content and a new UUID.</summary>
-    public Prefab Copy(PrefabKey key)
+    public Prefab Duplicate(PrefabKey key)
     {
-        Check(pf_prefab_copy(Raw, key.Raw, out pf_prefab copy));
+        Check(pf_prefab_duplicate(Raw, key.Raw, out pf_prefab copy));
         return new Prefab(copy, Raw);
     }
 
@@ -65,7 +69,7 @@ public sealed unsafe class Prefab : IDisposable
     public Template CreateTemplate(ICollection<ReportEntry>? report = null)
     {
         TakeReport(pf_template_create(Raw, out var flat, out var entries), entries, report);
-        return new Template(flat);
+        return new Template(flat, Collection.Types);
     }
 
     /// <summary>Updates an imported prefab, and all that uses it, from a new version of its model.</summary>
@@ -102,9 +106,20 @@ public sealed unsafe class Prefab : IDisposable
     /// </summary>
     public void Dispose()
     {
-        Collection.Raw.Dispose();
+        Collection.Close();
         Raw.Dispose();
     }
+
+    /// <summary>Whether they are the same prefab.</summary>
+    public static bool operator ==(Prefab? left, Prefab? right) => Equals(left, right);
+    /// <summary>Whether they are different prefabs.</summary>
+    public static bool operator !=(Prefab? left, Prefab? right) => !Equals(left, right);
+    /// <inheritdoc/>
+    public bool Equals(Prefab? other) => other is not null && id == other.id && Raw.Project == other.Raw.Project;
+    /// <inheritdoc/>
+    public override bool Equals(object? obj) => Equals(obj as Prefab);
+    /// <inheritdoc/>
+    public override int GetHashCode() => id.GetHashCode();
 
     /// <summary>The result of a search, for which finding nothing is no error.</summary>
     internal static Prefab? Found(

@@ -25,7 +25,7 @@ public sealed unsafe class PrefabCache : IDisposable
             key_rules = rules.DangerousGetHandle(),
         };
         TakeReport(pf_cache_create(Required(types).Raw, &given, out pf_cache cache, out var entries), entries, report);
-        cache.Reader = reader;
+        (cache.Reader, cache.Project) = (reader, new object());
         Raw = cache;
         History = new History(cache);
     }
@@ -98,9 +98,11 @@ public sealed unsafe class PrefabCache : IDisposable
     public IReadOnlyList<ReportEntry> ListUnsaved() => TakeReport(pf_cache_list_unsaved(Raw, out var report), report);
 
     /// <summary>
-    /// Saves every changed prefab and scene. A new prefab goes to <c>Type/Name.prefab</c> in the folder.
+    /// Saves every changed prefab and scene. A new prefab goes to <c>Type/Name.prefab</c> in the folder. A file that
+    /// has changed on disk is a conflict, unless you <paramref name="overwrite"/> it.
     /// </summary>
-    public IReadOnlyList<ReportEntry> SaveAll() => TakeReport(pf_cache_save_all(Raw, out var report), report);
+    public IReadOnlyList<ReportEntry> SaveAll(bool overwrite = false) =>
+        TakeReport(pf_cache_save_all(Raw, Flag(overwrite, PF_SAVE_OVERWRITE), out var report), report);
 
     /// <summary>Brings in what has changed on disk. The report has an entry for each file with news.</summary>
     public IReadOnlyList<ReportEntry> Reload(bool discardChanges = false) =>

@@ -29,11 +29,14 @@ public sealed unsafe class TemplateColumn
     private readonly byte[] bytes;
     // It keeps the values in the bytes alive.
     private readonly pf_template template;
+    // As it was then, since a template does not follow a change of types.
+    private readonly RegisteredLayout layout;
 
-    internal TemplateColumn(pf_template_column raw, pf_template template)
+    internal TemplateColumn(pf_template_column raw, pf_template template, TypeRegistry types)
     {
         this.template = template;
         (TypeName, Size) = (Text(raw.type_name), Length(raw.size));
+        layout = new RegisteredLayout(types, TypeName);
         bytes = Calls.ToArray((byte*)raw.data, raw.size * raw.count);
         Owners = ToIndices(raw.owners, raw.count);
         References = Array.ConvertAll(Calls.ToArray(raw.references, raw.reference_count), Length);
@@ -64,6 +67,7 @@ public sealed unsafe class TemplateColumn
         if (name != TypeName || sizeof(T) != Size)
             throw new PrefabricException(
                 ErrorCode.WrongType, $"the column holds {TypeName} of {Size} bytes, not {name} of {sizeof(T)}");
+        LayoutCheck<T>.Against(layout);
         return ToStructs<T>();
     }
 
@@ -81,7 +85,7 @@ public sealed unsafe class Template : IDisposable
 {
     private readonly pf_template raw;
 
-    internal Template(pf_template flat)
+    internal Template(pf_template flat, TypeRegistry types)
     {
         raw = flat;
         using var lease = flat.Hold();
@@ -90,7 +94,7 @@ public sealed unsafe class Template : IDisposable
         pf_template_column[] columns = ReadList<pf_template_column>((items, capacity, count) =>
             pf_template_columns(flat, items, (nuint)sizeof(pf_template_column), capacity, count));
         Members = Array.ConvertAll(members, member => new TemplateMember(member));
-        Columns = Array.ConvertAll(columns, column => new TemplateColumn(column, flat));
+        Columns = Array.ConvertAll(columns, column => new TemplateColumn(column, flat, types));
     }
 
     /// <summary>The objects and components, depth first, with each object's components before its children.</summary>

@@ -85,6 +85,7 @@ public sealed unsafe partial class Collection
     /// </summary>
     public View<T> OpenView<T>(bool writable = false) where T : unmanaged
     {
+        LayoutCheck<T>.Against(this);
         Check(pf_view_open(Raw, Kind<T>.Name, Kind<T>.Size, Flag(writable, PF_VIEW_WRITE), out pf_view view));
         return new View<T>(view, writable);
     }

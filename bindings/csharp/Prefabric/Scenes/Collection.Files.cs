@@ -55,10 +55,13 @@ public sealed unsafe partial class Collection
     /// <param name="path">Null for its own file or, for a new prefab, the cache's folder.</param>
     /// <param name="format">Text or binary.</param>
     /// <param name="asCopy">The collection keeps its own path, and its changes still count as unsaved.</param>
+    /// <param name="overwrite">Saves even if its own file has changed on disk, which is otherwise a conflict.</param>
     public IReadOnlyList<ReportEntry> Save(
-        string? path = null, FileFormat format = FileFormat.Automatic, bool asCopy = false) =>
-        TakeReport(
-            pf_collection_save(Raw, Utf8(path), (uint)format | Flag(asCopy, PF_SAVE_COPY), out var report), report);
+        string? path = null, FileFormat format = FileFormat.Automatic, bool asCopy = false, bool overwrite = false)
+    {
+        uint flags = (uint)format | Flag(asCopy, PF_SAVE_COPY) | Flag(overwrite, PF_SAVE_OVERWRITE);
+        return TakeReport(pf_collection_save(Raw, Utf8(path), flags, out var report), report);
+    }
 
     /// <summary>The bytes that <see cref="Save"/> would write.</summary>
     public byte[] SaveBytes(FileFormat format = FileFormat.Automatic, ICollection<ReportEntry>? report = null)
@@ -83,9 +86,10 @@ public sealed unsafe partial class Collection
     }
 
     /// <summary>
-    /// Makes a scene hold a game. What it says now is the level; save games hold what changes from here on.
+    /// Makes a scene hold a game. What it says now is the level; save games hold what changes from here on. The
+    /// report warns of unsaved changes, which would reach neither.
     /// </summary>
-    public void StartGame() => Check(pf_game_start(Raw));
+    public IReadOnlyList<ReportEntry> StartGame() => TakeReport(pf_game_start(Raw, out var report), report);
 
     /// <summary>
     /// Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs.
@@ -113,7 +117,7 @@ public sealed unsafe partial class Collection
 
     private static Collection Loaded(pf_collection scene, PrefabCache cache)
     {
-        scene.Reader = cache.Raw.Reader;
+        scene.JoinProjectOf(cache.Raw);
         return new Collection(scene, isBorrowed: false);
     }
 }

@@ -21,15 +21,18 @@ public sealed unsafe partial class Collection
     /// <summary>Lists what this collection changes in its instances.</summary>
     public IReadOnlyList<ReportEntry> ListOverrides() => TakeReport(pf_override_list(Raw, 0, out var report), report);
 
-    /// <summary>
-    /// Moves one override, named as its entry names it, into its instance's prefab, or down to
-    /// <paramref name="target"/>.
-    /// </summary>
-    public IReadOnlyList<ReportEntry> ApplyOverride(
-        Guid id, AttributeKind attribute, string? path = null, Prefab? target = null)
+    /// <summary>Moves one override, named as its entry names it, into its instance's prefab.</summary>
+    public IReadOnlyList<ReportEntry> ApplyOverride(Guid id, AttributeKind attribute, string? path = null)
     {
         using var none = new pf_prefab();
-        pf_prefab into = target?.Raw ?? none;
+        uint status = pf_override_apply(Raw, id.ToNative(), (uint)attribute, Utf8(path), none, out var report);
+        return TakeReport(status, report);
+    }
+
+    /// <summary>Moves one override, named as its entry names it, down to <paramref name="target"/>.</summary>
+    public IReadOnlyList<ReportEntry> ApplyOverride(Guid id, AttributeKind attribute, string? path, Prefab target)
+    {
+        pf_prefab into = Required(target).Raw;
         uint status = pf_override_apply(Raw, id.ToNative(), (uint)attribute, Utf8(path), into, out var report);
         return TakeReport(status, report);
     }

@@ -4,18 +4,31 @@ namespace Prefabric;
 public sealed unsafe partial class Collection : IDisposable
 {
     private readonly bool isBorrowed;
+    private TypeRegistry? types;
 
     /// <summary>Makes an empty scene.</summary>
     public Collection(PrefabCache cache)
     {
         Check(pf_collection_create(Required(cache).Raw, out pf_collection scene));
-        scene.Reader = cache.Raw.Reader;
+        scene.JoinProjectOf(cache.Raw);
         Raw = scene;
     }
 
     internal Collection(pf_collection collection, bool isBorrowed) => (Raw, this.isBorrowed) = (collection, isBorrowed);
 
     internal pf_collection Raw { get; }
+
+    /// <summary>A reference of its own to the registry, since the user's may be disposed first.</summary>
+    internal TypeRegistry Types
+    {
+        get
+        {
+            if (types is { } known) return known;
+            Check(pf_collection_types(Raw, out pf_types found));
+            if (Interlocked.CompareExchange(ref types, new TypeRegistry(found), null) != null) found.Dispose();
+            return types;
+        }
+    }
 
     /// <summary>The UUID of the scene or prefab.</summary>
     public Guid Id
@@ -135,7 +148,13 @@ public sealed unsafe partial class Collection : IDisposable
     /// </summary>
     public void Dispose()
     {
-        if (!isBorrowed) Raw.Dispose();
+        if (!isBorrowed) Close();
+    }
+
+    internal void Close()
+    {
+        Raw.Dispose();
+        types?.Dispose();
     }
 
     internal SceneObject? Find(ulong under, string path)

@@ -62,24 +62,32 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     /// <summary>Copies the struct out. A <see cref="Value"/> in it lives until that field next changes.</summary>
     public T Get<T>() where T : unmanaged
     {
+        LayoutCheck<T>.Against(Collection);
         T value;
         Check(pf_component_get(Owner, Bits, Kind<T>.Name, &value, Kind<T>.Size));
         return value;
     }
 
     /// <summary>Writes the struct, and records the fields that changed.</summary>
-    public void Set<T>(T value) where T : unmanaged =>
+    public void Set<T>(T value) where T : unmanaged
+    {
+        LayoutCheck<T>.Against(Collection);
         Check(pf_component_set(Owner, Bits, Kind<T>.Name, &value, Kind<T>.Size));
+    }
 
     /// <summary>
     /// Writes the struct as a runtime write: it records nothing, and in a prefab it reaches no instance.
     /// </summary>
-    public void SetRuntime<T>(T value) where T : unmanaged =>
+    public void SetRuntime<T>(T value) where T : unmanaged
+    {
+        LayoutCheck<T>.Against(Collection);
         Check(pf_component_set_runtime(Owner, Bits, Kind<T>.Name, &value, Kind<T>.Size));
+    }
 
     /// <summary>Copies one field out. Give its kind if <typeparamref name="T"/> does not say it.</summary>
     public T GetField<T>(string path, string? kind = null) where T : unmanaged
     {
+        LayoutCheck<T>.Against(Collection, kind);
         T value;
         Check(pf_field_get(Owner, Bits, Utf8(path), Kind<T>.Or(kind), &value, Kind<T>.Size));
         return value;
@@ -88,8 +96,11 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     /// <summary>
     /// Sets one field, or creates a bag's entry. Give its kind if <typeparamref name="T"/> does not say it.
     /// </summary>
-    public void SetField<T>(string path, T value, string? kind = null) where T : unmanaged =>
+    public void SetField<T>(string path, T value, string? kind = null) where T : unmanaged
+    {
+        LayoutCheck<T>.Against(Collection, kind);
         Check(pf_field_set(Owner, Bits, Utf8(path), Kind<T>.Or(kind), &value, Kind<T>.Size));
+    }
 
     /// <summary>The text of a string, or the name of an enum's member.</summary>
     public string GetText(string path) => ReadField(pf_field_get_text, path);
@@ -127,6 +138,7 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     /// </summary>
     public T[] GetArray<T>(string path, string? elementKind = null) where T : unmanaged
     {
+        LayoutCheck<T>.Against(Collection, elementKind);
         var (owner, bits, kind) = (Owner, Bits, elementKind ?? Kinds.Of(typeof(T)));
         return ReadList<T>((items, capacity, count) =>
             pf_field_get_array(owner, bits, Utf8(path), Utf8(kind), items, Kind<T>.Size, capacity, count));

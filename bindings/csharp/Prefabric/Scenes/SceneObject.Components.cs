@@ -9,7 +9,11 @@ public readonly unsafe partial struct SceneObject
     public SceneComponent Add<T>() where T : unmanaged => Add(Kind<T>.Name, null, 0);
 
     /// <summary>Adds a component, and records the fields that differ from the defaults.</summary>
-    public SceneComponent Add<T>(T value) where T : unmanaged => Add(Kind<T>.Name, &value, Kind<T>.Size);
+    public SceneComponent Add<T>(T value) where T : unmanaged
+    {
+        LayoutCheck<T>.Against(Collection);
+        return Add(Kind<T>.Name, &value, Kind<T>.Size);
+    }
 
     /// <summary>Its first component of a type, or null.</summary>
     public SceneComponent? GetComponent(string typeName) => First(Utf8(Required(typeName)));

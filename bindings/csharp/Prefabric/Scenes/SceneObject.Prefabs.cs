@@ -29,14 +29,16 @@ public readonly unsafe partial struct SceneObject
     public IReadOnlyList<ReportEntry> ListOverrides() =>
         TakeReport(pf_override_list(Owner, Bits, out var report), report);
 
-    /// <summary>
-    /// Moves the overrides on it and below into its instance's prefab, or down to <paramref name="target"/>.
-    /// </summary>
-    public IReadOnlyList<ReportEntry> Apply(Prefab? target = null)
+    /// <summary>Moves the overrides on it and below into its instance's prefab.</summary>
+    public IReadOnlyList<ReportEntry> Apply()
     {
         using var none = new pf_prefab();
-        return TakeReport(pf_override_apply_all(Owner, Bits, target?.Raw ?? none, out var report), report);
+        return TakeReport(pf_override_apply_all(Owner, Bits, none, out var report), report);
     }
+
+    /// <summary>Moves the overrides on it and below down to <paramref name="target"/>.</summary>
+    public IReadOnlyList<ReportEntry> Apply(Prefab target) =>
+        TakeReport(pf_override_apply_all(Owner, Bits, Required(target).Raw, out var report), report);
 
     /// <summary>Deletes the overrides on it and below, additions included, except where it stands itself.</summary>
     public void Revert() => Check(pf_override_revert_all(Owner, Bits));

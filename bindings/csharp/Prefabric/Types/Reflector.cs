@@ -12,10 +12,19 @@ internal static class Reflector
         string kind = Kinds.Of(type, types);
         if (!types.Contains(type))
             throw new ArgumentException($"{type} stands for the kind {kind}, and needs no definition.");
-        var definitions = new List<TypeDefinition>();
-        for (int index = 0; index < types.Count; index++) definitions.Add(Describe(types[index], types));
+        TypeDefinition[] definitions = DescribeUsed(type);
         if (Layout.Of(type).Size != size)
             throw new ArgumentException($"{type} is not laid out as a C struct would be.");
+        return definitions;
+    }
+
+    /// <summary>The structs and enums that must be registered for the type's kind to exist.</summary>
+    public static TypeDefinition[] DescribeUsed(Type type)
+    {
+        var types = new List<Type>();
+        Kinds.Of(type, types);
+        var definitions = new List<TypeDefinition>();
+        for (int index = 0; index < types.Count; index++) definitions.Add(Describe(types[index], types));
         return [.. definitions];
     }
 

@@ -41,6 +41,8 @@ public sealed unsafe class Reinstancer : IDisposable
     {
         if (alwaysModified != null && alwaysModified.Length != Required(values).Length)
             throw new ArgumentException("There must be one for each value.", nameof(alwaysModified));
+        var (before, after) = CopyDefinitions();
+        using (before) using (after) LayoutCheck<T>.Against(before);
         T origin = archetype.GetValueOrDefault();
         nuint index;
         fixed (T* start = Required(values))
@@ -87,6 +89,14 @@ public sealed unsafe class Reinstancer : IDisposable
     /// </summary>
     public T[] GetValues<T>(int index) where T : unmanaged
     {
+        var (before, after) = CopyDefinitions();
+        using (before) using (after)
+        {
+            if (RegisteredLayout.NumberOf(after, Kind<T>.Name) == 0)
+                throw new PrefabricException(
+                    ErrorCode.WrongType, $"no type is called {Kinds.Of(typeof(T))} after the change");
+            LayoutCheck<T>.Against(after);
+        }
         lock (raw)
             return ReadList<T>((items, capacity, count) =>
                 pf_reinstancer_values(raw, Index(index), items, Kind<T>.Size, capacity, count));

@@ -123,19 +123,19 @@ public sealed unsafe class TypeDefinition
         for (nuint index = 0; index < info.field_count; index++)
         {
             var field = new pf_field_def { struct_size = (uint)sizeof(pf_field_def) };
-            Check(pf_types_field(types, name, index, &field));
+            Check(pf_types_field_at(types, name, index, &field));
             type.Fields.Add(FieldDefinition.From(field));
         }
         for (nuint index = 0; index < info.member_count; index++)
         {
             var member = new pf_member_def { struct_size = (uint)sizeof(pf_member_def) };
-            Check(pf_types_member(types, name, index, &member));
+            Check(pf_types_member_at(types, name, index, &member));
             type.Members.Add(new EnumMember(Text(member.name), member.value));
         }
         for (nuint index = 0; index < info.rename_count; index++)
         {
             var rename = new pf_rename_def { struct_size = (uint)sizeof(pf_rename_def) };
-            Check(pf_types_rename(types, name, index, &rename));
+            Check(pf_types_rename_at(types, name, index, &rename));
             type.Renames.Add(new Rename(Text(rename.from), OptionalText(rename.to), (int)rename.version));
         }
         return type;

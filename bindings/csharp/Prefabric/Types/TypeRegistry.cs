@@ -65,6 +65,7 @@ public sealed unsafe class TypeRegistry : IDisposable
     /// <summary>A struct with the type's defaults. The values in it live until this registry is disposed.</summary>
     public T Defaults<T>() where T : unmanaged
     {
+        LayoutCheck<T>.Against(this);
         T value;
         Check(pf_types_defaults(Raw, Kind<T>.Name, &value, Kind<T>.Size));
         return value;

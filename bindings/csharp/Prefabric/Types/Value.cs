@@ -33,6 +33,7 @@ public readonly unsafe record struct Value
     /// </summary>
     public T[] ToArray<T>(TypeRegistry types, string? elementKind = null) where T : unmanaged
     {
+        LayoutCheck<T>.Against(types, elementKind);
         var (bits, kind) = (Bits, Kind<T>.Or(elementKind));
         return ReadList<T>((items, capacity, count) =>
             pf_value_array(Required(types).Raw, bits, kind, items, Kind<T>.Size, capacity, count));
@@ -41,6 +42,7 @@ public readonly unsafe record struct Value
     /// <summary>Copies an instanced struct.</summary>
     public T ToStruct<T>(TypeRegistry types) where T : unmanaged
     {
+        LayoutCheck<T>.Against(types);
         T value;
         Check(pf_value_struct(Required(types).Raw, Bits, Kind<T>.Name, &value, Kind<T>.Size));
         return value;
@@ -98,6 +100,7 @@ public sealed unsafe class OwnedValue : IDisposable
     public static OwnedValue FromArray<T>(
         TypeRegistry types, T[] elements, string? elementKind = null) where T : unmanaged
     {
+        LayoutCheck<T>.Against(types, elementKind);
         ulong value;
         byte[]? kind = Kind<T>.Or(elementKind);
         fixed (T* start = Required(elements))
@@ -108,6 +111,7 @@ public sealed unsafe class OwnedValue : IDisposable
     /// <summary>Makes an instanced struct, for a field of kind any.</summary>
     public static OwnedValue FromStruct<T>(TypeRegistry types, T content) where T : unmanaged
     {
+        LayoutCheck<T>.Against(types);
         ulong value;
         Check(pf_value_from_struct(Required(types).Raw, Kind<T>.Name, &content, Kind<T>.Size, &value));
         return new OwnedValue(value);
