@@ -125,13 +125,13 @@ pub const PF_SAVE_COPY: u32 = 4;
 pub const PF_SAVE_OVERWRITE: u32 = 8;
 
 pub(super) fn save_options(flags: u32) -> Result<SaveOptions> {
-    let form =
-        match known_flags(flags, PF_SAVE_TEXT | PF_SAVE_BINARY | PF_SAVE_COPY | PF_SAVE_OVERWRITE)? & !PF_SAVE_COPY {
-            0 => None,
-            PF_SAVE_TEXT => Some(Form::Text),
-            PF_SAVE_BINARY => Some(Form::Binary),
-            _ => fail!(InvalidArgument, "`flags` asks for both text and binary"),
-        };
+    let forms = PF_SAVE_TEXT | PF_SAVE_BINARY;
+    let form = match known_flags(flags, forms | PF_SAVE_COPY | PF_SAVE_OVERWRITE)? & forms {
+        0 => None,
+        PF_SAVE_TEXT => Some(Form::Text),
+        PF_SAVE_BINARY => Some(Form::Binary),
+        _ => fail!(InvalidArgument, "`flags` asks for both text and binary"),
+    };
     Ok(SaveOptions { form, copy: flags & PF_SAVE_COPY != 0, overwrite: flags & PF_SAVE_OVERWRITE != 0 })
 }
 
