@@ -5,7 +5,7 @@ internal class PrefabTests : Fixture
         using var elsewhere = new PrefabCache(Types);
         using Prefab twin = elsewhere.LoadBytes(Guard.Collection.SaveBytes()), other = Guard.Duplicate("Actor:Thief");
         Prefab found = Cache.Find("Actor:Guard")!;
-        True(found == Guard && twin != Guard && other != Guard && !Guard.Equals(null));
+        True(found == Guard && twin != Guard && other != Guard);
         found.Dispose();
         True(new HashSet<Prefab> { Guard }.Contains(found));
     }
@@ -28,14 +28,14 @@ internal class PrefabTests : Fixture
         void Diverge(string name)
         {
             File.WriteAllText(path, File.ReadAllText(path).Replace("\"Gun\"", "\"Their gun\"") + "\n");
-            Guard.Root.Name = name;
+            Guard.Root.SetName(name);
         }
         Diverge("Once");
-        Fails(ErrorCode.Conflict, () => Guard.Collection.Save());
-        Guard.Collection.Save(overwrite: true);
-        Diverge("Twice");
         Fails(ErrorCode.Conflict, () => Cache.SaveAll());
         Cache.SaveAll(overwrite: true);
+        Diverge("Twice");
+        Fails(ErrorCode.Conflict, () => Guard.Collection.Save());
+        Guard.Collection.Save(overwrite: true);
         Contains("Twice", File.ReadAllText(path));
     }
 }

@@ -22,6 +22,7 @@ from ._raw import Change
 from ._report import Entry, apply_target, entry_arguments, produced, reported
 from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, room, table, text, to_uuid
 from ._schema import Schema
+from ._types import TypeRegistry
 from ._values import Transform, from_transform, save_flags
 from ._view import View
 
@@ -111,6 +112,11 @@ class Collection(Resource):
     def path(self) -> pathlib.Path | None:
         found = text(raw.pf_collection_path, self)
         return pathlib.Path(found) if found else None
+
+    @property
+    def types(self) -> TypeRegistry:
+        """A new reference to the registry that it uses."""
+        return TypeRegistry._adopt(created(raw.pf_collection_types, self))
 
     @property
     def unsaved(self) -> bool:

@@ -15,7 +15,6 @@ NOT_NEEDED = {
     "pf_uuid_parse": "uuid.UUID does this",
     "pf_value_retain": "values are copied into Python's own",
     "pf_component_set": "Component.update names the fields that it sets",
-    "pf_collection_types": "a collection shares its cache's reference",
     "pf_node_defaults": "Node has the defaults",
 }
 

@@ -141,7 +141,7 @@ def test_a_missing_file_is_also_pythons_own_error(types, cache, scene):
 def test_a_file_that_changed_on_disk_is_overwritten_only_on_request(cache, guard):
     guard.save("guard.prefab")
     path = guard.collection.path
-    for name, save in (("Once", guard.save), ("Twice", cache.save_all)):
+    for name, save in (("Once", cache.save_all), ("Twice", guard.save)):
         path.write_text(path.read_text().replace('"Gun"', '"Their gun"'))
         guard.root.name = name
         with pytest.raises(pf.ConflictError):

@@ -85,3 +85,9 @@ def test_keys_and_their_rules():
 def test_a_bad_former_name_is_called_was(types, was):
     with pytest.raises(pf.Error, match="`was`"):
         types.redefine("Stats", [pf.Field("health", "i32", was=was)])
+
+
+def test_a_collection_gives_its_registry(types, scene):
+    with scene.types as same:
+        same.define("Tag", [])
+    assert "Tag" in types

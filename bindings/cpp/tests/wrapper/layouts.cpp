@@ -37,9 +37,9 @@ TEST(a_struct_with_another_layout_is_refused) {
     const pf::Template old_template = p.guard.flatten();
 
     p.types.redefine<after::Gun>();
-    auto failure = pf::attempt([&] { gun.get<Gun>(); });
-    CHECK(failure && failure->status() == PF_ERROR_WRONG_TYPE);
-    CHECK(std::string(failure->what()) == "Gun is registered as struct {damage: i32 at 4, range: f32 at 0}, but the "
+    auto refusal = pf::attempt([&] { gun.get<Gun>(); });
+    CHECK(refusal && refusal->status() == PF_ERROR_WRONG_TYPE);
+    CHECK(std::string(refusal->what()) == "Gun is registered as struct {damage: i32 at 4, range: f32 at 0}, but the "
                                           "C++ type is struct {damage: i32 at 0, range: f32 at 4}");
     CHECK_FAILS(PF_ERROR_WRONG_TYPE, gun.set(Gun{}));
     CHECK_FAILS(PF_ERROR_WRONG_TYPE, gun.set_runtime(Gun{}));

@@ -24,8 +24,8 @@ public sealed unsafe partial class Collection : IDisposable
         get
         {
             if (types is { } known) return known;
-            Check(pf_collection_types(Raw, out pf_types found));
-            if (Interlocked.CompareExchange(ref types, new TypeRegistry(found), null) != null) found.Dispose();
+            TypeRegistry found = GetTypes();
+            if (Interlocked.CompareExchange(ref types, found, null) != null) found.Dispose();
             return types;
         }
     }
@@ -39,6 +39,13 @@ public sealed unsafe partial class Collection : IDisposable
             Check(pf_collection_id(Raw, &id));
             return id.ToGuid();
         }
+    }
+
+    /// <summary>A new reference to the registry that it uses.</summary>
+    public TypeRegistry GetTypes()
+    {
+        Check(pf_collection_types(Raw, out pf_types found));
+        return new TypeRegistry(found);
     }
 
     /// <summary>Makes an object, as the last child of <paramref name="parent"/> or as a root.</summary>
