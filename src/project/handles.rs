@@ -171,7 +171,8 @@ pub struct Owner {
 impl Drop for Owner {
     fn drop(&mut self) {
         if !self.is_prefab {
-            drop(self.cache.write(|cache| cache.remove(self.slot)));
+            // Dropped under the lock: until then it is listed as a user of its prefabs, and an edit would look for it.
+            self.cache.write(|cache| drop(cache.remove(self.slot)));
             self.cache.read(Cache::release_unused_meshes);
         }
     }
