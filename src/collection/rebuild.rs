@@ -152,7 +152,9 @@ impl Collection {
     /// Rebuilds everything for a new schema. `convert` rewrites the runtime writes in the new layouts.
     pub fn take_schema(&mut self, old: &Schema, env: Env, convert: impl FnOnce(&mut Vec<Delta>)) {
         let is_behind = |tag: &Arc<TypeTag>| {
-            env.schema.find_as_of(&tag.name, tag.version).is_some_and(|ty| ty.is_open || ty.tag != *tag)
+            env.schema.find_stored(&tag.name, tag.version).is_some_and(|ty| {
+                ty.is_open || ty.tag != *tag || ty.has_guessed_renames() || env.schema.holds_guessed_renames(ty)
+            })
         };
         let migrate = |collection: &mut Collection| {
             let components = collection.layer.iter().filter(|(_, record)| record.ty.as_ref().is_some_and(is_behind));

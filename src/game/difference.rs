@@ -9,7 +9,7 @@ use super::{ByUuid, Flat, Game, Save, Shelved, is_same_type, pinned};
 use crate::base::{Result, Str};
 use crate::format::Reverts;
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Record, Slot};
+use crate::layer::{Attr, FieldKey, Record, Slot, identified};
 use crate::prefab::{Editor, saved_records};
 use crate::schema::Value;
 
@@ -136,7 +136,10 @@ impl Game {
             };
             let sibling = |slot| FieldKey::new(&key.path, slot);
             match &key.slot {
-                Slot::Added(element) => change.fields.put(sibling(Slot::Removed(*element)), Some(Value::Bool(true))),
+                // An insertion that the game has moved into a prefab is only reverted: the element is still there.
+                Slot::Added(element) if inherits_element(editor, id, &key.path, *element) == Some(false) => {
+                    change.fields.put(sibling(Slot::Removed(*element)), Some(Value::Bool(true)));
+                }
                 Slot::After(element) if change.fields.get(&sibling(Slot::Removed(*element))).is_some() => {}
                 Slot::Entry(name) if inherits_entry(editor, id, &key.path, name) == Some(false) => {
                     change.fields.put(key.clone(), Some(Value::Null));
@@ -150,6 +153,15 @@ impl Game {
 
 /// Whether a bag has this entry below the collection's layer. `None` if there is no such bag.
 pub(super) fn inherits_entry(editor: &Editor, component: Id, path: &str, name: &str) -> Option<bool> {
+    Some(inherited(editor, component, path)?.get(name).is_some())
+}
+
+/// As `inherits_entry`, for an element of a list.
+fn inherits_element(editor: &Editor, component: Id, path: &str, element: Uuid) -> Option<bool> {
+    Some(identified(&inherited(editor, component, path)?).iter().any(|(id, _)| *id == element))
+}
+
+fn inherited(editor: &Editor, component: Id, path: &str) -> Option<Value> {
     let (loc, resolver) = (editor.collection.locate(component)?, editor.collection.resolver(editor.schema));
-    Some(resolver.inherited(loc, resolver.type_of(loc)?.leaf(path)?).get(name).is_some())
+    Some(resolver.inherited(loc, resolver.type_of(loc)?.leaf(path)?))
 }

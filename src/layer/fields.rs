@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -44,6 +46,20 @@ impl FieldKey {
         Self { path: path.clone(), slot }
     }
 
+    /// The unit that `path` names, if it is written as the key of an entry of a bag or an element of a list of `ty`.
+    pub fn of_unit(ty: &Type, path: &str) -> Option<Self> {
+        if !path.contains([':', '#']) {
+            return None;
+        }
+        let key: Self = path.parse().ok()?;
+        let is_unit = match ty.leaves[ty.leaf(&key.path)?].kind {
+            Kind::Bag => matches!(key.slot, Slot::Entry(_)),
+            Kind::List(_) => key.element().is_some(),
+            _ => false,
+        };
+        is_unit.then_some(key)
+    }
+
     pub fn element(&self) -> Option<Uuid> {
         match self.slot {
             Slot::Added(id) | Slot::Element(id) | Slot::After(id) | Slot::Removed(id) => Some(id),
@@ -72,6 +88,11 @@ impl FieldKey {
         own.push(Segment::Name(name.clone()));
         own == wanted
     }
+}
+
+/// Whether a leaf belongs to the nested struct at `path`.
+pub fn is_inside(leaf: &str, path: &str) -> bool {
+    path.is_empty() || leaf.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
 impl fmt::Display for FieldKey {
@@ -155,9 +176,13 @@ impl Fields {
     }
 
     pub(super) fn migrated(&self, schema: &Schema, tag: &TypeTag, ty: &Type) -> Fields {
+        let dated = LazyCell::new(|| {
+            self.iter().map(|(key, _)| schema.migrate_path(tag, ty, &key.path).0).collect::<BTreeSet<Str>>()
+        });
+        let is_set = |path: &str| dated.iter().any(|leaf| is_inside(leaf, path));
         let mut migrated = Fields::default();
         for (key, value) in self.iter() {
-            let (path, kind) = schema.migrate_path(tag, ty, &key.path);
+            let (path, kind) = schema.migrate_stored_path(tag, ty, &key.path, &is_set);
             let kind = key.slot.kind_within(kind.as_ref());
             migrated.set_aside(FieldKey { path, slot: key.slot.clone() }, schema.migrate_value(Some(tag), kind, value));
         }

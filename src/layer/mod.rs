@@ -7,9 +7,9 @@ mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use fields::{FieldKey, Fields, Slot};
+pub use fields::{FieldKey, Fields, Slot, is_inside};
 use hashbrown::HashMap;
-pub use list::{identify, longest_rising};
+pub use list::{identified, identify, longest_rising};
 pub use overlay::{Fault, Forced};
 pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
 use uuid::Uuid;

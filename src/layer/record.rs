@@ -241,11 +241,12 @@ impl Record {
     /// Follows the renames that `schema` knows of since the record was written.
     pub fn migrate(&mut self, schema: &Schema) {
         let Some(tag) = &self.ty else { return };
-        let Some(ty) = schema.find_as_of(&tag.name, tag.version).filter(|ty| schema.component(ty.name()).is_ok())
+        let Some(ty) = schema.find_stored(&tag.name, tag.version).filter(|ty| schema.component(ty.name()).is_ok())
         else {
             return;
         };
-        if *tag != ty.tag || ty.is_open {
+        let has_old_name = ty.has_guessed_renames() && self.fields.iter().any(|(key, _)| ty.leaf(&key.path).is_none());
+        if *tag != ty.tag || ty.is_open || has_old_name || schema.holds_guessed_renames(ty) {
             self.fields = self.fields.migrated(schema, tag, ty);
         }
         self.ty = Some(schema.migrated_tag(tag, ty));

@@ -3,8 +3,10 @@
 use super::Editor;
 use crate::base::{Result, Transform, fail};
 use crate::collection::{Aspect, Changes, Collection, Handle, Loc};
-use crate::layer::{Floats, Forced, Record, identify};
-use crate::schema::{Decoder, Kind, Leaf, Part, Reference, Schema, Segment, TRANSFORM, Type, Update, VISIBLE, Value};
+use crate::layer::{FieldKey, Floats, Forced, Record, Slot, identified, identify};
+use crate::schema::{
+    Decoder, Kind, Leaf, Part, Reference, Schema, Segment, TRANSFORM, Target, Type, Update, VISIBLE, Value,
+};
 
 impl Collection {
     pub fn known_type<'a>(&self, schema: &'a Schema, component: Loc) -> Result<&'a Type> {
@@ -15,10 +17,28 @@ impl Collection {
     }
 }
 
-/// A copy of the live bytes at a path, with references to absent things made null.
+/// Where the key of a bag's entry or a list's element leads.
+fn unit_target(schema: &Schema, collection: &Collection, component: Loc, ty: &Type, key: &FieldKey) -> Result<Target> {
+    let mut target = schema.target(ty, &key.path)?;
+    if let Slot::Entry(name) = &key.slot {
+        target.rest.push(Segment::Name(name.clone()));
+    } else if let Some((leaf, element)) = target.leaf.zip(key.element()) {
+        let list = identified(&collection.resolver(schema).value(component, leaf));
+        let Some(at) = list.iter().position(|(id, _)| *id == element) else {
+            fail!(NotFound, "the list has no element {element}: it was removed, or never there");
+        };
+        target.rest.push(Segment::Index(at));
+    }
+    Ok(target)
+}
+
+/// A copy of the live bytes at a path or field key, with references to absent things made null.
 pub fn read_part(schema: &Schema, collection: &Collection, component: Loc, path: &str) -> Result<Part> {
     let ty = collection.known_type(schema, component)?;
-    let target = schema.target(ty, path)?;
+    let target = match FieldKey::of_unit(ty, path) {
+        Some(key) => unit_target(schema, collection, component, ty, &key)?,
+        None => schema.target(ty, path)?,
+    };
     let bytes = collection.raw_bytes(component, ty)[target.offset..][..schema.size_of(&target.kind)].to_vec();
     let mut part = target
         .rest

@@ -250,9 +250,20 @@ impl Batch {
 }
 
 pub(super) fn migrated(schema: &Schema, mut records: Records, parsed: &Parsed, report: &mut Report) -> Records {
-    let mut seen = HashSet::new();
+    let (mut seen, mut unknown) = (HashSet::new(), HashSet::new());
     for record in records.values_mut() {
         record.migrate(schema);
+        if let Some(ty) = record.ty.as_ref().and_then(|tag| schema.find(&tag.name)).filter(|ty| ty.is_struct()) {
+            for (key, _) in record.fields.iter() {
+                let is_stored = ty.leaf(&key.path).is_some_and(|leaf| !ty.leaves[leaf].transient);
+                if !is_stored && unknown.insert((ty.index, key.path.clone())) {
+                    let (file, name, field) = (parsed.describe(), ty.name(), &key.path);
+                    report.push(base::Entry::warning(format!(
+                        "{file}: type {name:?} stores no field {field:?}; its values are kept as orphans"
+                    )));
+                }
+            }
+        }
         let Some(tag) = record.ty.as_ref().filter(|tag| seen.insert(tag.name.clone())) else { continue };
         let trouble = match schema.component(&tag.name) {
             Ok(ty) if ty.def.version >= tag.version => continue,

@@ -7,7 +7,7 @@ use super::{Cache, CollectionRef};
 use crate::base::{Attribute, Entry, EntryKind, Report, Result, Str, Transform, fail};
 use crate::collection::{Collection, Handle, Loc};
 use crate::identity::{Id, Link};
-use crate::layer::{Attr, FieldKey, Fields, Slot};
+use crate::layer::{Attr, FieldKey, Fields, Slot, is_inside};
 use crate::prefab::{Prefabs, is_addition, read_part};
 use crate::schema::{Encoder, Kind, Reference, Schema, Segment, TRANSFORM, Target, Type, VISIBLE, Value};
 
@@ -31,6 +31,9 @@ enum Within {
     All,
     Entry(Str),
     Element(Uuid),
+    /// The place of an element, and not its value.
+    Place(Uuid),
+    Removal(Uuid),
 }
 
 impl Within {
@@ -39,6 +42,7 @@ impl Within {
             (Within::All, _) | (_, Slot::Whole) => true,
             (Within::Entry(name), Slot::Entry(other)) => name == other,
             (Within::Element(id), Slot::Added(other) | Slot::Element(other)) => id == other,
+            (Within::Place(id), Slot::After(other)) | (Within::Removal(id), Slot::Removed(other)) => id == other,
             _ => false,
         }
     }
@@ -57,6 +61,13 @@ impl<'a> Subject<'a> {
             return Ok(Subject::Addition);
         }
         let ty = collection.known_type(schema, collection.component(handle)?)?;
+        if let Some(key) = FieldKey::of_unit(ty, path) {
+            // What this layer removes cannot be read, but can be asked about.
+            if collection.record(loc).is_none_or(|record| record.fields.get(&key).is_none()) {
+                read_part(schema, collection, loc, path)?;
+            }
+            return Self::unit(schema, ty, key);
+        }
         let target = schema.target(ty, path)?;
         if !target.rest.is_empty() {
             read_part(schema, collection, loc, path)?;
@@ -69,6 +80,21 @@ impl<'a> Subject<'a> {
                 Within::Element(elements_of(&list).get(*at).map_or(Uuid::nil(), |(id, _)| *id))
             }
             _ => Within::All,
+        };
+        Ok(Subject::Field { ty, target, within })
+    }
+
+    fn unit(schema: &Schema, ty: &'a Type, key: FieldKey) -> Result<Self> {
+        let mut target = schema.target(ty, &key.path)?;
+        let within = match key.slot {
+            Slot::Whole => Within::All,
+            Slot::Entry(name) => {
+                target.rest.push(Segment::Name(name.clone()));
+                Within::Entry(name)
+            }
+            Slot::Added(id) | Slot::Element(id) => Within::Element(id),
+            Slot::After(id) => Within::Place(id),
+            Slot::Removed(id) => Within::Removal(id),
         };
         Ok(Subject::Field { ty, target, within })
     }
@@ -96,11 +122,6 @@ impl<'a> Subject<'a> {
 
 fn elements_of(list: &Value) -> &[(Uuid, Value)] {
     if let Value::List(elements) = list { elements } else { &[] }
-}
-
-/// Whether a leaf belongs to the nested struct at `path`.
-fn is_inside(leaf: &str, path: &str) -> bool {
-    path.is_empty() || leaf.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
 /// The link from a member into its instance's prefab.
@@ -147,11 +168,14 @@ impl CollectionRef {
     pub fn override_path(&self, id: Uuid, path: &str) -> String {
         let unit = self.read(|schema, collection| {
             let loc = collection.find_uuid(id)?;
-            let Ok(Subject::Field { target, within, .. }) =
+            let Ok(Subject::Field { ty, target, within }) =
                 Subject::new(schema, collection, loc, Attribute::Field, path)
             else {
                 return None;
             };
+            if let Some(key) = FieldKey::of_unit(ty, path) {
+                return Some(key);
+            }
             let key = |slot| FieldKey { path: target.path.as_str().into(), slot };
             let is_added = |id| collection.record(loc).is_some_and(|it| it.fields.get(&key(Slot::Added(id))).is_some());
             Some(key(match within {
@@ -159,6 +183,8 @@ impl CollectionRef {
                 Within::Entry(name) => Slot::Entry(name),
                 Within::Element(id) if is_added(id) => Slot::Added(id),
                 Within::Element(id) => Slot::Element(id),
+                Within::Place(id) => Slot::After(id),
+                Within::Removal(id) => Slot::Removed(id),
             }))
         });
         unit.map_or_else(|| path.into(), |key| key.to_string())
@@ -216,12 +242,13 @@ fn inherited_field(
     within: &Within,
 ) -> Result<Value> {
     let resolver = collection.resolver(schema);
-    if let (Within::Element(id), Some(leaf)) = (within, target.leaf) {
+    if let (Within::Element(id) | Within::Place(id) | Within::Removal(id), Some(leaf)) = (within, target.leaf) {
         let list = Fields::default().resolve(schema, &ty.leaves[leaf], &resolver.inherited(loc, leaf));
         let Some(at) = elements_of(&list).iter().position(|(known, _)| known == id) else {
             fail!(NotFound, "the element is not inherited");
         };
-        target.rest[0] = Segment::Index(at);
+        // A field key has no index of its own to replace.
+        target.rest = [Segment::Index(at)].into_iter().chain(target.rest.into_iter().skip(1)).collect();
     }
     // By way of bytes, so that it reads just as the field would.
     let handle_of = |id: &Id| collection.locate(*id).map_or(0, |loc| collection.handle(loc));

@@ -10,7 +10,7 @@ use crate::schema::{Conversion, Kind, Revision, Schema, Tally, Type, TypeTag, Va
 
 /// The type that a record or member with this tag has after the change, if the change reaches it.
 fn reached<'a>(revision: Revision<'a>, tag: &TypeTag) -> Option<&'a Type> {
-    revision.new.find_as_of(&tag.name, tag.version).filter(|ty| revision.reaches(ty.index)).map(Arc::as_ref)
+    revision.new.find_stored(&tag.name, tag.version).filter(|ty| revision.reaches(ty.index)).map(Arc::as_ref)
 }
 
 /// Records count too, since an override whose member is missing must follow renames all the same.

@@ -37,7 +37,7 @@ impl Revision<'_> {
         match value {
             Value::Typed(typed) => {
                 let version = typed.tag.as_ref().map_or(u32::MAX, |tag| tag.version);
-                let ty = typed.kind.type_name().and_then(|name| self.new.find_as_of(name, version));
+                let ty = typed.kind.type_name().and_then(|name| self.new.find_stored(name, version));
                 ty.is_some_and(|ty| self.redefines(ty)) || self.touches(&typed.value)
             }
             Value::Map(entries) => entries.values().any(|entry| self.touches(entry)),

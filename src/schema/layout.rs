@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::guess::Guesses;
 use super::{Body, FieldDef, Kind, Schema, TypeDef, TypeTag, Value};
 use crate::base::{Result, Str, fail};
 
@@ -32,6 +33,7 @@ pub struct Type {
     /// Whether it can hold instanced structs or bags, and so values of any other type.
     pub is_open: bool,
     pub(super) leaf_by_path: HashMap<Str, usize>,
+    pub(super) guesses: Guesses,
 }
 
 /// A field that is neither a nested struct nor a fixed array of them.
@@ -96,7 +98,8 @@ impl Type {
     }
 
     /// A type whose layout is yet to be worked out.
-    pub(super) fn unmeasured(def: TypeDef, index: usize, layout: u64) -> Self {
+    pub(super) fn unmeasured(def: TypeDef, index: usize, layout: u64, guesses: Guesses) -> Self {
+        let guesses = guesses.without_names_of(&def);
         let tag = Arc::new(TypeTag { name: def.name.clone(), version: def.version, uses: Default::default() });
         let (offsets, leaves, references, leaf_by_path) = Default::default();
         let defaults = Arc::default();
@@ -104,6 +107,7 @@ impl Type {
             def,
             index,
             layout,
+            guesses,
             size: 0,
             align: 0,
             offsets,

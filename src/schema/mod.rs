@@ -6,6 +6,7 @@ mod decode;
 mod defaults;
 mod definition;
 mod encode;
+mod guess;
 pub mod heap;
 mod json;
 mod kind;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use hashbrown::HashMap;
 
 use super::defaults::retagged;
+use super::guess::Guesses;
 use super::{DEEPEST_VALUE, FieldDef, Kind, Type, TypeDef, Value};
 use crate::base::{Error, Result, Str, fail};
 
@@ -79,13 +80,15 @@ impl Schema {
     pub fn with(&self, mut defs: Vec<TypeDef>) -> Result<Schema> {
         defs.iter().try_for_each(|def| def.check_names().map_err(in_type(&def.name)))?;
         let previous = self.predecessors(&defs)?;
+        let guesses: Vec<Guesses> = defs.iter().map(Guesses::of).collect();
         self.settle_versions(&mut defs, &previous)?;
 
         let mut next = self.clone();
         let mut defined = Vec::new();
-        for (def, previous) in defs.into_iter().zip(previous) {
+        for ((def, previous), guesses) in defs.into_iter().zip(previous).zip(guesses) {
             if previous.is_none_or(|previous| previous.def != def) {
-                defined.push(next.put(def, previous.map(|previous| previous.index)));
+                let guesses = previous.map_or(guesses, |previous| previous.guesses.clone());
+                defined.push(next.put(def, previous.map(|previous| previous.index), guesses));
             }
         }
         next.index_names()?;
@@ -95,7 +98,7 @@ impl Schema {
             |ty: &Type| ty.is_open && !changed.is_empty() || changed.iter().any(|name| ty.tag.uses.contains_key(*name));
         let holders: Vec<_> = self.types.iter().filter(|ty| !defined.contains(&ty.index) && is_affected(ty)).collect();
         for holder in &holders {
-            next.put(self.retargeted(&holder.def, &next), Some(holder.index));
+            next.put(self.retargeted(&holder.def, &next), Some(holder.index), holder.guesses.clone());
         }
         let affected: Vec<usize> = defined.iter().copied().chain(holders.iter().map(|ty| ty.index)).collect();
         affected.iter().try_for_each(|index| next.measure_type(*index, 0))?;
@@ -188,9 +191,9 @@ impl Schema {
         Ok(())
     }
 
-    fn put(&mut self, def: TypeDef, index: Option<usize>) -> usize {
+    fn put(&mut self, def: TypeDef, index: Option<usize>, guesses: Guesses) -> usize {
         let index = index.unwrap_or(self.types.len());
-        let ty = Arc::new(Type::unmeasured(def, index, LAYOUTS.fetch_add(1, Ordering::Relaxed)));
+        let ty = Arc::new(Type::unmeasured(def, index, LAYOUTS.fetch_add(1, Ordering::Relaxed), guesses));
         match self.types.get_mut(index) {
             Some(place) => *place = ty,
             None => self.types.push(ty),
