@@ -133,7 +133,7 @@ static void refusals(pf_types *types) {
     FAILS(define_one(types, "Bad", title, &with_pointer), PF_ERROR_INVALID_ARGUMENT, "given as JSON");
     FAILS(define_one(types, "pf.Mine", title, NULL), PF_ERROR_INVALID_ARGUMENT, "are the library's");
     FAILS(define_one(types, "vec3", title, NULL), PF_ERROR_INVALID_ARGUMENT, "cannot name a type");
-    FAILS(define_one(types, "Stats", title, NULL), PF_ERROR_CONFLICT, "pf_types_redefine");
+    FAILS(define_one(types, "Stats", title, NULL), PF_ERROR_CONFLICT, "redefine it to change it");
     title.offset = 0;
     FAILS(define_one(types, "Bad", title, NULL), PF_ERROR_INVALID_ARGUMENT, "overlap");
     title.offset = 12;

@@ -55,7 +55,7 @@ pub extern "C" fn pf_events_poll(
     read(collection, |schema, collection| {
         let mut room = events.items(item_size, capacity, "events")?;
         let Some((taken, waiting)) = collection.poll(schema, capacity) else {
-            fail!(Refused, "events are off; call pf_events_enable")
+            fail!(Refused, "events are off; enable them on the collection first")
         };
         for event in taken {
             room.push(|| pf_event { handle: event.handle, what: event.what, reserved: 0 });

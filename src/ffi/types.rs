@@ -66,7 +66,7 @@ pub extern "C" fn pf_types_define(types: Option<&pf_types>, defs: In<pf_type_def
             if let Some((old, _)) = pairs.find(|(old, new)| old.laid_out_def() != new.laid_out_def()) {
                 fail!(
                     Conflict,
-                    "type {:?} is registered with another definition; change it with pf_types_redefine",
+                    "type {:?} is registered with another definition; redefine it to change it",
                     old.name()
                 );
             }

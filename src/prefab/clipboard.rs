@@ -1,5 +1,6 @@
 //! A copied subtree as the records of a scene with one root, which needs nothing from the collection that it came from.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -8,7 +9,7 @@ use uuid::Uuid;
 use super::duplicate::Fragment;
 use super::order::Look;
 use super::{Editor, saved_records};
-use crate::base::{Result, fail};
+use crate::base::{Entry, Report, Result, fail};
 use crate::collection::{Collection, Loc};
 use crate::identity::{Id, IdMap, derive};
 use crate::layer::{Record, Records};
@@ -35,6 +36,21 @@ impl Editor<'_> {
         scratch.commit(scene.into())?;
         scratch.restore(&look, "copying")?;
         Ok(saved_records(collection))
+    }
+
+    /// A warning for each thing outside the fragment that its fields refer to, and that this collection lacks.
+    pub fn absent_targets(&mut self, fragment: &Fragment) -> Report {
+        let mut targets = BTreeSet::new();
+        for (_, value) in fragment.records.values().flat_map(|record| record.fields.iter()) {
+            value.visit_references(&mut |target| targets.extend(fragment.outside.get(&target.id).copied()));
+        }
+        targets.retain(|uuid| self.collection.locate_uuid(*uuid).is_none());
+        let warn = |uuid: Uuid| {
+            let message =
+                format!("references to {uuid} read as null: it was not copied, and is not in this collection");
+            Entry { other: uuid, ..Entry::warning(message) }
+        };
+        targets.into_iter().map(warn).collect()
     }
 }
 

@@ -74,13 +74,13 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
             found.push(Orphan { id, attr: attr.cloned(), entry });
         };
         let Some(loc) = loc else {
-            record
-                .attrs()
-                .for_each(|attr| add(Some(&attr), (EntryKind::OrphanLostTarget, "what it overrides is gone".into())));
+            let cause = why_absent(collection, id, "what it overrides");
+            record.attrs().for_each(|attr| add(Some(&attr), (EntryKind::OrphanLostTarget, cause.clone())));
             continue;
         };
         if record.own && is_cut_off(collection, loc) {
-            add(None, (EntryKind::OrphanLostTarget, "what it was added to is gone".into()));
+            let cause = why_absent(collection, record.parent_id().unwrap_or(id), "what it was added to");
+            add(None, (EntryKind::OrphanLostTarget, cause));
         }
         if let Some(instance) = record.instance.as_ref().filter(|_| collection.is_placeholder(loc)) {
             add(None, (EntryKind::OrphanMissingPrefab, format!("prefab {:?} is missing", instance.prefab.key)));
@@ -106,6 +106,20 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
     found
 }
 
+/// A member of a missing prefab is not gone, and may return with it.
+fn why_absent(collection: &Collection, id: Id, what: &str) -> String {
+    let root = collection.locate(Id::own(id.owner)).filter(|_| collection.locate(id).is_none());
+    match root.and_then(|root| Some((root, collection.instance(root)?))) {
+        Some((root, instance)) if collection.is_placeholder(root) => {
+            format!("{what} is in prefab {:?}, which is missing", instance.prefab.key)
+        }
+        Some((root, _)) if collection.is_incomplete(root) => {
+            format!("{what} is gone, or in a nested prefab that is missing")
+        }
+        _ => format!("{what} is gone"),
+    }
+}
+
 /// Whether it is the topmost thing of a dormant subtree.
 fn is_cut_off(collection: &Collection, loc: Loc) -> bool {
     let is_removed = collection.record(loc).is_some_and(|record| record.removed);
@@ -118,8 +132,14 @@ fn place(collection: &Collection, id: Id, record: &Record, present: Option<Loc>)
     if let Some(loc) = present {
         return collection.path_text(loc);
     }
-    let instance =
-        collection.locate(Id::own(id.owner)).filter(|_| id.is_member()).map(|root| collection.path_text(root) + "/");
+    let root = collection.locate(Id::own(id.owner)).filter(|_| id.is_member());
+    // A component's label is the name of its object, which may be the root itself.
+    if let (Some(root), Some(tag), Some(label)) = (root, &record.ty, &record.label)
+        && (label == collection.name(root) || collection.record(root).is_some_and(|it| it.label == record.label))
+    {
+        return format!("{} {}", collection.path_text(root), tag.name);
+    }
+    let instance = root.map(|root| collection.path_text(root) + "/");
     let name = record.label.as_ref().or(record.name.as_ref()).map(ToString::to_string);
     let ty = record.ty.as_ref().map(|tag| format!(" {}", tag.name));
     [instance, name.or_else(|| Some(collection.uuid_of(id).to_string())), ty].into_iter().flatten().collect()

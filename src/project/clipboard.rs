@@ -30,7 +30,10 @@ impl CollectionRef {
             let (records, mut report) = (std::mem::take(&mut batch.files[0].file.records), batch.report.clone());
             let records = migrated(&edit.cache.schema, records, &batch.files[0], &mut report);
             let fragment = Fragment::from_scene(records).map_err(|error| error.within("the text cannot be pasted"))?;
-            let paste = |editor: &mut Editor| editor.paste(&fragment, editor.collection.optional_object(parent)?);
+            let paste = |editor: &mut Editor| {
+                report.extend(editor.absent_targets(&fragment));
+                editor.paste(&fragment, editor.collection.optional_object(parent)?)
+            };
             Ok((edit.on(self.slot(), paste)?, report))
         })
     }

@@ -38,6 +38,13 @@ impl Schema {
                     (_, Update::Set(Some(given), new)) if rest.is_empty() => Some(self.typed(given, new.clone())),
                     (_, Update::Set(None, new @ Value::Typed(_))) if rest.is_empty() => Some(new.clone()),
                     (Some(Value::Typed(typed)), _) => Some(self.updated_typed(&typed, rest, update)?),
+                    (None, Update::Set(None, _)) if rest.is_empty() => {
+                        let example = r#"{"$kind": "i32", "value": 2}"#;
+                        fail!(
+                            NotFound,
+                            "this bag holds nothing named {name:?}; a new entry needs a `$kind`, as in {example}"
+                        )
+                    }
                     _ => return Err(missing()),
                 };
                 Ok(Value::map(entries.into_iter().chain(entry.map(|entry| (name.clone(), entry)))))
