@@ -18,8 +18,9 @@ use crate::inventory::{Inventory, Item};
 use crate::output::{self, BOLD, GREEN, PLAIN, RED, counted, paint};
 use crate::problems::{self, Problem};
 use crate::project::{Project, ProjectOptions};
+use crate::stale::stale_model;
 
-/// Finds missing prefabs, duplicate IDs and keys, orphans, dangling references and cycles; exits 1 if there are any
+/// Finds missing prefabs, duplicate IDs and keys, orphans, dangling references, cycles and stale models; exits 1 if there are any
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files, or folders of .prefab and .scene files [default: the project]
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Delete the orphans for good, except those that may be waiting for a prefab or a type
     #[arg(long)]
     prune: bool,
+    /// Report what --prune would delete, and write nothing
+    #[arg(long, requires = "prune")]
+    dry_run: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -66,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             }
         };
         if arguments.prune && !has_rivals {
-            match prune(&project, item, &collection) {
+            match prune(&project, item, &collection, arguments.dry_run) {
                 Ok(deleted) => pruned.extend(deleted),
                 Err(error) => {
                     problems.push(Problem::new(&project, &item.path, "orphan", format!("not pruned: {error}")))
@@ -74,12 +78,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             }
         }
         problems.extend(collection.read(|schema, live| problems::inside(&project, &item.path, schema, live)));
+        problems.extend(stale_model(&project, item, || open(&types, &inventory, &cyclic)));
     }
     if project.types_file.is_none() {
         output::warning("there is no types file, so the values of your components are not checked");
     }
     problems.sort();
-    print(arguments.json, chosen.len() + inventory.damaged.len(), &problems, &pruned)?;
+    print(arguments, chosen.len() + inventory.damaged.len(), &problems, &pruned)?;
     Ok(output::status(problems.is_empty()))
 }
 
@@ -94,9 +99,9 @@ fn open(types: &Types, inventory: &Arc<Inventory>, cyclic: &Arc<HashSet<usize>>)
 }
 
 /// Rewrites the file without its orphans, and returns those.
-fn prune(project: &Project, item: &Item, collection: &CollectionRef) -> Result<Vec<Problem>> {
+fn prune(project: &Project, item: &Item, collection: &CollectionRef, is_dry_run: bool) -> Result<Vec<Problem>> {
     let deleted = collection.edit(|editor| editor.prune_orphans(false))?;
-    if !deleted.is_empty() {
+    if !deleted.is_empty() && !is_dry_run {
         let content =
             LayerFile { records: collection.read(|_, live| saved_records(live)), ..item.stored.content.clone() };
         Stored { content, form: item.stored.form }.write(&item.path)?;
@@ -104,14 +109,15 @@ fn prune(project: &Project, item: &Item, collection: &CollectionRef) -> Result<V
     Ok(deleted.into_iter().map(|orphan| Problem::new(project, &item.path, "orphan", orphan.message)).collect())
 }
 
-fn print(as_json: bool, files: usize, problems: &[Problem], pruned: &[Problem]) -> Result<()> {
-    if as_json {
+fn print(arguments: &Arguments, files: usize, problems: &[Problem], pruned: &[Problem]) -> Result<()> {
+    if arguments.json {
         return output::print_json(&json!({"files": files, "problems": problems, "pruned": pruned}));
     }
     let line = |style, kind: &str, problem: &Problem| {
         format!("{}: {}: {}", paint(BOLD, &problem.file), paint(style, kind), paint(PLAIN, &problem.message))
     };
-    let mut lines: Vec<String> = pruned.iter().map(|orphan| line(GREEN, "pruned", orphan)).collect();
+    let verb = if arguments.dry_run { "would prune" } else { "pruned" };
+    let mut lines: Vec<String> = pruned.iter().map(|orphan| line(GREEN, verb, orphan)).collect();
     lines.extend(problems.iter().map(|problem| line(RED, &problem.kind.replace('_', " "), problem)));
     lines.push(format!("{} in {}", counted(problems.len(), "problem"), counted(files, "file")));
     output::print_lines(lines)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use prefabric::base::{Result, files};
+use prefabric::base::{Error, ErrorKind, Result, files};
 use prefabric::format::{Form, Head};
 use prefabric::import::Origin;
 
@@ -36,7 +36,11 @@ pub fn run(Arguments { input, output, format }: &Arguments) -> Result<ExitCode> 
     // A save game has the UUID of its scene.
     let identity = |stored: &Stored| (stored.content.id, std::mem::discriminant(&stored.content.head));
     let is_same = |bytes: &[u8]| Stored::parse(bytes).is_ok_and(|old| identity(&old) == identity(&stored));
-    file::prepare_output(output, "a version of the input", is_same)?;
+    if file::holds_other(output, is_same)? {
+        let message = format!("{output:?} exists and is not a version of the input; delete it first");
+        return Err(Error::new(ErrorKind::Conflict, message));
+    }
+    file::make_folder_for(output)?;
     let [from, to] = [input, output].map(|path| files::resolved(files::folder_of(path)));
     if let Head::Prefab(head) = &mut stored.content.head
         && from != to

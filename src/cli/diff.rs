@@ -10,7 +10,7 @@ use prefabric::layer::Records;
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types, Wanted};
 use serde_json::json;
 
-use crate::file::Stored;
+use crate::file::{Stored, is_no_version};
 use crate::output::{self, BOLD, DIM, GREEN, PLAIN, RED, paint};
 use crate::project::{Project, ProjectOptions};
 
@@ -53,7 +53,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     // Git gives up on all the remaining files if a diff command fails.
     let changes = files.map(|files| compare(&arguments.project.around(path), files)).transpose();
     let changes = changes.inspect_err(|error| output::error(&error.clone().within(&heading))).unwrap_or_default();
-    print(arguments.json, Some(&heading), &changes.unwrap_or_default()).map(|()| ExitCode::SUCCESS)
+    print(arguments.json, Some(&heading), changes.as_deref().unwrap_or_default())?;
+    let has_both = files.is_some_and(|files| !files.into_iter().any(is_no_version));
+    if !arguments.json && has_both && changes.is_some_and(|changes| changes.is_empty()) {
+        output::print_lines([paint(DIM, "  nothing changed in meaning")])?;
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn compare(project: &Project, [old, new]: [&Path; 2]) -> Result<Vec<Change>> {

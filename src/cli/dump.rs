@@ -32,6 +32,9 @@ pub struct Arguments {
     /// The time in the clip
     #[arg(long, value_name = "SECONDS", requires = "animation", allow_negative_numbers = true)]
     time: Option<f32>,
+    /// Print JSON, as it always does
+    #[arg(long = "json")]
+    _json: bool,
     #[command(flatten)]
     project: ProjectOptions,
 }

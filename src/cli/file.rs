@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use prefabric::base::{Error, ErrorKind, Limits, Result, files};
+use prefabric::base::{Error, Limits, Result, files};
 use prefabric::format::{self, Form, Head, LayerFile, PrefabHead};
 use prefabric::import::{Document, LoadOptions};
 use prefabric::schema::Schema;
@@ -24,12 +24,8 @@ impl Stored {
         Self::parse(&bytes_of(path)?).map_err(|error| error.within(format_args!("{path:?}")))
     }
 
-    /// `None` for what git passes in place of a version that does not exist: an empty file, or `/dev/null`.
     pub fn read_version(path: &Path) -> Result<Option<Self>> {
-        if path == Path::new("/dev/null") || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
-            return Ok(None);
-        }
-        Self::read(path).map(Some)
+        if is_no_version(path) { Ok(None) } else { Self::read(path).map(Some) }
     }
 
     pub fn prefab(&self) -> Option<&PrefabHead> {
@@ -49,6 +45,15 @@ impl Stored {
     }
 }
 
+/// Whether it is what git passes in place of a version that does not exist: an empty file, or `/dev/null`.
+pub fn is_no_version(path: &Path) -> bool {
+    path == Path::new("/dev/null") || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
+}
+
+pub fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|wanted| ending.eq_ignore_ascii_case(wanted)))
+}
+
 pub fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     files::read(path, &Limits::default())
 }
@@ -59,24 +64,24 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     files::write_atomically(path, bytes)
 }
 
-/// Makes the folder for an output. Fails if the path holds something other than an earlier `what`.
-pub fn prepare_output(path: &Path, what: &str, is_earlier: impl FnOnce(&[u8]) -> bool) -> Result<()> {
-    if path.exists() && Some(bytes_of(path)?).is_some_and(|bytes| !bytes.is_empty() && !is_earlier(&bytes)) {
-        return Err(Error::new(ErrorKind::Conflict, format!("{path:?} exists and is not {what}; delete it first")));
-    }
+/// Whether writing there would replace something other than an earlier output.
+pub fn holds_other(path: &Path, is_earlier: impl FnOnce(&[u8]) -> bool) -> Result<bool> {
+    Ok(path.exists() && Some(bytes_of(path)?).is_some_and(|bytes| !bytes.is_empty() && !is_earlier(&bytes)))
+}
+
+pub fn make_folder_for(path: &Path) -> Result<()> {
     let folder = files::folder_of(path);
     std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))
 }
 
 /// Goes by the file's ending, or by the first bytes of a binary model.
 pub fn is_model(path: &Path) -> Result<bool> {
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
     let metadata = path.metadata().map_err(|cause| Error::io("read", path, &cause))?;
     let mut magic = [0; 4];
     if metadata.is_file() {
         _ = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic));
     }
-    Ok(ending == "gltf" || ending == "glb" || magic == *b"glTF")
+    Ok(ends_in(path, &["gltf", "glb"]) || magic == *b"glTF")
 }
 
 pub fn load_model(path: &Path) -> Result<Document> {

@@ -40,30 +40,42 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { input, output: path, .. } = arguments;
+    if file::ends_in(path, &["gltf", "glb"]) {
+        let message = format!("{path:?} names a glTF model; the second argument is the prefab to write");
+        return Err(Error::new(ErrorKind::InvalidArgument, message));
+    }
     let (document, project) = (file::load_model(input)?, arguments.project.around(path));
     let old = if path.exists() { Stored::read_version(path)? } else { None };
     let (prefab, report) = match &old {
         Some(old) => reimport(arguments, &project, &document, old)?,
         None => import(arguments, &project, &document)?,
     };
+    if !file::ends_in(path, &["prefab"]) {
+        output::warning(&format!("{path:?} does not end in .prefab, so a project will not find it"));
+    }
+    // The model's path is worked out from the folder, so that comes first.
     if !arguments.dry_run {
-        file::prepare_output(path, "a prefab", |_| true)?;
-        let stored = to_stored(&prefab, path, old.as_ref());
-        if old.as_ref().is_none_or(|old| old.content != stored.content) {
-            stored.write(path)?;
-        }
+        file::make_folder_for(path)?;
+    }
+    let stored = to_stored(&prefab, path, old.as_ref());
+    let is_changed = old.as_ref().is_none_or(|old| old.content != stored.content);
+    if is_changed && !arguments.dry_run {
+        stored.write(path)?;
     }
     let key = prefab.entry(|entry| entry.reference()).map(|prefab| prefab.key);
     let parts = report.iter().filter_map(|entry| Some((outcome(entry.kind)?, entry)));
     if arguments.json {
         let parts: Vec<_> = parts.map(|(kind, it)| json!({"kind": kind, "id": it.id, "message": it.message})).collect();
-        output::print_json(&json!({"key": key, "reimported": old.is_some(), "parts": parts}))?;
+        output::print_json(&json!({"key": key, "reimported": old.is_some(), "changed": is_changed, "parts": parts}))?;
         return Ok(ExitCode::SUCCESS);
     }
     let (matched, notable): (Vec<_>, Vec<_>) = parts.partition(|(kind, _)| *kind == "matched");
     let summary = match (old.is_some(), key) {
         (false, Some(key)) => format!("imported {} as {}", path.display(), key.as_str()),
-        _ => format!("re-imported {}: {} matched", path.display(), output::counted(matched.len(), "part")),
+        _ => {
+            let effect = if is_changed { "the prefab changed" } else { "nothing changed" };
+            format!("re-imported {}: {} matched, {effect}", path.display(), output::counted(matched.len(), "part"))
+        }
     };
     let summary = summary + if arguments.dry_run { " (nothing written)" } else { "" };
     let lines = notable.into_iter().map(|(_, entry)| paint(YELLOW, &entry.message));

@@ -14,6 +14,7 @@ mod output;
 mod pack;
 mod problems;
 mod project;
+mod stale;
 mod tree;
 
 use std::process::ExitCode;

@@ -1,14 +1,14 @@
 //! `prefabric merge`: a merge driver for git.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use prefabric::base::Result;
+use prefabric::base::{Error, Result};
 use prefabric::compare::{Conflict, ConflictKind, merge};
 use serde_json::json;
 
 use crate::diff::subject;
-use crate::file::Stored;
+use crate::file::{self, Stored};
 use crate::output::{self, BOLD, PLAIN, RED, counted, paint};
 use crate::project::ProjectOptions;
 
@@ -44,17 +44,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let path = arguments.path.as_ref().unwrap_or(&arguments.ours);
-    // Git's temporary files have names that tell nothing.
-    let blame =
-        |side: &'static str| move |error: prefabric::base::Error| error.within(format_args!("{side} of {path:?}"));
-    let mut base = Stored::read_version(&arguments.base).map_err(blame("the base"))?;
-    let mut ours = Stored::read(&arguments.ours).map_err(blame("our version"))?;
-    let mut theirs = Stored::read(&arguments.theirs).map_err(blame("their version"))?;
-    let schema = arguments.project.around(path).types_if_sound()?.schema();
-    base.iter_mut().chain([&mut ours, &mut theirs]).for_each(|side| side.migrate(&schema));
-
-    let (content, conflicts) = merge(base.as_ref().map(|base| &base.content), &ours.content, &theirs.content);
-    Stored { content, form: ours.form }.write(&arguments.ours)?;
+    let conflicts = merge_files(arguments, path).map_err(|error| error.within("nothing was merged"))?;
     if arguments.json {
         output::print_json(&json!({"conflicts": conflicts}))?;
     } else if !conflicts.is_empty() {
@@ -64,11 +54,29 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(output::status(conflicts.is_empty()))
 }
 
+fn merge_files(arguments: &Arguments, path: &Path) -> Result<Vec<Conflict>> {
+    let read = |side: &str, file: &Path| {
+        // Git's temporary files have names that tell nothing.
+        let place = arguments.path.as_ref().map_or(format!("{side}, {file:?}"), |path| format!("{side} of {path:?}"));
+        file::bytes_of(file).and_then(|bytes| Stored::parse(&bytes)).map_err(|error: Error| error.within(place))
+    };
+    let mut base = if file::is_no_version(&arguments.base) { None } else { Some(read("the base", &arguments.base)?) };
+    let mut ours = read("our version", &arguments.ours)?;
+    let mut theirs = read("their version", &arguments.theirs)?;
+    let schema = arguments.project.around(path).types_if_sound()?.schema();
+    base.iter_mut().chain([&mut ours, &mut theirs]).for_each(|side| side.migrate(&schema));
+
+    let (content, conflicts) = merge(base.as_ref().map(|base| &base.content), &ours.content, &theirs.content);
+    Stored { content, form: ours.form }.write(&arguments.ours)?;
+    Ok(conflicts)
+}
+
 fn lines(conflict: &Conflict) -> Vec<String> {
     let cause = match conflict.kind {
         ConflictKind::Value => "changed on both sides; ours is kept",
         ConflictKind::Deleted => "deleted on one side and used on the other; it is kept",
-        ConflictKind::Restructured => "restructured on one side and edited on the other; look for orphans",
+        ConflictKind::Restructured => "restructured on one side and edited on the other; the edit is not carried over",
+        ConflictKind::MovedIntoPrefab => "moved into a prefab on one side; the other's change is kept as an override",
         ConflictKind::Loop => "the moves form a loop; ours is kept",
         ConflictKind::TypeVersion => "written with different versions of its type; ours is kept; --types can merge it",
         ConflictKind::File => "the files cannot be merged; ours is kept, and nothing of theirs",

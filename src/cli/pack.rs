@@ -1,6 +1,6 @@
 //! `prefabric pack`: the types and prefabs in one file, for shipping.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use prefabric::base::{Error, ErrorKind, Result};
@@ -24,6 +24,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    check_output(&arguments.output)?;
     let (project, paths) = arguments.project.around_all(&arguments.paths);
     let (schema, inventory) = (project.types()?.schema(), Inventory::read(&project.folder, &paths)?);
     let mut needed = inventory.with_dependencies(inventory.chosen());
@@ -54,8 +55,22 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if project.types_file.is_none() {
         output::warning("there is no types file, so the pack holds no types");
     }
-    file::prepare_output(&arguments.output, "a pack", is_pack)?;
+    file::make_folder_for(&arguments.output)?;
     file::write(&arguments.output, &output::busy("Packing", || write_pack(&write_types(&schema), &prefabs)))?;
     let summary = format!("packed {} into {}", counted(prefabs.len(), "prefab"), arguments.output.display());
     output::print_lines([paint(PLAIN, summary)]).map(|()| ExitCode::SUCCESS)
+}
+
+/// Whoever forgets OUTPUT has put one of their own files in its place.
+fn check_output(path: &Path) -> Result<()> {
+    let fault = if file::ends_in(path, &["prefab", "scene"]) {
+        "names a prefab or scene"
+    } else if path.is_dir() || file::holds_other(path, is_pack)? {
+        "exists and is not a pack"
+    } else {
+        return Ok(());
+    };
+    let message =
+        format!("{path:?} {fault}; the first argument is the pack to write, as in `pack game.pack level.scene`");
+    Err(Error::new(ErrorKind::InvalidArgument, message))
 }

@@ -103,9 +103,18 @@ fn visit_prefab_values(value: &Value, visit: &mut impl FnMut(uuid::Uuid, Option<
 pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Collection) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut add = |kind, message| problems.push(Problem::new(project, file, kind, message));
-    let may_be_missing = |id: Id| {
-        let owner = collection.locate(Id::own(id.owner));
-        id.is_member() && collection.locate(id).is_none() && owner.is_some_and(|owner| collection.is_incomplete(owner))
+    let incomplete: Vec<_> = collection.owners().filter(|root| collection.is_incomplete(*root)).collect();
+    let instances = incomplete.iter().filter_map(|root| collection.instance(*root));
+    let pinned: HashSet<_> = instances.flat_map(|instance| instance.ids.pinned_results()).collect();
+    let may_be_missing = |id: Id| match collection.locate(Id::own(id.owner)) {
+        Some(owner) => collection.locate(id).is_none() && collection.is_incomplete(owner),
+        // A member can also be known by its UUID alone, which is then pinned or derived.
+        None => pinned.contains(&id.owner) || (!incomplete.is_empty() && id.owner.get_version_num() == 5),
+    };
+    // What was added below a missing member is dormant, not gone.
+    let may_be_waiting = |id: Id| {
+        let mut lineage = std::iter::successors(Some(id), |id| collection.layer().own(id.owner)?.parent_id());
+        !incomplete.is_empty() && lineage.any(may_be_missing)
     };
     let records = collection.layer().sorted();
     let waiting =
@@ -123,7 +132,7 @@ pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Coll
     for (loc, record) in records.iter().filter_map(|(id, it)| Some((collection.locate(*id).filter(is_present)?, it))) {
         for (key, value) in record.fields.iter() {
             value.visit_references(&mut |target| {
-                if collection.locate(target.id).filter(is_present).is_none() && !may_be_missing(target.id) {
+                if collection.locate(target.id).filter(is_present).is_none() && !may_be_waiting(target.id) {
                     let name = target.label.as_ref().map_or(target.id.to_string(), |label| format!("{label:?}"));
                     add(
                         "dangling_reference",

@@ -88,6 +88,10 @@ pub fn settle(base: &Records, taker: &mut Records, worker: &Records, we_took: bo
     let pinned = pinned(taker);
     let (mut found, mut deleted) = (BTreeMap::<Id, (ConflictKind, String, Vec<String>)>::new(), Vec::new());
     let mut patches = Vec::new();
+    let is_deleted_and_taken = |uuid: Uuid| {
+        let is_new_instance = own(taker, uuid).is_some_and(|now| own(base, uuid).map(prefab) != Some(prefab(now)));
+        own(worker, uuid).is_none() && (pinned.contains(&uuid) || is_new_instance)
+    };
     for (target, need) in needs(base, worker) {
         let Some(was) = own(base, target.owner) else { continue };
         let (kind, taken) = match own(taker, target.owner) {
@@ -100,13 +104,18 @@ pub fn settle(base: &Records, taker: &mut Records, worker: &Records, we_took: bo
             }
             // It lives on as a member, which its UUID alone still finds.
             None if !target.is_member() && matches!(need, Need::Child(_) | Need::Reference(_)) => continue,
+            None if target.is_member() => (ConflictKind::Restructured, "moved it into a prefab".into()),
             None => {
-                let edited = worker.get(&target).filter(|_| !target.is_member());
-                patches.extend(edited.map(|edited| (target, as_override(was, edited))));
+                let edited = worker.get(&target);
+                // What went with its parent shares that one's fate.
+                if edited.is_none() && was.parent_id().is_some_and(|parent| is_deleted_and_taken(parent.owner)) {
+                    continue;
+                }
+                patches.push((target, edited.map_or_else(|| as_removal(was), |edited| as_override(was, edited))));
                 if edited.is_some_and(|edited| is_reanchored(was, edited)) {
                     continue;
                 }
-                (ConflictKind::Restructured, "moved it into a prefab".into())
+                (ConflictKind::MovedIntoPrefab, "moved it into a prefab".into())
             }
             Some(_) if !target.is_member() => continue,
             Some(now) if prefab(now) != prefab(was) && own(worker, target.owner).map(prefab) == Some(prefab(was)) => {
@@ -161,6 +170,11 @@ fn as_override(old: &Record, new: &Record) -> Record {
     let mut record = Record { ty: new.ty.clone(), label: new.name.clone(), ..Record::default() };
     changed_attrs(old, new).iter().for_each(|attr| record.copy(new, attr));
     record
+}
+
+/// The deletion of an own thing, for the member that has taken its UUID.
+fn as_removal(old: &Record) -> Record {
+    Record { ty: old.ty.clone(), label: old.name.clone(), removed: true, ..Record::default() }
 }
 
 /// Takes back the whole of each deletion that one of `wanted` went with, as far as `worker` still has it.

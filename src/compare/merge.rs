@@ -17,8 +17,11 @@ use crate::layer::{Attr, Record, Records};
 pub enum ConflictKind {
     Value,
     Deleted,
-    /// One side unpacked, replaced or made a prefab of what the other worked on.
+    /// One side unpacked, replaced or nested an instance that the other worked on.
     Restructured,
+    /// The restructuring that the other side's work survives, as an override.
+    #[serde(rename = "restructured")]
+    MovedIntoPrefab,
     Loop,
     TypeVersion,
     /// Nothing of theirs could be merged.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::merge::{ConflictKind, Conflicts};
 use super::names::{UNSET, attribute_name, prefab_text, type_text};
 use super::{Three, fields};
+use crate::base::Transform;
 use crate::identity::{Id, IdMap, Step};
 use crate::layer::{Attr, FieldKey, Instance, Record, Slot};
 use crate::schema::{TypeTag, Value};
@@ -18,7 +19,11 @@ pub fn merge(id: Id, sides: Three<Option<&Record>>, conflicts: &mut Conflicts) -
     let blank = Record::default();
     let records = sides.map(|record| record.unwrap_or(&blank));
     if records.base.own && !(records.ours.own && records.theirs.own) {
-        return if records.ours.own { sides.theirs.cloned() } else { sides.ours.cloned() };
+        return if records.ours.own {
+            sides.theirs.cloned()
+        } else {
+            sides.ours.or(sides.theirs.filter(|it| it.removed)).cloned()
+        };
     }
     let mut merged = Record {
         own: records.ours.own || records.theirs.own,
@@ -27,10 +32,16 @@ pub fn merge(id: Id, sides: Three<Option<&Record>>, conflicts: &mut Conflicts) -
         ..Record::default()
     };
     merged.label = merged.label.or(records.ours.label.clone()).or(records.theirs.label.clone());
+    let implied = records.map(with_implied_transform);
+    let implied = implied.as_ref();
+    // An instance would inherit what it left out.
+    let sources = if merged.instance.is_some() { implied } else { records };
     for attr in [Attr::Name, Attr::Visible, Attr::Translation, Attr::Rotation, Attr::Scale, Attr::Removed] {
-        let Three { base, ours, theirs } = records;
-        merged.copy(if ours.agrees(base, &attr) { theirs } else { ours }, &attr);
-        if !merged.agrees(theirs, &attr) && !theirs.agrees(base, &attr) {
+        let [base, ours, theirs] = [0, 1, 2];
+        let differ = |a: usize, b: usize| [records, implied].iter().all(|it| !it.all()[a].agrees(it.all()[b], &attr));
+        let takes_theirs = records.ours.agrees(records.base, &attr) || (differ(theirs, base) && !differ(ours, base));
+        merged.copy(if takes_theirs { sources.theirs } else { sources.ours }, &attr);
+        if differ(ours, base) && differ(theirs, base) && differ(ours, theirs) {
             conflicts.add_attribute(ConflictKind::Value, id, &attr, records);
         }
     }
@@ -44,6 +55,15 @@ pub fn merge(id: Id, sides: Three<Option<&Record>>, conflicts: &mut Conflicts) -
     (merged.parent, merged.position) = (parent.clone(), position);
     component(id, records, &mut merged, conflicts);
     Some(merged).filter(|merged| !merged.says_nothing())
+}
+
+/// An own object that is no instance inherits nothing, so what it leaves out of its transform is the identity.
+fn with_implied_transform(record: &Record) -> Record {
+    let mut record = record.clone();
+    if record.own && record.instance.is_none() && record.ty.is_none() {
+        record.set_transform(&record.transform_over(Transform::IDENTITY));
+    }
+    record
 }
 
 fn component(id: Id, records: Three<&Record>, merged: &mut Record, conflicts: &mut Conflicts) {

@@ -6,6 +6,7 @@ mod baseline;
 pub mod components;
 mod document;
 mod gltf;
+mod gone;
 mod hierarchy;
 mod image;
 mod matching;
@@ -26,6 +27,7 @@ pub use animation::{Animation, Channel, Interpolation, Property, Series, Subject
 pub use baseline::Baseline;
 pub use document::{Camera, Contents, Document, Light, LightKind, Projection, Scene, Skin, Verbatim};
 pub use gltf::LoadOptions;
+pub use gone::{Gone, GonePart};
 pub use hierarchy::{Occurrence, Occurrences};
 pub use image::Image;
 pub use matching::{Ambiguity, AssetPrint, Fingerprint, Mapping, Match, MatchedBy, Matches, NodePrint, Outcome};

@@ -3,8 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
-use super::{Baseline, Document, Fingerprint, Identities};
+use super::{Baseline, Document, Fingerprint, Gone, Identities};
 use crate::base::{Result, fail};
 use crate::format::PrefabHead;
 
@@ -17,6 +18,8 @@ pub struct Origin {
     pub fingerprint: Fingerprint,
     pub ids: Identities,
     pub imported: Baseline,
+    #[serde(default, skip_serializing_if = "Gone::is_empty")]
+    pub gone: Gone,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,11 +50,18 @@ impl Origin {
         let (ids, prints) = (&origin.ids, &origin.fingerprint);
         let lists = [&ids.nodes, &ids.meshes, &ids.skins, &ids.animations];
         let counts = [prints.nodes.len(), prints.meshes.len(), prints.skins.len(), prints.animations.len()];
-        let mut seen = std::collections::HashSet::from([uuid::Uuid::nil(), head.root]);
-        if lists.map(Vec::len) != counts || !lists.into_iter().flatten().all(|id| seen.insert(*id)) {
+        let mut seen = std::collections::HashSet::from([Uuid::nil(), head.root]);
+        if lists.map(Vec::len) != counts || !origin.all_ids().all(|id| seen.insert(id)) {
             fail!(Damaged, "the `model` of prefab {key:?} is damaged: it needs one UUID for each part");
         }
         Ok(origin)
+    }
+
+    /// The UUIDs of all the parts that the model has or once had.
+    pub(super) fn all_ids(&self) -> impl Iterator<Item = Uuid> {
+        let Identities { nodes, meshes, skins, animations } = &self.ids;
+        let gone = self.gone.lists().into_iter().flatten().map(|part| part.id);
+        [nodes, meshes, skins, animations].into_iter().flatten().copied().chain(gone)
     }
 
     pub fn to_json(&self) -> serde_json::Value {

@@ -1,9 +1,11 @@
 //! Passes UUIDs from one version of a model to the next, and says how.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
-use super::{AssetPrint, Fingerprint, Identities, Mapping, MatchedBy, Occurrences, Origin, Outcome};
+use super::gone::find_returns;
+use super::matching::Trace;
+use super::{Fingerprint, Gone, GonePart, Identities, Mapping, MatchedBy, Occurrences, Origin, Outcome};
 use crate::base::{Entry, EntryKind, Report, Result, fail};
 
 /// The host's word that the part with UUID `id` now has `index` in the document.
@@ -18,38 +20,75 @@ struct Parts<'a> {
     /// What a report calls the list, and one part of it.
     words: [&'static str; 2],
     old_ids: &'a [Uuid],
-    names: [Vec<&'a str>; 2],
+    gone: &'a [GonePart],
+    traces: [&'a [Trace<'a>]; 2],
     /// The index in the document of each new one.
     indices: Vec<u32>,
 }
 
+/// Gives new parts UUIDs that follow from the model, so that two branches which import one file agree on them.
+struct Namer<'a> {
+    prefab: Uuid,
+    taken: HashSet<Uuid>,
+    is_member: &'a mut dyn FnMut(Uuid) -> bool,
+    /// The next number to try for each seed, so that many namesakes do not take quadratic time.
+    counters: HashMap<String, u32>,
+}
+
 impl Origin {
-    /// The UUIDs of the next version, whose fingerprint is `new`.
+    /// The UUIDs of the next version, whose fingerprint is `new`, and the parts that are gone by then.
+    /// `is_member` says whether an instance inside the prefab has taken a UUID over.
     pub fn succeed(
         &self,
+        prefab: Uuid,
         new: &Fingerprint,
         occurrences: &Occurrences,
         known: &[KnownPart],
-        mut fresh: impl FnMut() -> Uuid,
-    ) -> Result<(Identities, Report)> {
+        mut is_member: impl FnMut(Uuid) -> bool,
+    ) -> Result<(Identities, Gone, Report)> {
         let (old, ids) = (&self.fingerprint, &self.ids);
-        let lists = [
-            Parts {
-                words: ["nodes", "node"],
-                old_ids: &ids.nodes,
-                names: [old, new].map(|side| side.nodes.iter().map(|node| &*node.name).collect()),
-                indices: occurrences.items.iter().map(|item| item.node).collect(),
-            },
-            Parts::of_assets(["meshes", "mesh"], &ids.meshes, [&old.meshes, &new.meshes]),
-            Parts::of_assets(["skins", "skin"], &ids.skins, [&old.skins, &new.skins]),
-            Parts::of_assets(["animations", "animation"], &ids.animations, [&old.animations, &new.animations]),
-        ];
+        let (old_traces, new_traces) = (old.traces()?, new.traces()?);
+        let words = [["nodes", "node"], ["meshes", "mesh"], ["skins", "skin"], ["animations", "animation"]];
+        let mut lists: [Parts; 4] = std::array::from_fn(|list| Parts {
+            words: words[list],
+            old_ids: [&ids.nodes, &ids.meshes, &ids.skins, &ids.animations][list],
+            gone: self.gone.lists()[list],
+            traces: [&old_traces[list], &new_traces[list]],
+            indices: (0..new_traces[list].len() as u32).collect(),
+        });
+        lists[0].indices = occurrences.items.iter().map(|item| item.node).collect();
         let matches = old.match_with(new, &mapping(&lists, known)?)?;
-        let (outcomes, mut report) =
-            ([matches.nodes, matches.meshes, matches.skins, matches.animations], Report::new());
-        let [nodes, meshes, skins, animations] =
-            std::array::from_fn(|list| lists[list].pass_on(&outcomes[list], &mut fresh, &mut report));
-        Ok((Identities { nodes, meshes, skins, animations }, report))
+        let mut outcomes = [matches.nodes, matches.meshes, matches.skins, matches.animations];
+        let mut namer =
+            Namer { prefab, taken: self.all_ids().collect(), is_member: &mut is_member, counters: HashMap::new() };
+        let (mut report, mut gone) = (Report::new(), <[Vec<GonePart>; 4]>::default());
+        let [nodes, meshes, skins, animations] = std::array::from_fn(|list| {
+            let ids = lists[list].pass_on(&mut outcomes[list], &mut namer);
+            lists[list].report(&outcomes[list], &ids, &mut report);
+            gone[list] = lists[list].gone_after(&ids);
+            ids
+        });
+        let ids = Identities { nodes, meshes, skins, animations };
+        let [nodes, meshes, skins, animations] = gone;
+        Ok((ids, Gone { nodes, meshes, skins, animations }, report))
+    }
+}
+
+impl Namer<'_> {
+    /// An own object that already has the UUID is this very part, which a merge brought from another branch.
+    fn next(&mut self, list: &str, trace: &Trace, parent: Option<Uuid>) -> Uuid {
+        let seed = match trace.uid {
+            Some(uid) => format!("{list}/uid/{uid}"),
+            None => format!("{list}/name/{}/{}", parent.unwrap_or_default(), trace.name),
+        };
+        let counter = self.counters.entry(seed.clone()).or_default();
+        loop {
+            let id = Uuid::new_v5(&self.prefab, format!("{seed}/{counter}").as_bytes());
+            *counter += 1;
+            if !(self.is_member)(id) && self.taken.insert(id) {
+                return id;
+            }
+        }
     }
 }
 
@@ -77,35 +116,54 @@ fn mapping(lists: &[Parts; 4], known: &[KnownPart]) -> Result<Mapping> {
     Ok(Mapping { nodes, meshes, skins, animations })
 }
 
-impl<'a> Parts<'a> {
-    fn of_assets(words: [&'static str; 2], old_ids: &'a [Uuid], prints: [&'a [AssetPrint]; 2]) -> Self {
-        let names = prints.map(|side| side.iter().map(|print| &*print.name).collect());
-        Self { words, old_ids, names, indices: (0..prints[1].len() as u32).collect() }
+impl Parts<'_> {
+    fn pass_on(&self, outcome: &mut Outcome, namer: &mut Namer) -> Vec<Uuid> {
+        let mut known = vec![None; self.indices.len()];
+        outcome.matched.iter().for_each(|pair| known[pair.new as usize] = Some(self.old_ids[pair.old as usize]));
+        let may_return: Vec<&GonePart> = self.gone.iter().filter(|part| !(namer.is_member)(part.id)).collect();
+        find_returns(&may_return, self.traces, outcome, &mut known);
+        let mut ids: Vec<Uuid> = Vec::with_capacity(known.len());
+        for (id, trace) in known.into_iter().zip(self.traces[1]) {
+            let parent = trace.parent.map(|parent| ids[parent]);
+            ids.push(id.unwrap_or_else(|| namer.next(self.words[0], trace, parent)));
+        }
+        ids
     }
 
-    fn pass_on(&self, outcome: &Outcome, mut fresh: impl FnMut() -> Uuid, report: &mut Report) -> Vec<Uuid> {
-        let mut ids = vec![None; self.indices.len()];
-        outcome.matched.iter().for_each(|pair| ids[pair.new as usize] = Some(self.old_ids[pair.old as usize]));
-        let ids: Vec<Uuid> = ids.into_iter().map(|id| id.unwrap_or_else(&mut fresh)).collect();
+    fn gone_after(&self, ids: &[Uuid]) -> Vec<GonePart> {
+        let present: HashSet<&Uuid> = ids.iter().collect();
+        let mut gone: Vec<GonePart> = self.gone.iter().filter(|part| !present.contains(&part.id)).cloned().collect();
+        for (index, trace) in self.traces[0].iter().enumerate() {
+            if !present.contains(&self.old_ids[index]) {
+                gone.push(GonePart::new(trace, index, self.old_ids));
+            }
+        }
+        gone
+    }
 
+    fn report(&self, outcome: &Outcome, ids: &[Uuid], report: &mut Report) {
         let [list, part] = self.words;
         let of_old = |old: u32, kind, what: &str| Entry {
             id: self.old_ids[old as usize],
             path: list.into(),
-            ..Entry::new(kind, format!("{part} {:?} {what}", self.names[0][old as usize]))
+            ..Entry::new(kind, format!("{part} {:?} {what}", self.traces[0][old as usize].name))
         };
         let of_new = |new: u32, kind, what: &str| Entry {
             id: ids[new as usize],
             path: format!("{list}/{}", self.indices[new as usize]),
-            ..Entry::new(kind, format!("{part} {:?} {what}", self.names[1][new as usize]))
+            ..Entry::new(kind, format!("{part} {:?} {what}", self.traces[1][new as usize].name))
         };
         for pair in &outcome.matched {
             let (kind, evidence) = reported(pair.by);
-            let (was, is) = (self.names[0][pair.old as usize], self.names[1][pair.new as usize]);
+            let (was, is) = (self.traces[0][pair.old as usize].name, self.traces[1][pair.new as usize].name);
             let renamed = if was == is { String::new() } else { format!("was {was:?}, and ") };
             report.push(of_new(pair.new, kind, &format!("{renamed}is matched by {evidence}")));
         }
-        report.extend(outcome.added.iter().map(|new| of_new(*new, EntryKind::PartAdded, "is new")));
+        let were_gone: HashSet<Uuid> = self.gone.iter().map(|part| part.id).collect();
+        for &new in &outcome.added {
+            let what = if were_gone.contains(&ids[new as usize]) { "is back, with its old UUID" } else { "is new" };
+            report.push(of_new(new, EntryKind::PartAdded, what));
+        }
         report.extend(outcome.gone.iter().map(|old| of_old(*old, EntryKind::PartGone, "is gone")));
         for group in &outcome.ambiguous {
             let (kind, start) = (EntryKind::PartAmbiguous, report.len());
@@ -116,7 +174,6 @@ impl<'a> Parts<'a> {
             let first = report.get(start).map(|entry| entry.id).unwrap_or_default();
             report[start..].iter_mut().for_each(|entry| entry.other = first);
         }
-        ids
     }
 }
 

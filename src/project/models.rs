@@ -8,7 +8,7 @@ use crate::base::{Report, Result};
 use crate::collection::Handle;
 use crate::format::PrefabHead;
 use crate::identity::{Id, PrefabKey};
-use crate::import::{Baseline, ChosenScene, Document, Fingerprint, Identities, Instantiation, Origin};
+use crate::import::{Baseline, ChosenScene, Document, Fingerprint, Gone, Identities, Instantiation, Origin};
 use crate::layer::Record;
 
 impl CollectionRef {
@@ -52,6 +52,7 @@ impl CacheRef {
                 fingerprint,
                 ids,
                 imported: Baseline::of(&records),
+                gone: Gone::default(),
             };
             records.insert(Id::own(root), Record::own_object(key.parts().1));
             let head = PrefabHead { key, former_keys: Vec::new(), root, model: Some(origin.to_json()) };

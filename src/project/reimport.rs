@@ -31,7 +31,11 @@ impl CollectionRef {
             let scene = options.scene.or(old.scene.as_ref().map(|scene| scene.find_in(document)));
             let occurrences = &document.occurrences(scene, &cache.limits)?;
             let fingerprint = Fingerprint::new(document, occurrences);
-            let (ids, matches) = old.succeed(&fingerprint, occurrences, options.mapping, || cache.uuids.next())?;
+            let is_member = |uuid| {
+                let mut inside = entry.collection.lock();
+                inside.locate_uuid(uuid).is_some_and(|loc| inside.id(loc).is_member())
+            };
+            let (ids, gone, matches) = old.succeed(entry.id, &fingerprint, occurrences, options.mapping, is_member)?;
             let (schema, source, root) = (&*cache.schema, entry.id, head.root);
             let (incoming, meshes) =
                 Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
@@ -46,6 +50,7 @@ impl CollectionRef {
                 fingerprint,
                 ids,
                 imported: Baseline::of(&incoming),
+                gone,
             };
             let (key, former_keys) = (head.key.clone(), head.former_keys.clone());
             edit.on(self.slot(), |inside| {

@@ -55,6 +55,9 @@ fn a_missing_prefab_is_one_problem_and_its_overrides_are_not_pruned() {
     project.edit("level.scene", |scene| {
         scene.set("Guard/Gun", "hp", "5");
         scene.aim("Door", "Guard/Gun");
+        scene.create("Guard/Gun/Scope");
+        scene.create("Guard/Gun/Scope/Lens");
+        scene.aim("Crate/Lid", "Guard/Gun/Scope/Lens");
     });
     project.delete("Actor/Guard.prefab");
     let before = project.read("level.scene");
@@ -90,6 +93,7 @@ fn orphans_are_pruned_only_when_asked() {
     );
     let before = project.read("level.scene");
     project.run("check").says(1, &["level.scene: orphan: ", "\"Cap\""]);
+    project.run("check --prune --dry-run").says(0, &["level.scene: would prune: "]);
     assert_eq!(project.read("level.scene"), before);
     project.run("check --prune").says(0, &["level.scene: pruned: ", "0 problems"]);
     assert_eq!(project.open("level.scene").orphan_count(), 0);

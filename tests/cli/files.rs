@@ -51,7 +51,11 @@ fn a_pack_is_all_that_a_level_needs() {
     assert_eq!(level.get("Guard/Gun", "hp"), "80");
 
     project.run("pack out/game.pack Item").says(0, &["packed 1 prefab "]);
-    project.run("pack level.scene").fails(1, "is not a pack");
+    for output in ["level.scene", "Actor/New.prefab", "Actor", "prefabric.types"] {
+        let outcome = project.run(&format!("pack {output}"));
+        assert!(!outcome.errors.contains("delete"), "{outcome:?}");
+        outcome.fails(1, "the first argument is the pack to write");
+    }
     project.write("Item/Gun.prefab", "{");
     project.run("pack out/game.pack").fails(1, "Item/Gun.prefab: line 1");
     assert!(project.run("pack out/game.pack Actor").says(0, &[]).errors.contains("\"Item:Gun\" is missing"));

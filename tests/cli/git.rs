@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Open, Outcome, Project, TOOL};
+use crate::support::{Open, Outcome, Project, TOOL, types_file};
 
 fn shell(project: &Project, script: &str) -> Outcome {
     let path = format!("{}:{}", Path::new(TOOL).parent().unwrap().display(), std::env::var("PATH").unwrap());
@@ -79,4 +79,12 @@ fn git_diff_speaks_in_names() {
     project.write("Actor/Guard.prefab", "{");
     let outcome = shell(&project, "git diff -M HEAD").says(0, &["Stats.hp"]);
     assert!(outcome.errors.contains("truncated"), "{outcome:?}");
+}
+
+#[test]
+fn git_diff_says_when_only_the_spelling_changed() {
+    let project = repository();
+    project.write("prefabric.types", types_file(2));
+    project.run("migrate").says(0, &[]);
+    assert_eq!(shell(&project, "git diff level.scene").out, "level.scene\n  nothing changed in meaning\n");
 }

@@ -1,3 +1,4 @@
+use prefabric::project::Wanted;
 use serde_json::json;
 
 use crate::support::Project;
@@ -61,4 +62,94 @@ fn bad_input_overwrites_nothing() {
     project.run("import car.gltf new.prefab --scene 4").fails(1, "no scene 4");
     project.run("import car.gltf new.prefab --key Car").fails(2, "--key");
     assert!(files() == before && !project.path("new.prefab").exists());
+}
+
+#[test]
+fn a_bad_export_can_be_taken_back() {
+    let (project, import) = (Project::new(), "import car.gltf Model/Taxi.prefab");
+    export(&project, &["Wheel", "Door"]);
+    project.run(import).says(0, &[]);
+    project.edit("Model/Taxi.prefab", |taxi| taxi.create("Taxi/Car/Door/Handle"));
+    project.edit("level.scene", |scene| {
+        let (taxi, _) = scene.0.cache().load(&project.path("Model/Taxi.prefab"), Wanted::Prefab).unwrap();
+        scene.0.instantiate(&taxi, 0, 1, &[]).unwrap();
+        scene.create("Taxi/Car/Door/Sign");
+    });
+    let good = project.text("Model/Taxi.prefab");
+    export(&project, &["Wheel"]);
+    project.run(import).says(0, &["\"Door\" is gone"]);
+    project.run("check").says(1, &["level.scene: orphan"]);
+    export(&project, &["Wheel", "Door"]);
+    project.run(import).says(0, &["\"Door\" is back"]);
+    project.run("check").says(0, &[]);
+    assert_eq!(project.text("Model/Taxi.prefab"), good);
+    assert!(project.open("level.scene").paths().ends_with("Taxi/Car/Door/Handle Taxi/Car/Door/Sign"));
+}
+
+#[test]
+fn a_part_that_two_branches_import_is_there_once() {
+    let project = Project::new();
+    export(&project, &["Wheel"]);
+    project.run("import car.gltf Taxi.prefab").says(0, &[]);
+    project.write("base", project.read("Taxi.prefab"));
+    let merge = |ours: &[&str], theirs: &[&str]| {
+        for (name, parts) in [("theirs", theirs), ("ours", ours)] {
+            project.write("Taxi.prefab", project.read("base"));
+            export(&project, parts);
+            project.run("import car.gltf Taxi.prefab").says(0, &[]);
+            project.write(name, project.read("Taxi.prefab"));
+        }
+        project.run("merge base Taxi.prefab theirs")
+    };
+    merge(&["Wheel", "Roof"], &["Wheel", "Roof"]).says(0, &[]);
+    assert_eq!(project.open("Taxi.prefab").paths(), "Taxi Taxi/Car Taxi/Car/Wheel Taxi/Car/Roof");
+    merge(&["Wheel", "Roof"], &["Wheel", "Door"]).says(1, &["(file).model"]);
+    export(&project, &["Wheel", "Roof", "Door"]);
+    project.run("import car.gltf Taxi.prefab").says(0, &[]);
+    assert_eq!(project.open("Taxi.prefab").paths(), "Taxi Taxi/Car Taxi/Car/Wheel Taxi/Car/Roof Taxi/Car/Door");
+}
+
+#[test]
+fn import_and_check_say_whether_the_model_has_changed() {
+    let (project, import) = (Project::new(), "import car.gltf Model/Taxi.prefab");
+    let changed = || project.run(&format!("{import} --dry-run --json")).json()["changed"].take();
+    export(&project, &["Wheel"]);
+    assert_eq!(changed(), true);
+    project.run(import).says(0, &[]);
+    project.edit("Model/Taxi.prefab", |taxi| taxi.rename("Taxi/Car/Wheel", "Tyre"));
+    assert_eq!(changed(), false);
+    project.run(import).says(0, &["nothing changed"]);
+    assert_eq!(project.run("check").says(0, &[]).errors, "");
+
+    export(&project, &["Wheel", "Roof"]);
+    let before = project.read("Model/Taxi.prefab");
+    assert_eq!(changed(), true);
+    project.run("check --json").says(1, &["\"stale_model\"", "car.gltf"]);
+    project.run("check --project Model").says(0, &[]);
+    assert_eq!(project.read("Model/Taxi.prefab"), before);
+    project.run(import).says(0, &["the prefab changed"]);
+    project.run("check").says(0, &[]);
+
+    project.write("car.gltf", "a pointer to a large file");
+    assert!(project.run("check").says(0, &[]).errors.contains("is not compared with its model"));
+    project.delete("car.gltf");
+    assert_eq!(project.run("check").says(0, &[]).errors, "");
+}
+
+#[test]
+fn an_output_is_named_like_a_prefab() {
+    let project = Project::new();
+    export(&project, &["Wheel"]);
+    project.run("import car.gltf out.GLB").fails(1, "the second argument is the prefab");
+    assert!(!project.path("out.GLB").exists());
+    assert!(project.run("import car.gltf taxi").says(0, &[]).errors.contains("does not end in .prefab"));
+    assert_eq!(project.run("dump taxi --json").says(0, &["Wheel"]).out, project.run("dump taxi").out);
+}
+
+#[test]
+fn draco_geometry_is_said_to_be_unreadable() {
+    let project = Project::empty();
+    let model = json!({"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_draco_mesh_compression"]});
+    project.write("car.gltf", model.to_string());
+    assert!(project.run("import car.gltf a.prefab").says(0, &[]).errors.contains("compresses cannot be read"));
 }

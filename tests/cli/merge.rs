@@ -211,7 +211,10 @@ fn bad_input_leaves_ours_alone() {
     let ours = project.read("ours");
     project.write("bad", &ours[..ours.len() / 2]);
     project.write("none", "");
-    project.run("merge level.scene ours bad --path maps/a.scene").fails(1, "their version of \"maps/a.scene\"");
+    project
+        .run("merge level.scene ours bad --path maps/a.scene")
+        .fails(1, "nothing was merged: their version of \"maps/a.scene\": line ");
+    project.run("merge level.scene ours bad").fails(1, "nothing was merged: their version, \"bad\": line ");
     project.run("merge bad ours level.scene").fails(1, "truncated");
     project.run("merge level.scene ours none").fails(1, "it is empty");
     project.run("merge absent ours level.scene").fails(1, "absent");

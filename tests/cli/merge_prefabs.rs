@@ -1,6 +1,8 @@
 //! Merging across apply, unpack and the making of prefabs.
 
 use prefabric::base::Attribute;
+use prefabric::collection::Changes;
+use prefabric::layer::Floats;
 
 use crate::merge::either_way;
 use crate::support::{Open, Project};
@@ -61,8 +63,56 @@ fn a_deletion_is_not_lost_to_a_restructuring() {
     let (project, unpack) =
         (Project::new(), |scene: &Open| scene.on("Guard", |editor, guard| editor.unpack(guard, true)));
     project.merge(unpack, |it| it.destroy("Guard/Hat")).0.says(1, &["Guard/Hat", "theirs: deleted"]);
-    let (outcome, _) = project.merge(|it| it.destroy("Crate/Lid"), |it| it.make_prefab("Crate", "Prop:Crate"));
-    outcome.says(1, &["Crate/Lid", "ours:   deleted"]);
+}
+
+/// Merges, both ways round, a branch that makes a prefab of Crate with one that makes `edit`.
+fn beside_a_new_prefab(edit: fn(&Open), status: i32, texts: &[&str], check: fn(&Open)) {
+    let create: fn(&Open) = |it| it.make_prefab("Crate", "Prop:Crate");
+    for (ours, theirs) in [(create, edit), (edit, create)] {
+        let (outcome, merged) = Project::new().merge(ours, theirs);
+        outcome.says(status, texts);
+        assert_eq!(merged.orphan_count(), 0);
+        check(&merged);
+    }
+}
+
+#[test]
+fn the_deletion_of_what_became_a_member_is_kept_as_a_removal() {
+    let texts = ["1 conflict", "Crate/Lid", "kept as an override", "deleted"];
+    beside_a_new_prefab(|it| it.destroy("Crate/Lid"), 1, &texts, |it| assert!(it.paths().ends_with("Door Crate")));
+    beside_a_new_prefab(
+        |it| it.on("Crate/Lid", |editor, lid| editor.destroy(editor.collection.components(lid)[0])),
+        1,
+        &texts,
+        |it| {
+            it.on("Crate/Lid", |editor, lid| {
+                assert!(editor.collection.components(lid).is_empty());
+                Ok(())
+            })
+        },
+    );
+}
+
+#[test]
+fn a_new_prefab_outlives_the_deletion_of_its_root_whole() {
+    let texts = ["1 conflict", "it is kept"];
+    beside_a_new_prefab(|it| it.destroy("Crate"), 1, &texts, |it| assert_eq!(it.get("Crate/Lid", "hp"), "80"));
+}
+
+#[test]
+fn making_a_prefab_of_an_object_does_not_conflict_with_moving_it() {
+    const MOVED: [f32; 3] = [1.0, 0.0, 0.0];
+    let shift = |it: &Open| {
+        it.on("Crate", |editor, object| {
+            let mut changes = Changes::default();
+            changes.edit_at(editor.collection, object).translation = Some(Floats(MOVED));
+            editor.commit(changes)
+        });
+    };
+    beside_a_new_prefab(shift, 0, &[], |it| {
+        let handle = it.handle("Crate");
+        assert_eq!(it.0.read(|_, live| live.transform(live.find(handle).unwrap()).translation), MOVED);
+    });
 }
 
 #[test]

@@ -8,5 +8,6 @@ mod matching;
 mod matching_real;
 mod prefabs;
 mod real_models;
+mod returns;
 mod sampling;
 mod support;

@@ -43,8 +43,12 @@ pub fn check_required(required: &[String], warnings: &mut Warnings) -> Result<()
         if !name.split('_').any(|word| SURFACE_WORDS.contains(&word)) {
             fail!(Unsupported, "it requires the extension {name:?}, which is not implemented");
         }
-        warnings
-            .add(format_args!("the required extension {name:?} is not interpreted; it affects only how meshes look"));
+        let effect = if name == DRACO {
+            "the geometry that it compresses cannot be read"
+        } else {
+            "it affects only how meshes look"
+        };
+        warnings.add(format_args!("the required extension {name:?} is not interpreted; {effect}"));
     }
     Ok(())
 }

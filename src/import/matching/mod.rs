@@ -8,9 +8,11 @@ mod digest;
 mod fingerprint;
 mod nodes;
 mod pairing;
+mod trace;
 mod tree;
 
 pub use fingerprint::{AssetPrint, Fingerprint, NodePrint};
+pub use trace::Trace;
 
 use self::assets::{ANY, SAME_NAME_OR_CONTENT, match_assets};
 use crate::base::Result;
