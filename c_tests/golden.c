@@ -51,6 +51,12 @@ static void the_model_is_still_recognised(void) {
     CHECK(count_entries(report, PF_ENTRY_PART_ADDED) + count_entries(report, PF_ENTRY_EDIT_CONFLICT) == 0);
     CHECK(!is_unsaved(inside(robot)));
     matches(world.scene, "level.expected");
+
+    // The second scene has a node that the prefab once had.
+    Bytes known = read_file(golden("spare.uuid"));
+    OK(pf_prefab_reimport(robot, document, 1, NULL, NULL));
+    CHECK(memcmp(id_of(inside(robot), part(robot, "Spare")).bytes, known.data, known.size) == 0);
+    free(known.data);
     pf_report_free(report), pf_document_free(document), pf_prefab_free(robot);
     close_world(world);
 }

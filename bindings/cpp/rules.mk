@@ -13,7 +13,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 all: $(LIB_DIR)/native-static-libs
 $(LIB_DIR)/native-static-libs: Cargo.lock
 	mkdir -p $(@D)
-	rustc - --crate-type staticlib --print native-static-libs=$@ -o $(@D)/empty.a </dev/null
+	MAKEFLAGS= rustc - --crate-type staticlib --print native-static-libs=$@ -o $(@D)/empty.a </dev/null
 	rm $(@D)/empty.a
 
 # Under sudo there is often no cargo, and then this installs what `make` has built.

@@ -134,7 +134,10 @@ static void write_project(void) {
     OK(pf_collection_create(world.cache, &world.scene));
     const pf_collection *scene = world.scene;
     OK(pf_document_load("robot.gltf", NULL, &document, NULL));
-    OK(pf_prefab_import(world.cache, document, PF_NO_INDEX, "Model:Robot", &robot, NULL));
+    OK(pf_prefab_import(world.cache, document, 1, "Model:Robot", &robot, NULL));
+    pf_uuid spare = id_of(inside(robot), part(robot, "Spare"));
+    write_file("spare.uuid", &spare, sizeof spare);
+    OK(pf_prefab_reimport(robot, document, 0, NULL, NULL));
     OK(pf_prefab_assets(robot, PF_PART_MESH, &mesh, 1, NULL));
 
     pf_object root = create(scene, 0, "Guard"), gun_root = create(scene, create(scene, root, "Arm"), "Gun");
