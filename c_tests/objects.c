@@ -1,6 +1,12 @@
 // Objects: moving, destroying, duplicating, finding, transforms, visibility and do-not-save.
 #include "guards.h"
 
+#ifdef UNDER_VALGRIND
+enum { DEPTH = 100 };
+#else
+enum { DEPTH = 10000 };
+#endif
+
 static void move_and_destroy(Guards cast, const pf_collection *scene) {
     pf_object a = create(scene, 0, "A"), b = create(scene, 0, "B"), c = create(scene, 0, "C"), parent;
     pf_uuid id = id_of(scene, c);
@@ -184,7 +190,7 @@ static void do_not_save(Guards cast, const pf_collection *scene) {
 
 static void deep_chain(Guards cast, const pf_collection *scene) {
     pf_object top = create(scene, 0, "Link"), end = top, copy;
-    for (int i = 1; i < 10000; i++) end = create(scene, end, "Link");
+    for (int i = 1; i < DEPTH; i++) end = create(scene, end, "Link");
     set_x(scene, top, 1);
     pf_matrix world;
     OK(pf_object_world(scene, end, &world));
@@ -195,7 +201,7 @@ static void deep_chain(Guards cast, const pf_collection *scene) {
     size_t count;
     OK(pf_collection_world(loaded, 0, NULL, sizeof(pf_placed), 0, &count));
     OK(pf_object_destroy(scene, top));
-    CHECK(world.m[12] == 1 && count == 20000 && !alive(scene, end));
+    CHECK(world.m[12] == 1 && count == 2 * DEPTH && !alive(scene, end));
     pf_buffer_free(file);
     pf_collection_free(loaded);
 }

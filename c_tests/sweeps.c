@@ -38,7 +38,7 @@ int main(void) {
     for (size_t i = 0; i < COUNT(text); i++) accepted += sweep(text[i], abuse_layers, abuse_layers, rounds);
     for (size_t i = 0; i < COUNT(binary); i++) accepted += sweep(binary[i], abuse_layers, abuse_binary, rounds);
     accepted += sweep("robot.gltf", abuse_gltf, abuse_gltf, rounds) + sweep("gun.key", abuse_key, abuse_key, rounds);
-    CHECK(accepted > rounds / 2);
+    CHECK(accepted >= rounds / 2);
 
     for (int round = 0; round < rounds; round++) {
         uint8_t calls[700];

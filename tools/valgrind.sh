@@ -1,36 +1,36 @@
 #!/usr/bin/env bash
 # valgrind.sh LIB_DIR [TEST...]: runs the C tests under valgrind. Any error or leak fails.
+# They share one process, since most of valgrind's time goes on translating the library.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd) libraries=$(cd "$1" && pwd)
 shift
-export PREFABRIC_MODELS=${PREFABRIC_MODELS:-$root/../shared/gltf} PREFABRIC_ROUNDS=${PREFABRIC_ROUNDS:-10}
+export PREFABRIC_MODELS=${PREFABRIC_MODELS:-$root/../shared/gltf} PREFABRIC_ROUNDS=${PREFABRIC_ROUNDS:-4}
 
 skip() {
-    echo "$1 skipped under valgrind: $2" >&2
+    echo "valgrind skipped: $1" >&2
     [ "${CI:-}" != true ]
-}
-
-run_one() {
-    local folder status=0
-    folder=$(mktemp -d)
-    cc -g -std=c99 -pthread -I"$root/include" -DPREFABRIC_ROOT="\"$root\"" -DUNDER_VALGRIND "$root/c_tests/$1.c" \
-        -o "$folder/.test" -L"$libraries" -lprefabric -lm -Wl,-rpath,"$libraries" || return 1
-    # Hash tables in statics point into the middle of their blocks, which valgrind calls "possibly lost".
-    (cd "$folder" && valgrind --quiet --error-exitcode=99 --leak-check=full --child-silent-after-fork=yes \
-        --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect ./.test) || status=$?
-    rm -rf "$folder"
-    case $status in
-    0) echo "$1 is clean" ;;
-    77) skip "$1" "see above" ;;
-    *) echo "$1 FAILED with status $status" >&2 && return 1 ;;
-    esac
-}
-
-if ! command -v valgrind >/dev/null; then
-    skip "every C test" "valgrind is not installed"
     exit
-fi
-export root libraries
-export -f run_one skip
+}
+
+command -v valgrind >/dev/null || skip "it is not installed"
 [ $# -gt 0 ] || set -- $(basename -s .c "$root"/c_tests/*.c)
-printf '%s\n' "$@" | xargs -P "$(nproc)" -I{} bash -c 'run_one "$0"' {}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+calls=
+for test; do
+    mkdir "$test"
+    cc -c -g -std=c99 -I"$root/include" -DPREFABRIC_ROOT="\"$root\"" -DUNDER_VALGRIND -Dmain="test_$test" \
+        "$root/c_tests/$test.c"
+    calls+="int test_$test(void); if (chdir(\"$work/$test\") || test_$test()) return puts(\"$test failed\"), 1;"
+done
+printf '#include <stdio.h>\n#include <unistd.h>\nint main(void) { %s }\n' "$calls" >all.c
+cc all.c ./*.o -o all -pthread -L"$libraries" -lprefabric -lm -Wl,-rpath,"$libraries"
+
+# Hash tables in statics point into the middle of their blocks, which valgrind calls "possibly lost".
+status=0
+valgrind --quiet --error-exitcode=99 --leak-check=full --child-silent-after-fork=yes --num-callers=60 \
+    --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect ./all || status=$?
+[ $status != 77 ] || skip "a test lacks something, so those after it have not run"
+[ $status != 0 ] || echo "$# C tests are clean under valgrind"
+exit $status

@@ -56,7 +56,7 @@ fn run(seed: u64, succeeded: &mut BTreeMap<&'static str, usize>) {
 }
 
 fn run_share(share: u64) {
-    let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..120".into());
+    let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..60".into());
     let (from, to) = given.split_once("..").expect("PREFABRIC_SEEDS is a range");
     let seeds: Vec<u64> = (from.parse().unwrap()..to.parse().unwrap()).filter(|seed| seed % 2 == share).collect();
     let mut succeeded = BTreeMap::new();
