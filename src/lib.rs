@@ -17,13 +17,13 @@ pub mod format;
 
 pub mod collection;
 
-pub mod prefab;
+pub mod edit;
 
-pub mod compare;
+pub mod merge;
 
 pub mod game;
 
-pub mod import;
+pub mod model;
 
 pub mod project;
 

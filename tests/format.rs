@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use prefabric::base::{ErrorKind, Limits, Str};
 use prefabric::format::{self, Form, Head, LayerFile, PrefabHead, SaveHead, SavedUids};
-use prefabric::identity::{Id, IdMap, PrefabRef, Step};
-use prefabric::layer::{Anchor, FieldKey, Floats, Instance, Position, Record, Records, Slot};
+use prefabric::identity::{Id, IdMap, IdStep, PrefabRef};
+use prefabric::layer::{Anchor, FieldKey, Floats, Instance, Position, Record, Records, Unit};
 use prefabric::schema::{DEEPEST_VALUE, Kind, Reference, TypeTag, Typed, Value};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -105,7 +105,7 @@ impl Random {
     fn field(&mut self) -> (FieldKey, Value) {
         let (id, name) = (self.uuid(), self.name());
         let slots =
-            [Slot::Whole, Slot::Entry(name), Slot::Added(id), Slot::Element(id), Slot::After(id), Slot::Removed(id)];
+            [Unit::Whole, Unit::Entry(name), Unit::Added(id), Unit::Element(id), Unit::After(id), Unit::Removed(id)];
         (FieldKey { path: self.pick(&["a", "a.b", "old@"]).into(), slot: self.pick(&slots) }, self.value(3))
     }
 
@@ -113,7 +113,7 @@ impl Random {
         let steps = self.several(|random| {
             let other = random.uuid();
             let seed = random.pick(&[None, Some(uuid), Some(uuid), Some(other)]);
-            Step { seed, pins: random.several(|random| (random.uuid(), random.uuid())) }
+            IdStep { seed, pins: random.several(|random| (random.uuid(), random.uuid())) }
         });
         let prefab = PrefabRef { id: self.uuid(), key: "Prop:Lamp".parse().unwrap() };
         Arc::new(Instance { prefab, ids: IdMap::new(uuid, steps) })

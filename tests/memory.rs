@@ -154,7 +154,7 @@ fn removing_and_reordering_members_do_not_pay_for_the_other_overrides() {
         let members = children(&scene, instance);
         members[3..].iter().for_each(|member| destroy(&scene, *member));
         let swap = |first, second| {
-            let place = |editor: &mut prefabric::prefab::Editor| {
+            let place = |editor: &mut prefabric::edit::Editor| {
                 let [first, second, parent] = [first, second, instance].map(|one| editor.collection.find(one));
                 editor.place(first.unwrap(), parent, second)
             };

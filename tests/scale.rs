@@ -1,7 +1,7 @@
 //! Shapes and uses that a recursive, quadratic or badly locked implementation would not survive.
 
 use prefabric::collection::Handle;
-use prefabric::prefab::read_part;
+use prefabric::edit::read_field;
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, SaveOptions, Types, Wanted};
 use prefabric::schema::{FieldDef, TypeDef, Update, Value};
 
@@ -77,8 +77,7 @@ fn churn_reuses_rows_and_keeps_the_survivors_values() {
             scene.edit(|editor| editor.destroy(editor.collection.object(oldest)?)).unwrap();
         }
     }
-    let highest_row =
-        scene.read(|_, scene| scene.viewed(prefabric::schema::TRANSFORM).map(|(_, row)| row).max().unwrap());
+    let highest_row = scene.read(|_, scene| scene.rows_spanned(prefabric::schema::TRANSFORM));
     assert!(highest_row < 3 * 2100, "2,100 live objects reach row {highest_row}");
 }
 
@@ -92,7 +91,7 @@ fn threads_spawn_read_and_save_while_their_prefab_is_edited() {
     let scenes = [cache.new_scene(), cache.new_scene(), cache.new_scene()];
     let values = |scene: &CollectionRef| {
         scene.read(|schema, scene| {
-            let hp = |root| read_part(schema, scene, scene.components(root)[0], "hp").unwrap().bytes[0];
+            let hp = |root| read_field(schema, scene, scene.components(root)[0], "hp").unwrap().bytes[0];
             scene.children(None).into_iter().map(hp).collect::<Vec<u8>>()
         })
     };
@@ -107,7 +106,7 @@ fn threads_spawn_read_and_save_while_their_prefab_is_edited() {
             });
         }
         for hp in 1..=30 {
-            let edit = |editor: &mut prefabric::prefab::Editor| {
+            let edit = |editor: &mut prefabric::edit::Editor| {
                 let root = editor.collection.children(None)[0];
                 editor.update(editor.collection.components(root)[0], "hp", &Update::Set(None, Value::Int(hp)))?;
                 editor.create_object(Some(root), "child")

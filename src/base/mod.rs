@@ -1,20 +1,26 @@
-//! What every other module shares: errors, limits, reports, transforms and file access.
+//! What every other module shares: errors, limits, reports, containers, two small algorithms, and the platform.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Report | What a call that succeeded has to say, as a list of entries |
+//! | Pool | Values in numbered slots that are reused |
+//! | Pairing | Which item of an old list stands for which item of a new one |
 
 mod error;
-pub mod files;
 mod limits;
-#[allow(unsafe_code)]
-pub mod pages;
+pub mod loops;
+pub mod pairing;
+pub mod platform;
 pub mod pool;
 mod report;
 pub mod slot_index;
 pub mod text;
 mod transform;
-pub mod version;
 
 pub(crate) use error::fail;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
+pub use platform::files;
 pub use report::{Attribute, Entry, EntryKind, Report};
 pub use transform::Transform;
 

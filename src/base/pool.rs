@@ -1,11 +1,16 @@
 //! Values in numbered slots that are reused. It is `slab::Slab`, which takes no allocator, over `Pages`.
 
-use super::pages::LargeVec;
+use super::platform::pages::LargeVec;
+
+oxc_index::define_index_type! {
+    /// The place of a value in a pool. It is given to another value once this one is removed.
+    pub struct Slot = u32;
+}
 
 #[derive(Clone, Debug)]
 pub struct Pool<T> {
     slots: LargeVec<Option<T>>,
-    vacant: Vec<u32>,
+    vacant: Vec<Slot>,
 }
 
 impl<T> Default for Pool<T> {
@@ -15,18 +20,18 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
-    pub fn insert(&mut self, value: T) -> u32 {
+    pub fn insert(&mut self, value: T) -> Slot {
         if let Some(slot) = self.vacant.pop() {
-            self.slots[slot as usize] = Some(value);
+            self.slots[slot.index()] = Some(value);
             return slot;
         }
-        let slot = u32::try_from(self.slots.len()).expect("memory should run out before four billion slots do");
+        let slot = Slot::new(self.slots.len());
         self.slots.push(Some(value));
         slot
     }
 
-    pub fn remove(&mut self, slot: u32) -> T {
-        let value = self.slots[slot as usize].take().expect("the slot should be in use");
+    pub fn remove(&mut self, slot: Slot) -> T {
+        let value = self.slots[slot.index()].take().expect("the slot should be in use");
         self.vacant.push(slot);
         // Starting afresh puts the next values in order, and so side by side.
         if self.vacant.len() == self.slots.len() {
@@ -36,21 +41,21 @@ impl<T> Pool<T> {
         value
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
-        (0..).zip(self.slots.iter()).filter_map(|(slot, value)| Some((slot, value.as_ref()?)))
+    pub fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
+        self.slots.iter().enumerate().filter_map(|(slot, value)| Some((Slot::new(slot), value.as_ref()?)))
     }
 }
 
-impl<T> std::ops::Index<u32> for Pool<T> {
+impl<T> std::ops::Index<Slot> for Pool<T> {
     type Output = T;
 
-    fn index(&self, slot: u32) -> &T {
-        self.slots[slot as usize].as_ref().expect("the slot should be in use")
+    fn index(&self, slot: Slot) -> &T {
+        self.slots[slot.index()].as_ref().expect("the slot should be in use")
     }
 }
 
-impl<T> std::ops::IndexMut<u32> for Pool<T> {
-    fn index_mut(&mut self, slot: u32) -> &mut T {
-        self.slots[slot as usize].as_mut().expect("the slot should be in use")
+impl<T> std::ops::IndexMut<Slot> for Pool<T> {
+    fn index_mut(&mut self, slot: Slot) -> &mut T {
+        self.slots[slot.index()].as_mut().expect("the slot should be in use")
     }
 }

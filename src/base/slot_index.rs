@@ -5,11 +5,12 @@ use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::pages::Pages;
+use super::platform::pages::Pages;
+use super::pool::Slot;
 
 #[derive(Clone, Debug, Default)]
 pub struct SlotIndex {
-    table: HashTable<(u32, u32), Pages>,
+    table: HashTable<(u32, Slot), Pages>,
     hasher: DefaultHashBuilder,
 }
 
@@ -19,18 +20,18 @@ fn widened(hash: u32) -> u64 {
 }
 
 impl SlotIndex {
-    pub fn find(&self, key: impl Hash, has_key: impl Fn(u32) -> bool) -> Option<u32> {
+    pub fn find(&self, key: impl Hash, has_key: impl Fn(Slot) -> bool) -> Option<Slot> {
         let hash = self.hasher.hash_one(key) as u32;
         self.table.find(widened(hash), |(known, slot)| *known == hash && has_key(*slot)).map(|(_, slot)| *slot)
     }
 
     /// No other slot may have the key.
-    pub fn insert(&mut self, key: impl Hash, slot: u32) {
+    pub fn insert(&mut self, key: impl Hash, slot: Slot) {
         let hash = self.hasher.hash_one(key) as u32;
         self.table.insert_unique(widened(hash), (hash, slot), |(known, _)| widened(*known));
     }
 
-    pub fn remove(&mut self, key: impl Hash, slot: u32) {
+    pub fn remove(&mut self, key: impl Hash, slot: Slot) {
         let hash = self.hasher.hash_one(key) as u32;
         if let Ok(entry) = self.table.find_entry(widened(hash), |entry| *entry == (hash, slot)) {
             entry.remove();

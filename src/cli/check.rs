@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use prefabric::base::{ErrorKind, Result};
+use prefabric::edit::saved_records;
 use prefabric::format::{Head, LayerFile};
 use prefabric::identity::PrefabKey;
-use prefabric::prefab::saved_records;
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types, Wanted};
 use serde_json::json;
 use uuid::Uuid;

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind::WrongNumberOfValues;
 use prefabric::base::Result;
-use prefabric::compare::{Change, ChangeKind, Names, diff};
 use prefabric::layer::Records;
+use prefabric::merge::{Change, ChangeKind, Names, diff};
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types, Wanted};
 use serde_json::json;
 

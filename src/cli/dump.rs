@@ -7,8 +7,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use prefabric::base::{Error, ErrorKind, Result, Transform, files};
 use prefabric::collection::{Collection, Loc};
-use prefabric::import::components::{CAMERA, LIGHT, Live, MESH, MODEL, MORPH, NODE, POSE, SKIN};
-use prefabric::import::{Origin, animate};
+use prefabric::model::components::{CAMERA, LIGHT, Live, MESH, MODEL, MORPH, NODE, POSE, SKIN};
+use prefabric::model::{ModelOrigin, animate};
 use prefabric::project::CollectionRef;
 use prefabric::schema::Schema;
 use serde::Serialize;
@@ -84,7 +84,7 @@ fn first_model(schema: &Schema, collection: &Collection) -> Result<(Loc, Uuid)> 
 fn model_file(collection: &CollectionRef, source: Uuid, folder: &Path) -> Result<PathBuf> {
     let path = collection
         .cache()
-        .read(|cache| Origin::source_of(&cache.prefab(source)?.prefab.as_ref()?.head).map(files::resolved));
+        .read(|cache| ModelOrigin::source_of(&cache.prefab(source)?.prefab.as_ref()?.head).map(files::resolved));
     match path {
         Some(path) if path.starts_with(folder) => Ok(path),
         Some(path) => {

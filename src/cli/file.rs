@@ -5,7 +5,7 @@ use std::path::Path;
 
 use prefabric::base::{Error, Limits, Result, files};
 use prefabric::format::{self, Form, Head, LayerFile, PrefabHead};
-use prefabric::import::{Document, LoadOptions};
+use prefabric::model::{Document, LoadOptions};
 use prefabric::schema::Schema;
 
 use crate::output;

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use prefabric::base::{EntryKind, Error, ErrorKind, Report, Result, files};
+use prefabric::edit::saved_records;
 use prefabric::format::{Form, Head, LayerFile};
 use prefabric::identity::PrefabKey;
-use prefabric::import::{Document, Origin};
-use prefabric::prefab::saved_records;
+use prefabric::model::{Document, ModelOrigin};
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, ReimportOptions, Wanted};
 use serde_json::json;
 
@@ -113,7 +113,7 @@ fn reimport(
 fn to_stored(prefab: &CollectionRef, path: &Path, old: Option<&Stored>) -> Stored {
     let (id, mut head) = prefab.entry(|entry| (entry.id, entry.prefab.as_ref().map(|prefab| prefab.head.clone())));
     if let Some(head) = &mut head {
-        Origin::make_source_relative(head, Some(files::folder_of(&files::resolved(path))));
+        ModelOrigin::make_source_relative(head, Some(files::folder_of(&files::resolved(path))));
     }
     let (game_version, form) = old.map_or((0, Form::Text), |old| (old.content.game_version, old.form));
     let (head, records) = (head.map_or(Head::Scene, Head::Prefab), prefab.read(|_, live| saved_records(live)));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use prefabric::base::{Error, Result};
-use prefabric::compare::{Conflict, ConflictKind, merge};
+use prefabric::merge::{Conflict, ConflictKind, merge};
 use serde_json::json;
 
 use crate::diff::subject;

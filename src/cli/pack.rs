@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use prefabric::base::{Error, ErrorKind, Result};
 use prefabric::format::{Head, is_pack, write_pack, write_types};
-use prefabric::import::Origin;
+use prefabric::model::ModelOrigin;
 
 use crate::inventory::Inventory;
 use crate::output::{self, PLAIN, counted, paint};
@@ -46,8 +46,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let mut content = item.stored.content.clone();
         content.records.values_mut().for_each(|record| record.migrate(&schema));
         if let Head::Prefab(head) = &mut content.head {
-            Origin::make_source_absolute(head, prefabric::base::files::folder_of(&item.path));
-            Origin::make_source_relative(head, Some(&project.folder));
+            ModelOrigin::make_source_absolute(head, prefabric::base::files::folder_of(&item.path));
+            ModelOrigin::make_source_relative(head, Some(&project.folder));
         }
         prefabs.push(content);
     }

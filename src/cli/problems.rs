@@ -5,10 +5,10 @@ use std::path::Path;
 use hashbrown::{HashMap, HashSet};
 use prefabric::base::EntryKind;
 use prefabric::collection::Collection;
-use prefabric::compare::Names;
+use prefabric::edit::orphans;
 use prefabric::format::Head;
 use prefabric::identity::{Id, PrefabRef};
-use prefabric::prefab::orphans;
+use prefabric::merge::Names;
 use prefabric::schema::{Schema, Value};
 use serde::Serialize;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use prefabric::base::{Error, ErrorKind, Limits, Result, files};
 use prefabric::format::read_types;
-use prefabric::import::Document;
+use prefabric::model::Document;
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types, Wanted};
 
 use crate::{file, output};

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use prefabric::base::{Result, files};
-use prefabric::import::{Document, LoadOptions, Origin};
-use prefabric::prefab::saved_records;
+use prefabric::edit::saved_records;
+use prefabric::model::{Document, LoadOptions, ModelOrigin};
 use prefabric::project::{CacheRef, ReimportOptions, Wanted};
 
 use crate::inventory::Item;
@@ -30,8 +30,8 @@ pub fn stale_model(project: &Project, item: &Item, open: impl FnOnce() -> Result
 
 fn model_inside(project: &Project, item: &Item) -> Option<PathBuf> {
     let mut head = item.stored.prefab()?.clone();
-    Origin::make_source_absolute(&mut head, files::folder_of(&item.path));
-    let source = Origin::source_of(&head).filter(|source| source.starts_with(&project.folder))?;
+    ModelOrigin::make_source_absolute(&mut head, files::folder_of(&item.path));
+    let source = ModelOrigin::source_of(&head).filter(|source| source.starts_with(&project.folder))?;
     Some(source.to_owned()).filter(|source| source.is_file() && files::resolved(source).starts_with(&project.folder))
 }
 
@@ -40,7 +40,7 @@ fn would_change(cache: &CacheRef, item: &Item, model: &Path) -> Result<bool> {
     let (prefab, _) = cache.load_bytes(&item.stored.to_bytes(), Wanted::Prefab)?;
     let state = || -> Result<_> {
         let origin = prefab.entry(|entry| entry.origin().map(|(_, origin)| origin))?;
-        Ok((Origin { source: None, ..origin }, prefab.read(|_, live| saved_records(live))))
+        Ok((ModelOrigin { source: None, ..origin }, prefab.read(|_, live| saved_records(live))))
     };
     let before = state()?;
     prefab.reimport(&document, ReimportOptions::default())?;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use hashbrown::HashMap;
 use prefabric::base::{EntryKind, Result};
 use prefabric::collection::Loc;
-use prefabric::prefab::{Editor, orphans, overrides};
+use prefabric::edit::{Editor, orphans, overrides};
 use serde::Serialize;
 use uuid::Uuid;
 
@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 fn prefab_of(editor: &Editor, loc: Loc) -> Option<String> {
     let instance = editor.collection.instance(loc)?;
     let mut link = editor.collection.link(loc)?;
-    if loc.index == 0 {
+    if loc.is_root() {
         return Some(editor.prefabs.key_of(link.prefab).unwrap_or(instance.prefab.key.clone()).as_str().into());
     }
     loop {
@@ -92,7 +92,7 @@ impl Tree {
                 name: collection.name(loc).to_string(),
                 parent: collection.parent(loc).map(|parent| positions[&parent]),
                 prefab: prefab_of(editor, loc),
-                member: loc.index != 0,
+                member: !loc.is_root(),
                 components: collection.components(loc).into_iter().map(|it| collection.name(it).to_string()).collect(),
                 overrides: Vec::new(),
                 orphans: Vec::new(),

@@ -3,11 +3,11 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 use uuid::Uuid;
 
-use super::blocks::Identity;
+use super::storage::blocks::Identity;
 use super::{Collection, Loc};
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Record, Records};
-use crate::schema::{TRANSFORM, Type, VISIBLE};
+use crate::layer::{Attr, FieldKey, Layer, Record, Records};
+use crate::schema::{LeafIndex, TRANSFORM, Type, TypeIndex, VISIBLE};
 
 /// A value of a live thing that can be rewritten alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,22 +15,23 @@ pub enum Aspect {
     Name,
     Visible,
     /// A leaf of `pf.Transform`.
-    Transform(usize),
+    Transform(LeafIndex),
     /// A leaf of a component.
-    Leaf(usize),
+    Leaf(LeafIndex),
 }
 
 impl Aspect {
-    pub const OF_OBJECT: [Aspect; 4] =
-        [Aspect::Visible, Aspect::Transform(0), Aspect::Transform(1), Aspect::Transform(2)];
+    pub const TRANSLATION: Aspect = Aspect::Transform(LeafIndex::new(0));
+    pub const ROTATION: Aspect = Aspect::Transform(LeafIndex::new(1));
+    pub const SCALE: Aspect = Aspect::Transform(LeafIndex::new(2));
 
     pub fn of(attr: &Attr, ty: Option<&Type>) -> Option<Aspect> {
         match (attr, ty) {
             (Attr::Name, None) => Some(Aspect::Name),
             (Attr::Visible, None) => Some(Aspect::Visible),
-            (Attr::Translation, None) => Some(Aspect::Transform(0)),
-            (Attr::Rotation, None) => Some(Aspect::Transform(1)),
-            (Attr::Scale, None) => Some(Aspect::Transform(2)),
+            (Attr::Translation, None) => Some(Aspect::TRANSLATION),
+            (Attr::Rotation, None) => Some(Aspect::ROTATION),
+            (Attr::Scale, None) => Some(Aspect::SCALE),
             (Attr::Field(key), Some(ty)) => {
                 ty.leaf(&key.path).filter(|leaf| !ty.leaves[*leaf].transient).map(Aspect::Leaf)
             }
@@ -39,7 +40,7 @@ impl Aspect {
     }
 
     /// The aspect for a leaf of any type, the two that objects have included.
-    pub fn of_leaf(ty: usize, leaf: usize) -> Aspect {
+    pub fn of_leaf(ty: TypeIndex, leaf: LeafIndex) -> Aspect {
         match ty {
             TRANSFORM => Aspect::Transform(leaf),
             VISIBLE => Aspect::Visible,
@@ -48,14 +49,14 @@ impl Aspect {
     }
 }
 
-/// How far the changes to a collection go.
+/// The changes to a prefab that have yet to reach its template.
 #[derive(Clone, Debug, Default)]
-pub struct Reach {
+pub struct PendingChanges {
     pub structure: bool,
     pub values: Vec<(Id, Aspect)>,
 }
 
-impl Reach {
+impl PendingChanges {
     pub fn is_empty(&self) -> bool {
         !self.structure && self.values.is_empty()
     }
@@ -69,6 +70,7 @@ pub struct Changes {
     pub(super) appended: SmallVec<[Uuid; 1]>,
     /// Values to rewrite even if the layer says what it said before, since a runtime write may have changed them.
     pub(super) touched: Vec<(Id, Aspect)>,
+    /// The handles that deleted owners had, for when they come back.
     pub(super) identities: BTreeMap<Uuid, Identity>,
 }
 
@@ -80,6 +82,15 @@ impl Changes {
 
     pub fn is_empty(&self) -> bool {
         self.records.is_empty() && self.appended.is_empty()
+    }
+
+    /// Leaves out the records that the layer has already, and turns an override that says nothing into a deletion.
+    pub(super) fn keep_only_differences_from(&mut self, layer: &Layer) {
+        self.records.extend(self.appended.drain(..).map(|uuid| (Id::own(uuid), None)));
+        for record in self.records.values_mut() {
+            record.take_if(|record| record.says_nothing());
+        }
+        self.records.retain(|id, record| layer.get(*id) != record.as_deref());
     }
 
     pub fn put(&mut self, id: Id, record: Record) {
@@ -113,7 +124,7 @@ impl Changes {
             let fields = std::mem::replace(record, blank).fields;
             for (key, value) in fields.iter() {
                 let path = format!("{}@", key.path).into();
-                record.fields.set_aside(FieldKey { path, slot: key.slot.clone() }, value.clone());
+                record.fields.set_aside(FieldKey { path, unit: key.unit.clone() }, value.clone());
             }
         }
         record

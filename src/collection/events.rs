@@ -1,16 +1,17 @@
-//! Change events. Edits only note which blocks they stirred; a poll compares those with a digest of what the host was
+//! Change events. Edits only note which blocks are dirty; a poll compares those with a digest of what the host was
 //! last told. So events are coalesced, and no way of changing a collection can forget to send one.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
+use oxc_index::IndexVec;
 use uuid::Uuid;
 
-use super::template::Part;
-use super::{Aspect, Collection, Handle, Loc};
+use super::{Aspect, Collection, Handle, Loc, TRANSFORMS, TableIndex, VISIBILITIES};
+use crate::base::pool::Slot;
 use crate::layer::Position;
-use crate::schema::{Kind, Schema, TRANSFORM, VISIBLE};
+use crate::schema::{Kind, Schema};
 
 /// The bits of `Event::what`. The numbers are those of the C ABI.
 pub mod what {
@@ -35,6 +36,7 @@ pub struct Event {
 /// The events that a difference in each of `Seen::digests` means.
 const DIGESTED: [u32; 6] = [what::CHILDREN, what::NAME, what::TRANSFORM, what::VISIBLE, what::VALUE, what::LINK];
 
+/// Digests of one thing, as the host was last told of it.
 struct Seen {
     handle: Handle,
     parent: Handle,
@@ -57,7 +59,7 @@ impl Collection {
     pub fn listen(&mut self, on: bool) {
         if on != self.listener.is_some() {
             self.listener = on.then(Box::default);
-            self.stirred = on.then(|| self.owners().map(|root| self.uuid(root)).collect());
+            self.dirty_blocks = on.then(|| self.owners().map(|root| self.uuid(root)).collect());
         }
     }
 
@@ -65,24 +67,26 @@ impl Collection {
     /// runtime write, yet the host has to hear of it.
     pub(super) fn note_overwrite(&mut self, schema: &Schema, loc: Loc, aspect: Aspect) {
         let span = self.listener.as_ref().and_then(|_| self.resolver(schema).span(loc, aspect));
-        let Some((part, range)) = span else { return };
-        let (resolved, _held) = self.resolver(schema).bytes(loc, aspect);
+        let Some((table, range)) = span else { return };
+        let resolved = self.resolver(schema).bytes(loc, aspect);
         let what = match aspect {
-            _ if self.row_mut(loc, part)[range] == resolved[..] => return,
+            _ if self.row(loc, table)[range] == resolved.bytes[..] => return,
             Aspect::Transform(_) => what::TRANSFORM,
             Aspect::Visible => what::VISIBLE,
             _ => what::VALUE,
         };
         let handle = self.handle(loc);
-        self.listener.iter_mut().for_each(|listener| _ = listener.overwritten.insert((handle, what)));
+        if let Some(listener) = &mut self.listener {
+            listener.overwritten.insert((handle, what));
+        }
     }
 
     /// Takes up to `most` events, and says how many there were. `None` if events are off.
     pub fn poll(&mut self, schema: &Schema, most: usize) -> Option<(Vec<Event>, usize)> {
         let mut listener = self.listener.take()?;
-        let stirred = self.stirred.replace(HashSet::new()).unwrap_or_default();
-        if !stirred.is_empty() {
-            listener.catch_up(schema, self, stirred);
+        let dirty_blocks = self.dirty_blocks.replace(HashSet::new()).unwrap_or_default();
+        if !dirty_blocks.is_empty() {
+            listener.catch_up(schema, self, dirty_blocks);
         }
         let count = listener.waiting.len();
         let events = listener.waiting.drain(..most.min(count)).collect();
@@ -92,10 +96,10 @@ impl Collection {
 }
 
 impl Listener {
-    fn catch_up(&mut self, schema: &Schema, collection: &Collection, stirred: HashSet<Uuid>) {
+    fn catch_up(&mut self, schema: &Schema, collection: &Collection, dirty_blocks: HashSet<Uuid>) {
         // A reference reads differently when its target comes or goes.
-        let referrers = stirred.iter().flat_map(|owner| collection.layer.referrers(*owner)).map(|id| id.owner);
-        let mut owners: Vec<Uuid> = referrers.chain(stirred.iter().copied()).collect();
+        let referrers = dirty_blocks.iter().flat_map(|owner| collection.layer.referrers(*owner)).map(|id| id.owner);
+        let mut owners: Vec<Uuid> = referrers.chain(dirty_blocks.iter().copied()).collect();
         owners.sort_unstable();
         owners.dedup();
         let before = owners.iter().filter_map(|owner| self.seen.remove(owner)).flatten();
@@ -104,7 +108,7 @@ impl Listener {
         let mut pending = Pending::default();
         self.waiting.drain(..).for_each(|event| pending.add(event.handle, event.what));
         for (owner, slot) in owners.into_iter().filter_map(|owner| Some((owner, collection.blocks.slot(owner)?))) {
-            let now = self.look(schema, collection, slot);
+            let now = self.digest_block(schema, collection, slot);
             for seen in &now {
                 let Some(old) = before.remove(&seen.handle) else {
                     pending.add(seen.handle, what::CREATED);
@@ -136,34 +140,29 @@ impl Listener {
         self.waiting = pending.ordered(collection);
     }
 
-    fn look(&self, schema: &Schema, collection: &Collection, slot: u32) -> Vec<Seen> {
+    fn digest_block(&self, schema: &Schema, collection: &Collection, slot: Slot) -> Vec<Seen> {
         let (resolver, template) = (collection.resolver(schema), collection.blocks.template(slot));
         // The heap values are kept to the end, so that equal ones have equal handles.
-        let mut held = Vec::new();
-        let mut render = |(index, part): (usize, &Part)| {
-            let mut bytes = vec![0; part.bytes.len()];
-            resolver.render(slot, index, &mut bytes, |_, _, values| held.push(values));
-            bytes
-        };
-        let mut parts: Vec<Vec<u8>> = template.parts.iter().enumerate().map(&mut render).collect();
+        let (mut held, mut rows) = (Vec::new(), IndexVec::<TableIndex, Vec<u8>>::new());
+        for (index, table) in template.tables.iter_enumerated() {
+            rows.push(vec![0; table.bytes.len()]);
+            held.push(resolver.render(slot, index, &mut rows[index]));
+        }
         let mut seen = Vec::new();
         for loc in collection.things_of(slot).filter(|loc| collection.is_present(*loc)) {
             let member = collection.member(loc);
-            let span = |part: usize| {
-                member.row as usize * template.parts[part].stride
-                    ..(member.row as usize + 1) * template.parts[part].stride
-            };
+            let span = |table: TableIndex| template.tables[table].span(member.row);
             let (mut children, mut transform, mut visible, mut value) = (0, 0, 0, 0);
             if member.tag.is_none() {
-                transform = self.hasher.hash_one(&parts[TRANSFORM][span(TRANSFORM)]);
-                visible = self.hasher.hash_one(&parts[VISIBLE][span(VISIBLE)]);
+                transform = self.hasher.hash_one(&rows[TRANSFORMS][span(TRANSFORMS)]);
+                visible = self.hasher.hash_one(&rows[VISIBILITIES][span(VISIBILITIES)]);
                 children = self.inherited_order(collection, loc);
-            } else if let Some(part) = member.part.map(|part| part as usize) {
-                value = self.value(schema, collection, loc, &mut parts[part][span(part)]);
+            } else if let Some(table) = member.table {
+                value = self.value(schema, collection, loc, &mut rows[table][span(table)]);
             }
             let (name, link) = (self.hasher.hash_one(collection.name(loc)), self.hasher.hash_one(collection.link(loc)));
             let position =
-                collection.record(loc).and_then(|record| record.position).filter(|_| collection.is_seated(loc));
+                collection.record(loc).and_then(|record| record.position).filter(|_| collection.is_placed(loc));
             seen.push(Seen {
                 handle: collection.handle(loc),
                 parent: collection.parent(loc).map_or(0, |parent| collection.handle(parent)),
@@ -177,9 +176,7 @@ impl Listener {
     /// Covers the part of a member's child order that no record of a child would show. Own objects have none.
     fn inherited_order(&self, collection: &Collection, loc: Loc) -> u64 {
         let shape = &collection.template(loc).shape;
-        shape
-            .below(loc.index)
-            .fold(0, |digest, child| self.hasher.hash_one((digest, shape.members[child as usize].uuid)))
+        shape.below(loc.index).fold(0, |digest, child| self.hasher.hash_one((digest, shape.members[child].uuid)))
     }
 
     fn value(&self, schema: &Schema, collection: &Collection, loc: Loc, row: &mut [u8]) -> u64 {

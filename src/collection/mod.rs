@@ -1,45 +1,55 @@
-//! The live form: a layer resolved over the templates of the prefabs that it uses.
+//! The live form: a layer resolved over the templates of the prefabs that it uses. Everything here follows from the
+//! layer, and only `commit` and `append` change that.
 //!
-//! Each own thing and each instance is one *block*: a template, and a run of rows in the column of each type. The
-//! members of an instance have no storage of their own beyond those rows; their names, tree and UUIDs are read
-//! from the template. Everything here follows from the layer, and only `commit` and `append` change that.
+//! | Term | Meaning |
+//! |---|---|
+//! | Thing | An object or a component |
+//! | Owner | An own thing or an instance: what has an own record in the layer, and a block |
+//! | Template | A prefab flattened into a tree of members, and a table of rows for each type |
+//! | Block | An owner's storage: a template, and a run of rows in the column of each of its types |
+//! | Column | All the rows of one type in the collection |
+//! | Source | A template, with the blocks that use it |
+//! | `Loc` | Where a thing is now: the slot of its block, and its index in the template |
+//! | Handle | The host's name for a thing: the serial of its block, and its number in the prefab |
+//! | Placed | Standing where the layer says, as every owner does; other members stand where their template has them |
+//! | Attached | Of a block: its parents lead to the top of the collection. Otherwise it is dormant |
+//! | Absent | Of a member: the layer removes it or an ancestor |
+//! | Present | Attached and not absent. The host sees nothing else |
+//! | Runtime write | Live bytes that differ from what the layers say |
 
-mod append;
-mod arrange;
-mod blocks;
-#[allow(unsafe_code)]
-mod bytes;
-mod carry;
 mod changes;
-mod columns;
 mod commit;
 pub mod events;
+mod hierarchy;
 mod lookup;
-mod rebuild;
+mod members_by_uuid;
+mod names;
+mod plan;
 mod resolve;
-mod seats;
-mod siblings;
-mod sources;
-mod spatial;
+mod runtime_writes;
+mod storage;
 mod template;
-mod tree;
 mod usage;
-mod values;
-mod view;
 
 use std::sync::Arc;
 
-pub use blocks::{Handle, Loc};
-pub use carry::Delta;
-pub use changes::{Aspect, Changes, Reach};
-pub use commit::Footprint;
+pub use changes::{Aspect, Changes, PendingChanges};
+pub use commit::TouchedTypes;
 use hashbrown::{HashMap, HashSet};
 pub use resolve::Resolver;
-pub use template::{Member, Numbering, Shape, Template, TemplateBuilder};
-pub use usage::{Usage, Use};
+pub use runtime_writes::RuntimeWrite;
+pub use storage::blocks::{Handle, Loc};
+pub use storage::views::Run;
+pub use template::{
+    Member, MemberIndex, Numbering, ROOT, Shape, TRANSFORMS, TableIndex, Template, TemplateBuilder, VISIBILITIES,
+};
+pub use usage::{CollectionIndex, Usage, Use};
 use uuid::Uuid;
-pub use view::Run;
 
+use self::hierarchy::order::SiblingOrder;
+use self::members_by_uuid::MembersByUuid;
+use self::storage::blocks::Blocks;
+use self::storage::columns::Columns;
 use crate::base::Limits;
 use crate::identity::PrefabRef;
 use crate::layer::Layer;
@@ -59,7 +69,7 @@ pub struct Env<'a> {
     pub limits: &'a Limits,
 }
 
-/// What makes a collection the inside of a prefab.
+/// The prefab that a collection is the inside of.
 #[derive(Clone, Copy, Debug)]
 pub struct Inside {
     pub prefab: Uuid,
@@ -68,20 +78,21 @@ pub struct Inside {
 
 #[derive(Default)]
 pub struct Collection {
+    /// `None` for a scene.
     pub inside: Option<Inside>,
     layer: Layer,
-    blocks: blocks::Blocks,
-    columns: columns::Columns,
-    seats: seats::Seats,
-    /// For each owner, the instances that moved a member to somewhere under it.
-    watchers: HashMap<Uuid, HashSet<Uuid>>,
-    members_by_uuid: lookup::MemberIndex,
-    /// Counts the changes to what exists and where its bytes are.
+    blocks: Blocks,
+    columns: Columns,
+    order: SiblingOrder,
+    /// For each owner, the instances that have a member re-parented to somewhere under it.
+    reparented_into: HashMap<Uuid, HashSet<Uuid>>,
+    members_by_uuid: MembersByUuid,
+    /// Counts the changes to what exists and where its rows are, so that views can keep what they worked out.
     structure_revision: u64,
     /// What has changed in a prefab since its template was last brought up to date.
-    pub unpublished: Reach,
-    /// The owners whose things may have changed, while someone is listening.
-    stirred: Option<HashSet<Uuid>>,
+    pub pending: PendingChanges,
+    /// The owners whose things may have changed since the last poll, while events are on.
+    dirty_blocks: Option<HashSet<Uuid>>,
     listener: Option<Box<events::Listener>>,
 }
 
@@ -90,10 +101,9 @@ impl Collection {
         Self { inside, ..Self::default() }
     }
 
-    /// From now on `usage` knows which prefabs it uses. Call it while the collection is empty.
-    pub fn join(&mut self, usage: &Usage, number: usize) {
-        debug_assert!(self.blocks.sources.iter().next().is_none());
-        self.blocks.sources.usage = Some((usage.clone(), number));
+    /// From now on `usage` knows which prefabs the collection uses.
+    pub fn join(&mut self, usage: &Usage, index: CollectionIndex) {
+        self.blocks.sources.list_in(usage, index);
     }
 
     pub fn layer(&self) -> &Layer {
@@ -104,9 +114,9 @@ impl Collection {
         Resolver { schema, layer: &self.layer, blocks: &self.blocks }
     }
 
-    fn stir(&mut self, owner: Uuid) {
-        if let Some(stirred) = &mut self.stirred {
-            stirred.insert(owner);
+    fn mark_dirty(&mut self, owner: Uuid) {
+        if let Some(dirty_blocks) = &mut self.dirty_blocks {
+            dirty_blocks.insert(owner);
         }
     }
 }

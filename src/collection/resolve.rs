@@ -5,15 +5,27 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::blocks::{Blocks, UNBOUND};
-use super::{Aspect, Loc, Member};
+use super::storage::blocks::{Blocks, UNBOUND};
+use super::{Aspect, Loc, Member, ROOT, TRANSFORMS, TableIndex, VISIBILITIES};
 use crate::base::Transform;
+use crate::base::pool::Slot;
 use crate::identity::Id;
 use crate::layer::{Fields, Layer, Record};
 use crate::schema::heap::Held;
-use crate::schema::{Encoder, Schema, TRANSFORM, Type, VISIBLE, Value};
+use crate::schema::{Encoder, LeafIndex, Schema, TRANSFORM, Type, TypeIndex, VISIBLE, Value};
 
-pub type Small = SmallVec<[u8; 48]>;
+/// The bytes of one aspect, and the heap values that they name.
+#[derive(Default)]
+pub struct LeafBytes {
+    pub bytes: SmallVec<[u8; 48]>,
+    pub held: Vec<Held>,
+}
+
+impl LeafBytes {
+    fn plain(bytes: &[u8]) -> Self {
+        Self { bytes: SmallVec::from_slice(bytes), held: Vec::new() }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Resolver<'a> {
@@ -34,20 +46,20 @@ impl<'a> Resolver<'a> {
 
     /// `None` for an object, or a component of an unknown type.
     pub fn type_of(&self, loc: Loc) -> Option<&'a Arc<Type>> {
-        let part = self.blocks.member(loc).part.filter(|_| self.blocks.member(loc).tag.is_some())?;
-        Some(&self.schema.types()[self.blocks.template(loc.slot).parts[part as usize].ty])
+        let table = self.blocks.member(loc).table.filter(|_| self.blocks.member(loc).tag.is_some())?;
+        Some(&self.schema.types()[self.blocks.template(loc.slot).tables[table].ty])
     }
 
     /// The value of a leaf below this layer.
-    pub fn inherited(&self, loc: Loc, leaf: usize) -> Value {
+    pub fn inherited(&self, loc: Loc, leaf: LeafIndex) -> Value {
         let (template, owner) = (self.blocks.template(loc.slot), self.blocks[loc.slot].uuid);
-        let root = template.shape.members[0].uuid;
-        template.values[loc.index as usize][leaf].map_references(&mut |target| {
+        let root = template.shape.members[ROOT].uuid;
+        template.value(loc.index, leaf).map_references(&mut |target| {
             Some(if target.id.owner == root { Id::own(owner) } else { Id::member(owner, target.id.owner) }.into())
         })
     }
 
-    pub fn value(&self, loc: Loc, leaf: usize) -> Value {
+    pub fn value(&self, loc: Loc, leaf: LeafIndex) -> Value {
         let (inherited, nothing) = (self.inherited(loc, leaf), Fields::default());
         let fields = self.record(loc).map_or(&nothing, |record| &record.fields);
         self.type_of(loc).map_or(Value::Null, |ty| fields.resolve(self.schema, &ty.leaves[leaf], &inherited))
@@ -55,76 +67,65 @@ impl<'a> Resolver<'a> {
 
     pub fn transform(&self, loc: Loc) -> Transform {
         let inherited: Transform =
-            bytemuck::pod_read_unaligned(self.blocks.template(loc.slot).row(TRANSFORM, loc.index));
+            bytemuck::pod_read_unaligned(self.blocks.template(loc.slot).row(TRANSFORMS, loc.index));
         self.record(loc).map_or(inherited, |record| record.transform_over(inherited))
     }
 
     pub fn visible(&self, loc: Loc) -> bool {
-        let inherited = || self.blocks.template(loc.slot).row(VISIBLE, loc.index)[0] != 0;
+        let inherited = || self.blocks.template(loc.slot).row(VISIBILITIES, loc.index)[0] != 0;
         self.record(loc).and_then(|record| record.visible).unwrap_or_else(inherited)
     }
 
-    /// Which part of the template holds an aspect, and where in the thing's row. A name has no bytes.
-    pub(super) fn span(&self, loc: Loc, aspect: Aspect) -> Option<(usize, Range<usize>)> {
+    /// Which table of the template holds an aspect, and where in the thing's row. A name has no bytes.
+    pub(super) fn span(&self, loc: Loc, aspect: Aspect) -> Option<(TableIndex, Range<usize>)> {
         match aspect {
             Aspect::Name => None,
-            Aspect::Visible => Some((VISIBLE, 0..1)),
-            Aspect::Transform(leaf) => Some((TRANSFORM, self.schema.types()[TRANSFORM].leaves[leaf].range.clone())),
-            Aspect::Leaf(leaf) => {
-                Some((self.blocks.member(loc).part? as usize, self.type_of(loc)?.leaves[leaf].range.clone()))
-            }
+            Aspect::Visible => Some((VISIBILITIES, 0..1)),
+            Aspect::Transform(leaf) => Some((TRANSFORMS, self.schema.types()[TRANSFORM].leaves[leaf].range.clone())),
+            Aspect::Leaf(leaf) => Some((self.blocks.member(loc).table?, self.type_of(loc)?.leaves[leaf].range.clone())),
         }
     }
 
-    /// The bytes of an aspect, and the heap values that they name.
-    pub(super) fn bytes(&self, loc: Loc, aspect: Aspect) -> (Small, Vec<Held>) {
+    pub(super) fn bytes(&self, loc: Loc, aspect: Aspect) -> LeafBytes {
         let range = self.span(loc, aspect).map_or(0..0, |(_, range)| range);
         match (aspect, self.type_of(loc)) {
-            (Aspect::Visible, _) => (Small::from_elem(self.visible(loc).into(), 1), Vec::new()),
-            (Aspect::Transform(_), _) => {
-                (Small::from_slice(&bytemuck::bytes_of(&self.transform(loc))[range]), Vec::new())
-            }
+            (Aspect::Visible, _) => LeafBytes::plain(&[self.visible(loc).into()]),
+            (Aspect::Transform(_), _) => LeafBytes::plain(&bytemuck::bytes_of(&self.transform(loc))[range]),
             (Aspect::Leaf(leaf), Some(ty)) => {
                 let find = |id: &Id| self.blocks.locate(*id).map_or(UNBOUND, |target| self.blocks.handle(target));
-                let (mut bytes, mut encoder) = (Small::from_elem(0, range.len()), Encoder::new(self.schema, &find));
+                let (mut bytes, mut encoder) = (SmallVec::from_elem(0, range.len()), Encoder::new(self.schema, &find));
                 if encoder.write(&ty.leaves[leaf].kind, &self.value(loc, leaf), &mut bytes).is_err() {
                     bytes.fill(0);
                 }
-                (bytes, encoder.held)
+                LeafBytes { bytes, held: encoder.held }
             }
             _ => Default::default(),
         }
     }
 
-    /// Writes a block's run of rows for one part, and passes on the heap values that the template does not hold.
-    pub(super) fn render(
-        &self,
-        slot: u32,
-        part_index: usize,
-        out: &mut [u8],
-        mut hold: impl FnMut(u32, usize, Vec<Held>),
-    ) {
+    /// Writes a block's run of rows for one table, and returns the heap values in them that the template does not hold.
+    pub(super) fn render(&self, slot: Slot, table_index: TableIndex, out: &mut [u8]) -> Vec<Held> {
+        let mut all_held = Vec::new();
         let (block, template) = (&self.blocks[slot], self.blocks.template(slot));
-        let part = &template.parts[part_index];
-        out.copy_from_slice(&part.bytes);
-        block.bind(&part.references, out);
+        let table = &template.tables[table_index];
+        out.copy_from_slice(&table.bytes);
+        block.bind(&table.references, out);
 
-        self.visit_differences(slot, Some(part.ty), |loc, aspect| {
-            if let Some((_, range)) = self.span(loc, aspect).filter(|(part, _)| *part == part_index) {
-                let (bytes, held) = self.bytes(loc, aspect);
-                out[self.blocks.member(loc).row as usize * part.stride..][range].copy_from_slice(&bytes);
-                if let Aspect::Leaf(leaf) = aspect {
-                    hold(loc.index, leaf, held);
-                }
+        self.visit_differences(slot, Some(table.ty), |loc, aspect| {
+            if let Some((_, range)) = self.span(loc, aspect).filter(|(table, _)| *table == table_index) {
+                let LeafBytes { bytes, held } = self.bytes(loc, aspect);
+                out[table.span(self.blocks.member(loc).row)][range].copy_from_slice(&bytes);
+                all_held.extend(held);
             }
         });
+        all_held
     }
 
     /// Visits the aspects of a block for which a bound copy of its template may be wrong. It may pass over those of
     /// other types than `only`.
-    pub(super) fn visit_differences(&self, slot: u32, only: Option<usize>, mut visit: impl FnMut(Loc, Aspect)) {
-        let is_wanted = |ty: usize| only.is_none_or(|only| only == ty);
-        for &(index, leaf) in &self.blocks.template(slot).deep {
+    pub(super) fn visit_differences(&self, slot: Slot, only: Option<TypeIndex>, mut visit: impl FnMut(Loc, Aspect)) {
+        let is_wanted = |ty: TypeIndex| only.is_none_or(|only| only == ty);
+        for &(index, leaf) in &self.blocks.template(slot).unshared_leaves {
             visit(Loc { slot, index }, Aspect::Leaf(leaf));
         }
         for (id, record) in self.layer.group(self.blocks[slot].uuid) {
@@ -133,9 +134,16 @@ impl<'a> Resolver<'a> {
                 if is_wanted(VISIBLE) && record.visible.is_some() {
                     visit(loc, Aspect::Visible);
                 }
-                let set = [record.translation.is_some(), record.rotation.is_some(), record.scale.is_some()];
-                let set = (0..set.len()).filter(|leaf| is_wanted(TRANSFORM) && set[*leaf]);
-                set.for_each(|leaf| visit(loc, Aspect::Transform(leaf)));
+                let transform = [
+                    (Aspect::TRANSLATION, record.translation.is_some()),
+                    (Aspect::ROTATION, record.rotation.is_some()),
+                    (Aspect::SCALE, record.scale.is_some()),
+                ];
+                for (aspect, is_set) in transform {
+                    if is_set && is_wanted(TRANSFORM) {
+                        visit(loc, aspect);
+                    }
+                }
             } else if let Some(ty) = self.type_of(loc).filter(|ty| is_wanted(ty.index)) {
                 let set = ty.stored_leaves().filter(|(_, leaf)| !record.fields.of_leaf(&leaf.path).is_empty());
                 set.for_each(|(leaf, _)| visit(loc, Aspect::Leaf(leaf)));

@@ -10,8 +10,13 @@ use uuid::Uuid;
 
 use crate::identity::{PrefabKey, PrefabRef};
 
-/// A collection's number in its cache, and how it names a prefab.
-pub type Use = (usize, PrefabRef);
+oxc_index::define_index_type! {
+    /// The place of a scene or prefab in its cache. It is given to another once this one is removed.
+    pub struct CollectionIndex = u32;
+}
+
+/// A collection, and how it names a prefab.
+pub type Use = (CollectionIndex, PrefabRef);
 
 /// Its lock is innermost: no other is taken while it is held.
 #[derive(Clone, Default)]
@@ -34,7 +39,7 @@ impl Usage {
         found
     }
 
-    pub(super) fn list(&self, user: usize, prefab: &PrefabRef) -> Listing {
+    pub(super) fn list(&self, user: CollectionIndex, prefab: &PrefabRef) -> Listing {
         let (mut uses, listed) = (self.0.lock(), (user, prefab.clone()));
         uses.by_id.entry(prefab.id).or_default().insert(listed.clone());
         uses.by_key.entry(prefab.key.clone()).or_default().insert(listed.clone());
@@ -57,7 +62,9 @@ impl Drop for Listing {
 }
 
 fn unlist<K: Hash + Eq>(index: &mut HashMap<K, HashSet<Use>>, key: &K, listed: &Use) {
-    if index.get_mut(key).is_some_and(|uses| uses.remove(listed) && uses.is_empty()) {
+    let Some(uses) = index.get_mut(key) else { return };
+    uses.remove(listed);
+    if uses.is_empty() {
         index.remove(key);
     }
 }

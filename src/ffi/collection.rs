@@ -12,8 +12,8 @@ use super::status::{call, free, pf_status};
 use super::types::pf_types;
 use crate::base::{Report, Result, fail};
 use crate::collection::{Collection, Loc};
+use crate::edit::Editor;
 use crate::format::Form;
-use crate::prefab::Editor;
 use crate::project::{CollectionRef, SaveOptions, Wanted};
 use crate::schema::Schema;
 

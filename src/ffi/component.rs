@@ -7,7 +7,7 @@ use super::collection::{edit, edit_to_make, pf_collection, pf_component, pf_obje
 use super::status::{call, pf_status};
 use crate::base::{Result, fail};
 use crate::collection::{Collection, Loc};
-use crate::prefab::read_part;
+use crate::edit::read_field;
 use crate::schema::{Schema, Type};
 
 pub(super) fn check_size(what: &dyn std::fmt::Display, needed: usize, given: usize) -> Result<()> {
@@ -99,7 +99,7 @@ pub extern "C" fn pf_component_get(
 ) -> pf_status {
     read(collection, |schema, collection| {
         let (loc, _) = typed(schema, collection, component, type_name.get("type_name")?, size)?;
-        value.bytes(&read_part(schema, collection, loc, "")?.bytes, "value")
+        value.bytes(&read_field(schema, collection, loc, "")?.bytes, "value")
     })
 }
 

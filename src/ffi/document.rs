@@ -8,7 +8,7 @@ use super::common::pf_limits;
 use super::report::pf_report;
 use super::status::{call, free, pf_status};
 use crate::base::{Result, fail};
-use crate::import::{Document, LoadOptions};
+use crate::model::{Document, LoadOptions};
 
 /// An imported model: nodes, scenes, meshes, skins, cameras, lights and animations. It never changes.
 pub struct pf_document {

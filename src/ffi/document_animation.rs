@@ -7,7 +7,7 @@ use super::document::pf_document;
 use super::document_read::contents;
 use super::status::{c_string, call, pf_status};
 use crate::base::{Result, fail};
-use crate::import::{Animation, Channel, Interpolation, Property, Target, item_at};
+use crate::model::{Animation, Channel, Interpolation, Property, Target, item_at};
 
 /// What a channel changes. That also says what its `target` is, and how many floats make a value: one unless stated.
 pub type pf_property = u32;

@@ -12,7 +12,7 @@ use super::document_parts::{pf_camera, pf_light, pf_node, pf_scene, pf_skin};
 use super::mesh::pf_mesh;
 use super::status::{call, free, pf_status};
 use crate::base::{Result, fail};
-use crate::import::{Animation, Contents, Document, item_at};
+use crate::model::{Animation, Contents, Document, item_at};
 
 /// Collects the parts of a document, in any order: a part may refer to one that is added later. Each
 /// pf_document_builder_add_ call copies its input and returns the new part's index. `name` and `index` may be NULL.

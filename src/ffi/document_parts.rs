@@ -5,7 +5,7 @@ use super::common::{pf_matrix, pf_transform};
 use super::document::{PF_NO_INDEX, optional_index};
 use super::status::{call, pf_status};
 use crate::base::{Result, fail};
-use crate::import::{Camera, Light, LightKind, Node, NodeDetails, Projection, Scene, Skin};
+use crate::model::{Camera, Light, LightKind, Node, NodeDetails, Projection, Scene, Skin};
 
 /// A node of a document. Zero is an index like any other, so start one for the builder with pf_node_defaults.
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use super::document_parts::{pf_camera, pf_light, pf_node, pf_scene, pf_skin};
 use super::mesh::{pf_mesh, pf_stream};
 use super::status::{call, pf_status};
 use crate::base::{Result, fail};
-use crate::import::{Contents, Stream, Verbatim, item_at};
+use crate::model::{Contents, Stream, Verbatim, item_at};
 
 pub(super) fn contents(document: Option<&pf_document>) -> Result<&Contents> {
     Ok(&required(document, "document")?.document)

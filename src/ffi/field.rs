@@ -8,20 +8,20 @@ use super::component::check_size;
 use super::status::pf_status;
 use crate::base::{Result, fail};
 use crate::collection::{Collection, Loc};
+use crate::edit::{Editor, read_field};
 use crate::identity::Id;
-use crate::prefab::{Editor, read_part};
 use crate::schema::heap::Content;
-use crate::schema::{Decoder, Kind, Part, Schema, Update, Value};
+use crate::schema::{Decoder, FieldBytes, Kind, Schema, Update, Value};
 
-fn read_field(
+fn with_field(
     collection: Option<&pf_collection>,
     component: pf_component,
     path: Text,
-    body: impl FnOnce(&Schema, &Collection, Part) -> Result<()>,
+    body: impl FnOnce(&Schema, &Collection, FieldBytes) -> Result<()>,
 ) -> pf_status {
     read(collection, |schema, collection| {
         let (loc, path) = (collection.component(component)?, path.get("path")?);
-        let result = read_part(schema, collection, loc, path).and_then(|part| body(schema, collection, part));
+        let result = read_field(schema, collection, loc, path).and_then(|part| body(schema, collection, part));
         result.map_err(|error| error.within(format_args!("{} field {path:?}", collection.describe(loc))))
     })
 }
@@ -45,7 +45,7 @@ fn sized_kind(schema: &Schema, kind: &Text, size: usize) -> Result<Kind> {
 }
 
 /// References are written as the UUIDs of their targets.
-fn as_value(schema: &Schema, collection: &Collection, part: &Part) -> Result<Value> {
+fn as_value(schema: &Schema, collection: &Collection, part: &FieldBytes) -> Result<Value> {
     let references = |handle| Ok(collection.find(handle).map(|target| Id::own(collection.uuid(target)).into()));
     Decoder { schema, references: &references, sparse: false }.read(&part.kind, &part.bytes)
 }
@@ -64,7 +64,7 @@ pub extern "C" fn pf_field_get(
     mut value: Out<c_void>,
     size: usize,
 ) -> pf_status {
-    read_field(collection, component, path, |schema, collection, part| {
+    with_field(collection, component, path, |schema, collection, part| {
         let kind = sized_kind(schema, &kind, size)?;
         let mut part = if part.kind == kind { part } else { schema.opened(part)? };
         if part.kind != kind {
@@ -101,7 +101,7 @@ pub extern "C" fn pf_field_get_text(
     capacity: usize,
     length: Out<usize>,
 ) -> pf_status {
-    read_field(collection, component, path, |schema, collection, part| match as_value(schema, collection, &part)? {
+    with_field(collection, component, path, |schema, collection, part| match as_value(schema, collection, &part)? {
         Value::Text(found) if part.kind != Kind::Uuid => text.text(capacity, length, &found),
         _ => fail!(WrongType, "it is {}, not a string or an enum", part.kind),
     })
@@ -117,7 +117,7 @@ pub extern "C" fn pf_field_set_text(
 ) -> pf_status {
     edit_field(collection, component, path, |editor, loc, path| {
         let is_enum = |kind: &Kind| matches!(kind, Kind::Named(_));
-        let kind = read_part(editor.schema, editor.collection, loc, path).ok().map(|part| part.kind).filter(is_enum);
+        let kind = read_field(editor.schema, editor.collection, loc, path).ok().map(|part| part.kind).filter(is_enum);
         editor.update(loc, path, &Update::Set(Some(kind.unwrap_or(Kind::String)), Value::text(text.get("text")?)))
     })
 }
@@ -132,7 +132,7 @@ pub extern "C" fn pf_field_get_json(
     capacity: usize,
     length: Out<usize>,
 ) -> pf_status {
-    read_field(collection, component, path, |schema, collection, part| {
+    with_field(collection, component, path, |schema, collection, part| {
         text.text(capacity, length, &as_value(schema, collection, &part)?.to_string())
     })
 }
@@ -162,7 +162,7 @@ pub extern "C" fn pf_field_kind(
     capacity: usize,
     length: Out<usize>,
 ) -> pf_status {
-    read_field(collection, component, path, |schema, _, part| {
+    with_field(collection, component, path, |schema, _, part| {
         text.text(capacity, length, &schema.opened(part)?.kind.to_string())
     })
 }
@@ -175,7 +175,7 @@ pub extern "C" fn pf_field_count(
     path: Text,
     mut count: Out<usize>,
 ) -> pf_status {
-    read_field(collection, component, path, |schema, _, part| count.set("count", schema.length(&part)?))
+    with_field(collection, component, path, |schema, _, part| count.set("count", schema.length(&part)?))
 }
 
 /// The name of a bag's entry at an index. Entries are sorted by name.
@@ -189,7 +189,7 @@ pub extern "C" fn pf_field_entry_name(
     capacity: usize,
     length: Out<usize>,
 ) -> pf_status {
-    read_field(collection, component, path, |schema, _, part| {
+    with_field(collection, component, path, |schema, _, part| {
         if part.kind != Kind::Bag {
             fail!(WrongType, "it is {}, not a bag", part.kind);
         }
@@ -212,7 +212,7 @@ pub extern "C" fn pf_field_get_array(
     capacity: usize,
     mut count: Out<usize>,
 ) -> pf_status {
-    read_field(collection, component, path, |schema, collection, part| {
+    with_field(collection, component, path, |schema, collection, part| {
         let (Kind::Array(element) | Kind::List(element)) = &part.kind else {
             fail!(WrongType, "it is {}, not an array or list", part.kind)
         };

@@ -9,13 +9,13 @@ use super::report::pf_report;
 use super::status::pf_status;
 use crate::base::{Result, fail};
 use crate::collection::{Collection, Loc};
+use crate::edit::read_field;
 use crate::identity::PrefabKey;
-use crate::prefab::read_part;
-use crate::schema::{Kind, Schema};
+use crate::schema::{Kind, LeafIndex, Schema};
 
 /// The UUID in the live bytes, and the key that the layers have stored beside it.
 fn reference(schema: &Schema, collection: &Collection, loc: Loc, path: &str) -> Result<(Uuid, Option<PrefabKey>)> {
-    let part = read_part(schema, collection, loc, path)?;
+    let part = read_field(schema, collection, loc, path)?;
     if part.kind != Kind::Prefab {
         fail!(WrongType, "it is {}, not prefab", part.kind);
     }
@@ -24,7 +24,7 @@ fn reference(schema: &Schema, collection: &Collection, loc: Loc, path: &str) -> 
         fail!(NotFound, "it is null");
     }
     let ty = collection.known_type(schema, loc)?;
-    let stored = |leaf: usize| {
+    let stored = |leaf: LeafIndex| {
         schema.stored_key(&ty.leaves[leaf].kind, &collection.resolver(schema).value(loc, leaf), id)?.parse().ok()
     };
     Ok((id, schema.target(ty, path)?.leaf.and_then(stored)))

@@ -7,7 +7,7 @@ use super::args::{Growable, In, Out, Text, owned, required};
 use super::document::{PF_NO_INDEX, PF_TEXT_EXTRAS, PF_TEXT_NAME, checked_extras, optional_index, pf_text_kind};
 use super::status::{call, free, pf_status};
 use crate::base::{Result, fail};
-use crate::import::{Mesh, Primitive, Stream, item_at};
+use crate::model::{Mesh, Primitive, Stream, item_at};
 
 /// A counted reference to a mesh. The mesh lives until its last reference, document and user are gone.
 pub struct pf_mesh {

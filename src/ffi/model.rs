@@ -11,7 +11,7 @@ use super::report::pf_report;
 use super::status::{call, pf_status};
 use super::value::pf_asset;
 use crate::base::fail;
-use crate::import::{animate, joint_matrices};
+use crate::model::{animate, joint_matrices};
 
 /// Makes a root as the last child of `parent`, or as a root if that is zero, and below it one own object for each
 /// occurrence of a node in the scene. `scene` is PF_NO_INDEX for the default one. The document may be freed afterwards.

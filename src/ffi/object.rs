@@ -229,7 +229,7 @@ pub extern "C" fn pf_object_flags(
         let facts = [
             (PF_OBJECT_VISIBLE, collection.visible(loc)),
             (PF_OBJECT_DO_NOT_SAVE, collection.record(loc).is_some_and(|record| record.do_not_save)),
-            (PF_OBJECT_INSTANCE_ROOT, is_member && loc.index == 0),
+            (PF_OBJECT_INSTANCE_ROOT, is_member && loc.is_root()),
             (PF_OBJECT_MEMBER, is_member),
             (PF_OBJECT_PLACEHOLDER, collection.is_placeholder(loc)),
         ];
@@ -317,15 +317,11 @@ pub extern "C" fn pf_object_set_transform_runtime(
 fn set_part(
     collection: Option<&pf_collection>,
     object: pf_object,
-    leaf: usize,
+    aspect: Aspect,
     floats: impl FnOnce() -> Result<Vec<f32>>,
 ) -> pf_status {
     edit(collection, |editor| {
-        editor.set_object_aspect(
-            editor.collection.object(object)?,
-            Aspect::Transform(leaf),
-            bytemuck::cast_slice(&floats()?),
-        )
+        editor.set_object_aspect(editor.collection.object(object)?, aspect, bytemuck::cast_slice(&floats()?))
     })
 }
 
@@ -336,7 +332,7 @@ pub extern "C" fn pf_object_set_translation(
     object: pf_object,
     xyz: In<f32>,
 ) -> pf_status {
-    set_part(collection, object, 0, || xyz.slice(3, "xyz").map(Vec::from))
+    set_part(collection, object, Aspect::TRANSLATION, || xyz.slice(3, "xyz").map(Vec::from))
 }
 
 /// Sets the rotation from four floats.
@@ -346,7 +342,7 @@ pub extern "C" fn pf_object_set_rotation(
     object: pf_object,
     xyzw: In<f32>,
 ) -> pf_status {
-    set_part(collection, object, 1, || xyzw.slice(4, "xyzw").map(Vec::from))
+    set_part(collection, object, Aspect::ROTATION, || xyzw.slice(4, "xyzw").map(Vec::from))
 }
 
 /// Sets the scale from three floats.
@@ -356,7 +352,7 @@ pub extern "C" fn pf_object_set_scale(
     object: pf_object,
     xyz: In<f32>,
 ) -> pf_status {
-    set_part(collection, object, 2, || xyz.slice(3, "xyz").map(Vec::from))
+    set_part(collection, object, Aspect::SCALE, || xyz.slice(3, "xyz").map(Vec::from))
 }
 
 /// The world matrix, computed from its ancestors now. For many objects, use pf_collection_world.

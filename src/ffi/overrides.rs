@@ -7,7 +7,7 @@ use super::prefab::pf_prefab;
 use super::report::{pf_attribute, pf_report};
 use super::status::{call, pf_status};
 use crate::base::{Attribute, Result, fail};
-use crate::prefab::overrides;
+use crate::edit::overrides;
 
 pub(super) fn attribute_of(tag: pf_attribute) -> Result<Attribute> {
     use Attribute::{Added, Field, Name, Parent, Position, Removed, Rotation, Scale, Translation, Visible};

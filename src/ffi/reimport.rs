@@ -10,7 +10,7 @@ use super::report::pf_report;
 use super::status::{call, pf_status};
 use super::value::pf_asset;
 use crate::base::fail;
-use crate::import::{KnownPart, Origin};
+use crate::model::{KnownPart, ModelOrigin};
 use crate::project::ReimportOptions;
 
 /// Says that the node, mesh, skin or clip with UUID `id` in the prefab is the one at `index` in the new document.
@@ -80,7 +80,7 @@ pub extern "C" fn pf_prefab_source(
 ) -> pf_status {
     call(|| {
         required(prefab, "prefab")?.inside.collection.entry(|entry| {
-            let source = entry.prefab.as_ref().and_then(|prefab| Origin::source_of(&prefab.head)?.to_str());
+            let source = entry.prefab.as_ref().and_then(|prefab| ModelOrigin::source_of(&prefab.head)?.to_str());
             text.text(capacity, length, source.unwrap_or_default())
         })
     })

@@ -7,8 +7,8 @@ use super::cache::pf_cache;
 use super::common::pf_uuid;
 use super::status::{call, pf_status};
 use crate::base::fail;
+use crate::edit::Row;
 use crate::identity::Link;
-use crate::prefab::Row;
 
 /// Where a thing comes from, one level down. All zeros for a scene's own things; a prefab's own link to themselves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

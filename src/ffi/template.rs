@@ -8,7 +8,7 @@ use super::document::PF_NO_INDEX;
 use super::prefab::pf_prefab;
 use super::report::pf_report;
 use super::status::{c_string, call, free, pf_status};
-use crate::collection::Template;
+use crate::collection::{MemberIndex, TableIndex, Template};
 use crate::identity::derive;
 use crate::project::Snapshot;
 use crate::schema::Type;
@@ -32,16 +32,16 @@ struct Column {
 }
 
 impl Column {
-    fn new(template: &Template, index: usize, ty: &Type) -> Self {
-        let (part, members) = (&template.parts[index], &template.shape.members);
-        let mut storage = vec![0u8; part.bytes.len() + ty.align];
+    fn new(template: &Template, index: TableIndex, ty: &Type) -> Self {
+        let (table, members) = (&template.tables[index], &template.shape.members);
+        let mut storage = vec![0u8; table.bytes.len() + ty.align];
         let start = storage.as_ptr().addr().wrapping_neg() % ty.align.max(1);
-        storage[start..][..part.bytes.len()].copy_from_slice(&part.bytes);
-        let owner = |at: &u32| if members[*at as usize].tag.is_some() { members[*at as usize].parent } else { *at };
+        storage[start..][..table.bytes.len()].copy_from_slice(&table.bytes);
+        let owner = |at: &MemberIndex| if members[*at].tag.is_some() { members[*at].parent } else { *at }.raw();
         let mut indirect_references = Vec::new();
-        for (member, leaf) in template.deep.iter().map(|(at, leaf)| (&members[*at as usize], *leaf)) {
-            if member.part == Some(index as u32) {
-                let row = member.row as usize * part.stride;
+        for (member, leaf) in template.unshared_leaves.iter().map(|(at, leaf)| (&members[*at], *leaf)) {
+            if member.table == Some(index) {
+                let row = table.span(member.row).start;
                 indirect_references.extend(ty.leaves[leaf].range.clone().step_by(8).map(|offset| row + offset));
             }
         }
@@ -49,8 +49,8 @@ impl Column {
             type_name: c_string(ty.name()),
             storage,
             start,
-            owners: part.members.iter().map(owner).collect(),
-            references: part.references.iter().map(|(offset, _)| *offset).collect(),
+            owners: table.members.iter().map(owner).collect(),
+            references: table.references.iter().map(|(offset, _)| *offset).collect(),
             indirect_references,
         }
     }
@@ -111,8 +111,8 @@ pub extern "C" fn pf_template_create(
         let (snapshot, warnings) = prefab.inside.collection.snapshot()?;
         let Snapshot { schema, template } = &snapshot;
         let names = template.names.iter().map(|name| c_string(name)).collect();
-        let parts = template.parts.iter().enumerate();
-        let columns = parts.map(|(index, part)| Column::new(template, index, &schema.types()[part.ty])).collect();
+        let tables = template.tables.iter_enumerated();
+        let columns = tables.map(|(index, table)| Column::new(template, index, &schema.types()[table.ty])).collect();
         place.write(owned(pf_template { snapshot, names, columns }));
         report.report(warnings);
         Ok(())
@@ -140,9 +140,9 @@ pub extern "C" fn pf_template_members(
             room.push(|| pf_template_member {
                 id: member.uuid.into(),
                 name: Text::lend(&flat.names[index]),
-                parent: if index == 0 { PF_NO_INDEX } else { member.parent },
-                column: member.part.unwrap_or(PF_NO_INDEX),
-                row: member.row,
+                parent: if index == 0 { PF_NO_INDEX } else { member.parent.raw() },
+                column: member.table.map_or(PF_NO_INDEX, TableIndex::raw),
+                row: member.row.raw(),
                 reserved: 0,
             });
         }
@@ -162,11 +162,11 @@ pub extern "C" fn pf_template_columns(
 ) -> pf_status {
     call(|| {
         let (flat, mut room) = (required(flat, "flat")?, columns.items(item_size, capacity, "columns")?);
-        for (column, part) in flat.columns.iter().zip(&flat.snapshot.template.parts) {
+        for (column, table) in flat.columns.iter().zip(&flat.snapshot.template.tables) {
             room.push(|| pf_template_column {
                 type_name: Text::lend(&column.type_name),
                 data: In::lend(&column.storage[column.start..]).untyped(),
-                size: part.stride,
+                size: table.stride,
                 count: column.owners.len(),
                 owners: In::lend(&column.owners),
                 references: In::lend(&column.references),

@@ -131,7 +131,7 @@ pub extern "C" fn pf_types_at(types: Option<&pf_types>, index: usize, mut info: 
     call(|| {
         let types = required(types, "types")?;
         let schema = types.types.schema();
-        let Some(ty) = schema.types().get(index) else {
+        let Some(ty) = schema.types().raw.get(index) else {
             fail!(NotFound, "there are {} types, so none at index {index}", schema.types().len());
         };
         info.fill(types.lender.info(ty), "info")

@@ -75,7 +75,7 @@ pub extern "C" fn pf_view_components(
     call(|| {
         let View { collection, ty, .. } = &required(view, "view")?.view;
         collection.read(|_, collection| {
-            components.list(capacity, count, collection.viewed(*ty).map(|(loc, _)| collection.handle(loc)))
+            components.list(capacity, count, collection.viewed(*ty).map(|loc| collection.handle(loc)))
         })
     })
 }
@@ -92,7 +92,7 @@ pub extern "C" fn pf_view_objects(
         let View { collection, ty, .. } = &required(view, "view")?.view;
         collection.read(|_, collection| {
             let object = |loc| collection.is_component(loc).then(|| collection.parent(loc)).flatten().unwrap_or(loc);
-            objects.list(capacity, count, collection.viewed(*ty).map(|(loc, _)| collection.handle(object(loc))))
+            objects.list(capacity, count, collection.viewed(*ty).map(|loc| collection.handle(object(loc))))
         })
     })
 }

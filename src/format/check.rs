@@ -7,6 +7,7 @@ use uuid::Uuid;
 
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile};
+use crate::base::loops::find_loops;
 use crate::base::{Error, ErrorKind};
 use crate::identity::Id;
 use crate::layer::{Anchor, Record, Records};
@@ -132,25 +133,17 @@ fn pins(records: &Records, places: &Places) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Climbs from each thing until it meets an earlier climb, so every thing is passed once.
 fn loops(records: &Records, places: &Places) -> Result<(), Fault> {
     let parents: HashMap<Uuid, Uuid> =
         own_things(records).filter_map(|(id, record)| Some((id.owner, record.parent_id()?.owner))).collect();
-    let mut climbs = HashMap::with_capacity(parents.len());
-    for (climb, (start, _)) in own_things(records).enumerate() {
-        let mut at = start.owner;
-        while let Some(parent) = parents.get(&at) {
-            match climbs.insert(at, climb) {
-                None => at = *parent,
-                Some(earlier) if earlier != climb => break,
-                Some(_) => {
-                    let error = Error::new(ErrorKind::Cycle, format!("the parents of {at} form a loop"));
-                    return Err(Fault::new(format_args!("{}/parent", places[&Id::own(at)]), error));
-                }
-            }
+    let children = own_things(records).filter(|(_, record)| record.parent.is_some()).map(|(id, _)| id.owner);
+    match find_loops(children, |uuid| parents.get(&uuid).copied()).first() {
+        Some(ring) => {
+            let error = Error::new(ErrorKind::Cycle, format!("the parents of {} form a loop", ring[0]));
+            Err(Fault::new(format_args!("{}/parent", places[&Id::own(ring[0])]), error))
         }
+        None => Ok(()),
     }
-    Ok(())
 }
 
 fn root(root: Id, records: &Records, places: &Places) -> Result<(), Fault> {

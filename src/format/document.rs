@@ -40,7 +40,7 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "Unique::is_empty")]
     pub types: Unique<Str, OneLine<TypeEntry>>,
     #[serde(default)]
-    pub objects: Vec<Entry>,
+    pub objects: Vec<RecordEntry>,
     #[serde(default, skip_serializing_if = "Unique::is_empty")]
     pub reverts: Unique<Uuid, Vec<Spelled<Attr>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,7 +111,7 @@ pub struct StepEntry {
 /// One record, with those that are filed under it.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(remote = "Self", deny_unknown_fields, default)]
-pub struct Entry {
+pub struct RecordEntry {
     /// An own thing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<Uuid>,
@@ -148,35 +148,35 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Unique::is_empty")]
     pub fields: Unique<Spelled<FieldKey>, OneLine<Value>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub components: Vec<Entry>,
+    pub components: Vec<RecordEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub overrides: Vec<Entry>,
+    pub overrides: Vec<RecordEntry>,
     #[serde(skip_serializing_if = "Unique::is_empty")]
     pub pins: Unique<Uuid, Uuid>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<StepEntry>,
 }
 
-impl Serialize for Entry {
+impl Serialize for RecordEntry {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        Entry::serialize(self, out)
+        RecordEntry::serialize(self, out)
     }
 }
 
 /// Refuses a nameless entry at once, so that a long list of empty ones cannot fill the memory.
-impl<'de> Deserialize<'de> for Entry {
+impl<'de> Deserialize<'de> for RecordEntry {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         struct Visitor;
 
         impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Entry;
+            type Value = RecordEntry;
 
             fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
                 out.write_str("the entry of an object or component")
             }
 
-            fn visit_map<A: MapAccess<'de>>(self, input: A) -> Result<Entry, A::Error> {
-                let entry = Entry::deserialize(MapAccessDeserializer::new(input))?;
+            fn visit_map<A: MapAccess<'de>>(self, input: A) -> Result<RecordEntry, A::Error> {
+                let entry = RecordEntry::deserialize(MapAccessDeserializer::new(input))?;
                 match (&entry.id, &entry.member, &entry.target) {
                     (Some(_), None, None) | (None, Some(_), None) | (None, None, Some(_)) => Ok(entry),
                     _ => Err(de::Error::custom("an entry needs exactly one of `id`, `member` and `target`")),

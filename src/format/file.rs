@@ -1,7 +1,5 @@
 //! Writing a file without destroying one of another kind, as a mistyped path would.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use super::is_pack;
@@ -22,12 +20,8 @@ fn kind_of(bytes: &[u8]) -> Option<&'static str> {
 
 /// Writes atomically.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut start = Vec::new();
     // A file that cannot be read is left for the write to complain about.
-    if path.is_file() {
-        _ = File::open(path).and_then(|file| file.take(START as u64).read_to_end(&mut start));
-    }
-    match (kind_of(&start), kind_of(bytes)) {
+    match (kind_of(&files::read_start(path, START)), kind_of(bytes)) {
         (Some(old), Some(new)) if old != new => fail!(Conflict, "{path:?} is {old}, which saving {new} would destroy"),
         _ => files::write_atomically(path, bytes),
     }

@@ -33,7 +33,7 @@ pub fn read<T: DeserializeOwned>(source: &str, limits: &Limits) -> Result<T> {
     });
     parsed.or_else(|error| {
         check_conflicts(source)?;
-        check_origin(source)?;
+        check_signature(source)?;
         Err(error)
     })
 }
@@ -55,17 +55,17 @@ fn check_conflicts(source: &str) -> Result<()> {
 }
 
 /// Refuses what another program or a later version wrote, whose keys are not worth complaining about.
-fn check_origin(source: &str) -> Result<()> {
+fn check_signature(source: &str) -> Result<()> {
     #[derive(Deserialize)]
-    struct Origin {
+    struct Signature {
         prefabric: Option<serde_json::Value>,
         format: Option<serde_json::Value>,
         asset: Option<IgnoredAny>,
     }
 
-    let Ok(origin) = serde_json::from_str::<Origin>(source) else { return Ok(()) };
-    match (origin.prefabric, origin.format.and_then(|format| format.as_u64())) {
-        (None, _) if origin.asset.is_some() => fail!(Damaged, "line 1: {GLTF}"),
+    let Ok(signature) = serde_json::from_str::<Signature>(source) else { return Ok(()) };
+    match (signature.prefabric, signature.format.and_then(|format| format.as_u64())) {
+        (None, _) if signature.asset.is_some() => fail!(Damaged, "line 1: {GLTF}"),
         (None, _) => fail!(Damaged, "line 1: {FOREIGN}: it has no \"prefabric\" key"),
         (Some(role), _) if role == "types" => {
             fail!(Damaged, "line 1: it is a types file, not a scene, prefab or save game")

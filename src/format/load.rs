@@ -7,11 +7,11 @@ use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::check::{self, Places};
-use super::document::{Document, Entry, Heading, Role, Uids};
+use super::document::{Document, Heading, RecordEntry, Role, Uids};
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use crate::base::{Result, Str};
-use crate::identity::{Id, IdMap, Step};
+use crate::identity::{Id, IdMap, IdStep};
 use crate::layer::{Anchor, Instance, Position, Record};
 use crate::schema::TypeTag;
 
@@ -105,7 +105,7 @@ struct Loader {
 
 impl Loader {
     /// Recurses twice at most: into an instance's overrides, and into an object's components.
-    fn add(&mut self, id: Id, mut entry: Entry, place: Place, object: Option<Id>) -> Result<(), Fault> {
+    fn add(&mut self, id: Id, mut entry: RecordEntry, place: Place, object: Option<Id>) -> Result<(), Fault> {
         if self.places.insert(id, place).is_some() {
             return Err(place.fault(check::id_key(entry.id.is_some(), place), format!("duplicate ID {id}")));
         }
@@ -144,7 +144,7 @@ impl Loader {
         Ok(())
     }
 
-    fn record(&mut self, id: Id, mut entry: Entry, place: Place) -> Result<Record, Fault> {
+    fn record(&mut self, id: Id, mut entry: RecordEntry, place: Place) -> Result<Record, Fault> {
         let position = (entry.order.is_some() || entry.after.is_some()).then(|| Position {
             anchor: entry.after.take().map_or(Anchor::End, |anchor| anchor.0),
             rank: entry.order.take().map_or(0.0, |rank| rank.0),
@@ -180,7 +180,7 @@ impl Loader {
     }
 }
 
-fn instance(id: Id, entry: &mut Entry, place: Place) -> Result<Option<Arc<Instance>>, Fault> {
+fn instance(id: Id, entry: &mut RecordEntry, place: Place) -> Result<Option<Arc<Instance>>, Fault> {
     let (pins, steps) = (take(&mut entry.pins).0, take(&mut entry.steps));
     let Some(prefab) = entry.prefab.take() else {
         if pins.is_empty() && steps.is_empty() {
@@ -201,9 +201,9 @@ fn instance(id: Id, entry: &mut Entry, place: Place) -> Result<Option<Arc<Instan
         uuids.try_for_each(|uuid| check::uuid(format_args!("{place}/steps/{index}"), *uuid))?;
     }
     let steps = if steps.is_empty() {
-        vec![Step { seed: Some(id.owner), pins }]
+        vec![IdStep { seed: Some(id.owner), pins }]
     } else {
-        steps.into_iter().map(|step| Step { seed: step.seed, pins: step.pins.0 }).collect()
+        steps.into_iter().map(|step| IdStep { seed: step.seed, pins: step.pins.0 }).collect()
     };
     Ok(Some(Arc::new(Instance { prefab: prefab.0, ids: IdMap::new(id.owner, steps) })))
 }

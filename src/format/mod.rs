@@ -1,13 +1,13 @@
 //! Layers and types as text and binary.
 
 mod binary;
-mod census;
 mod check;
 mod document;
 mod fault;
 mod file;
 mod json;
 mod load;
+mod object_count;
 mod pack;
 mod scalars;
 mod store;
@@ -81,7 +81,7 @@ pub struct SavedUids {
 
 /// Reads either form. An error gives the cause and, for text, the line.
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<LayerFile> {
-    census::check(bytes, limits)?;
+    object_count::check(bytes, limits)?;
     parse::<Document, _>(bytes, limits, load::layer)
 }
 

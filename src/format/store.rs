@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use uuid::Uuid;
 
-use super::document::{Document, Entry, Role, StepEntry, TypeEntry, Uids};
+use super::document::{Document, RecordEntry, Role, StepEntry, TypeEntry, Uids};
 use super::scalars::{Rank, Spelled, Vector, Version};
 use super::strict::{InPlace, Unique};
 use super::{Head, LayerFile, SaveHead};
@@ -65,7 +65,7 @@ fn labels(records: &Records) -> Labels<'_> {
         .collect()
 }
 
-fn entries(records: &Records, labels: &Labels) -> Vec<Entry> {
+fn entries(records: &Records, labels: &Labels) -> Vec<RecordEntry> {
     let is_filed_in_instance = |id: Id| {
         id.is_member() && records.get(&Id::own(id.owner)).is_some_and(|owner| owner.own && owner.instance.is_some())
     };
@@ -74,7 +74,7 @@ fn entries(records: &Records, labels: &Labels) -> Vec<Entry> {
         Some(record) => record.ty.is_none() && *record != Record::default(),
         None => is_filed_in_instance(id),
     };
-    let mut components = BTreeMap::<Id, Vec<Entry>>::new();
+    let mut components = BTreeMap::<Id, Vec<RecordEntry>>::new();
     let mut outer = BTreeMap::<Id, Option<&Record>>::new();
     for (id, record) in records {
         match record.parent_id().filter(|object| record.own && record.ty.is_some() && holds_components(*object)) {
@@ -88,23 +88,23 @@ fn entries(records: &Records, labels: &Labels) -> Vec<Entry> {
             None => _ = outer.insert(*id, Some(record)),
         }
     }
-    let mut objects = Vec::<Entry>::new();
+    let mut objects = Vec::<RecordEntry>::new();
     for (id, record) in outer {
         let mut entry = entry(id, record.unwrap_or(&Record::default()), labels);
         entry.components = components.remove(&id).unwrap_or_default();
         // IDs sort by owner, the owner first, so the instance is the last entry.
         match objects.last_mut().filter(|_| is_filed_in_instance(id)) {
-            Some(instance) => instance.overrides.push(Entry { target: None, member: Some(id.member), ..entry }),
+            Some(instance) => instance.overrides.push(RecordEntry { target: None, member: Some(id.member), ..entry }),
             None => objects.push(entry),
         }
     }
     objects
 }
 
-fn entry(id: Id, record: &Record, labels: &Labels) -> Entry {
+fn entry(id: Id, record: &Record, labels: &Labels) -> RecordEntry {
     let fields = record.fields.iter().map(|(key, value)| (Spelled(key.clone()), OneLine(value.clone())));
     let (pins, steps) = record.instance.as_ref().map(|instance| id_map(id.owner, &instance.ids)).unwrap_or_default();
-    Entry {
+    RecordEntry {
         id: record.own.then_some(id.owner),
         member: None,
         target: (!record.own).then_some(Spelled(id)),

@@ -7,10 +7,10 @@ use uuid::Uuid;
 
 use super::{ByUuid, Flat, Game, Save, Shelved, is_same_type, pinned};
 use crate::base::{Result, Str};
+use crate::edit::{Editor, saved_records};
 use crate::format::Reverts;
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Record, Slot, identified};
-use crate::prefab::{Editor, saved_records};
+use crate::layer::{Attr, FieldKey, Record, Unit, identified};
 use crate::schema::Value;
 
 impl Game {
@@ -118,8 +118,8 @@ impl Game {
         for attr in now.attrs() {
             match &attr {
                 // The level's insertion may since have moved into a prefab, so the save edits it as an inherited one.
-                Attr::Field(key @ FieldKey { slot: Slot::Added(element), path }) if before.has(&attr) => {
-                    let edit = FieldKey::new(path, Slot::Element(*element));
+                Attr::Field(key @ FieldKey { unit: Unit::Added(element), path }) if before.has(&attr) => {
+                    let edit = FieldKey::new(path, Unit::Element(*element));
                     if !now.agrees(before, &attr) || was_set(&Attr::Field(edit.clone())) {
                         change.fields.put(edit, now.fields.get(key).cloned());
                     }
@@ -134,14 +134,14 @@ impl Game {
                 reverted.insert(attr);
                 continue;
             };
-            let sibling = |slot| FieldKey::new(&key.path, slot);
-            match &key.slot {
+            let sibling = |unit| FieldKey::new(&key.path, unit);
+            match &key.unit {
                 // An insertion that the game has moved into a prefab is only reverted: the element is still there.
-                Slot::Added(element) if inherits_element(editor, id, &key.path, *element) == Some(false) => {
-                    change.fields.put(sibling(Slot::Removed(*element)), Some(Value::Bool(true)));
+                Unit::Added(element) if inherits_element(editor, id, &key.path, *element) == Some(false) => {
+                    change.fields.put(sibling(Unit::Removed(*element)), Some(Value::Bool(true)));
                 }
-                Slot::After(element) if change.fields.get(&sibling(Slot::Removed(*element))).is_some() => {}
-                Slot::Entry(name) if inherits_entry(editor, id, &key.path, name) == Some(false) => {
+                Unit::After(element) if change.fields.get(&sibling(Unit::Removed(*element))).is_some() => {}
+                Unit::Entry(name) if inherits_entry(editor, id, &key.path, name) == Some(false) => {
                     change.fields.put(key.clone(), Some(Value::Null));
                 }
                 _ => _ = reverted.insert(attr),

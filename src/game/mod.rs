@@ -13,10 +13,10 @@ use uuid::Uuid;
 
 use crate::base::{Entry, Report};
 use crate::collection::Collection;
+use crate::edit::saved_records;
 use crate::format::Reverts;
 use crate::identity::{Id, derive};
 use crate::layer::{Record, Records};
-use crate::prefab::saved_records;
 use crate::schema::Schema;
 
 /// Records under the UUID of their thing. Their parents and references are bare UUIDs too.

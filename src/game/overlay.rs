@@ -4,11 +4,12 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::{ByUuid, Flat, Shelved, is_same_type, pinned, uuid_of};
+use crate::base::loops::find_loops;
 use crate::base::{Attribute, Entry, EntryKind, Result, fail};
 use crate::collection::Library;
 use crate::format::Reverts;
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Record, Records, Slot};
+use crate::layer::{Attr, FieldKey, Record, Records, Unit};
 
 pub(super) struct Overlay<'a> {
     level: &'a Flat,
@@ -63,7 +64,7 @@ impl<'a> Overlay<'a> {
         {
             let template =
                 templates.entry(instance.prefab.clone()).or_insert_with(|| library.template(&instance.prefab));
-            let members = template.iter().flat_map(|template| &template.shape.members[1..]);
+            let members = template.iter().flat_map(|template| &template.shape.members.raw[1..]);
             let ids = members.map(|member| (instance.ids.map(owner, member.uuid), Id::member(owner, member.uuid)));
             self.found.extend(ids.filter(|(uuid, _)| named.contains(uuid)));
         }
@@ -113,24 +114,15 @@ impl<'a> Overlay<'a> {
     /// The game put A under B, and a patch has put B under A. Undoing one move may close another loop.
     fn shelve_loops(&mut self, reverts: &Reverts) -> Result<()> {
         let mut starts: Vec<Uuid> = self.save.records.keys().chain(reverts.keys()).copied().collect();
-        let mut grounded = HashSet::new();
-        while let Some(start) = starts.pop() {
-            let (mut climb, mut seen, mut at) = (Vec::new(), HashSet::new(), Some(start));
-            while let Some(uuid) =
-                at.filter(|uuid| self.is_own(*uuid) && !grounded.contains(uuid) && seen.insert(*uuid))
-            {
-                climb.push(uuid);
-                at = self.merged[&uuid].parent_id().map(|parent| self.id(parent.owner).owner);
+        while !starts.is_empty() {
+            let parent = |uuid| Some(self.id(self.merged.get(&uuid).filter(|it| it.own)?.parent_id()?.owner).owner);
+            for ring in find_loops(std::mem::take(&mut starts).into_iter().rev(), parent) {
+                let Some(moved) = ring.iter().copied().find(|uuid| self.moved_to(*uuid).is_some()) else {
+                    fail!(Cycle, "the parents of {} form a loop", ring[0]);
+                };
+                self.shelve_move(moved, "that parent would form a loop");
+                starts.push(moved);
             }
-            let Some(first) = climb.iter().position(|uuid| Some(*uuid) == at) else {
-                grounded.extend(climb);
-                continue;
-            };
-            let Some(moved) = climb[first..].iter().copied().find(|uuid| self.moved_to(*uuid).is_some()) else {
-                fail!(Cycle, "the parents of {} form a loop", climb[first]);
-            };
-            self.shelve_move(moved, "that parent would form a loop");
-            starts.extend([start, moved]);
         }
         Ok(())
     }
@@ -161,8 +153,8 @@ impl<'a> Overlay<'a> {
 fn lay(record: &mut Record, saved: &Record) {
     Attr::PLAIN.iter().filter(|attr| saved.has(attr)).for_each(|attr| record.copy(saved, attr));
     for (key, value) in saved.fields.iter() {
-        let insertion = match key.slot {
-            Slot::Element(element) => Some(FieldKey::new(&key.path, Slot::Added(element))),
+        let insertion = match key.unit {
+            Unit::Element(element) => Some(FieldKey::new(&key.path, Unit::Added(element))),
             _ => None,
         };
         let key = insertion.filter(|key| record.fields.get(key).is_some()).unwrap_or_else(|| key.clone());

@@ -4,10 +4,10 @@ use super::difference::inherits_entry;
 use super::overlay::Overlay;
 use super::{Flat, Game, Save};
 use crate::base::Result;
-use crate::collection::{Aspect, Changes};
+use crate::collection::{Aspect, Changes, TouchedTypes};
+use crate::edit::Editor;
 use crate::identity::Id;
-use crate::layer::{Attr, Record, Slot};
-use crate::prefab::Editor;
+use crate::layer::{Attr, Record, Unit};
 use crate::schema::{Schema, Value};
 
 impl Save {
@@ -31,7 +31,7 @@ impl Game {
     /// The prefabs that the save and the level need are loaded, or missing. On failure the game is as it was.
     pub fn load(&mut self, editor: &mut Editor, save: &Save) -> Result<()> {
         self.migrate(editor.schema);
-        editor.collection.check_not_busy(editor.schema, &None)?;
+        editor.collection.check_not_busy(editor.schema, &TouchedTypes::All)?;
         let saved = Flat::new(&save.records, &self.level.records);
         let overlay = Overlay::new(&self.level, saved, &save.reverts, editor.prefabs)?;
         editor.commit(Changes::between(editor.collection, overlay.records()))?;
@@ -40,7 +40,7 @@ impl Game {
         let mut changes = Changes::default();
         for (uuid, saved) in &overlay.save.records {
             for (key, _) in saved.fields.iter().filter(|(_, value)| *value == Value::Null) {
-                if let Slot::Entry(name) = &key.slot
+                if let Unit::Entry(name) = &key.unit
                     && self.level.records.get(uuid).is_some_and(|record| record.fields.get(key).is_some())
                     && inherits_entry(editor, overlay.id(*uuid), &key.path, name) == Some(false)
                 {
@@ -57,13 +57,13 @@ impl Game {
 
 /// Transient fields stay, since they point at what the host must still free.
 fn forget_runtime_writes(editor: &Editor, changes: &mut Changes) {
-    let (collection, mut deltas) = (&*editor.collection, Vec::new());
-    collection.owners().for_each(|root| collection.find_deltas(editor.schema, root.slot, &mut deltas));
-    for delta in &deltas {
-        let Some(loc) = collection.locate_handle(delta.handle) else { continue };
-        for (index, leaf) in editor.schema.types()[delta.ty].stored_leaves() {
-            if delta.live[leaf.range.clone()] != delta.resolved[leaf.range.clone()] {
-                changes.touch(collection.id(loc), Aspect::of_leaf(delta.ty, index));
+    let (collection, mut writes) = (&*editor.collection, Vec::new());
+    collection.owners().for_each(|root| collection.find_runtime_writes(editor.schema, root.slot, &mut writes));
+    for write in &writes {
+        let Some(loc) = collection.locate_handle(write.handle) else { continue };
+        for (index, leaf) in editor.schema.types()[write.ty].stored_leaves() {
+            if write.live[leaf.range.clone()] != write.resolved[leaf.range.clone()] {
+                changes.touch(collection.id(loc), Aspect::of_leaf(write.ty, index));
             }
         }
     }

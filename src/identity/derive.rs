@@ -13,13 +13,13 @@ pub fn derive(instance: Uuid, in_prefab: Uuid) -> Uuid {
 
 /// One level of turning a UUID in a prefab into a UUID outside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct IdStep {
     /// With no seed, a UUID that is not pinned stays as it is.
     pub seed: Option<Uuid>,
     pub pins: BTreeMap<Uuid, Uuid>,
 }
 
-impl Step {
+impl IdStep {
     fn map(&self, uuid: Uuid) -> Uuid {
         self.pins.get(&uuid).copied().unwrap_or_else(|| self.seed.map_or(uuid, |seed| derive(seed, uuid)))
     }
@@ -29,11 +29,11 @@ impl Step {
 /// An instance that outlives the one around it appends that one's steps, and so derives as before.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct IdMap {
-    steps: Vec<Step>,
+    steps: Vec<IdStep>,
 }
 
 impl IdMap {
-    pub fn new(instance: Uuid, steps: Vec<Step>) -> Self {
+    pub fn new(instance: Uuid, steps: Vec<IdStep>) -> Self {
         match &steps[..] {
             [only] if only.seed == Some(instance) && only.pins.is_empty() => Self::default(),
             _ => Self { steps },
@@ -44,8 +44,8 @@ impl IdMap {
         self.steps.is_empty()
     }
 
-    pub fn steps(&self, instance: Uuid) -> Vec<Step> {
-        if self.is_plain() { vec![Step { seed: Some(instance), pins: BTreeMap::new() }] } else { self.steps.clone() }
+    pub fn steps(&self, instance: Uuid) -> Vec<IdStep> {
+        if self.is_plain() { vec![IdStep { seed: Some(instance), pins: BTreeMap::new() }] } else { self.steps.clone() }
     }
 
     pub fn map(&self, instance: Uuid, in_prefab: Uuid) -> Uuid {

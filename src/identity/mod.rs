@@ -6,7 +6,7 @@ mod key;
 mod source;
 mod uid;
 
-pub use derive::{IdMap, Step, derive};
+pub use derive::{IdMap, IdStep, derive};
 pub use id::{Id, Link};
 pub use key::{KeyRules, PrefabKey, PrefabRef};
 pub use source::{UuidSource, note_fork};

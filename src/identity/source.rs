@@ -6,6 +6,8 @@ use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use uuid::{Builder, Uuid};
 
+use crate::base::platform::random;
+
 static FORKS: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
@@ -36,24 +38,21 @@ impl UuidSource {
             None => GENERATOR.with_borrow_mut(|generator| {
                 let forks = FORKS.load(Ordering::Relaxed);
                 generator.take_if(|(seeded_at, _)| *seeded_at != forks);
-                generator.get_or_insert_with(|| (forks, from_the_system())).1.fill_bytes(&mut bytes);
+                generator
+                    .get_or_insert_with(|| (forks, ChaCha12Rng::from_seed(random::seed())))
+                    .1
+                    .fill_bytes(&mut bytes);
             }),
         }
         Builder::from_random_bytes(bytes).into_uuid()
     }
 
     /// Mixes a loaded file into a seeded source, which would otherwise repeat the UUIDs of the run that saved it.
-    pub fn stir(&self, file: &[u8]) {
+    pub fn mix_in(&self, file: &[u8]) {
         if let Some(generator) = &self.seeded {
             let mut generator = generator.lock();
             let digest = Uuid::new_v5(&Uuid::nil(), file).as_u64_pair().1;
             *generator = ChaCha12Rng::seed_from_u64(generator.next_u64() ^ digest);
         }
     }
-}
-
-fn from_the_system() -> ChaCha12Rng {
-    let mut seed = [0; 32];
-    getrandom::fill(&mut seed).expect("the system should provide randomness");
-    ChaCha12Rng::from_seed(seed)
 }

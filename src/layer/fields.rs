@@ -13,11 +13,11 @@ use crate::schema::{Kind, Schema, Segment, Type, TypeTag, Value};
 pub struct FieldKey {
     /// The path of a leaf.
     pub path: Str,
-    pub slot: Slot,
+    pub unit: Unit,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Slot {
+pub enum Unit {
     Whole,
     /// An entry of a bag. Null removes an inherited one.
     Entry(Str),
@@ -30,20 +30,20 @@ pub enum Slot {
     Removed(Uuid),
 }
 
-impl Slot {
+impl Unit {
     /// The kind of its value in a leaf of this kind; `Any` where only the value itself can tell.
     pub fn kind_within<'a>(&self, leaf: Option<&'a Kind>) -> &'a Kind {
         match (self, leaf) {
-            (Slot::Whole, Some(kind)) => kind,
-            (Slot::Added(_) | Slot::Element(_), Some(Kind::List(element) | Kind::Array(element))) => element,
+            (Unit::Whole, Some(kind)) => kind,
+            (Unit::Added(_) | Unit::Element(_), Some(Kind::List(element) | Kind::Array(element))) => element,
             _ => &Kind::Any,
         }
     }
 }
 
 impl FieldKey {
-    pub fn new(path: &Str, slot: Slot) -> Self {
-        Self { path: path.clone(), slot }
+    pub fn new(path: &Str, unit: Unit) -> Self {
+        Self { path: path.clone(), unit }
     }
 
     /// The unit that `path` names, if it is written as the key of an entry of a bag or an element of a list of `ty`.
@@ -53,7 +53,7 @@ impl FieldKey {
         }
         let key: Self = path.parse().ok()?;
         let is_unit = match ty.leaves[ty.leaf(&key.path)?].kind {
-            Kind::Bag => matches!(key.slot, Slot::Entry(_)),
+            Kind::Bag => matches!(key.unit, Unit::Entry(_)),
             Kind::List(_) => key.element().is_some(),
             _ => false,
         };
@@ -61,9 +61,9 @@ impl FieldKey {
     }
 
     pub fn element(&self) -> Option<Uuid> {
-        match self.slot {
-            Slot::Added(id) | Slot::Element(id) | Slot::After(id) | Slot::Removed(id) => Some(id),
-            Slot::Whole | Slot::Entry(_) => None,
+        match self.unit {
+            Unit::Added(id) | Unit::Element(id) | Unit::After(id) | Unit::Removed(id) => Some(id),
+            Unit::Whole | Unit::Entry(_) => None,
         }
     }
 
@@ -81,7 +81,7 @@ impl FieldKey {
 
     /// Whether this is the bag entry that a field path, such as `props.ammo`, leads to.
     fn is_entry_at(&self, path: &str) -> bool {
-        let Slot::Entry(name) = &self.slot else { return false };
+        let Unit::Entry(name) = &self.unit else { return false };
         let (Ok(mut own), Ok(wanted)) = (Segment::parse_all(&self.path), Segment::parse_all(path)) else {
             return false;
         };
@@ -98,13 +98,13 @@ pub fn is_inside(leaf: &str, path: &str) -> bool {
 impl fmt::Display for FieldKey {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.path)?;
-        match &self.slot {
-            Slot::Whole => Ok(()),
-            Slot::Entry(name) => write!(out, ":{name}"),
-            Slot::Added(id) => write!(out, "#{id}:added"),
-            Slot::Element(id) => write!(out, "#{id}"),
-            Slot::After(id) => write!(out, "#{id}:after"),
-            Slot::Removed(id) => write!(out, "#{id}:removed"),
+        match &self.unit {
+            Unit::Whole => Ok(()),
+            Unit::Entry(name) => write!(out, ":{name}"),
+            Unit::Added(id) => write!(out, "#{id}:added"),
+            Unit::Element(id) => write!(out, "#{id}"),
+            Unit::After(id) => write!(out, "#{id}:after"),
+            Unit::Removed(id) => write!(out, "#{id}:removed"),
         }
     }
 }
@@ -114,17 +114,17 @@ impl FromStr for FieldKey {
 
     fn from_str(text: &str) -> Result<Self> {
         let (path, rest) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
-        let slot = match rest.strip_prefix('#').map(|rest| rest.split_once(':').unwrap_or((rest, ""))) {
-            None => rest.strip_prefix(':').map_or(Slot::Whole, |name| Slot::Entry(name.into())),
+        let unit = match rest.strip_prefix('#').map(|rest| rest.split_once(':').unwrap_or((rest, ""))) {
+            None => rest.strip_prefix(':').map_or(Unit::Whole, |name| Unit::Entry(name.into())),
             Some((id, what)) => match (Uuid::try_parse(id), what) {
-                (Ok(id), "") => Slot::Element(id),
-                (Ok(id), "added") => Slot::Added(id),
-                (Ok(id), "after") => Slot::After(id),
-                (Ok(id), "removed") => Slot::Removed(id),
+                (Ok(id), "") => Unit::Element(id),
+                (Ok(id), "added") => Unit::Added(id),
+                (Ok(id), "after") => Unit::After(id),
+                (Ok(id), "removed") => Unit::Removed(id),
                 _ => fail!(InvalidArgument, "{text:?} does not name a list element"),
             },
         };
-        Ok(Self { path: path.into(), slot })
+        Ok(Self { path: path.into(), unit })
     }
 }
 
@@ -183,8 +183,8 @@ impl Fields {
         let mut migrated = Fields::default();
         for (key, value) in self.iter() {
             let (path, kind) = schema.migrate_stored_path(tag, ty, &key.path, &is_set);
-            let kind = key.slot.kind_within(kind.as_ref());
-            migrated.set_aside(FieldKey { path, slot: key.slot.clone() }, schema.migrate_value(Some(tag), kind, value));
+            let kind = key.unit.kind_within(kind.as_ref());
+            migrated.set_aside(FieldKey { path, unit: key.unit.clone() }, schema.migrate_value(Some(tag), kind, value));
         }
         migrated
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
-use super::{FieldKey, Fields, Forced, Slot};
+use super::{FieldKey, Fields, Forced, Unit};
+use crate::base::pairing::{NEW, OLD, Pairing, Ties};
 use crate::schema::{Kind, Leaf, Schema, Value};
 
 type Elements = Vec<(Uuid, Value)>;
@@ -28,15 +29,15 @@ pub fn resolve(schema: &Schema, element: &Kind, base: &Value, entries: &[(FieldK
     let mut anchors = BTreeMap::new();
     // Entries are sorted by slot, so insertions come before the edits, moves and removals that may name them.
     for (key, value) in entries {
-        match key.slot {
-            Slot::Added(id) => order.extend(
+        match key.unit {
+            Unit::Added(id) => order.extend(
                 values.insert(id, Some(value).filter(|value| schema.fits(element, value))).is_none().then_some(id),
             ),
-            Slot::Element(id) if values.contains_key(&id) && schema.fits(element, value) => {
+            Unit::Element(id) if values.contains_key(&id) && schema.fits(element, value) => {
                 _ = values.insert(id, Some(value))
             }
-            Slot::After(id) if values.contains_key(&id) => _ = anchors.insert(id, value.as_uuid()),
-            Slot::Removed(id) if values.contains_key(&id) => _ = values.insert(id, None),
+            Unit::After(id) if values.contains_key(&id) => _ = anchors.insert(id, value.as_uuid()),
+            Unit::Removed(id) if values.contains_key(&id) => _ = values.insert(id, None),
             _ => {}
         }
     }
@@ -79,35 +80,35 @@ pub fn record(
     let current = identified(&fields.resolve(schema, leaf, inherited));
     let mut unwanted: HashMap<Uuid, &Value> = current.iter().map(|(id, value)| (*id, value)).collect();
     let mut entries: BTreeMap<FieldKey, Value> = fields.iter().cloned().collect();
-    let key = |slot| FieldKey::new(&leaf.path, slot);
+    let key = |unit| FieldKey::new(&leaf.path, unit);
 
     for (id, value) in wanted {
-        entries.remove(&key(Slot::Removed(*id)));
+        entries.remove(&key(Unit::Removed(*id)));
         if unwanted.remove(id) != Some(value) || forced.everything || forced.elements.contains(id) {
-            let (slot, other) = (Slot::Element(*id), Slot::Added(*id));
-            let (slot, other) = if base_index.contains_key(id) { (slot, other) } else { (other, slot) };
-            entries.insert(key(slot), value.clone());
+            let (unit, other) = (Unit::Element(*id), Unit::Added(*id));
+            let (unit, other) = if base_index.contains_key(id) { (unit, other) } else { (other, unit) };
+            entries.insert(key(unit), value.clone());
             entries.remove(&key(other));
         }
     }
     for id in unwanted.into_keys() {
         if base_index.contains_key(&id) {
-            entries.insert(key(Slot::Removed(id)), Value::Bool(true));
+            entries.insert(key(Unit::Removed(id)), Value::Bool(true));
         } else {
-            [Slot::Added(id), Slot::Element(id), Slot::After(id)]
+            [Unit::Added(id), Unit::Element(id), Unit::After(id)]
                 .into_iter()
-                .for_each(|slot| _ = entries.remove(&key(slot)));
+                .for_each(|unit| _ = entries.remove(&key(unit)));
         }
     }
     if !forced.moved.is_empty() || !current.iter().map(|(id, _)| id).eq(wanted.iter().map(|(id, _)| id)) {
-        let may_stay = |id: &Uuid| !forced.moved.contains(id) && !entries.contains_key(&key(Slot::After(*id)));
+        let may_stay = |id: &Uuid| !forced.moved.contains(id) && !entries.contains_key(&key(Unit::After(*id)));
         let candidates: Vec<usize> =
             wanted.iter().filter(|(id, _)| may_stay(id)).filter_map(|(id, _)| base_index.get(id).copied()).collect();
         let staying = longest_rising(&candidates);
         let mut previous = Value::Null;
         for (id, _) in wanted {
             if !base_index.get(id).is_some_and(|index| staying.contains(index)) {
-                entries.insert(key(Slot::After(*id)), previous);
+                entries.insert(key(Unit::After(*id)), previous);
             }
             previous = Value::text(id.to_string());
         }
@@ -130,14 +131,14 @@ pub fn longest_rising(numbers: &[usize]) -> HashSet<usize> {
 /// nothing else took it, else a new one.
 pub fn identify(current: &Value, items: &[&Value], mut fresh: impl FnMut() -> Uuid) -> Value {
     let current = identified(current);
-    let mut equal: HashMap<String, Vec<usize>> = HashMap::new();
-    let text = |value: &Value| value.map_references(&mut |reference| Some(reference.id.into())).to_string();
-    current.iter().enumerate().rev().for_each(|(index, (_, value))| equal.entry(text(value)).or_default().push(index));
-    let matched: Vec<Option<usize>> = items.iter().map(|item| equal.get_mut(&text(item))?.pop()).collect();
-    let taken: HashSet<usize> = matched.iter().flatten().copied().collect();
-    let identity = |(index, matched): (usize, &Option<usize>)| {
-        let same_place = Some(index).filter(|index| *index < current.len() && !taken.contains(index));
-        (matched.or(same_place).map_or_else(&mut fresh, |index| current[index].0), items[index].clone())
-    };
-    Value::List(matched.iter().enumerate().map(identity).collect())
+    let mut pairing = Pairing::new([current.len(), items.len()]);
+    pairing.join_by(Ties::InOrder, |side, at| {
+        let value = if side == OLD { &current[at].1 } else { items[at] };
+        Some(value.map_references(&mut |reference| Some(reference.id.into())).to_string())
+    });
+    for at in 0..current.len().min(items.len()) {
+        pairing.join(at, at);
+    }
+    let identity = |at| pairing.partner(NEW, at).map_or_else(&mut fresh, |old| current[old].0);
+    Value::List((0..).map(identity).take(items.len()).zip(items.iter().map(|item| Value::clone(item))).collect())
 }

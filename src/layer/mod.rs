@@ -1,4 +1,11 @@
 //! The stored form. A layer is records keyed by ID: what a scene or prefab says itself, and nothing it inherits.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Record | Some attributes set on an ID. An own record makes a thing exist; any other is an override |
+//! | Attribute | The smallest thing that a record can set: its name, its parent, or one unit of a field |
+//! | Unit | A whole leaf, or one entry of a bag, or one insertion, edit, move or removal in a list |
+//! | Orphan | Part of a record that cannot take effect now. It is kept all the same |
 
 mod fields;
 mod list;
@@ -7,14 +14,14 @@ mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use fields::{FieldKey, Fields, Slot, is_inside};
+pub use fields::{FieldKey, Fields, Unit, is_inside};
 use hashbrown::HashMap;
 pub use list::{identified, identify, longest_rising};
 pub use overlay::{Fault, Forced};
 pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
 use uuid::Uuid;
 
-use crate::base::pool::Pool;
+use crate::base::pool::{Pool, Slot};
 use crate::base::slot_index::SlotIndex;
 use crate::identity::Id;
 
@@ -40,7 +47,7 @@ impl Layer {
         }
     }
 
-    fn slot(&self, uuid: Uuid) -> Option<u32> {
+    fn slot(&self, uuid: Uuid) -> Option<Slot> {
         self.by_uuid.find(uuid, |slot| self.pool[slot].0 == uuid)
     }
 
@@ -118,7 +125,9 @@ impl Layer {
             Box::new(self.pool.remove(slot).1)
         };
         old.visit_targets(|target| {
-            if self.referrers.get_mut(&target.owner).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
+            let Some(ids) = self.referrers.get_mut(&target.owner) else { return };
+            ids.remove(&id);
+            if ids.is_empty() {
                 self.referrers.remove(&target.owner);
             }
         });

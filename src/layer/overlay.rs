@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::{FieldKey, Fields, Slot, list};
+use super::{FieldKey, Fields, Unit, list};
 use crate::base::{EntryKind, Str};
-use crate::schema::{Flaw, Kind, Leaf, Schema, Type, Value};
+use crate::schema::{Flaw, Kind, Leaf, LeafIndex, Schema, Type, Value};
 
 /// The units of a bag or list to record even if their value stays the same.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ impl Fields {
     /// The whole value of the leaf if this layer has one that fits, and otherwise the inherited one.
     pub(super) fn base<'a>(&'a self, schema: &Schema, leaf: &Leaf, inherited: &'a Value) -> &'a Value {
         match self.of_leaf(&leaf.path).first() {
-            Some((key, value)) if key.slot == Slot::Whole && schema.fits(&leaf.kind, value) => value,
+            Some((key, value)) if key.unit == Unit::Whole && schema.fits(&leaf.kind, value) => value,
             _ => inherited,
         }
     }
@@ -35,9 +35,9 @@ impl Fields {
             (Kind::Bag, Value::Map(bag)) if !entries.is_empty() => {
                 let mut bag = Arc::unwrap_or_clone(bag.clone());
                 for (key, value) in entries {
-                    match (&key.slot, value) {
-                        (Slot::Entry(name), Value::Null) => _ = bag.remove(name),
-                        (Slot::Entry(name), Value::Typed(typed)) if schema.fits(&typed.kind, &typed.value) => {
+                    match (&key.unit, value) {
+                        (Unit::Entry(name), Value::Null) => _ = bag.remove(name),
+                        (Unit::Entry(name), Value::Typed(typed)) if schema.fits(&typed.kind, &typed.value) => {
                             bag.insert(name.clone(), value.clone());
                         }
                         _ => {}
@@ -56,7 +56,7 @@ impl Fields {
             (Kind::Bag, Value::Map(wanted)) => {
                 let (base, current) =
                     (self.base(schema, leaf, inherited).clone(), self.resolve(schema, leaf, inherited));
-                let key = |name: &Str| FieldKey::new(&leaf.path, Slot::Entry(name.clone()));
+                let key = |name: &Str| FieldKey::new(&leaf.path, Unit::Entry(name.clone()));
                 for (name, value) in wanted.iter() {
                     if forced.everything || forced.entries.contains(name) || current.get(name) != Some(value) {
                         self.put(key(name), Some(value.clone()));
@@ -72,7 +72,7 @@ impl Fields {
                     self.put(key(name), base.get(name).map(|_| Value::Null));
                 }
             }
-            _ => self.put(FieldKey::new(&leaf.path, Slot::Whole), Some(wanted.clone())),
+            _ => self.put(FieldKey::new(&leaf.path, Unit::Whole), Some(wanted.clone())),
         }
     }
 
@@ -82,7 +82,7 @@ impl Fields {
         &mut self,
         schema: &Schema,
         ty: Option<&Type>,
-        inherited: &dyn Fn(usize) -> Value,
+        inherited: &dyn Fn(LeafIndex) -> Value,
         stronger: &Fields,
     ) {
         for entries in stronger.iter().as_slice().chunk_by(|a, b| a.0.path == b.0.path) {
@@ -97,10 +97,10 @@ impl Fields {
                 entries.iter().filter(|(key, _)| stronger.is_dormant(schema, ty, key, &between)).collect();
             for (key, _) in entries.iter().filter(|entry| !orphans.contains(entry)) {
                 effective = true;
-                match &key.slot {
-                    Slot::Entry(name) => _ = forced.entries.insert(name.clone()),
-                    Slot::Element(id) => _ = forced.elements.insert(*id),
-                    Slot::After(id) => _ = forced.moved.insert(*id),
+                match &key.unit {
+                    Unit::Entry(name) => _ = forced.entries.insert(name.clone()),
+                    Unit::Element(id) => _ = forced.elements.insert(*id),
+                    Unit::After(id) => _ = forced.moved.insert(*id),
                     _ => {}
                 }
             }
@@ -125,19 +125,19 @@ impl Fields {
         let (base, value) = (self.base(schema, leaf, inherited), self.get(key).unwrap_or(&Value::Null));
         let exists = |id| {
             list::identified(base).iter().any(|(known, _)| *known == id)
-                || self.get(&FieldKey::new(&key.path, Slot::Added(id))).is_some()
+                || self.get(&FieldKey::new(&key.path, Unit::Added(id))).is_some()
         };
-        let (kind, value) = match (&key.slot, &leaf.kind, value) {
-            (Slot::Whole, kind, _) => (kind, value),
-            (Slot::Entry(name), Kind::Bag, Value::Null) => {
+        let (kind, value) = match (&key.unit, &leaf.kind, value) {
+            (Unit::Whole, kind, _) => (kind, value),
+            (Unit::Entry(name), Kind::Bag, Value::Null) => {
                 return base.get(name).map_or_else(|| lost("entry"), |_| Ok(Vec::new()));
             }
-            (Slot::Entry(_), Kind::Bag, Value::Typed(typed)) => (&typed.kind, &typed.value),
-            (Slot::Element(id) | Slot::After(id) | Slot::Removed(id), Kind::List(_), _) if !exists(*id) => {
+            (Unit::Entry(_), Kind::Bag, Value::Typed(typed)) => (&typed.kind, &typed.value),
+            (Unit::Element(id) | Unit::After(id) | Unit::Removed(id), Kind::List(_), _) if !exists(*id) => {
                 return lost("element");
             }
-            (Slot::After(_) | Slot::Removed(_), Kind::List(_), _) => return Ok(Vec::new()),
-            (Slot::Added(_) | Slot::Element(_), Kind::List(element), _) => (&**element, value),
+            (Unit::After(_) | Unit::Removed(_), Kind::List(_), _) => return Ok(Vec::new()),
+            (Unit::Added(_) | Unit::Element(_), Kind::List(element), _) => (&**element, value),
             _ => return Err((EntryKind::OrphanBadValue, format!("it does not fit {}", leaf.kind))),
         };
         let notes = schema.inspect(kind, value).map_err(|error| (EntryKind::OrphanBadValue, error.message))?;

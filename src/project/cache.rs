@@ -16,10 +16,10 @@ use super::history::History;
 use super::meshes::Meshes;
 use super::watch::Synced;
 use crate::base::{Limits, Result, fail};
-use crate::collection::{Collection, Env, Footprint, Inside, Library, Numbering, Template, Usage, Use};
+use crate::collection::{Collection, Env, Inside, Library, Numbering, Template, TouchedTypes, Usage, Use};
+use crate::edit::{Prefabs, compile};
 use crate::format::{Form, PrefabHead};
 use crate::identity::{KeyRules, PrefabKey, PrefabRef, UuidSource};
-use crate::prefab::{Prefabs, compile};
 use crate::schema::Schema;
 
 pub struct Cache {
@@ -204,7 +204,7 @@ impl Cache {
     }
 
     pub fn insert(&mut self, mut entry: Entry) -> usize {
-        entry.collection.get_mut().join(&self.usage, self.entries.vacant_key());
+        entry.collection.get_mut().join(&self.usage, self.entries.vacant_key().into());
         if let Some(prefab) = &entry.prefab {
             self.loaded.insert(entry.id, &prefab.head, self.entries.vacant_key());
         }
@@ -239,7 +239,7 @@ impl Cache {
     }
 
     pub(super) fn users(&self, slot: usize) -> Vec<usize> {
-        self.uses_of(slot).into_iter().map(|(user, _)| user).collect()
+        self.uses_of(slot).into_iter().map(|(user, _)| user.index()).collect()
     }
 
     /// These entries and all that depend on them, each after the ones that it uses.
@@ -322,7 +322,7 @@ impl Prefabs for Cache {
         Ok(())
     }
 
-    fn check_dependents(&self, schema: &Schema, prefab: Uuid, footprint: &Footprint) -> Result<()> {
+    fn check_dependents(&self, schema: &Schema, prefab: Uuid, touched_types: &TouchedTypes) -> Result<()> {
         let Some(&slot) = self.loaded.by_id(prefab).filter(|_| self.open_views.load(Ordering::Relaxed) > 0) else {
             return Ok(());
         };
@@ -331,7 +331,7 @@ impl Prefabs for Cache {
             entry
                 .collection
                 .lock()
-                .check_not_busy(schema, footprint)
+                .check_not_busy(schema, touched_types)
                 .map_err(|error| error.within(entry.describe()))?;
         }
         Ok(())

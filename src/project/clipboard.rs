@@ -4,8 +4,8 @@ use super::CollectionRef;
 use super::load::migrated;
 use crate::base::{Report, Result, fail};
 use crate::collection::Handle;
+use crate::edit::{Editor, Fragment};
 use crate::format::{self, Form, Head, LayerFile};
-use crate::prefab::{Editor, Fragment};
 
 impl CollectionRef {
     pub fn copy_text(&self, object: Handle) -> Result<Vec<u8>> {

@@ -6,8 +6,8 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::cache::{Directory, post_order};
-use super::folder::files_below;
 use super::{Cache, CacheRef, CollectionRef};
+use crate::base::platform::walk::files_below;
 use crate::base::{Entry, EntryKind, Report};
 use crate::format::{Head, PrefabHead};
 use crate::identity::PrefabRef;

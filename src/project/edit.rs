@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Cache;
 use super::cache::Entry;
-use super::history::Step;
+use super::history::UndoStep;
 use crate::base::{Result, fail};
 use crate::collection::Changes;
+use crate::edit::Editor;
 use crate::format::PrefabHead;
 use crate::layer::Record;
-use crate::prefab::Editor;
 
 /// What takes back one step of an edit.
 #[derive(Clone)]
@@ -100,7 +100,7 @@ impl Cache {
             if self.is_recording {
                 let records = editor.inverses.drain(..).map(|changes| Inverse::Records { slot, changes });
                 let log = records.chain([Inverse::State { slot, edits }]).collect();
-                self.history.lock().record(Step { name: String::new(), log });
+                self.history.lock().record(UndoStep { name: String::new(), log });
             }
             Ok(value)
         };
@@ -113,13 +113,13 @@ pub struct Edit<'a> {
     pub cache: &'a mut Cache,
     pub(super) log: Vec<Inverse>,
     /// Prefabs whose changes have not yet reached their dependents.
-    pub(super) unpublished: Vec<usize>,
+    pub(super) pending: Vec<usize>,
 }
 
 impl<'a> Edit<'a> {
     /// Runs `edit` and propagates what it changed, or leaves everything as it was. It can be undone.
     pub fn run<T>(cache: &'a mut Cache, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
-        cache.publish_deferred()?;
+        cache.propagate_deferred()?;
         let (value, log) = Edit::attempt(cache, edit)?;
         // Loading a file is not an edit, and is not undone.
         let undoable = log.into_iter().filter_map(|inverse| match inverse {
@@ -128,7 +128,7 @@ impl<'a> Edit<'a> {
             }
             other => Some(other),
         });
-        let step = Step { name: String::new(), log: undoable.collect() };
+        let step = UndoStep { name: String::new(), log: undoable.collect() };
         cache.history.get_mut().record(step);
         Ok(value)
     }
@@ -138,12 +138,12 @@ impl<'a> Edit<'a> {
         cache: &mut Cache,
         edit: impl FnOnce(&mut Edit) -> Result<T>,
     ) -> Result<(T, Vec<Inverse>)> {
-        let mut this = Edit { cache, log: Vec::new(), unpublished: Vec::new() };
-        let result = edit(&mut this).and_then(|value| this.publish().map(|()| value));
+        let mut this = Edit { cache, log: Vec::new(), pending: Vec::new() };
+        let result = edit(&mut this).and_then(|value| this.propagate().map(|()| value));
         if result.is_err() {
             let log = std::mem::take(&mut this.log);
             // What failed to propagate before the edit, in a transaction, may fail to again.
-            this.replay(log).map(|()| _ = this.publish())?;
+            this.replay(log).map(|()| _ = this.propagate())?;
             this.log.clear();
         }
         result.map(|value| (value, this.finish()))
@@ -164,7 +164,7 @@ impl<'a> Edit<'a> {
     }
 
     pub fn on_with_cache<T>(&mut self, slot: usize, edit: impl FnOnce(&Cache, &mut Editor) -> Result<T>) -> Result<T> {
-        self.unpublished.extend(self.cache.entries[slot].prefab.is_some().then_some(slot));
+        self.pending.extend(self.cache.entries[slot].prefab.is_some().then_some(slot));
         let (value, inverses) = self.cache.edit_one(slot, |editor| edit(self.cache, editor))?;
         self.log.extend(inverses.into_iter().map(|changes| Inverse::Records { slot, changes }));
         Ok(value)
@@ -179,7 +179,7 @@ impl<'a> Edit<'a> {
             return Err(error);
         }
         self.log.push(Inverse::Added { slot });
-        self.unpublished.extend(self.cache.entries[slot].prefab.is_some().then_some(slot));
+        self.pending.extend(self.cache.entries[slot].prefab.is_some().then_some(slot));
         Ok(slot)
     }
 
@@ -192,7 +192,7 @@ impl<'a> Edit<'a> {
                 self.cache.loaded.insert(entry.id, &head, slot);
             }
             self.log.push(Inverse::Head { slot, head: std::mem::replace(&mut prefab.head, head) });
-            self.unpublished.extend(users);
+            self.pending.extend(users);
         }
     }
 
@@ -208,7 +208,7 @@ impl<'a> Edit<'a> {
             self.cache.loaded.insert(entry.id, &prefab.head, slot);
         }
         self.log.push(Inverse::Listed { slot, listed: !listed });
-        self.unpublished.extend(users.into_iter().chain([slot]));
+        self.pending.extend(users.into_iter().chain([slot]));
         Ok(())
     }
 
@@ -219,7 +219,7 @@ impl<'a> Edit<'a> {
             // A step may have relied on a change to another collection having propagated, and so may its inverse. A
             // change that is still past a limit is followed by the one that brings it back.
             if previous.replace(inverse.slot()) != Some(inverse.slot()) {
-                _ = self.publish();
+                _ = self.propagate();
             }
             match inverse {
                 Inverse::Records { slot, mut changes } => self.on(slot, |editor| {
@@ -234,8 +234,8 @@ impl<'a> Edit<'a> {
                 Inverse::Listed { slot, listed } => self.set_listed(slot, listed)?,
                 Inverse::State { .. } => {}
                 Inverse::Added { slot } => {
-                    self.unpublished.extend(self.cache.users(slot));
-                    self.unpublished.retain(|other| *other != slot);
+                    self.pending.extend(self.cache.users(slot));
+                    self.pending.retain(|other| *other != slot);
                     self.cache.remove(slot);
                 }
             }

@@ -8,10 +8,10 @@ use super::load::{Parsed, migrated};
 use super::{Cache, CollectionRef};
 use crate::base::{Error, ErrorKind, Report, Result, fail, files};
 use crate::collection::Collection;
+use crate::edit::orphans;
 use crate::format::{self, Form, Head, LayerFile, SaveHead, SavedUids};
 use crate::game::{Game, Save};
 use crate::identity::UidRegistry;
-use crate::prefab::orphans;
 
 /// What a scene has beside its layer while it is played.
 #[derive(Default)]

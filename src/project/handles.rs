@@ -12,9 +12,9 @@ use super::folder::Folder;
 use super::{Cache, Types};
 use crate::base::{self, EntryKind, Limits, Report, Result, fail};
 use crate::collection::{Collection, Run};
+use crate::edit::Editor;
 use crate::identity::{KeyRules, PrefabKey, PrefabRef, UuidSource};
-use crate::prefab::Editor;
-use crate::schema::Schema;
+use crate::schema::{Schema, TypeIndex};
 
 /// Asks the host for a prefab's file, by a UUID (nil if unknown) and a key (absent if unknown).
 pub type Reader = Box<dyn Fn(Uuid, Option<&PrefabKey>) -> Result<Option<Vec<u8>>> + Send + Sync>;
@@ -242,7 +242,7 @@ impl CollectionRef {
                 return Edit::run(cache, |all| all.on_with_cache(slot, edit));
             }
             if needs_deferred(cache) {
-                cache.publish_deferred()?;
+                cache.propagate_deferred()?;
             }
             let waiting = &mut cache.deferred;
             waiting.extend((!waiting.contains(&slot)).then_some(slot));
@@ -271,7 +271,7 @@ impl CollectionRef {
 /// Direct access to the rows of one type, until it is dropped.
 pub struct View {
     pub collection: CollectionRef,
-    pub ty: usize,
+    pub ty: TypeIndex,
     pub stride: usize,
     pub runs: Vec<Run>,
 }

@@ -7,7 +7,7 @@ use crate::identity::PrefabRef;
 
 /// What takes back one call or transaction, in the order that it was done.
 #[derive(Clone, Default)]
-pub struct Step {
+pub struct UndoStep {
     pub name: String,
     pub log: Vec<Inverse>,
 }
@@ -18,10 +18,10 @@ pub struct History {
     cap: usize,
     bytes: usize,
     /// Each with its size, the next to undo last.
-    done: VecDeque<(Step, usize)>,
-    undone: VecDeque<(Step, usize)>,
+    done: VecDeque<(UndoStep, usize)>,
+    undone: VecDeque<(UndoStep, usize)>,
     /// The open transactions, outermost first.
-    pub open: Vec<Step>,
+    pub open: Vec<UndoStep>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl History {
     }
 
     /// Adds what a call did to the open transaction, or else as a step of its own.
-    pub fn record(&mut self, step: Step) {
+    pub fn record(&mut self, step: UndoStep) {
         if let Some(transaction) = self.open.last_mut() {
             transaction.log.extend(step.log);
         } else if !step.log.is_empty() {
@@ -50,17 +50,17 @@ impl History {
         }
     }
 
-    fn stack(&mut self, direction: Direction) -> &mut VecDeque<(Step, usize)> {
+    fn stack(&mut self, direction: Direction) -> &mut VecDeque<(UndoStep, usize)> {
         if direction == Direction::Undo { &mut self.done } else { &mut self.undone }
     }
 
     /// The steps that lie in one direction, the nearest first.
-    pub fn steps(&self, direction: Direction) -> impl ExactSizeIterator<Item = &Step> {
+    pub fn steps(&self, direction: Direction) -> impl ExactSizeIterator<Item = &UndoStep> {
         (if direction == Direction::Undo { &self.done } else { &self.undone }).iter().rev().map(|(step, _)| step)
     }
 
-    pub fn push(&mut self, direction: Direction, step: Step) {
-        let bytes = size_of::<Step>() + step.name.len() + step.log.iter().map(Inverse::weight).sum::<usize>();
+    pub fn push(&mut self, direction: Direction, step: UndoStep) {
+        let bytes = size_of::<UndoStep>() + step.name.len() + step.log.iter().map(Inverse::weight).sum::<usize>();
         self.bytes += bytes;
         self.stack(direction).push_back((step, bytes));
         self.trim();

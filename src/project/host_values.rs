@@ -2,13 +2,13 @@
 
 use crate::base::{Result, fail};
 use crate::schema::heap::{self, Held};
-use crate::schema::{Conversion, Encoder, Kind, Leaf, Revision, Schema, Type, read_handle};
+use crate::schema::{Conversion, Encoder, Kind, Leaf, Revision, Schema, Type, TypeIndex, read_handle};
 
 /// The bytes of one buffer, before and after.
 const LARGEST_BUFFER: usize = 1 << 31;
 
 pub struct HostValues {
-    ty: usize,
+    ty: TypeIndex,
     count: usize,
     rows: Vec<u8>,
     defaults: Vec<u8>,
@@ -69,7 +69,7 @@ impl HostValues {
         Ok(Self { ty: ty.index, count, rows, defaults, archetype, always_modified, _held: held })
     }
 
-    pub fn type_index(&self) -> usize {
+    pub fn type_index(&self) -> TypeIndex {
         self.ty
     }
 
@@ -84,7 +84,7 @@ impl HostValues {
         let mut start = defaults_of(revision.new, new, &mut results.held)?;
         if let Some(archetype) = &self.archetype {
             let is_set = |leaf: &Leaf| !leaf.transient && differs(leaf, archetype, &self.defaults);
-            conversion.carry(self.ty, archetype, &mut start, is_set, |_| {});
+            conversion.convert_row(self.ty, archetype, &mut start, is_set, |_| {});
         }
         let mut rows = Vec::with_capacity(Self::measure(new, self.count)?);
         for index in 0..self.count {
@@ -95,7 +95,7 @@ impl HostValues {
                 false => is_marked || differs(leaf, row, self.archetype.as_ref().unwrap_or(&self.defaults)),
             };
             rows.extend_from_slice(&start);
-            conversion.carry(self.ty, row, &mut rows[at..], is_set, |_| {});
+            conversion.convert_row(self.ty, row, &mut rows[at..], is_set, |_| {});
         }
         results.buffers.push(rows);
         Ok(())

@@ -10,13 +10,13 @@ use super::cache::{Directory, Entry, post_order};
 use super::edit::Edit;
 use super::folder::Listed;
 use super::{Cache, CacheRef, CollectionRef};
-pub(super) use crate::base::version::digest;
+pub(super) use crate::base::platform::version::digest;
 use crate::base::{self, Error, Report, Result, fail, files};
 use crate::collection::Library;
 use crate::format::{self, Form, Head, LayerFile};
 use crate::identity::{PrefabKey, PrefabRef};
-use crate::import::Origin;
 use crate::layer::Records;
+use crate::model::ModelOrigin;
 use crate::schema::Schema;
 
 /// A parsed file, and where it came from.
@@ -60,10 +60,10 @@ impl CacheRef {
             head.key = rules.migrate(&head.key, saved);
             let project = self.read(|cache| cache.folder.path.clone());
             if let Some(folder) = path.as_deref().map(files::folder_of).or(project.as_deref()) {
-                Origin::make_source_absolute(head, folder);
+                ModelOrigin::make_source_absolute(head, folder);
             }
         }
-        self.read(|cache| cache.uuids.stir(bytes));
+        self.read(|cache| cache.uuids.mix_in(bytes));
         Ok(Parsed { file, path, form: format::form_of(bytes), digest: digest(bytes) })
     }
 
@@ -223,7 +223,7 @@ impl Batch {
                 });
             }
         }
-        edit.publish()?;
+        edit.propagate()?;
         listed.into_iter().for_each(|listed| edit.cache.folder.note(listed));
         Ok(slots)
     }

@@ -7,8 +7,8 @@ use parking_lot::Mutex;
 use uuid::Uuid;
 
 use super::Cache;
-use crate::import::components::{Live, MESH};
-use crate::import::{Document, Mesh, UsedMesh};
+use crate::model::components::{Live, MESH};
+use crate::model::{Document, Mesh, UsedMesh};
 use crate::schema::Value;
 
 /// The source and the item of an asset reference.
@@ -109,7 +109,7 @@ impl Cache {
             }
             // Runtime writes are in no record.
             let live = self.schema.find(MESH).into_iter().flat_map(|ty| collection.viewed(ty.index));
-            for mesh in live.filter_map(|(loc, _)| Live::at(&self.schema, &collection, loc, MESH)) {
+            for mesh in live.filter_map(|loc| Live::at(&self.schema, &collection, loc, MESH)) {
                 in_doubt.remove(&mesh.get::<[[u8; 16]; 2]>("asset").map(Uuid::from_bytes));
             }
         }

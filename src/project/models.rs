@@ -8,8 +8,8 @@ use crate::base::{Report, Result};
 use crate::collection::Handle;
 use crate::format::PrefabHead;
 use crate::identity::{Id, PrefabKey};
-use crate::import::{Baseline, ChosenScene, Document, Fingerprint, Gone, Identities, Instantiation, Origin};
 use crate::layer::Record;
+use crate::model::{Baseline, ChosenScene, Document, Fingerprint, Identities, Instantiation, ModelOrigin, Tombstones};
 
 impl CollectionRef {
     /// Makes own objects of a scene, under a new root, which it returns.
@@ -46,13 +46,13 @@ impl CacheRef {
             let ids = Identities::new(document, occurrences, source, || cache.uuids.next());
             let (mut records, meshes) =
                 Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
-            let origin = Origin {
+            let origin = ModelOrigin {
                 source: document.path.as_ref().map(|path| path.to_string_lossy().into_owned()),
                 scene: scene.map(|index| ChosenScene { index, name: occurrences.name.clone() }),
                 fingerprint,
                 ids,
                 imported: Baseline::of(&records),
-                gone: Gone::default(),
+                gone: Tombstones::default(),
             };
             records.insert(Id::own(root), Record::own_object(key.parts().1));
             let head = PrefabHead { key, former_keys: Vec::new(), root, model: Some(origin.to_json()) };

@@ -7,11 +7,11 @@ use super::cache::Entry;
 use super::edit::Edit;
 use super::{Cache, CacheRef, CollectionRef};
 use crate::base::{Attribute, EntryKind, Error, ErrorKind, Report, Result, Transform, fail};
-use crate::collection::{Collection, Handle, Loc};
+use crate::collection::{Collection, Handle, Loc, ROOT, TouchedTypes};
+use crate::edit::{Editor, Handles, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
 use crate::format::PrefabHead;
 use crate::identity::{Link, PrefabKey, PrefabRef};
 use crate::layer::Attr;
-use crate::prefab::{Editor, Handles, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
 
 fn not_a_prefab() -> Error {
     Error::new(ErrorKind::WrongType, "the collection is a scene, not a prefab")
@@ -46,13 +46,13 @@ impl CollectionRef {
             let prefab = PrefabRef { id: edit.cache.uuids.next(), key: key.clone() };
             edit.cache.check_key_is_free(prefab.id, &key, "the new prefab")?;
             let mut creation = edit.on(self.slot(), |editor| {
-                editor.collection.check_not_busy(editor.schema, &None)?;
+                editor.collection.check_not_busy(editor.schema, &TouchedTypes::All)?;
                 editor.plan_creation(editor.collection.object(object)?, &prefab)
             })?;
             let head = PrefabHead { key, former_keys: Vec::new(), root: creation.root, model: None };
             let slot = edit.add(Entry::new(prefab.id, Some(head)), |inside| creation.fill(inside))?;
             edit.cache.entries[slot].note_edit();
-            edit.publish()?;
+            edit.propagate()?;
             Ok((slot, edit.on(self.slot(), |editor| creation.leave_instance(editor))?))
         })
     }
@@ -221,7 +221,7 @@ fn apply_down(
     for (level, link) in chain.iter().enumerate() {
         let plan = edit.on(slot, |editor| {
             let Some(within) = editor.collection.locate_uuid(top) else { return Ok(None) };
-            let root = editor.collection.id(within.at(0));
+            let root = editor.collection.id(within.at(ROOT));
             // A nested root's placement stops in the prefab that nests it, unless it was chosen singly.
             let goes_down = |attr: &Attr| {
                 !attr.places_a_root() || (strict && !matches!(attr, Attr::Parent | Attr::Position | Attr::Removed))
@@ -231,12 +231,12 @@ fn apply_down(
         })?;
         let (Some(mut transfer), Some(&below)) = (plan, edit.cache.loaded.by_id(link.prefab)) else { break };
         items = edit.on(below, |inside| transfer.receive(inside))?;
-        edit.publish()?;
+        edit.propagate()?;
         let (mapped, other): (Report, Report) = edit
             .on(slot, |editor| transfer.finish(editor))?
             .into_iter()
             .partition(|entry| entry.kind == EntryKind::IdMapped);
-        edit.publish()?;
+        edit.propagate()?;
         if level == 0 {
             report = mapped;
         } else {

@@ -13,7 +13,7 @@ use super::{Cache, CacheRef};
 use crate::base::{Entry, Error, Report, Result, fail, files};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
 use crate::identity::PrefabRef;
-use crate::import::Origin;
+use crate::model::ModelOrigin;
 
 impl CacheRef {
     /// The types, the loaded prefabs as they are now, and the listed ones as their files have them.
@@ -31,7 +31,7 @@ impl CacheRef {
                 Some(Parsed { mut file, .. }) => {
                     file.game_version = file.game_version.max(version);
                     if let Head::Prefab(head) = &mut file.head {
-                        Origin::make_source_relative(head, folder.as_deref());
+                        ModelOrigin::make_source_relative(head, folder.as_deref());
                     }
                     prefabs.insert(id, file);
                 }

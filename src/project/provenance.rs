@@ -5,11 +5,11 @@ use uuid::Uuid;
 use super::snapshot::value_at;
 use super::{Cache, CollectionRef};
 use crate::base::{Attribute, Entry, EntryKind, Report, Result, Str, Transform, fail};
-use crate::collection::{Collection, Handle, Loc};
+use crate::collection::{Collection, Handle, Loc, TRANSFORMS, VISIBILITIES};
+use crate::edit::{Prefabs, is_addition, read_field};
 use crate::identity::{Id, Link};
-use crate::layer::{Attr, FieldKey, Fields, Slot, is_inside};
-use crate::prefab::{Prefabs, is_addition, read_part};
-use crate::schema::{Encoder, Kind, Reference, Schema, Segment, TRANSFORM, Target, Type, VISIBLE, Value};
+use crate::layer::{Attr, FieldKey, Fields, Unit, is_inside};
+use crate::schema::{Encoder, Kind, Reference, Schema, Segment, Target, Type, Value};
 
 pub struct Provenance {
     pub is_set_here: bool,
@@ -37,12 +37,12 @@ enum Within {
 }
 
 impl Within {
-    fn is_set_by(&self, slot: &Slot) -> bool {
-        match (self, slot) {
-            (Within::All, _) | (_, Slot::Whole) => true,
-            (Within::Entry(name), Slot::Entry(other)) => name == other,
-            (Within::Element(id), Slot::Added(other) | Slot::Element(other)) => id == other,
-            (Within::Place(id), Slot::After(other)) | (Within::Removal(id), Slot::Removed(other)) => id == other,
+    fn is_set_by(&self, unit: &Unit) -> bool {
+        match (self, unit) {
+            (Within::All, _) | (_, Unit::Whole) => true,
+            (Within::Entry(name), Unit::Entry(other)) => name == other,
+            (Within::Element(id), Unit::Added(other) | Unit::Element(other)) => id == other,
+            (Within::Place(id), Unit::After(other)) | (Within::Removal(id), Unit::Removed(other)) => id == other,
             _ => false,
         }
     }
@@ -64,13 +64,13 @@ impl<'a> Subject<'a> {
         if let Some(key) = FieldKey::of_unit(ty, path) {
             // What this layer removes cannot be read, but can be asked about.
             if collection.record(loc).is_none_or(|record| record.fields.get(&key).is_none()) {
-                read_part(schema, collection, loc, path)?;
+                read_field(schema, collection, loc, path)?;
             }
             return Self::unit(schema, ty, key);
         }
         let target = schema.target(ty, path)?;
         if !target.rest.is_empty() {
-            read_part(schema, collection, loc, path)?;
+            read_field(schema, collection, loc, path)?;
         }
         let within = match (&target.kind, target.leaf, target.rest.first()) {
             (Kind::Bag, _, Some(Segment::Name(name))) => Within::Entry(name.clone()),
@@ -86,15 +86,15 @@ impl<'a> Subject<'a> {
 
     fn unit(schema: &Schema, ty: &'a Type, key: FieldKey) -> Result<Self> {
         let mut target = schema.target(ty, &key.path)?;
-        let within = match key.slot {
-            Slot::Whole => Within::All,
-            Slot::Entry(name) => {
+        let within = match key.unit {
+            Unit::Whole => Within::All,
+            Unit::Entry(name) => {
                 target.rest.push(Segment::Name(name.clone()));
                 Within::Entry(name)
             }
-            Slot::Added(id) | Slot::Element(id) => Within::Element(id),
-            Slot::After(id) => Within::Place(id),
-            Slot::Removed(id) => Within::Removal(id),
+            Unit::Added(id) | Unit::Element(id) => Within::Element(id),
+            Unit::After(id) => Within::Place(id),
+            Unit::Removed(id) => Within::Removal(id),
         };
         Ok(Subject::Field { ty, target, within })
     }
@@ -102,13 +102,13 @@ impl<'a> Subject<'a> {
     fn is_set_in(&self, schema: &Schema, collection: &Collection, loc: Loc) -> bool {
         let Some(record) = collection.record(loc) else { return false };
         match self {
-            Subject::Plain(Attr::Parent) => collection.is_seated(loc) && (record.own || record.parent.is_some()),
-            Subject::Plain(Attr::Position) => collection.is_seated(loc),
+            Subject::Plain(Attr::Parent) => collection.is_placed(loc) && (record.own || record.parent.is_some()),
+            Subject::Plain(Attr::Position) => collection.is_placed(loc),
             Subject::Plain(attr) => record.has(attr),
             Subject::Addition => record.own,
             Subject::Field { ty, target, within } => record.fields.iter().any(|(key, _)| {
                 let is_meant = match target.leaf {
-                    Some(_) => *key.path == *target.path && within.is_set_by(&key.slot),
+                    Some(_) => *key.path == *target.path && within.is_set_by(&key.unit),
                     None => is_inside(&key.path, &target.path),
                 };
                 let takes_effect = |leaf| {
@@ -152,8 +152,8 @@ impl CollectionRef {
             let subject = Subject::new(schema, &collection, loc, attribute, path)?;
             let is_set_here = subject.is_set_in(schema, &collection, loc);
             let (is_listed, is_inherited) = match &subject {
-                Subject::Addition => (is_addition(&collection, loc), loc.index != 0),
-                Subject::Plain(attr) if loc.index == 0 && attr.places_a_root() => {
+                Subject::Addition => (is_addition(&collection, loc), !loc.is_root()),
+                Subject::Plain(attr) if loc.is_root() && attr.places_a_root() => {
                     (false, !matches!(attr, Attr::Parent | Attr::Position))
                 }
                 _ => (collection.instance(loc).is_some(), true),
@@ -176,15 +176,15 @@ impl CollectionRef {
             if let Some(key) = FieldKey::of_unit(ty, path) {
                 return Some(key);
             }
-            let key = |slot| FieldKey { path: target.path.as_str().into(), slot };
-            let is_added = |id| collection.record(loc).is_some_and(|it| it.fields.get(&key(Slot::Added(id))).is_some());
+            let key = |unit| FieldKey { path: target.path.as_str().into(), unit };
+            let is_added = |id| collection.record(loc).is_some_and(|it| it.fields.get(&key(Unit::Added(id))).is_some());
             Some(key(match within {
-                Within::All => Slot::Whole,
-                Within::Entry(name) => Slot::Entry(name),
-                Within::Element(id) if is_added(id) => Slot::Added(id),
-                Within::Element(id) => Slot::Element(id),
-                Within::Place(id) => Slot::After(id),
-                Within::Removal(id) => Slot::Removed(id),
+                Within::All => Unit::Whole,
+                Within::Entry(name) => Unit::Entry(name),
+                Within::Element(id) if is_added(id) => Unit::Added(id),
+                Within::Element(id) => Unit::Element(id),
+                Within::Place(id) => Unit::After(id),
+                Within::Removal(id) => Unit::Removed(id),
             }))
         });
         unit.map_or_else(|| path.into(), |key| key.to_string())
@@ -214,14 +214,14 @@ impl CollectionRef {
         self.read(|schema, collection| {
             let loc = collection.thing(handle)?;
             let template = collection.template(loc);
-            let transform = || bytemuck::pod_read_unaligned::<Transform>(template.row(TRANSFORM, loc.index));
+            let transform = || bytemuck::pod_read_unaligned::<Transform>(template.row(TRANSFORMS, loc.index));
             Ok(match Subject::new(schema, collection, loc, attribute, path)? {
-                Subject::Plain(Attr::Name) => Value::Text(template.names[loc.index as usize].clone()),
-                Subject::Plain(Attr::Visible) => Value::Bool(template.row(VISIBLE, loc.index)[0] != 0),
+                Subject::Plain(Attr::Name) => Value::Text(template.names[loc.index].clone()),
+                Subject::Plain(Attr::Visible) => Value::Bool(template.row(VISIBILITIES, loc.index)[0] != 0),
                 Subject::Plain(Attr::Translation) => Value::from_floats(&transform().translation),
                 Subject::Plain(Attr::Rotation) => Value::from_floats(&transform().rotation),
                 Subject::Plain(Attr::Scale) => Value::from_floats(&transform().scale),
-                Subject::Plain(Attr::Parent) if loc.index == 0 => Value::Null,
+                Subject::Plain(Attr::Parent) if loc.is_root() => Value::Null,
                 Subject::Plain(Attr::Parent) => {
                     let parent = collection.uuid(loc.at(collection.member(loc).parent));
                     Value::Ref(Reference::from(Id::own(parent)).into())

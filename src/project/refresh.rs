@@ -7,15 +7,15 @@ use uuid::Uuid;
 
 use super::cache::{Entry, post_order};
 use super::edit::{Edit, Inverse};
-use super::history::Step;
+use super::history::UndoStep;
 use super::load::{Batch, Parsed, migrated};
 use super::reload::about_file;
 use super::{Cache, CollectionRef};
 use crate::base::{EntryKind, Report, Result, fail};
 use crate::collection::Changes;
+use crate::edit::{Prefabs, saved_records};
 use crate::format::{Head, PrefabHead};
 use crate::identity::PrefabRef;
-use crate::prefab::{Prefabs, saved_records};
 
 /// A new version of a scene or prefab, with the prefabs that it needs and the cache lacks.
 pub(super) struct Incoming {
@@ -80,12 +80,12 @@ impl Incoming {
         if let Head::Prefab(head) = &parsed.file.head {
             edit.take_head(slot, head.clone(), &parsed.describe())?;
         }
-        edit.publish().map_err(|error| parsed.blame(error))?;
+        edit.propagate().map_err(|error| parsed.blame(error))?;
         Ok(needed.report)
     }
 
     /// Notes that the collection now is what the file says.
-    fn settle(&self, cache: &Cache, report: &mut Report) {
+    fn mark_loaded(&self, cache: &Cache, report: &mut Report) {
         let (entry, parsed) = (&cache.entries[self.collection.slot()], self.parsed());
         *entry.digest.lock() = Some(parsed.digest);
         entry.synced.lock().game_version = parsed.file.game_version;
@@ -176,9 +176,9 @@ impl Cache {
             waiting.iter().zip(together.unwrap_or_default()).for_each(|(at, report)| outcomes[*at] = Ok(report));
         }
         for (one, outcome) in incoming.iter().zip(&mut outcomes) {
-            outcome.iter_mut().for_each(|report| one.settle(self, report));
+            outcome.iter_mut().for_each(|report| one.mark_loaded(self, report));
         }
-        self.history.get_mut().record(Step { name: "Reload".into(), log });
+        self.history.get_mut().record(UndoStep { name: "Reload".into(), log });
         self.release_unused_meshes();
         outcomes
     }
@@ -199,7 +199,7 @@ impl Cache {
         !pinned.any(|uuid| collection.layer().own(uuid).is_some())
             && records
                 .iter()
-                .any(|(id, record)| record.own && collection.locate_uuid(id.owner).is_some_and(|loc| loc.index != 0))
+                .any(|(id, record)| record.own && collection.locate_uuid(id.owner).is_some_and(|loc| !loc.is_root()))
     }
 
     fn changes_key(&self, one: &Incoming) -> bool {

@@ -5,7 +5,7 @@ use super::cache::Entry;
 use crate::base::{Report, Result, fail};
 use crate::collection::Changes;
 use crate::format::PrefabHead;
-use crate::import::{Baseline, ChosenScene, Document, Fingerprint, Instantiation, KnownPart, Origin, merge};
+use crate::model::{Baseline, ChosenScene, Document, Fingerprint, Instantiation, KnownPart, ModelOrigin, merge};
 
 #[derive(Clone, Copy, Default)]
 pub struct ReimportOptions<'a> {
@@ -17,9 +17,9 @@ pub struct ReimportOptions<'a> {
 }
 
 impl Entry {
-    pub fn origin(&self) -> Result<(&PrefabHead, Origin)> {
+    pub fn origin(&self) -> Result<(&PrefabHead, ModelOrigin)> {
         let Some(prefab) = &self.prefab else { fail!(WrongType, "the collection is a scene, not a prefab") };
-        Ok((&prefab.head, Origin::of(&prefab.head)?))
+        Ok((&prefab.head, ModelOrigin::of(&prefab.head)?))
     }
 }
 
@@ -35,7 +35,8 @@ impl CollectionRef {
                 let mut inside = entry.collection.lock();
                 inside.locate_uuid(uuid).is_some_and(|loc| inside.id(loc).is_member())
             };
-            let (ids, gone, matches) = old.succeed(entry.id, &fingerprint, occurrences, options.mapping, is_member)?;
+            let (ids, gone, matches) =
+                old.assign_ids(entry.id, &fingerprint, occurrences, options.mapping, is_member)?;
             let (schema, source, root) = (&*cache.schema, entry.id, head.root);
             let (incoming, meshes) =
                 Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
@@ -44,7 +45,7 @@ impl CollectionRef {
             if options.dry_run {
                 return Ok((report, Vec::new()));
             }
-            let origin = Origin {
+            let origin = ModelOrigin {
                 source: document.path.as_ref().map(|path| path.to_string_lossy().into_owned()).or(old.source),
                 scene: scene.map(|index| ChosenScene { index, name: occurrences.name.clone() }),
                 fingerprint,

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::types::World;
 use crate::base::{Report, Result};
-use crate::collection::{Collection, Delta};
-use crate::layer::{Layer, Slot};
-use crate::schema::{Conversion, Kind, Revision, Schema, Tally, Type, TypeTag, Value};
+use crate::collection::{Collection, RuntimeWrite, TouchedTypes};
+use crate::layer::{Layer, Unit};
+use crate::schema::{Conversion, Kind, MigrationReport, Revision, Schema, Type, TypeIndex, TypeTag, Value};
 
 /// The type that a record or member with this tag has after the change, if the change reaches it.
 fn reached<'a>(revision: Revision<'a>, tag: &TypeTag) -> Option<&'a Type> {
@@ -21,19 +21,20 @@ fn is_affected(collection: &Collection, revision: Revision) -> bool {
 }
 
 /// The kind and value that an entry of a layer gives, if the leaf takes such entries.
-fn unit<'a>(ty: Option<&'a Type>, path: &str, slot: &Slot, value: &'a Value) -> Option<(&'a Kind, &'a Value)> {
+fn unit<'a>(ty: Option<&'a Type>, path: &str, slot: &Unit, value: &'a Value) -> Option<(&'a Kind, &'a Value)> {
     let leaf = ty.and_then(|ty| Some(&ty.leaves[ty.leaf(path)?])).filter(|leaf| !leaf.transient)?;
     match (slot, &leaf.kind, value) {
-        (Slot::Whole, kind, _) => Some((kind, value)),
-        (Slot::Entry(_), Kind::Bag, Value::Typed(typed)) => Some((&typed.kind, &typed.value)),
-        (Slot::Added(_) | Slot::Element(_), Kind::List(element), _) => Some((element, value)),
+        (Unit::Whole, kind, _) => Some((kind, value)),
+        (Unit::Entry(_), Kind::Bag, Value::Typed(typed)) => Some((&typed.kind, &typed.value)),
+        (Unit::Added(_) | Unit::Element(_), Kind::List(element), _) => Some((element, value)),
         _ => None,
     }
 }
 
 /// Counts what the change will do to the values that a layer sets.
-fn survey(layer: &Layer, revision: Revision, tally: &mut Tally) {
-    let redefined: Vec<bool> = revision.new.types().iter().map(|ty| revision.redefines(ty)).collect();
+fn survey(layer: &Layer, revision: Revision, migration: &mut MigrationReport) {
+    let redefined: oxc_index::IndexVec<TypeIndex, bool> =
+        revision.new.types().iter().map(|ty| revision.redefines(ty)).collect();
     let mut paths = hashbrown::HashMap::new();
     for (_, record) in layer.iter().filter(|(_, record)| !record.fields.is_empty()) {
         let Some((tag, new)) = record.ty.as_ref().and_then(|tag| Some((tag, reached(revision, tag)?))) else {
@@ -44,47 +45,52 @@ fn survey(layer: &Layer, revision: Revision, tally: &mut Tally) {
             let (path, kind) = &*paths
                 .entry((Arc::as_ptr(tag), &*key.path))
                 .or_insert_with(|| revision.new.migrate_path(tag, new, &key.path));
-            let migrated = revision.new.migrate_value(Some(tag), key.slot.kind_within(kind.as_ref()), value);
-            let (before, after) = (unit(old, &key.path, &key.slot, value), unit(Some(new), path, &key.slot, &migrated));
+            let migrated = revision.new.migrate_value(Some(tag), key.unit.kind_within(kind.as_ref()), value);
+            let (before, after) = (unit(old, &key.path, &key.unit, value), unit(Some(new), path, &key.unit, &migrated));
             if let Some(outcome) = revision.judge(before, after) {
-                tally.add(new.index, &key.path, path, outcome, 1);
+                migration.add(new.index, &key.path, path, outcome, 1);
             }
         }
     }
 }
 
 /// Rewrites runtime writes in the new layouts, to last whatever the layers say afterwards.
-fn convert(deltas: &mut [Delta], revision: Revision, conversion: &mut Conversion) {
+fn convert(writes: &mut [RuntimeWrite], revision: Revision, conversion: &mut Conversion) {
     let mut row = Vec::new();
-    for delta in deltas.iter_mut().filter(|delta| revision.reaches(delta.ty)) {
-        let (Delta { resolved, live, .. }, mut leaves) = (&*delta, smallvec::SmallVec::new());
+    for write in writes.iter_mut().filter(|write| revision.reaches(write.ty)) {
+        let (RuntimeWrite { resolved, live, .. }, mut leaves) = (&*write, smallvec::SmallVec::new());
         row.clear();
-        row.resize(revision.new.types()[delta.ty].size, 0);
-        conversion.carry(
-            delta.ty,
+        row.resize(revision.new.types()[write.ty].size, 0);
+        conversion.convert_row(
+            write.ty,
             live,
             &mut row,
             |leaf| live[leaf.range.clone()] != resolved[leaf.range.clone()],
             |leaf| leaves.push(leaf),
         );
-        delta.resolved.clear();
-        delta.live.clear();
-        delta.live.extend_from_slice(&row);
-        delta.leaves = Some(leaves);
+        write.resolved.clear();
+        write.live.clear();
+        write.live.extend_from_slice(&row);
+        write.leaves = Some(leaves);
     }
 }
 
 impl World {
-    /// Takes the new schema everywhere, or with `dry_run` only reports what that would do. `tally` has the values
+    /// Takes the new schema everywhere, or with `dry_run` only reports what that would do. `migration` has the values
     /// that the caller converts itself.
-    pub(super) fn reinstance(&mut self, new: Arc<Schema>, mut tally: Tally, dry_run: bool) -> Result<Report> {
+    pub(super) fn reinstance(
+        &mut self,
+        new: Arc<Schema>,
+        mut migration: MigrationReport,
+        dry_run: bool,
+    ) -> Result<Report> {
         let old = self.schema.clone();
         let revision = Revision { old: &old, new: &new };
         if revision.changes_nothing() {
             return Ok(Report::new());
         }
         if !dry_run {
-            self.caches.iter_mut().try_for_each(|(_, cache)| cache.publish_deferred())?;
+            self.caches.iter_mut().try_for_each(|(_, cache)| cache.propagate_deferred())?;
         }
         let mut affected = Vec::new();
         for (_, cache) in &self.caches {
@@ -92,8 +98,8 @@ impl World {
             let order = cache.with_dependents(&direct.map(|(slot, _)| slot).collect::<Vec<_>>());
             for entry in order.iter().map(|slot| &cache.entries[*slot]) {
                 let collection = entry.collection.lock();
-                collection.check_not_busy(&old, &None).map_err(|error| error.within(entry.describe()))?;
-                survey(collection.layer(), revision, &mut tally);
+                collection.check_not_busy(&old, &TouchedTypes::All).map_err(|error| error.within(entry.describe()))?;
+                survey(collection.layer(), revision, &mut migration);
             }
             affected.push(order);
         }
@@ -108,17 +114,17 @@ impl World {
             for entry in order.into_iter().map(|slot| &cache.entries[slot]) {
                 let mut collection = entry.collection.lock();
                 if dry_run {
-                    let mut deltas = Vec::new();
-                    collection.owners().for_each(|owner| collection.find_deltas(&old, owner.slot, &mut deltas));
-                    convert(&mut deltas, revision, &mut conversion);
+                    let mut writes = Vec::new();
+                    collection.owners().for_each(|owner| collection.find_runtime_writes(&old, owner.slot, &mut writes));
+                    convert(&mut writes, revision, &mut conversion);
                     continue;
                 }
-                collection.take_schema(&old, cache.env(), |deltas| convert(deltas, revision, &mut conversion));
-                collection.unpublished = Default::default();
+                collection.take_schema(&old, cache.env(), |writes| convert(writes, revision, &mut conversion));
+                collection.pending = Default::default();
                 entry.prefab.iter().for_each(|prefab| prefab.compiled.lock().template = None);
             }
         }
-        conversion.finish(&mut tally);
-        Ok(tally.report(revision))
+        conversion.finish(&mut migration);
+        Ok(migration.report(revision))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Types;
 use super::host_values::{Converted, HostValues};
 use crate::base::{Report, Result, fail};
-use crate::schema::{Conversion, Revision, Schema, Tally, TypeDef};
+use crate::schema::{Conversion, MigrationReport, Revision, Schema, TypeDef, TypeIndex};
 
 /// The numbers are those of the C ABI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Reinstancer {
     old: Arc<Schema>,
     /// `old` with the definitions given so far.
     new: Arc<Schema>,
-    added: BTreeSet<usize>,
+    added: BTreeSet<TypeIndex>,
     defs: Vec<TypeDef>,
     buffers: Vec<HostValues>,
     results: Converted,
@@ -80,14 +80,14 @@ impl Reinstancer {
         let world = self.types.0.read();
         let schema = &world.schema;
         let is_added = |name: &str| schema.find(name).is_some_and(|ty| self.added.contains(&ty.index));
-        let uses = |ty: usize| {
+        let uses = |ty: TypeIndex| {
             let ty = &schema.types()[ty];
             (ty.is_open && !self.added.is_empty()) || ty.tag.uses.keys().chain([ty.name()]).any(|name| is_added(name))
         };
         let mut count = 0;
         for (_, entry) in world.caches.iter().flat_map(|(_, cache)| &cache.entries) {
             for (template, blocks) in entry.collection.lock().templates() {
-                let parts = template.parts.iter().filter(|part| uses(part.ty));
+                let parts = template.tables.iter().filter(|part| uses(part.ty));
                 count += parts.map(|part| part.members.len() * blocks).sum::<usize>();
             }
         }
@@ -152,11 +152,11 @@ impl Reinstancer {
         if let Some(name) = self.stray(&self.defs, revision) {
             return changed(name);
         }
-        let (mut results, mut tally) = (Converted::default(), Tally::default());
+        let (mut results, mut migration) = (Converted::default(), MigrationReport::default());
         let mut conversion = Conversion::new(revision);
         self.buffers.iter().try_for_each(|values| values.convert(revision, &mut conversion, &mut results))?;
-        results.held.extend(conversion.finish(&mut tally));
-        let report = world.reinstance(new.clone(), tally, dry_run)?;
+        results.held.extend(conversion.finish(&mut migration));
+        let report = world.reinstance(new.clone(), migration, dry_run)?;
         if !dry_run {
             (self.new, self.results, self.stage) = (new, results, Stage::Done);
         }

@@ -7,7 +7,7 @@ use super::reload::{about_file, trouble};
 use super::watch::Watch;
 use super::{CacheRef, CollectionRef, ReimportOptions};
 use crate::base::{EntryKind, Limits, Report, Result, fail, files};
-use crate::import::{Document, LoadOptions, Origin};
+use crate::model::{Document, LoadOptions, ModelOrigin};
 
 impl CacheRef {
     pub(super) fn reload_models(&self, watch: &Watch, limits: &Limits, discard: bool) -> Report {
@@ -26,7 +26,7 @@ impl CacheRef {
 
 impl super::cache::Entry {
     fn model_source(&self) -> Option<PathBuf> {
-        Origin::source_of(&self.prefab.as_ref()?.head).map(Into::into)
+        ModelOrigin::source_of(&self.prefab.as_ref()?.head).map(Into::into)
     }
 }
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use hashbrown::HashMap;
 use uuid::Uuid;
 
-use super::folder::{Listed, files_below};
+use super::folder::Listed;
 use super::reload::{about_file, trouble};
 use super::watch::Watch;
 use super::{Cache, CacheRef};
+use crate::base::platform::walk::files_below;
 use crate::base::{EntryKind, Limits, Report};
 
 impl CacheRef {

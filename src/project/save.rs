@@ -8,9 +8,9 @@ use super::folder::Listed;
 use super::load::digest;
 use super::{Cache, CacheRef, CollectionRef};
 use crate::base::{Entry, EntryKind, Error, Report, Result, fail, files};
+use crate::edit::saved_records;
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
-use crate::import::Origin;
-use crate::prefab::saved_records;
+use crate::model::ModelOrigin;
 
 #[derive(Clone, Copy, Default)]
 pub struct SaveOptions {
@@ -36,7 +36,7 @@ impl Cache {
         if let Head::Prefab(head) = &mut head {
             let own = entry.path();
             let folder = path.map(files::folder_of).or(self.folder.path.as_deref());
-            Origin::make_source_relative(head, folder.or(own.as_deref().map(files::folder_of)));
+            ModelOrigin::make_source_relative(head, folder.or(own.as_deref().map(files::folder_of)));
         }
         let game_version = self.key_rules.version.max(entry.synced.lock().game_version);
         (LayerFile { id: entry.id, game_version, head, records: saved_records(&entry.collection.lock()) }, edits)

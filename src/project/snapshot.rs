@@ -6,10 +6,10 @@ use uuid::Uuid;
 
 use super::CollectionRef;
 use crate::base::{Entry, Report, Result, fail};
-use crate::collection::{Numbering, Template};
+use crate::collection::{MemberIndex, Numbering, Template};
+use crate::edit::compile;
 use crate::identity::Id;
-use crate::prefab::compile;
-use crate::schema::{Decoder, Part, Schema, Target, Value};
+use crate::schema::{Decoder, FieldBytes, Schema, Target, Value};
 
 /// Its members are numbered in order, so a reference in its bytes is the index of a member plus one.
 pub struct Snapshot {
@@ -30,7 +30,7 @@ impl CollectionRef {
         if shape.incomplete {
             report.push(Entry::warning("a prefab inside it is missing, so the template lacks that one's members"));
         }
-        for (member, name) in shape.members.iter().zip(&snapshot.template.names).filter(|(it, _)| it.part.is_none()) {
+        for (member, name) in shape.members.iter().zip(&snapshot.template.names).filter(|(it, _)| it.table.is_none()) {
             let warning = Entry::warning(format!("type {name:?} is not registered, so its component has no row"));
             report.push(Entry { id: member.uuid, ..warning });
         }
@@ -41,15 +41,16 @@ impl CollectionRef {
 impl Snapshot {
     /// A field of a member, whose references are UUIDs in the prefab.
     pub fn value(&self, index: u32, path: &str) -> Result<Value> {
+        let index = MemberIndex::from_raw(index);
         let members = &self.template.shape.members;
-        let Some(member) = members.get(index as usize) else {
-            fail!(NotFound, "the template has {} members, so none at index {index}", members.len());
+        let Some(member) = members.get(index) else {
+            fail!(NotFound, "the template has {} members, so none at index {}", members.len(), index.raw());
         };
-        let Some(part) = member.part.map(|part| part as usize) else {
-            fail!(NotFound, "type {:?} is not registered", self.template.names[index as usize]);
+        let Some(part) = member.table else {
+            fail!(NotFound, "type {:?} is not registered", self.template.names[index]);
         };
-        let target = self.schema.target(&self.schema.types()[self.template.parts[part].ty], path)?;
-        let uuid_of = |reference: u64| Some(members.get(reference.checked_sub(1)? as usize)?.uuid);
+        let target = self.schema.target(&self.schema.types()[self.template.tables[part].ty], path)?;
+        let uuid_of = |reference: u64| Some(members.raw.get(reference.checked_sub(1)? as usize)?.uuid);
         value_at(&self.schema, self.template.row(part, index), &target, uuid_of)
     }
 }
@@ -62,7 +63,7 @@ pub(super) fn value_at(
     uuid_of: impl Fn(u64) -> Option<Uuid>,
 ) -> Result<Value> {
     let bytes = row[target.offset..][..schema.size_of(&target.kind)].to_vec();
-    let mut part = Part { kind: target.kind.clone(), bytes };
+    let mut part = FieldBytes { kind: target.kind.clone(), bytes };
     for segment in &target.rest {
         part = schema.descend(part, segment)?;
     }

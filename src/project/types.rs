@@ -6,8 +6,8 @@ use slab::Slab;
 use super::Cache;
 use super::types_file::TypesFile;
 use crate::base::{Report, Result};
-use crate::import::components::built_in_types;
-use crate::schema::{Schema, Tally, TypeDef};
+use crate::model::components::built_in_types;
+use crate::schema::{MigrationReport, Schema, TypeDef};
 
 /// A registry's types, and every cache that uses them, since a type change must reach them all at once.
 pub struct World {
@@ -48,6 +48,6 @@ impl Types {
     pub fn change(&self, choose: impl FnOnce(&Schema) -> Result<Vec<TypeDef>>) -> Result<Report> {
         let mut world = self.0.write();
         let next = world.schema.with(choose(&world.schema)?)?;
-        world.reinstance(Arc::new(next), Tally::default(), false)
+        world.reinstance(Arc::new(next), MigrationReport::default(), false)
     }
 }

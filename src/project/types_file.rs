@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::Types;
 use super::reload::{about_file, trouble};
 use super::watch::Watch;
-use crate::base::version::digest;
+use crate::base::platform::version::digest;
 use crate::base::{Entry, EntryKind, Limits, Report, Result, files};
 use crate::format::{read_types, write_types};
 use crate::schema::{Schema, TypeDef};

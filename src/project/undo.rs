@@ -3,28 +3,29 @@
 use std::sync::atomic::Ordering;
 
 use super::edit::{Edit, Inverse};
-use super::history::{Direction, History, Step};
+use super::history::{Direction, History, UndoStep};
 use super::{Cache, CacheRef};
 use crate::base::{Result, fail};
+use crate::collection::TouchedTypes;
 
 impl Cache {
     /// Brings everything up to date with the prefab edits of the open transaction.
-    pub(super) fn publish_deferred(&mut self) -> Result<()> {
-        let unpublished = self.deferred.clone();
-        if unpublished.is_empty() {
+    pub(super) fn propagate_deferred(&mut self) -> Result<()> {
+        let pending = self.deferred.clone();
+        if pending.is_empty() {
             return Ok(());
         }
         // Each edit checked for views when it was made, but one may have been opened since.
         if self.open_views.load(Ordering::Relaxed) > 0 {
-            for slot in self.with_dependents(&unpublished).into_iter().flat_map(|slot| self.users(slot)) {
-                self.entries[slot].collection.lock().check_not_busy(&self.schema, &None)?;
+            for slot in self.with_dependents(&pending).into_iter().flat_map(|slot| self.users(slot)) {
+                self.entries[slot].collection.lock().check_not_busy(&self.schema, &TouchedTypes::All)?;
             }
         }
-        let mut edit = Edit { cache: self, log: Vec::new(), unpublished };
-        edit.publish()?;
+        let mut edit = Edit { cache: self, log: Vec::new(), pending };
+        edit.propagate()?;
         let log = edit.finish();
         self.deferred.clear();
-        self.history.get_mut().record(Step { name: String::new(), log });
+        self.history.get_mut().record(UndoStep { name: String::new(), log });
         Ok(())
     }
 
@@ -36,22 +37,22 @@ impl Cache {
     }
 
     /// Takes a step back, and returns the step that takes that back. On failure nothing has changed.
-    fn replay(&mut self, step: Step) -> Result<Step> {
-        let unpublished = self.deferred.clone();
+    fn replay(&mut self, step: UndoStep) -> Result<UndoStep> {
+        let pending = self.deferred.clone();
         let state = |inverse: &Inverse| match inverse {
             Inverse::State { slot, edits } => Some((*slot, *edits)),
             _ => None,
         };
         let states: Vec<(usize, u64)> = step.log.iter().rev().filter_map(state).collect();
         let ((), log) = Edit::attempt(self, |edit| {
-            edit.unpublished = unpublished;
+            edit.pending = pending;
             edit.replay(step.log)
         })?;
         for (slot, edits) in states {
             self.entries[slot].edits.store(edits, Ordering::Relaxed);
         }
         self.deferred.clear();
-        Ok(Step { name: step.name, log })
+        Ok(UndoStep { name: step.name, log })
     }
 
     fn change_history(&mut self, change: impl FnOnce(&mut History)) {
@@ -66,7 +67,7 @@ impl Cache {
         Ok(())
     }
 
-    fn innermost_transaction(&mut self) -> Result<&mut Step> {
+    fn innermost_transaction(&mut self) -> Result<&mut UndoStep> {
         match self.history.get_mut().open.last_mut() {
             Some(step) => Ok(step),
             None => fail!(NotFound, "no transaction is open"),
@@ -76,7 +77,7 @@ impl Cache {
 
 impl CacheRef {
     pub fn begin(&self, name: &str) {
-        let step = Step { name: name.into(), log: Vec::new() };
+        let step = UndoStep { name: name.into(), log: Vec::new() };
         self.write(|cache| cache.change_history(|history| history.open.push(step)));
     }
 
@@ -84,7 +85,7 @@ impl CacheRef {
         self.write(|cache| {
             cache.innermost_transaction()?;
             if cache.history.get_mut().open.len() == 1 {
-                cache.publish_deferred()?;
+                cache.propagate_deferred()?;
             }
             cache.change_history(|history| {
                 let step = history.open.pop().unwrap_or_default();

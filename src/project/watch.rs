@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use crate::base::version::{Stamp, Version, digest};
+use crate::base::platform::version::{Stamp, Version, digest};
 use crate::base::{Limits, Result, fail, files};
 use crate::format::{self, PrefabHead};
 use crate::identity::KeyRules;

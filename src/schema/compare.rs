@@ -1,6 +1,6 @@
 //! What a change of the registry means for one type, kind or value.
 
-use super::{Flaw, Kind, Note, Schema, Type, Value};
+use super::{Flaw, Kind, Note, Schema, Type, TypeIndex, Value};
 use crate::base::{EntryKind, Result};
 
 /// A registry before and after a change. A type has the same index in both.
@@ -12,16 +12,16 @@ pub struct Revision<'a> {
 
 impl Revision<'_> {
     /// Whether the type is new, or its bytes mean something else than they did.
-    pub fn moves(&self, ty: usize) -> bool {
+    pub fn moves(&self, ty: TypeIndex) -> bool {
         self.old.types().get(ty).is_none_or(|old| old.layout != self.new.types()[ty].layout)
     }
 
     pub fn changes_nothing(&self) -> bool {
-        !(0..self.new.types().len()).any(|ty| self.moves(ty))
+        !self.new.types().indices().any(|ty| self.moves(ty))
     }
 
     /// Whether its values must be looked at again. An instanced struct or bag may hold any type that moved.
-    pub fn reaches(&self, ty: usize) -> bool {
+    pub fn reaches(&self, ty: TypeIndex) -> bool {
         self.moves(ty) || self.new.types()[ty].is_open
     }
 

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::compare::needs_f64;
 use super::heap::Held;
-use super::{Decoder, Encoder, Kind, Leaf, Revision, Tally, Type, Value};
+use super::{Decoder, Encoder, Kind, Leaf, LeafIndex, MigrationReport, Revision, Type, TypeIndex, Value};
 use crate::base::{EntryKind, Str};
 use crate::identity::Id;
 
@@ -17,20 +17,20 @@ type Bytes = SmallVec<[u8; 16]>;
 /// It keeps alive the heap values that it has written.
 pub struct Conversion<'a> {
     revision: Revision<'a>,
-    plans: Vec<Option<Vec<Step>>>,
+    plans: Vec<Option<Vec<LeafConversion>>>,
     held: Vec<Held>,
 }
 
 /// What becomes of one leaf of the old type.
-struct Step {
+struct LeafConversion {
     /// The index of the new leaf, and its bytes.
-    to: Option<(usize, Range<usize>)>,
+    to: Option<(LeafIndex, Range<usize>)>,
     path: Str,
     method: Method,
     /// The results for enum members and heap handles, which many rows share.
     known: HashMap<Bytes, (Option<Bytes>, EntryKind)>,
-    /// How many values met each of `Tally::OUTCOMES`.
-    counts: [u32; Tally::OUTCOMES.len()],
+    /// How many values met each of `MigrationReport::OUTCOMES`.
+    counts: [u32; MigrationReport::OUTCOMES.len()],
 }
 
 enum Method {
@@ -39,7 +39,7 @@ enum Method {
     /// Decodes, follows renames and encodes, as a layer's value would be.
     ThroughValue,
     /// A transient struct, which is one leaf although it has fields. It holds the index of its type.
-    Fields(usize, Vec<Step>),
+    Fields(TypeIndex, Vec<LeafConversion>),
 }
 
 impl<'a> Conversion<'a> {
@@ -48,16 +48,16 @@ impl<'a> Conversion<'a> {
     }
 
     /// Writes the leaves of `row` that are `set` into `out`, and tells `wrote` the new index of each that survives.
-    pub fn carry(
+    pub fn convert_row(
         &mut self,
-        ty: usize,
+        ty: TypeIndex,
         row: &[u8],
         out: &mut [u8],
         set: impl Fn(&Leaf) -> bool,
-        mut wrote: impl FnMut(usize),
+        mut wrote: impl FnMut(LeafIndex),
     ) {
         let (revision, old) = (self.revision, &*self.revision.old.types()[ty]);
-        let steps = self.plans[ty].get_or_insert_with(|| plan(revision, old, false));
+        let steps = self.plans[ty.index()].get_or_insert_with(|| plan(revision, old, false));
         for (step, leaf) in steps.iter_mut().zip(&old.leaves).filter(|(_, leaf)| set(leaf)) {
             let (written, outcome) = step.run(revision, old, leaf, row, out, &mut self.held);
             step.counts[outcome as usize - EntryKind::ValueKept as usize] += 1;
@@ -65,14 +65,14 @@ impl<'a> Conversion<'a> {
         }
     }
 
-    /// Adds what it did to `tally`, and hands over the heap values.
-    pub fn finish(self, tally: &mut Tally) -> Vec<Held> {
+    /// Adds what it did to `migration`, and hands over the heap values.
+    pub fn finish(self, migration: &mut MigrationReport) -> Vec<Held> {
         for ((steps, old), new) in self.plans.iter().zip(self.revision.old.types()).zip(self.revision.new.types()) {
             let is_redefined = self.revision.redefines(new);
             for (step, leaf) in steps.iter().flatten().zip(&old.leaves) {
-                let counts = Tally::OUTCOMES.into_iter().zip(step.counts);
+                let counts = MigrationReport::OUTCOMES.into_iter().zip(step.counts);
                 for (outcome, count) in counts.filter(|(outcome, _)| is_redefined || *outcome != EntryKind::ValueKept) {
-                    tally.add(new.index, &leaf.path, &step.path, outcome, count);
+                    migration.add(new.index, &leaf.path, &step.path, outcome, count);
                 }
             }
         }
@@ -81,9 +81,9 @@ impl<'a> Conversion<'a> {
 }
 
 /// `all_transient` is for a struct that a transient field holds.
-fn plan(revision: Revision, old: &Type, all_transient: bool) -> Vec<Step> {
+fn plan(revision: Revision, old: &Type, all_transient: bool) -> Vec<LeafConversion> {
     let new = &revision.new.types()[old.index];
-    let has_moves = (0..revision.old.types().len()).any(|ty| revision.moves(ty));
+    let has_moves = revision.old.types().indices().any(|ty| revision.moves(ty));
     let method = |from: &Leaf, to: &Leaf| {
         let is_number = |kind: &Kind| matches!(kind, Kind::Int { .. } | Kind::F32 | Kind::F64);
         let is_opaque = all_transient || (from.transient && to.transient);
@@ -108,7 +108,7 @@ fn plan(revision: Revision, old: &Type, all_transient: bool) -> Vec<Step> {
         let to = new.leaf(&path).map(|index| (index, &new.leaves[index]));
         // Nothing would keep a heap value alive in a transient field.
         let to = to.filter(|(_, to)| from.transient || !to.transient || !to.kind.is_on_heap());
-        Step {
+        LeafConversion {
             method: to.map_or(Method::Copy, |(_, to)| method(from, to)),
             to: to.map(|(index, to)| (index, to.range.clone())),
             path,
@@ -119,7 +119,7 @@ fn plan(revision: Revision, old: &Type, all_transient: bool) -> Vec<Step> {
     old.leaves.iter().map(step).collect()
 }
 
-impl Step {
+impl LeafConversion {
     /// Returns the new leaf if it wrote any of it.
     #[inline]
     fn run(
@@ -130,7 +130,7 @@ impl Step {
         row: &[u8],
         out: &mut [u8],
         held: &mut Vec<Held>,
-    ) -> (Option<usize>, EntryKind) {
+    ) -> (Option<LeafIndex>, EntryKind) {
         let Some((index, range)) = self.to.clone() else { return (None, EntryKind::ValueLost) };
         let (from, out) = (&row[leaf.range.clone()], &mut out[range]);
         let new_kind = || &revision.new.types()[old.index].leaves[index].kind;

@@ -115,7 +115,7 @@ fn read_int(bytes: &[u8], signed: bool) -> i128 {
 }
 
 /// A copy of some of a struct's bytes, or of a value inside it.
-pub struct Part {
+pub struct FieldBytes {
     pub kind: Kind,
     pub bytes: Vec<u8>,
 }
@@ -148,16 +148,18 @@ impl Schema {
     }
 
     /// The struct that an instanced struct holds; any other part stays as it is.
-    pub fn opened(&self, part: Part) -> Result<Part> {
+    pub fn opened(&self, part: FieldBytes) -> Result<FieldBytes> {
         match (part.kind == Kind::Any).then(|| self.content(&part.kind, &part.bytes)).transpose()?.flatten().as_deref()
         {
-            Some(Content::Instance(one)) => Ok(Part { kind: one.kind.clone(), bytes: self.current(one)?.to_vec() }),
+            Some(Content::Instance(one)) => {
+                Ok(FieldBytes { kind: one.kind.clone(), bytes: self.current(one)?.to_vec() })
+            }
             _ => Ok(part),
         }
     }
 
     /// The number of elements or entries; for an instanced struct, zero or one.
-    pub fn length(&self, part: &Part) -> Result<usize> {
+    pub fn length(&self, part: &FieldBytes) -> Result<usize> {
         match &part.kind {
             Kind::Fixed(_, length) => Ok(*length as usize),
             Kind::Array(_) | Kind::List(_) | Kind::Bag | Kind::Any => {
@@ -171,9 +173,9 @@ impl Schema {
         }
     }
 
-    pub fn descend(&self, part: Part, segment: &Segment) -> Result<Part> {
+    pub fn descend(&self, part: FieldBytes, segment: &Segment) -> Result<FieldBytes> {
         let part = self.opened(part)?;
-        let cut = |kind: &Kind, bytes: &[u8], start: usize| Part {
+        let cut = |kind: &Kind, bytes: &[u8], start: usize| FieldBytes {
             kind: kind.clone(),
             bytes: bytes[start..][..self.size_of(kind)].to_vec(),
         };

@@ -39,7 +39,7 @@ pub struct Held(Arc<Token>);
 #[derive(Debug, PartialEq, Eq)]
 struct Token(u64);
 
-struct Slot {
+struct HeapValue {
     content: Arc<Content>,
     hash: u64,
     token: Weak<Token>,
@@ -49,7 +49,7 @@ struct Slot {
 
 #[derive(Default)]
 struct Heap {
-    slots: HashMap<u64, Slot>,
+    values: HashMap<u64, HeapValue>,
     by_content: HashTable<(u64, u64)>,
     issued: u64,
 }
@@ -64,20 +64,22 @@ const HANDLE_MARK: u64 = 0x5A << 56;
 pub fn intern(content: Content) -> Held {
     let (hash, content) = (HASHER.hash_one(&content), Arc::new(content));
     let heap = &mut *HEAP.lock();
-    let twins = heap.by_content.iter_hash(hash).map(|(_, handle)| &heap.slots[handle]);
-    if let Some(token) = twins.filter(|slot| slot.content == content).find_map(|slot| slot.token.upgrade()) {
+    let twins = heap.by_content.iter_hash(hash).map(|(_, handle)| &heap.values[handle]);
+    if let Some(token) = twins.filter(|value| value.content == content).find_map(|value| value.token.upgrade()) {
         return Held(token);
     }
     heap.issued += 1;
     let token = Arc::new(Token(HANDLE_MARK | heap.issued));
     heap.by_content.insert_unique(hash, (hash, token.0), |(hash, _)| *hash);
-    heap.slots
-        .insert(token.0, Slot { content: content.clone(), hash, token: Arc::downgrade(&token), retained: Vec::new() });
+    heap.values.insert(
+        token.0,
+        HeapValue { content: content.clone(), hash, token: Arc::downgrade(&token), retained: Vec::new() },
+    );
     Held(token)
 }
 
-fn with_slot<T>(handle: u64, read: impl FnOnce(&mut Slot) -> Option<T>) -> Result<T> {
-    match HEAP.lock().slots.get_mut(&handle).and_then(read) {
+fn with_value<T>(handle: u64, read: impl FnOnce(&mut HeapValue) -> Option<T>) -> Result<T> {
+    match HEAP.lock().values.get_mut(&handle).and_then(read) {
         Some(found) => Ok(found),
         None => fail!(BadHandle, "{handle:#x} is not a live value handle; retain one that must outlive its field"),
     }
@@ -85,22 +87,22 @@ fn with_slot<T>(handle: u64, read: impl FnOnce(&mut Slot) -> Option<T>) -> Resul
 
 /// `None` for the empty value.
 pub fn content(handle: u64) -> Result<Option<Arc<Content>>> {
-    (handle != 0).then(|| with_slot(handle, |slot| Some(slot.content.clone()))).transpose()
+    (handle != 0).then(|| with_value(handle, |value| Some(value.content.clone()))).transpose()
 }
 
 pub fn hold(handle: u64) -> Result<Held> {
-    with_slot(handle, |slot| slot.token.upgrade().map(Held))
+    with_value(handle, |value| value.token.upgrade().map(Held))
 }
 
 pub fn retain(handle: u64) -> Result<()> {
     if handle == 0 {
         return Ok(());
     }
-    with_slot(handle, |slot| slot.token.upgrade().map(|token| slot.retained.push(Held(token))))
+    with_value(handle, |value| value.token.upgrade().map(|token| value.retained.push(Held(token))))
 }
 
 pub fn release(handle: u64) -> Result<()> {
-    if handle != 0 && with_slot(handle, |slot| Some(slot.retained.pop()))?.is_none() {
+    if handle != 0 && with_value(handle, |value| Some(value.retained.pop()))?.is_none() {
         fail!(BadHandle, "value handle {handle:#x} is released more often than it was created or retained");
     }
     Ok(())
@@ -121,13 +123,13 @@ impl Hash for Held {
 impl Drop for Token {
     fn drop(&mut self) {
         let mut heap = HEAP.lock();
-        let slot = heap.slots.remove(&self.0);
+        let value = heap.values.remove(&self.0);
         if let Some(Ok(entry)) =
-            slot.as_ref().map(|slot| heap.by_content.find_entry(slot.hash, |(_, handle)| *handle == self.0))
+            value.as_ref().map(|value| heap.by_content.find_entry(value.hash, |(_, handle)| *handle == self.0))
         {
             entry.remove();
         }
         drop(heap);
-        drop(slot);
+        drop(value);
     }
 }

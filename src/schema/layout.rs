@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
+use oxc_index::{IndexVec, define_index_type};
 
 use super::guess::Guesses;
 use super::{Body, FieldDef, Kind, Schema, TypeDef, TypeTag, Value};
@@ -13,11 +14,20 @@ const LARGEST_STRUCT: usize = 1 << 20;
 const LARGEST_ALIGNMENT: usize = 16;
 const MOST_LEAVES: usize = 1 << 16;
 
+define_index_type! {
+    /// The place of a type in its registry, which renames and changes keep.
+    pub struct TypeIndex = u32;
+}
+
+define_index_type! {
+    /// The place of a leaf in its type. A change of the type renumbers them.
+    pub struct LeafIndex = u32;
+}
+
 #[derive(Clone, Debug)]
 pub struct Type {
     pub def: TypeDef,
-    /// Its place in the registry, which renames and changes keep. Collections number their columns by it.
-    pub index: usize,
+    pub index: TypeIndex,
     /// Unique in the process, and new whenever the type or one inside it changes.
     pub layout: u64,
     pub size: usize,
@@ -25,14 +35,14 @@ pub struct Type {
     /// Where each of `def.fields()` starts.
     pub offsets: Vec<usize>,
     pub tag: Arc<TypeTag>,
-    pub leaves: Vec<Leaf>,
+    pub leaves: IndexVec<LeafIndex, Leaf>,
     /// The default of each leaf.
     pub defaults: Arc<[Value]>,
     /// Where the struct itself holds references.
     pub references: Vec<usize>,
     /// Whether it can hold instanced structs or bags, and so values of any other type.
     pub is_open: bool,
-    pub(super) leaf_by_path: HashMap<Str, usize>,
+    pub(super) leaf_by_path: HashMap<Str, LeafIndex>,
     pub(super) guesses: Guesses,
 }
 
@@ -77,7 +87,7 @@ impl Type {
         def
     }
 
-    pub fn leaf(&self, path: &str) -> Option<usize> {
+    pub fn leaf(&self, path: &str) -> Option<LeafIndex> {
         self.leaf_by_path.get(path).copied()
     }
 
@@ -93,12 +103,12 @@ impl Type {
     }
 
     /// The leaves that are saved and compared.
-    pub fn stored_leaves(&self) -> impl Iterator<Item = (usize, &Leaf)> {
-        self.leaves.iter().enumerate().filter(|(_, leaf)| !leaf.transient)
+    pub fn stored_leaves(&self) -> impl Iterator<Item = (LeafIndex, &Leaf)> {
+        self.leaves.iter_enumerated().filter(|(_, leaf)| !leaf.transient)
     }
 
     /// A type whose layout is yet to be worked out.
-    pub(super) fn unmeasured(def: TypeDef, index: usize, layout: u64, guesses: Guesses) -> Self {
+    pub(super) fn unmeasured(def: TypeDef, index: TypeIndex, layout: u64, guesses: Guesses) -> Self {
         let guesses = guesses.without_names_of(&def);
         let tag = Arc::new(TypeTag { name: def.name.clone(), version: def.version, uses: Default::default() });
         let (offsets, leaves, references, leaf_by_path) = Default::default();
@@ -176,8 +186,9 @@ impl Type {
         for leaf in flat.leaves.iter().filter(|leaf| !leaf.transient) {
             schema.reference_offsets(&leaf.kind, leaf.range.start, &mut self.references);
         }
-        self.leaf_by_path = flat.leaves.iter().enumerate().map(|(index, leaf)| (leaf.path.clone(), index)).collect();
-        (self.leaves, self.defaults) = (flat.leaves, flat.defaults.into());
+        self.leaf_by_path =
+            flat.leaves.iter().enumerate().map(|(index, leaf)| (leaf.path.clone(), index.into())).collect();
+        (self.leaves, self.defaults) = (flat.leaves.into(), flat.defaults.into());
 
         let mut seen: HashSet<Str> = HashSet::from([self.name().clone()]);
         let mut queue = self.def.fields().to_vec();

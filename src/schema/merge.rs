@@ -49,7 +49,7 @@ impl Schema {
     /// For each loaded definition, the registered type that is the same one, under whatever name.
     fn counterparts(&self, loaded: &[TypeDef]) -> Vec<Option<&Arc<Type>>> {
         let mut found = vec![None; loaded.len()];
-        let mut is_claimed = vec![false; self.types().len()];
+        let mut is_claimed = oxc_index::index_vec![false; self.types().len()];
         let mut former: Vec<(&Rename, usize)> =
             loaded.iter().enumerate().flat_map(|(at, def)| def.former_names.iter().map(move |old| (old, at))).collect();
         former.sort();

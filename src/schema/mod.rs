@@ -1,4 +1,13 @@
 //! Types and values: what the host's structs look like, and how stored values become their bytes and back.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Schema | The registered types at one moment. A change makes a new one |
+//! | Kind | What a field holds, such as `f32`, `list<Item>` or a named type |
+//! | Leaf | A field that is not a nested struct. Overrides address leaves |
+//! | Value | A stored value, loosely typed. It meets its kind only when it is encoded as bytes |
+//! | Tag | The name and version of the type that a value was written for |
+//! | Heap value | A string, array, bag or instanced struct, which a struct holds by an 8-byte handle |
 
 mod compare;
 mod convert;
@@ -13,24 +22,24 @@ mod kind;
 mod layout;
 mod merge;
 mod migrate;
+mod migration_report;
 mod path;
 mod prefab_refs;
 mod registry;
-mod tally;
 mod update;
 mod value;
 
 pub use compare::Revision;
 pub use convert::Conversion;
-pub use decode::{Decoder, Part};
+pub use decode::{Decoder, FieldBytes};
 pub use definition::{Body, EnumMember, FieldDef, Rename, TypeDef};
 pub use encode::{Encoder, Flaw, Note};
 pub use json::OneLine;
 pub use kind::Kind;
-pub use layout::{Leaf, Type};
+pub use layout::{Leaf, LeafIndex, Type, TypeIndex};
+pub use migration_report::MigrationReport;
 pub use path::{Segment, Target};
 pub use registry::{Schema, TRANSFORM, VISIBLE};
-pub use tally::Tally;
 pub use update::Update;
 pub use value::{Reference, TypeTag, Typed, Value};
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Kind, Schema, Type, Value};
+use super::{Kind, LeafIndex, Schema, Type, Value};
 use crate::base::{Error, ErrorKind, Result, Str, fail};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +63,7 @@ pub struct Target {
     pub kind: Kind,
     pub offset: usize,
     /// `None` when the path ends at a nested struct, or at the component itself.
-    pub leaf: Option<usize>,
+    pub leaf: Option<LeafIndex>,
     pub rest: Vec<Segment>,
 }
 
@@ -109,7 +109,7 @@ impl Schema {
 
 impl Type {
     /// Splits the value of a nested struct at `path` into the values of the leaves that it sets.
-    pub fn spread(&self, path: &str, value: &Value, leaves: &mut Vec<(usize, Value)>) {
+    pub fn spread(&self, path: &str, value: &Value, leaves: &mut Vec<(LeafIndex, Value)>) {
         if let Some(leaf) = self.leaf(path) {
             return leaves.push((leaf, value.clone()));
         }

@@ -4,26 +4,27 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
+use oxc_index::IndexVec;
 
 use super::defaults::retagged;
 use super::guess::Guesses;
-use super::{DEEPEST_VALUE, FieldDef, Kind, Type, TypeDef, Value};
+use super::{DEEPEST_VALUE, FieldDef, Kind, Type, TypeDef, TypeIndex, Value};
 use crate::base::{Error, Result, Str, fail};
 
 /// The index of `pf.Transform`, which every object has.
-pub const TRANSFORM: usize = 0;
+pub const TRANSFORM: TypeIndex = TypeIndex::new(0);
 /// The index of `pf.Visible`, which every object has.
-pub const VISIBLE: usize = 1;
+pub const VISIBLE: TypeIndex = TypeIndex::new(1);
 
 static LAYOUTS: AtomicU64 = AtomicU64::new(1);
 
 /// Cheap to clone: a change makes a new one, so the old layouts stay readable for as long as they are needed.
 #[derive(Clone, Debug)]
 pub struct Schema {
-    types: Vec<Arc<Type>>,
-    by_name: HashMap<Str, usize>,
+    types: IndexVec<TypeIndex, Arc<Type>>,
+    by_name: HashMap<Str, TypeIndex>,
     /// For each former name: the version that ended it, and the type. The earliest comes first.
-    by_former_name: HashMap<Str, Vec<(u32, usize)>>,
+    by_former_name: HashMap<Str, Vec<(u32, TypeIndex)>>,
 }
 
 impl Schema {
@@ -37,7 +38,7 @@ impl Schema {
         let visible = vec![FieldDef::new("visible", Kind::Bool, Some(Value::Bool(true)))];
         let mut defs = vec![TypeDef::of_fields("pf.Transform", transform), TypeDef::of_fields("pf.Visible", visible)];
         defs.extend(built_in);
-        let empty = Self { types: Vec::new(), by_name: HashMap::new(), by_former_name: HashMap::new() };
+        let empty = Self { types: IndexVec::new(), by_name: HashMap::new(), by_former_name: HashMap::new() };
         empty.with(defs).expect("the built-in types should be valid")
     }
 
@@ -45,7 +46,7 @@ impl Schema {
         name.starts_with("pf.")
     }
 
-    pub fn types(&self) -> &[Arc<Type>] {
+    pub fn types(&self) -> &IndexVec<TypeIndex, Arc<Type>> {
         &self.types
     }
 
@@ -100,7 +101,7 @@ impl Schema {
         for holder in &holders {
             next.put(self.retargeted(&holder.def, &next), Some(holder.index), holder.guesses.clone());
         }
-        let affected: Vec<usize> = defined.iter().copied().chain(holders.iter().map(|ty| ty.index)).collect();
+        let affected: Vec<TypeIndex> = defined.iter().copied().chain(holders.iter().map(|ty| ty.index)).collect();
         affected.iter().try_for_each(|index| next.measure_type(*index, 0))?;
         for holder in holders {
             let mut def = next.types[holder.index].def.clone();
@@ -141,7 +142,7 @@ impl Schema {
         let is_free = |ty: &&Arc<Type>| !renamed.iter().flatten().any(|taken| taken.index == ty.index);
         let found: Vec<_> =
             defs.iter().zip(&renamed).map(|(def, from)| from.or(self.find(&def.name).filter(is_free))).collect();
-        let mut indices: Vec<usize> = found.iter().flatten().map(|ty| ty.index).collect();
+        let mut indices: Vec<TypeIndex> = found.iter().flatten().map(|ty| ty.index).collect();
         indices.sort_unstable();
         if let Some(pair) = indices.windows(2).find(|pair| pair[0] == pair[1]) {
             fail!(Conflict, "two definitions replace type {:?}", self.types[pair[0]].name());
@@ -191,12 +192,12 @@ impl Schema {
         Ok(())
     }
 
-    fn put(&mut self, def: TypeDef, index: Option<usize>, guesses: Guesses) -> usize {
-        let index = index.unwrap_or(self.types.len());
+    fn put(&mut self, def: TypeDef, index: Option<TypeIndex>, guesses: Guesses) -> TypeIndex {
+        let index = index.unwrap_or(self.types.next_idx());
         let ty = Arc::new(Type::unmeasured(def, index, LAYOUTS.fetch_add(1, Ordering::Relaxed), guesses));
         match self.types.get_mut(index) {
             Some(place) => *place = ty,
-            None => self.types.push(ty),
+            None => _ = self.types.push(ty),
         }
         index
     }
@@ -227,7 +228,7 @@ impl Schema {
         def
     }
 
-    fn measure_type(&mut self, index: usize, depth: usize) -> Result<()> {
+    fn measure_type(&mut self, index: TypeIndex, depth: usize) -> Result<()> {
         if self.types[index].align != 0 {
             return Ok(());
         }

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use prefabric::base::{Limits, Result};
 use prefabric::collection::Loc;
+use prefabric::edit::{Editor, orphans, read_part};
 use prefabric::format::read_types;
-use prefabric::prefab::{Editor, orphans, read_part};
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, SaveOptions, Types, Wanted};
 use prefabric::schema::{Decoder, Update, Value};
 use serde_json::json;

@@ -4,7 +4,7 @@ use std::fs;
 
 use glam::{Mat4, Quat, Vec3};
 use prefabric::base::{ErrorKind, Limits, Transform};
-use prefabric::import::{Document, LoadOptions, Occurrence};
+use prefabric::model::{Document, LoadOptions, Occurrence};
 use serde_json::{Value, json};
 
 use crate::support::*;

@@ -4,7 +4,7 @@ use std::fs;
 
 use prefabric::base::ErrorKind::{Cycle, Damaged, Internal, InvalidArgument, Limit, Refused};
 use prefabric::base::Limits;
-use prefabric::import::{Document, LoadOptions, Mapping};
+use prefabric::model::{Document, LoadOptions, Mapping};
 use serde_json::{Value, json};
 
 use crate::support::*;

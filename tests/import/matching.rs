@@ -1,8 +1,8 @@
 //! Each rule of re-import matching, and the cases where it must hold back.
 
 use prefabric::base::ErrorKind;
-use prefabric::import::MatchedBy::{self, Content, NamePath, Neighbours, Uid, UniqueName};
-use prefabric::import::{Ambiguity, Fingerprint, Mapping, Matches, Outcome};
+use prefabric::model::MatchedBy::{self, Content, NamePath, Neighbours, Uid, UniqueName};
+use prefabric::model::{Ambiguity, Fingerprint, Mapping, Matches, Outcome};
 use serde_json::{Value, json};
 
 use crate::support::{assert_fails, fingerprint, read};

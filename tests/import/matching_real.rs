@@ -1,7 +1,7 @@
 //! Re-import matching on real re-exports, and on real rigs put through an artist's edits.
 
 use prefabric::base::Limits;
-use prefabric::import::{Contents, Document, Fingerprint, Mapping, Matches, Node};
+use prefabric::model::{Contents, Document, Fingerprint, Mapping, Matches, Node};
 
 use crate::support::{Dice, all_models, fingerprint, load, models};
 

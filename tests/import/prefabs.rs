@@ -6,8 +6,8 @@ use std::path::Path;
 
 use prefabric::base::{EntryKind, ErrorKind};
 use prefabric::format::Form;
-use prefabric::import::Document;
-use prefabric::import::components::{Live, NODE};
+use prefabric::model::Document;
+use prefabric::model::components::{Live, NODE};
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, ReimportOptions, SaveOptions, Types, Wanted};
 use serde_json::json;
 use uuid::Uuid;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::Mat4;
 use prefabric::base::{ErrorKind, Limits};
-use prefabric::import::{Document, Property, Stream, Subject, Target};
+use prefabric::model::{Document, Property, Stream, Subject, Target};
 use serde_json::{Value, json};
 
 use crate::support::{all_models, assert_fails, close, load, models, positions};

@@ -4,8 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Quat;
 use prefabric::base::{ErrorKind, Result};
-use prefabric::import::Interpolation::{self, Cubic, Linear, Step};
-use prefabric::import::{Channel, Property, Target};
+use prefabric::model::Interpolation::{self, Cubic, Linear, Step};
+use prefabric::model::{Channel, Property, Target};
 use serde_json::json;
 
 use crate::support::{assert_fails, close, floats, read, with_accessor};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use prefabric::base::{ErrorKind, Limits, Result};
-use prefabric::import::{Document, Fingerprint, LoadOptions};
+use prefabric::model::{Document, Fingerprint, LoadOptions};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::{Value, json};

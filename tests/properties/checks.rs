@@ -72,7 +72,7 @@ pub fn attempt(
     let scribbled = dice.pick(&subtree(&objects, object.uuid)).filter(|_| scribble && edit.keeps_look && at < SCENES);
     if let Some(thing) = &scribbled {
         let moved = Transform { scale: [1.0, 1.0, 2.0 + dice.below(9) as f32], ..Transform::IDENTITY };
-        let write = |editor: &mut prefabric::prefab::Editor| {
+        let write = |editor: &mut prefabric::edit::Editor| {
             editor.set_struct_at_runtime(
                 editor.collection.object(thing.handle)?,
                 &editor.schema.types()[TRANSFORM],

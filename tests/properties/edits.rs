@@ -4,7 +4,7 @@ mod exchanges;
 
 use prefabric::base::{Attribute, Result, Transform};
 use prefabric::collection::Aspect;
-use prefabric::prefab::{Editor, overrides, read_part};
+use prefabric::edit::{Editor, overrides, read_field};
 use prefabric::project::CollectionRef;
 use prefabric::schema::{Kind, Update};
 use uuid::Uuid;
@@ -166,9 +166,9 @@ fn set_field(turn: &mut Turn) -> Result<()> {
     }
     turn.at.edit(|editor| {
         let loc = editor.collection.component(component.handle)?;
-        let leaf = turn.dice.pick(&editor.collection.known_type(editor.schema, loc)?.leaves).unwrap();
+        let leaf = turn.dice.pick(&editor.collection.known_type(editor.schema, loc)?.leaves.raw).unwrap();
         let (mut path, mut kind) = (leaf.path.to_string(), leaf.kind);
-        let length = editor.schema.length(&read_part(editor.schema, editor.collection, loc, &path)?).unwrap_or(0);
+        let length = editor.schema.length(&read_field(editor.schema, editor.collection, loc, &path)?).unwrap_or(0);
         if let Kind::List(element) | Kind::Array(element) = kind.clone()
             && length > 0
         {
@@ -176,7 +176,7 @@ fn set_field(turn: &mut Turn) -> Result<()> {
         }
         let value = editor.admit(&random_value(editor.schema, &kind, &targets, turn.dice));
         editor.update(loc, &path, &Update::Set(None, value.clone()))?;
-        let part = read_part(editor.schema, editor.collection, loc, &path)?;
+        let part = read_field(editor.schema, editor.collection, loc, &path)?;
         let read = editor
             .decode(|decoder| prefabric::schema::Decoder { sparse: false, ..*decoder }.read(&kind, &part.bytes))?;
         assert_eq!(read, value, "{path} reads back as it was set");
@@ -188,7 +188,7 @@ fn edit_elements(turn: &mut Turn) -> Result<()> {
     let Some(component) = turn.any(true) else { return set_attribute(turn) };
     turn.at.edit(|editor| {
         let (loc, dice) = (editor.collection.component(component.handle)?, &mut *turn.dice);
-        let mut leaves = editor.collection.known_type(editor.schema, loc)?.leaves.clone();
+        let mut leaves = editor.collection.known_type(editor.schema, loc)?.leaves.raw.clone();
         leaves.retain(|leaf| matches!(leaf.kind, Kind::List(_)));
         let Some(leaf) = dice.pick(&leaves) else { return Ok(()) };
         let elements = |editor: &Editor| {
@@ -292,7 +292,7 @@ fn revert(turn: &mut Turn) -> Result<()> {
 fn do_not_save(turn: &mut Turn) -> Result<()> {
     let flag = !turn.dice.one_in(3);
     turn.on_object(
-        |editor, object| if object.index == 0 || flag { editor.set_do_not_save(object, flag) } else { Ok(()) },
+        |editor, object| if object.is_root() || flag { editor.set_do_not_save(object, flag) } else { Ok(()) },
     )
 }
 
@@ -309,10 +309,8 @@ fn unpack(turn: &mut Turn) -> Result<()> {
 
 /// Other instances of a nested prefab change too, so the look is checked only when there are none in the subtree.
 fn apply_deeper(turn: &mut Turn) -> Result<()> {
-    let link = turn
-        .object
-        .link
-        .and_then(|link| turn.world.cache.read(|cache| prefabric::prefab::Prefabs::follow(cache, link)));
+    let link =
+        turn.object.link.and_then(|link| turn.world.cache.read(|cache| prefabric::edit::Prefabs::follow(cache, link)));
     let target = link.and_then(|link| turn.world.cache.find(link.prefab, None).unwrap()).map(|(prefab, _)| prefab);
     turn.at.apply_all(turn.object.handle, target.as_ref())?;
     let after = turn.after();

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use prefabric::base::{Limits, Result};
 use prefabric::collection::{Changes, Loc};
-use prefabric::compare::merge;
+use prefabric::edit::Editor;
 use prefabric::format::{self, Form, LayerFile};
-use prefabric::prefab::Editor;
+use prefabric::merge::merge;
 use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Wanted};
 use prefabric::schema::Update;
 use uuid::Uuid;
@@ -132,7 +132,7 @@ fn draw(branch: &Branch, things: &[Thing], dice: &mut Dice) -> Option<Step> {
     let (thing, other) = (dice.pick(&things.iter().collect::<Vec<_>>())?, dice.pick(&objects)?.uuid);
     let set = |loc: Loc, dice: &mut Dice| {
         branch.collection().read(|schema, live| {
-            let leaf = dice.pick(&live.known_type(schema, loc).unwrap().leaves).unwrap();
+            let leaf = dice.pick(&live.known_type(schema, loc).unwrap().leaves.raw).unwrap();
             Action::Set(leaf.path.to_string(), random_value(schema, &leaf.kind, &[other], dice))
         })
     };

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use prefabric::collection::{Collection, Loc};
+use prefabric::edit::read_field;
 use prefabric::identity::{Id, Link};
-use prefabric::prefab::read_part;
 use prefabric::project::CollectionRef;
 use prefabric::schema::{Decoder, Schema};
 use uuid::Uuid;
@@ -52,7 +52,7 @@ fn values(schema: &Schema, collection: &Collection, loc: Loc, shown: &HashSet<Lo
             .filter(|target| shown.contains(target))
             .map(|target| Id::own(collection.uuid(target)).into()))
     };
-    let part = read_part(schema, collection, loc, "").unwrap();
+    let part = read_field(schema, collection, loc, "").unwrap();
     Decoder { schema, references: &references, sparse: false }.read(&part.kind, &part.bytes).unwrap().to_string()
 }
 

@@ -20,7 +20,7 @@ pub fn copy_prefab(turn: &mut Turn) -> Result<()> {
 /// The instance roots, each with its prefab unless that is missing.
 fn instances(turn: &Turn) -> Vec<(Thing, Option<CollectionRef>)> {
     let is_root = |thing: &&Thing| {
-        turn.at.read(|_, at| at.find(thing.handle).is_some_and(|loc| loc.index == 0 && at.instance(loc).is_some()))
+        turn.at.read(|_, at| at.find(thing.handle).is_some_and(|loc| loc.is_root() && at.instance(loc).is_some()))
     };
     let prefab_of = |thing: &Thing| Some(turn.world.cache.find(thing.link?.prefab, None).unwrap()?.0);
     turn.before.iter().filter(is_root).map(|thing| (thing.clone(), prefab_of(thing))).collect()

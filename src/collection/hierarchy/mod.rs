@@ -1,0 +1,7 @@
+//! The tree: each template's own, with what the layer places, moves and removes laid over it.
+
+pub mod order;
+pub mod overrides;
+mod siblings;
+mod spatial;
+mod walk;

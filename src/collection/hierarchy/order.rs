@@ -1,0 +1,89 @@
+//! The order of everything that a layer places itself: own things, instances, and the members that it moves.
+
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
+use super::siblings::{Sibling, Siblings};
+use crate::base::pool::Slot;
+use crate::identity::Id;
+use crate::layer::{Anchor, Position, Record};
+
+/// The parent of the collection's roots.
+pub const TOP: Id = Id::own(Uuid::nil());
+
+/// Where the layer places a thing: under which parent, and where among its siblings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OrderKey {
+    pub parent: Id,
+    pub is_component: bool,
+    pub position: Position,
+    /// Also breaks ties, as when two branches append.
+    pub id: Id,
+}
+
+impl OrderKey {
+    pub fn of_own(uuid: Uuid, record: &Record) -> Self {
+        let (parent, position) = (record.parent_id().unwrap_or(TOP), record.position.unwrap_or_default());
+        Self { parent, is_component: record.ty.is_some(), position, id: Id::own(uuid) }
+    }
+
+    fn group(&self) -> Group {
+        Group::new(self.parent, self.is_component, self.position.anchor)
+    }
+}
+
+/// The parent and anchor of siblings that their ranks order. The parent is held as numbers, which compare faster.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Group {
+    owner: u128,
+    member: u128,
+    is_component: bool,
+    anchor: Anchor,
+}
+
+impl Group {
+    fn new(parent: Id, is_component: bool, anchor: Anchor) -> Self {
+        Self { owner: parent.owner.as_u128(), member: parent.member.as_u128(), is_component, anchor }
+    }
+
+    fn parent(&self) -> Id {
+        Id::member(Uuid::from_u128(self.owner), Uuid::from_u128(self.member))
+    }
+}
+
+/// Every placed thing, in order, with the slot of its block. Its parent need not exist.
+#[derive(Default)]
+pub struct SiblingOrder(BTreeMap<Group, Siblings>);
+
+impl SiblingOrder {
+    pub fn insert(&mut self, key: OrderKey, slot: Slot) {
+        self.0.entry(key.group()).or_default().insert(Sibling { rank: key.position.rank, id: key.id, slot });
+    }
+
+    pub fn remove(&mut self, key: &OrderKey) {
+        let Some(siblings) = self.0.get_mut(&key.group()) else { return };
+        siblings.remove(key.position.rank, key.id);
+        if siblings.is_empty() {
+            self.0.remove(&key.group());
+        }
+    }
+
+    /// The things placed under one parent, anchor by anchor.
+    pub fn under(&self, parent: Id, is_component: bool) -> impl Iterator<Item = (Anchor, &Siblings)> {
+        let last = Group::new(parent, is_component, Anchor::End);
+        let from_first = self.0.range(Group { anchor: Anchor::Start, ..last }..);
+        from_first.take_while(move |(group, _)| **group <= last).map(|(group, siblings)| (group.anchor, siblings))
+    }
+
+    pub fn at(&self, parent: Id, is_component: bool, anchor: Anchor) -> Option<&Siblings> {
+        self.0.get(&Group::new(parent, is_component, anchor))
+    }
+
+    /// The things placed under an owner or any of its members, with the parent of each.
+    pub fn placed_under(&self, owner: Uuid) -> impl Iterator<Item = (Id, &Sibling)> {
+        let first = Group::new(Id::own(owner), false, Anchor::Start);
+        let groups = self.0.range(first..).take_while(move |(group, _)| group.owner == first.owner);
+        groups.flat_map(|(group, siblings)| siblings.iter().map(|sibling| (group.parent(), sibling)))
+    }
+}

@@ -1,0 +1,282 @@
+//! Works out where an instance's members stand and which things are present, after the structure has changed.
+
+use hashbrown::HashMap;
+use uuid::Uuid;
+
+use super::order::OrderKey;
+use crate::base::loops::find_loops;
+use crate::base::pool::Slot;
+use crate::collection::{Collection, Loc, MemberIndex, ROOT, Shape};
+use crate::identity::Id;
+use crate::layer::Position;
+
+/// The things that change their place, or are removed or brought back, while their block stays.
+#[derive(Default)]
+pub struct HierarchyChanges {
+    /// Sorted.
+    pub moved_owners: Vec<Uuid>,
+    /// Members that keep the parent that they inherit, and are removed or reordered. The rest of their instance need
+    /// not be looked at.
+    pub removed_or_reordered: Vec<Id>,
+    /// The instances with any other new structural override.
+    pub reshaped_instances: Vec<Uuid>,
+}
+
+impl HierarchyChanges {
+    pub fn is_empty(&self) -> bool {
+        self.moved_owners.is_empty() && self.removed_or_reordered.is_empty() && self.reshaped_instances.is_empty()
+    }
+}
+
+/// The members of one instance that have another parent, each with the nearest member that it now lies under.
+type Reparented = HashMap<MemberIndex, MemberIndex>;
+
+/// What `update_hierarchy` has yet to look at.
+#[derive(Default)]
+struct Worklist {
+    /// Instances whose structural overrides must be applied afresh.
+    instances: Vec<Uuid>,
+    /// Blocks that may have become attached or dormant.
+    blocks: Vec<Slot>,
+}
+
+impl Collection {
+    /// `remade` are the owners whose blocks have been removed or inserted.
+    pub(in crate::collection) fn update_hierarchy(&mut self, remade: &[Uuid], changes: &HierarchyChanges) {
+        let moved = || remade.iter().chain(&changes.moved_owners).copied();
+        let with_overrides = remade.iter().filter(|uuid| self.layer.overrides(**uuid).next().is_some());
+        let mut work = Worklist {
+            instances: with_overrides.chain(&changes.reshaped_instances).copied().collect(),
+            blocks: moved().filter_map(|uuid| self.blocks.slot(uuid)).collect(),
+        };
+        work.instances.dedup();
+        for members in changes.removed_or_reordered.chunk_by(|a, b| a.owner == b.owner) {
+            self.apply_removals_and_reorders(members, &mut work);
+        }
+        if self.has_crossings() {
+            for uuid in moved() {
+                self.push_reparented_into(uuid, &mut work);
+            }
+        }
+        while let Some(uuid) = work.instances.pop() {
+            let Some(slot) = self.blocks.slot(uuid) else { continue };
+            let absence_changed = self.apply_structural_overrides(slot);
+            if absence_changed {
+                self.push_reparented_into(uuid, &mut work);
+                self.push_placed_under(uuid, &mut work.blocks);
+            }
+        }
+        // What lay under a block that is gone, or that has just been inserted, must learn of that.
+        for uuid in moved() {
+            let block = self.blocks.slot(uuid).map(|slot| &self.blocks[slot]);
+            if block.is_none_or(|block| !block.attached && block.has_placed_children) {
+                self.push_placed_under(uuid, &mut work.blocks);
+            }
+        }
+        self.update_attached(work.blocks);
+    }
+
+    /// Works out whether these blocks are attached, and passes each change on to the blocks below.
+    fn update_attached(&mut self, mut slots: Vec<Slot>) {
+        while let Some(slot) = slots.pop() {
+            let (uuid, attached) = (self.blocks[slot].uuid, self.should_be_attached(slot));
+            if self.blocks[slot].attached != attached {
+                self.blocks[slot].attached = attached;
+                self.mark_dirty(uuid);
+                if self.blocks[slot].has_placed_children {
+                    self.push_placed_under(uuid, &mut slots);
+                }
+            }
+        }
+    }
+
+    pub(in crate::collection) fn should_be_attached(&self, slot: Slot) -> bool {
+        let Some(record) = self.layer.own(self.blocks[slot].uuid).filter(|record| !record.removed) else {
+            return false;
+        };
+        match record.parent_id() {
+            Some(parent) => self.locate(parent).is_some_and(|it| self.is_present(it) && !self.is_component(it)),
+            None => record.ty.is_none(),
+        }
+    }
+
+    /// Whether a member may lie under something outside its own block.
+    pub fn has_crossings(&self) -> bool {
+        !self.reparented_into.is_empty()
+    }
+
+    fn push_reparented_into(&mut self, owner: Uuid, work: &mut Worklist) {
+        work.instances.extend(self.reparented_into.remove(&owner).into_iter().flatten());
+    }
+
+    fn push_placed_under(&self, owner: Uuid, slots: &mut Vec<Slot>) {
+        let placed = self.order.placed_under(owner).map(|(_, sibling)| sibling);
+        slots.extend(placed.filter(|sibling| !sibling.id.is_member()).map(|sibling| sibling.slot));
+    }
+
+    pub(in crate::collection) fn insert_order_key(&mut self, key: OrderKey, slot: Slot) {
+        self.order.insert(key, slot);
+        if let Some(parent) = self.blocks.slot(key.parent.owner) {
+            self.blocks[parent].has_placed_children = true;
+        }
+    }
+
+    /// Does for some members of one instance what `apply_structural_overrides` does for all, so that the cost does
+    /// not grow with the instance. Where a re-parented member is involved, it leaves the instance to that.
+    fn apply_removals_and_reorders(&mut self, members: &[Id], work: &mut Worklist) {
+        let owner = members[0].owner;
+        self.mark_dirty(owner);
+        for id in members {
+            let Some(loc) = self.blocks.locate(*id) else { continue };
+            let (removed, position) =
+                self.record(loc).map_or((false, None), |record| (record.removed, record.position));
+            self.reorder_member(loc, position);
+            if removed && !self.is_removed(loc) {
+                if self.holds_reparented(loc) {
+                    work.instances.push(owner);
+                    return;
+                }
+                self.mark_absent(loc, &mut work.blocks);
+                self.push_reparented_into(owner, work);
+            }
+        }
+    }
+
+    /// Gives a member a position under the parent that it inherits, or with `None` its inherited place.
+    fn reorder_member(&mut self, loc: Loc, position: Option<Position>) {
+        if let Some(key) = self.blocks[loc.slot].extra.as_mut().and_then(|extra| extra.order_keys.remove(&loc.index)) {
+            self.order.remove(&key);
+        }
+        if let Some(position) = position {
+            self.place_member(loc, None, position);
+        }
+    }
+
+    fn place_member(&mut self, loc: Loc, parent: Option<Id>, position: Position) {
+        let parent = parent.unwrap_or_else(|| self.id(loc.at(self.member(loc).parent)));
+        let key = OrderKey { parent, is_component: self.is_component(loc), position, id: self.id(loc) };
+        self.insert_order_key(key, loc.slot);
+        self.blocks[loc.slot].extra_mut().order_keys.insert(loc.index, key);
+    }
+
+    /// Whether a member has been moved into this member's subtree in its prefab, or out of it.
+    fn holds_reparented(&self, loc: Loc) -> bool {
+        let subtree = self.template(loc).shape.subtree(loc.index);
+        let mut reparented = self.blocks[loc.slot].extra.iter().flat_map(|extra| &extra.reparented);
+        reparented.any(|(child, parent)| subtree.contains(child) || subtree.contains(parent))
+    }
+
+    /// Marks a member's subtree in its prefab as absent, and adds the blocks that lie directly under it to `below`.
+    fn mark_absent(&mut self, loc: Loc, below: &mut Vec<Slot>) {
+        let (subtree, size) = (loc.index.index()..self.member(loc).end.index(), self.things_of(loc.slot).len());
+        let absent = &mut self.blocks[loc.slot].extra_mut().absent;
+        absent.resize(size, false);
+        absent[subtree.clone()].fill(true);
+        if self.blocks[loc.slot].has_placed_children {
+            for parent in subtree.map(|index| self.id(loc.at(MemberIndex::new(index)))) {
+                let groups = self.order.under(parent, false).chain(self.order.under(parent, true));
+                let placed = groups.flat_map(|(_, siblings)| siblings.iter());
+                below.extend(placed.filter(|sibling| !sibling.id.is_member()).map(|sibling| sibling.slot));
+            }
+        }
+    }
+
+    /// Applies the layer's moves and removals to one instance, afresh. Says whether what is absent changed.
+    fn apply_structural_overrides(&mut self, slot: Slot) -> bool {
+        let (uuid, shape) = (self.blocks[slot].uuid, self.blocks.template(slot).shape.clone());
+        self.mark_dirty(uuid);
+        let mut was_absent = Vec::new();
+        if let Some(extra) = &mut self.blocks[slot].extra {
+            for (_, key) in extra.order_keys.drain() {
+                self.order.remove(&key);
+            }
+            extra.reparented.clear();
+            was_absent = std::mem::take(&mut extra.absent);
+        }
+
+        let (mut removed, mut moves) = (Vec::new(), Vec::new());
+        for (id, record) in self.layer.overrides(uuid) {
+            let Some(loc) = self.blocks.locate_in(slot, id).filter(|loc| self.suits(*loc, record)) else { continue };
+            if record.removed {
+                removed.push(loc.index);
+            }
+            if record.parent.is_some() || record.position.is_some() {
+                moves.push((loc.index, record.parent_id(), record.position.unwrap_or_default()));
+            }
+        }
+        let mut reparented = Reparented::new();
+        for (index, parent, _) in &moves {
+            if let Some(above) = parent.and_then(|parent| self.nearest_member_above(slot, parent)) {
+                reparented.insert(*index, above);
+            }
+        }
+        drop_looping_moves(&shape, &mut reparented);
+        for (index, parent, position) in moves {
+            if parent.is_none() || reparented.contains_key(&index) {
+                self.place_member(Loc { slot, index }, parent, position);
+            }
+        }
+
+        if removed.is_empty() && reparented.is_empty() {
+            return !was_absent.is_empty();
+        }
+        let extra = self.blocks[slot].extra_mut();
+        if !removed.is_empty() {
+            extra.absent = absent_members(&shape, &reparented, &removed);
+        }
+        extra.reparented = reparented;
+        extra.absent != was_absent
+    }
+
+    /// The member of the instance in `slot` that `target` is, or lies under. `None` if `target` is no valid parent.
+    /// The answer depends on each owner on the way, so each is noted in `reparented_into`.
+    fn nearest_member_above(&mut self, slot: Slot, mut target: Id) -> Option<MemberIndex> {
+        let instance = self.blocks[slot].uuid;
+        loop {
+            if target.owner != instance {
+                self.reparented_into.entry(target.owner).or_default().insert(instance);
+            }
+            let loc = self.blocks.locate(target).filter(|loc| !self.is_component(*loc))?;
+            if loc.slot == slot {
+                return Some(loc.index);
+            }
+            let record = self.layer.own(target.owner)?;
+            if self.is_removed(loc) || record.removed || record.do_not_save {
+                return None;
+            }
+            target = record.parent_id()?;
+        }
+    }
+}
+
+/// A member whose move is dropped returns to its inherited parent, which may close another loop.
+fn drop_looping_moves(shape: &Shape, reparented: &mut Reparented) {
+    loop {
+        let parent = |index: MemberIndex| {
+            (index != ROOT).then(|| reparented.get(&index).copied().unwrap_or(shape.members[index].parent))
+        };
+        let loops = find_loops(reparented.keys().copied(), parent);
+        if loops.is_empty() {
+            return;
+        }
+        for index in loops.iter().flatten() {
+            reparented.remove(index);
+        }
+    }
+}
+
+fn absent_members(shape: &Shape, reparented: &Reparented, removed: &[MemberIndex]) -> Vec<bool> {
+    let mut adopted: HashMap<MemberIndex, Vec<MemberIndex>> = HashMap::new();
+    for (child, parent) in reparented {
+        adopted.entry(*parent).or_default().push(*child);
+    }
+    let (mut absent, mut stack) = (vec![false; shape.members.len()], removed.to_vec());
+    while let Some(index) = stack.pop() {
+        if !absent[index.index()] {
+            absent[index.index()] = true;
+            stack.extend(shape.below(index).filter(|child| !reparented.contains_key(child)));
+            stack.extend(adopted.remove(&index).into_iter().flatten());
+        }
+    }
+    absent
+}

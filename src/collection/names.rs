@@ -1,0 +1,70 @@
+//! The names and paths of things, and finding a thing by them.
+
+use super::{Collection, Loc};
+use crate::base::Str;
+use crate::schema::Reference;
+
+impl Collection {
+    /// For a component, the name of its type.
+    pub fn name(&self, loc: Loc) -> &Str {
+        let record = self.record(loc);
+        let of_placeholder = || record?.label.as_ref().filter(|_| self.is_placeholder(loc));
+        record
+            .and_then(|record| record.name.as_ref())
+            .or_else(of_placeholder)
+            .unwrap_or(&self.template(loc).names[loc.index])
+    }
+
+    /// How a record refers to it. A member is defined in another file, so its name goes along.
+    pub fn reference(&self, loc: Loc) -> Reference {
+        Reference { id: self.id(loc), label: (!loc.is_root()).then(|| self.name(loc).clone()) }
+    }
+
+    /// Its path for people, such as `Guard/Gun Stats`. A very deep one is cut at the front.
+    pub fn path_text(&self, loc: Loc) -> String {
+        let mut above: Vec<Loc> = self.lineage(loc).take(17).collect();
+        let mut text = String::from(if above.len() > 16 { "..." } else { "" });
+        above.truncate(16);
+        for (depth, step) in above.into_iter().rev().enumerate() {
+            text += if self.is_component(step) {
+                " "
+            } else if depth > 0 {
+                "/"
+            } else {
+                ""
+            };
+            text += self.name(step);
+        }
+        text
+    }
+
+    /// Its path, quoted for a message.
+    pub fn describe(&self, loc: Loc) -> String {
+        format!("{:?}", self.path_text(loc))
+    }
+
+    /// The first object below `from`, depth first, with this name.
+    pub fn find_name(&self, from: Option<Loc>, name: &str) -> Option<Loc> {
+        let mut found = None;
+        self.walk(from, false, (), |loc, ()| {
+            found = found.or((Some(loc) != from && **self.name(loc) == *name).then_some(loc));
+            found.is_none().then_some(())
+        });
+        found
+    }
+
+    /// The first object at a path of names below `from`. Names may hold slashes and need not be unique, so every way
+    /// of reading the path is tried.
+    pub fn find_path(&self, from: Option<Loc>, path: &str) -> Option<Loc> {
+        let mut found = None;
+        self.walk(from, false, path, |loc, rest| match rest.strip_prefix(&**self.name(loc)) {
+            _ if Some(loc) == from => Some(rest),
+            Some("") => {
+                found = found.or(Some(loc));
+                None
+            }
+            after => after?.strip_prefix('/').filter(|_| found.is_none()),
+        });
+        found
+    }
+}

@@ -1,0 +1,100 @@
+//! What a set of changes would mean for the live form. Working that out changes nothing.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use uuid::Uuid;
+
+use super::hierarchy::overrides::HierarchyChanges;
+use super::storage::sources::SourceKey;
+use super::{Aspect, Changes, Collection, Env, Loc, Template, TouchedTypes};
+use crate::base::pool::Slot;
+use crate::identity::Id;
+use crate::layer::{Attr, Record};
+use crate::schema::Schema;
+
+#[derive(Default)]
+pub struct Plan {
+    /// The owners whose block comes, goes or gets another template. Sorted.
+    pub remade: Vec<Uuid>,
+    /// The blocks that those have now.
+    pub leaving: Vec<Slot>,
+    /// The blocks that those will have.
+    pub arriving: Vec<(Uuid, SourceKey, Arc<Template>)>,
+    pub hierarchy: HierarchyChanges,
+    /// The values that change in the blocks that stay.
+    pub values: Vec<(Id, Aspect)>,
+}
+
+impl Plan {
+    pub fn is_structural(&self) -> bool {
+        !self.remade.is_empty() || !self.hierarchy.is_empty()
+    }
+}
+
+impl Collection {
+    pub(super) fn plan(&self, env: Env, changes: &Changes) -> Plan {
+        let (mut plan, mut templates, nothing) = (Plan::default(), HashMap::new(), Record::default());
+        // An owner's record comes before its overrides, which a remade block reads for itself.
+        for (id, new) in changes.iter() {
+            if plan.remade.last() == Some(&id.owner) {
+                continue;
+            }
+            let (old, new) = (self.layer.get(id).unwrap_or(&nothing), new.unwrap_or(&nothing));
+            if needs_another_block(old, new) {
+                plan.remade.push(id.owner);
+                plan.leaving.extend(self.blocks.slot(id.owner));
+                if new.own {
+                    let key = SourceKey::of(new);
+                    let template = templates.entry(key.clone()).or_insert_with(|| self.template_for(env, new));
+                    plan.arriving.push((id.owner, key, template.clone()));
+                }
+            } else if let Some(loc) = self.blocks.locate(id) {
+                let suited = |record| if self.suits(loc, record) { record } else { &nothing };
+                self.plan_in_place(env.schema, loc, suited(old), suited(new), &mut plan);
+            }
+        }
+        plan.values.sort_unstable();
+        plan.values.dedup();
+        plan
+    }
+
+    /// The template that a new block for this own record gets: that of the blocks like it, if there are any.
+    pub(super) fn template_for(&self, env: Env, record: &Record) -> Arc<Template> {
+        match self.blocks.sources.of_record(record) {
+            Some(source) => self.blocks.sources[source].template.clone(),
+            None => env.template_for(record),
+        }
+    }
+
+    fn plan_in_place(&self, schema: &Schema, loc: Loc, old: &Record, new: &Record, plan: &mut Plan) {
+        let id = self.id(loc);
+        let is_moved = [Attr::Parent, Attr::Position, Attr::Removed].iter().any(|attr| !old.agrees(new, attr));
+        if is_moved || old.do_not_save != new.do_not_save {
+            let comes_back = old.removed && !new.removed;
+            if loc.is_root() {
+                plan.hierarchy.moved_owners.push(id.owner);
+            } else if old.parent.is_none() && new.parent.is_none() && !comes_back {
+                plan.hierarchy.removed_or_reordered.push(id);
+            } else {
+                plan.hierarchy.reshaped_instances.push(id.owner);
+            }
+        }
+        let ty = self.resolver(schema).type_of(loc).map(Arc::as_ref);
+        let differing = old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr));
+        plan.values.extend(differing.filter_map(|attr| Some((id, Aspect::of(&attr, ty)?))));
+    }
+
+    /// The types of the rows that hold these values.
+    pub fn types_of<'a>(&self, schema: &Schema, values: impl Iterator<Item = &'a (Id, Aspect)>) -> TouchedTypes {
+        let type_of = |(id, aspect): &(Id, Aspect)| {
+            let loc = self.blocks.locate(*id)?;
+            Some(self.template(loc).tables[self.resolver(schema).span(loc, *aspect)?.0].ty)
+        };
+        TouchedTypes::Only(values.filter_map(type_of).collect())
+    }
+}
+
+fn needs_another_block(old: &Record, new: &Record) -> bool {
+    old.own != new.own || (new.own && (old.instance != new.instance || SourceKey::of(old) != SourceKey::of(new)))
+}

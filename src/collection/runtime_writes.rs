@@ -1,0 +1,64 @@
+//! Finds runtime writes, so that they can be captured, or repeated after a block is rebuilt.
+
+use smallvec::SmallVec;
+
+use super::{Collection, Handle, Loc};
+use crate::base::pool::Slot;
+use crate::schema::{LeafIndex, Schema, TypeIndex};
+
+/// A row whose live bytes differ from what the layers say.
+pub struct RuntimeWrite {
+    pub handle: Handle,
+    pub ty: TypeIndex,
+    /// The bytes that the layers said. Empty if the live ones should last whatever the layers say afterwards.
+    pub resolved: SmallVec<[u8; 40]>,
+    pub live: SmallVec<[u8; 40]>,
+    /// The leaves to restore, if not all that differ.
+    pub leaves: Option<SmallVec<[LeafIndex; 4]>>,
+}
+
+impl Collection {
+    pub fn find_runtime_writes(&self, schema: &Schema, slot: Slot, writes: &mut Vec<RuntimeWrite>) {
+        let (resolver, mut resolved) = (self.resolver(schema), Vec::new());
+        for (index, table) in self.blocks.template(slot).tables.iter_enumerated() {
+            let column = &self.columns[table.ty];
+            if !column.has_runtime_writes || table.stride == 0 {
+                continue;
+            }
+            resolved.resize(table.bytes.len(), 0);
+            resolver.render(slot, index, &mut resolved);
+            let live = column.rows(self.blocks[slot].first_row(index), table.members.len());
+            let rows = resolved.chunks_exact(table.stride).zip(live.chunks_exact(table.stride)).zip(&table.members);
+            writes.extend(rows.filter(|((resolved, live), _)| resolved != live).map(|((resolved, live), member)| {
+                RuntimeWrite {
+                    handle: self.blocks.handle(Loc { slot, index: *member }),
+                    ty: table.ty,
+                    resolved: SmallVec::from_slice(resolved),
+                    live: SmallVec::from_slice(live),
+                    leaves: None,
+                }
+            }));
+        }
+    }
+
+    /// Repeats the runtime writes to each leaf for which the layers still say what they said.
+    pub(super) fn repeat_runtime_write(&mut self, schema: &Schema, write: &RuntimeWrite) {
+        let Some(loc) = self.blocks.locate_handle(write.handle).filter(|loc| self.table_for(*loc, write.ty).is_some())
+        else {
+            return;
+        };
+        let ty = &schema.types()[write.ty];
+        if let Some(leaves) = &write.leaves {
+            for leaf in leaves {
+                self.write_runtime(loc, ty, *leaf, &write.live[ty.leaves[*leaf].range.clone()]);
+            }
+            return;
+        }
+        for (index, leaf) in ty.leaves.iter_enumerated() {
+            let (before, live) = (&write.resolved[leaf.range.clone()], &write.live[leaf.range.clone()]);
+            if before != live && *before == self.raw_bytes(loc, ty)[leaf.range.clone()] {
+                self.write_runtime(loc, ty, index, live);
+            }
+        }
+    }
+}

@@ -1,0 +1,329 @@
+//! Blocks, and the handles that name the things in them.
+//!
+//! A handle is a block's serial, which no other block in the process ever has, and a member's number. So a stale or
+//! foreign handle matches nothing. A thing that moves to another block keeps its handle as an *alias* there.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+use uuid::Uuid;
+
+use super::sources::{Source, SourceIndex, Sources};
+use crate::base::pool::{Pool, Slot};
+use crate::base::slot_index::SlotIndex;
+use crate::collection::hierarchy::order::OrderKey;
+use crate::collection::template::{MOST_MEMBERS, MemberNumber, NUMBER_BITS, RowIndex};
+use crate::collection::{Member, MemberIndex, ROOT, TableIndex, Template};
+use crate::identity::{Id, derive};
+use crate::layer::Instance;
+use crate::schema::heap::Held;
+use crate::schema::{LeafIndex, TypeIndex, write_handle};
+
+pub type Handle = u64;
+
+/// What a reference holds while its target is not in the collection. It reads as null.
+pub const UNBOUND: Handle = u64::MAX;
+
+/// Where a thing is. It is valid until the collection's structure next changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Loc {
+    pub slot: Slot,
+    pub index: MemberIndex,
+}
+
+impl Loc {
+    pub fn root(slot: Slot) -> Self {
+        Self { slot, index: ROOT }
+    }
+
+    /// Whether it is an own thing or the root of an instance.
+    pub fn is_root(self) -> bool {
+        self.index == ROOT
+    }
+
+    /// Another thing of the same block.
+    pub fn at(self, index: MemberIndex) -> Self {
+        Self { index, ..self }
+    }
+}
+
+pub struct Block {
+    pub uuid: Uuid,
+    serial: u64,
+    /// The numbering that this serial's handles follow, or zero if it has only ever had a root.
+    numbering: u64,
+    pub instance: Option<Arc<Instance>>,
+    /// For each table of the template, where its run starts in the column. Empty while the block is being rebuilt.
+    pub(super) rows: SmallVec<[RowIndex; 4]>,
+    pub source: SourceIndex,
+    /// Its position in `Source::slots`.
+    place_in_source: u32,
+    /// Whether its root's parents, all of them present, lead to the top of the collection.
+    pub attached: bool,
+    /// Whether the layer has ever placed anything under its things. Until then, the template alone gives its tree.
+    pub has_placed_children: bool,
+    pub extra: Option<Box<Extra>>,
+}
+
+/// Structural overrides, aliases and heap values, boxed because most blocks have none.
+#[derive(Default)]
+pub struct Extra {
+    /// For each member, whether this layer removes it or an ancestor. Empty if it removes none.
+    pub absent: Vec<bool>,
+    /// The places of the members that this layer has moved.
+    pub order_keys: HashMap<MemberIndex, OrderKey>,
+    /// The members that have another parent, each with the nearest member that it now lies under.
+    pub reparented: HashMap<MemberIndex, MemberIndex>,
+    aliases: HashMap<MemberNumber, Handle>,
+    /// The heap values in the block's rows that the template does not hold.
+    pub held: HashMap<(MemberIndex, LeafIndex), Vec<Held>>,
+}
+
+/// What it takes to give a block that comes back the handles that it had.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    serial: u64,
+    numbering: u64,
+    aliases: Vec<(MemberNumber, Handle)>,
+}
+
+/// A block's rows in one column.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BlockRun {
+    pub first: RowIndex,
+    pub slot: Slot,
+    pub table: TableIndex,
+}
+
+#[derive(Default)]
+pub struct Blocks {
+    pool: Pool<Block>,
+    pub sources: Sources,
+    /// The objects in all the blocks.
+    pub objects: usize,
+    by_uuid: SlotIndex,
+    by_serial: SlotIndex,
+    /// The member that each alias names.
+    aliased: HashMap<Handle, (Slot, MemberNumber)>,
+}
+
+impl std::ops::Index<Slot> for Blocks {
+    type Output = Block;
+
+    fn index(&self, slot: Slot) -> &Block {
+        &self.pool[slot]
+    }
+}
+
+impl std::ops::IndexMut<Slot> for Blocks {
+    fn index_mut(&mut self, slot: Slot) -> &mut Block {
+        &mut self.pool[slot]
+    }
+}
+
+fn new_serial() -> u64 {
+    static ISSUED: AtomicU64 = AtomicU64::new(1);
+    let serial = ISSUED.fetch_add(1, Ordering::Relaxed);
+    assert!(serial < UNBOUND >> NUMBER_BITS, "this process has used up its two trillion handles");
+    serial
+}
+
+impl Block {
+    pub fn extra_mut(&mut self) -> &mut Extra {
+        self.extra.get_or_insert_default()
+    }
+
+    pub fn is_absent(&self, index: MemberIndex) -> bool {
+        self.extra.as_ref().is_some_and(|extra| extra.absent.get(index.index()) == Some(&true))
+    }
+
+    pub fn order_key(&self, index: MemberIndex) -> Option<&OrderKey> {
+        self.extra.as_ref()?.order_keys.get(&index)
+    }
+
+    pub fn first_row(&self, table: TableIndex) -> RowIndex {
+        self.rows[table.index()]
+    }
+
+    fn alias(&self, number: MemberNumber) -> Option<Handle> {
+        self.extra.as_ref()?.aliases.get(&number).copied()
+    }
+
+    /// The handle of a member that has no alias.
+    fn natural(&self, number: MemberNumber) -> Handle {
+        self.serial << NUMBER_BITS | u64::from(number.raw())
+    }
+
+    pub fn handle(&self, number: MemberNumber) -> Handle {
+        self.alias(number).unwrap_or(self.natural(number))
+    }
+
+    /// Writes at each offset the handle of the member with that number. This loop is the hottest in spawning, so it
+    /// looks for aliases only in a block that can have them.
+    pub fn bind(&self, references: &[(usize, MemberNumber)], out: &mut [u8]) {
+        let mut write = |offset: usize, handle| write_handle(&mut out[offset..offset + size_of::<Handle>()], handle);
+        if self.extra.is_none() {
+            for (offset, number) in references {
+                write(*offset, self.natural(*number));
+            }
+        } else {
+            for (offset, number) in references {
+                write(*offset, self.handle(*number));
+            }
+        }
+    }
+
+    /// The UUID that the member with this UUID in the prefab has here, whether or not it exists.
+    pub fn map(&self, in_prefab: Uuid) -> Uuid {
+        match &self.instance {
+            Some(instance) => instance.ids.map(self.uuid, in_prefab),
+            None => derive(self.uuid, in_prefab),
+        }
+    }
+
+    pub fn identity(&self) -> Identity {
+        let aliases = self.extra.iter().flat_map(|extra| &extra.aliases).map(|(number, handle)| (*number, *handle));
+        Identity { serial: self.serial, numbering: self.numbering, aliases: aliases.collect() }
+    }
+}
+
+impl Blocks {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.pool.iter().map(|(slot, _)| slot)
+    }
+
+    pub fn slot(&self, uuid: Uuid) -> Option<Slot> {
+        self.by_uuid.find(uuid, |slot| self[slot].uuid == uuid)
+    }
+
+    pub fn template(&self, slot: Slot) -> &Arc<Template> {
+        &self.sources[self[slot].source].template
+    }
+
+    pub(super) fn with_template(&mut self, slot: Slot) -> (&mut Block, &Template) {
+        let block = &mut self.pool[slot];
+        let template = &self.sources[block.source].template;
+        (block, template)
+    }
+
+    pub fn member(&self, loc: Loc) -> &Member {
+        &self.template(loc.slot).shape.members[loc.index]
+    }
+
+    pub fn id(&self, loc: Loc) -> Id {
+        let owner = self[loc.slot].uuid;
+        if loc.is_root() { Id::own(owner) } else { Id::member(owner, self.member(loc).uuid) }
+    }
+
+    pub fn handle(&self, loc: Loc) -> Handle {
+        self[loc.slot].handle(self.member(loc).number)
+    }
+
+    /// Finds a thing whether or not it is present.
+    pub fn locate(&self, id: Id) -> Option<Loc> {
+        self.locate_in(self.slot(id.owner)?, id)
+    }
+
+    pub fn locate_in(&self, slot: Slot, id: Id) -> Option<Loc> {
+        if !id.is_member() {
+            return Some(Loc::root(slot));
+        }
+        let index = self.template(slot).shape.index_of(id.member).filter(|index| *index != ROOT)?;
+        Some(Loc { slot, index })
+    }
+
+    /// Finds a thing whether or not it is present.
+    pub fn locate_handle(&self, handle: Handle) -> Option<Loc> {
+        let natural = || {
+            let (serial, number) = (handle >> NUMBER_BITS, MemberNumber::new(handle as usize % MOST_MEMBERS));
+            let slot = self.by_serial.find(serial, |slot| self[slot].serial == serial)?;
+            self[slot].alias(number).is_none().then_some((slot, number))
+        };
+        let (slot, number) = self.aliased.get(&handle).copied().or_else(natural)?;
+        Some(Loc { slot, index: self.template(slot).shape.index_of_number(number)? })
+    }
+
+    pub fn is_present(&self, loc: Loc) -> bool {
+        let block = &self[loc.slot];
+        block.attached && !block.is_absent(loc.index)
+    }
+
+    /// Every run in a type's column, in the column's order.
+    pub fn runs_of(&self, ty: TypeIndex) -> Vec<BlockRun> {
+        let mut runs = Vec::new();
+        for source in self.sources.iter() {
+            if let Some(table) = source.template.tables.position(|table| table.ty == ty) {
+                let run = |&slot: &Slot| Some(BlockRun { first: *self[slot].rows.get(table.index())?, slot, table });
+                runs.extend(source.slots.iter().filter_map(run));
+            }
+        }
+        runs.sort_unstable();
+        runs
+    }
+
+    /// Adds a block that is dormant and has no rows. It takes `identity` if the handles in that still mean the same.
+    pub(super) fn insert(
+        &mut self,
+        uuid: Uuid,
+        instance: Option<Arc<Instance>>,
+        source: SourceIndex,
+        identity: Option<Identity>,
+    ) -> Slot {
+        let Source { template, slots, .. } = &mut self.sources[source];
+        let numbering = template.shape.numbering;
+        self.objects += template.shape.objects;
+        let identity = identity.filter(|old| numbering == 0 || old.numbering == 0 || old.numbering == numbering);
+        let identity = identity.unwrap_or_else(|| Identity { serial: new_serial(), numbering, aliases: Vec::new() });
+        let slot = self.pool.insert(Block {
+            uuid,
+            serial: identity.serial,
+            numbering: numbering.max(identity.numbering),
+            instance,
+            rows: SmallVec::new(),
+            source,
+            place_in_source: slots.len() as u32,
+            attached: false,
+            has_placed_children: false,
+            extra: None,
+        });
+        slots.push(slot);
+        self.by_uuid.insert(uuid, slot);
+        self.by_serial.insert(identity.serial, slot);
+        for (number, handle) in identity.aliases {
+            self.set_handle(slot, number, handle);
+        }
+        slot
+    }
+
+    pub(super) fn remove(&mut self, slot: Slot) -> Block {
+        let block = self.pool.remove(slot);
+        let Source { template, slots, .. } = &mut self.sources[block.source];
+        self.objects -= template.shape.objects;
+        slots.swap_remove(block.place_in_source as usize);
+        if let Some(moved) = slots.get(block.place_in_source as usize) {
+            self.pool[*moved].place_in_source = block.place_in_source;
+        }
+        self.by_uuid.remove(block.uuid, slot);
+        self.by_serial.remove(block.serial, slot);
+        for handle in block.extra.iter().flat_map(|extra| extra.aliases.values()) {
+            self.aliased.remove(handle);
+        }
+        block
+    }
+
+    /// Makes `handle` name this member, and nothing else.
+    pub(super) fn set_handle(&mut self, slot: Slot, number: MemberNumber, handle: Handle) {
+        if let Some((holder, number)) = self.aliased.remove(&handle) {
+            self[holder].extra_mut().aliases.remove(&number);
+        }
+        if let Some(former) = self[slot].extra.as_mut().and_then(|extra| extra.aliases.remove(&number)) {
+            self.aliased.remove(&former);
+        }
+        if handle != self[slot].natural(number) {
+            self[slot].extra_mut().aliases.insert(number, handle);
+            self.aliased.insert(handle, (slot, number));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! One column of rows for each type. Rows are handed out from the top, and gaps are closed when they outweigh the
+//! rows in use, so memory levels off under churn and most runs are adjacent.
+
+use std::ops::Range;
+
+use oxc_index::IndexVec;
+
+use super::blocks::BlockRun;
+use super::bytes::Bytes;
+use super::views::ViewState;
+use crate::collection::Collection;
+use crate::collection::template::RowIndex;
+use crate::schema::TypeIndex;
+
+/// Gaps of fewer rows than this are not worth closing.
+const SMALLEST_WASTE: usize = 1024;
+
+#[derive(Default)]
+pub struct Column {
+    pub(super) bytes: Bytes,
+    stride: usize,
+    /// The rows from here on are free.
+    top: usize,
+    in_use: usize,
+    /// Whether a runtime write may have made a row differ from what the layers say.
+    pub has_runtime_writes: bool,
+    pub(super) view: ViewState,
+}
+
+impl Column {
+    /// Where some rows are in `bytes`.
+    pub(super) fn span(&self, first: RowIndex, count: usize) -> Range<usize> {
+        first.index() * self.stride..(first.index() + count) * self.stride
+    }
+
+    pub fn rows(&self, first: RowIndex, count: usize) -> &[u8] {
+        self.bytes.get(self.span(first, count))
+    }
+
+    pub(super) fn rows_mut(&mut self, first: RowIndex, count: usize) -> &mut [u8] {
+        self.bytes.get_mut(self.span(first, count))
+    }
+
+    pub(super) fn allocate(&mut self, stride: usize, count: usize) -> RowIndex {
+        debug_assert!(self.in_use == 0 || self.stride == stride);
+        let first = RowIndex::new(self.top);
+        (self.stride, self.top, self.in_use) = (stride, self.top + count, self.in_use + count);
+        self.bytes.reserve(self.top * stride);
+        first
+    }
+
+    pub(super) fn release(&mut self, first: RowIndex, count: usize) {
+        self.in_use -= count;
+        if self.in_use == 0 {
+            self.top = 0;
+        } else if first + count == self.top {
+            self.top = first.index();
+        }
+    }
+
+    fn is_sparse(&self) -> bool {
+        self.top - self.in_use > self.in_use.max(SMALLEST_WASTE)
+    }
+}
+
+#[derive(Default)]
+pub struct Columns {
+    by_type: IndexVec<TypeIndex, Column>,
+    pub(super) open_views: usize,
+}
+
+impl Columns {
+    /// The column of a type, which is made if there is none yet.
+    pub(super) fn of(&mut self, ty: TypeIndex) -> &mut Column {
+        while self.by_type.len() <= ty {
+            self.by_type.push(Column::default());
+        }
+        &mut self.by_type[ty]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (TypeIndex, &Column)> {
+        self.by_type.iter_enumerated()
+    }
+}
+
+impl std::ops::Index<TypeIndex> for Columns {
+    type Output = Column;
+
+    fn index(&self, ty: TypeIndex) -> &Column {
+        &self.by_type[ty]
+    }
+}
+
+impl Collection {
+    /// How many rows a type's column takes up, with its gaps.
+    pub fn rows_spanned(&self, ty: TypeIndex) -> usize {
+        self.columns.by_type.get(ty).map_or(0, |column| column.top)
+    }
+
+    /// Closes the gaps in the column if they have grown too large.
+    pub(super) fn compact(&mut self, ty: TypeIndex) {
+        let column = self.columns.of(ty);
+        if !column.is_sparse() {
+            return;
+        }
+        let mut top = RowIndex::new(0);
+        for BlockRun { first, slot, table } in self.blocks.runs_of(ty) {
+            let count = self.blocks.template(slot).tables[table].members.len();
+            let (from, to) = (column.span(first, count), column.span(top, count));
+            column.bytes.get_mut(0..from.end).copy_within(from, to.start);
+            self.blocks[slot].rows[table.index()] = top;
+            top += count;
+        }
+        column.top = top.index();
+    }
+}

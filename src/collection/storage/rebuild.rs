@@ -1,0 +1,231 @@
+//! Removing blocks and inserting them again, which is how every change of shape is made. Things that survive keep
+//! their handles and their runtime writes, also when they move from one block to another.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+use uuid::Uuid;
+
+use super::blocks::{Extra, Identity};
+use super::sources::SourceIndex;
+use crate::base::pool::Slot;
+use crate::collection::hierarchy::order::OrderKey;
+use crate::collection::hierarchy::overrides::HierarchyChanges;
+use crate::collection::{Collection, Env, Handle, RuntimeWrite, Template};
+use crate::identity::PrefabRef;
+use crate::layer::Record;
+use crate::schema::{Schema, TypeTag};
+
+/// The handles, runtime writes and heap values of removed blocks, kept for the blocks that take their place.
+#[derive(Default)]
+pub struct PreservedState {
+    writes: Vec<RuntimeWrite>,
+    /// The handles of things that may turn up in another block.
+    handles: HashMap<Uuid, Handle>,
+    /// Saves working out the UUID of every member when none can have changed block.
+    roots_only: bool,
+    /// These keep heap values alive until the new rows hold them, so equal values keep their handles.
+    #[expect(clippy::vec_box, reason = "they come boxed, and are only held")]
+    extras: Vec<Box<Extra>>,
+    sources: SmallVec<[(SourceIndex, Arc<Template>); 2]>,
+}
+
+/// A block to insert.
+pub struct NewBlock {
+    pub uuid: Uuid,
+    pub source: SourceIndex,
+    pub identity: Option<Identity>,
+}
+
+impl Env<'_> {
+    /// The template for an own record.
+    pub(in crate::collection) fn template_for(&self, record: &Record) -> Arc<Template> {
+        let of_prefab = || self.library.template(&record.instance.as_ref()?.prefab);
+        match &record.ty {
+            Some(tag) => Arc::new(Template::bare_component(self.schema, tag)),
+            None => of_prefab().unwrap_or_else(|| Arc::new(Template::bare_object(self.schema))),
+        }
+    }
+}
+
+impl Collection {
+    /// Notes what must outlast these blocks. Call it before any is removed, while references still resolve.
+    pub(in crate::collection) fn preserve(&self, schema: &Schema, slots: &[Slot], roots_only: bool) -> PreservedState {
+        let mut preserved = PreservedState { roots_only, ..PreservedState::default() };
+        for slot in slots {
+            self.find_runtime_writes(schema, *slot, &mut preserved.writes);
+            let things = self.things_of(*slot).take(if roots_only { 1 } else { usize::MAX });
+            preserved.handles.extend(things.map(|loc| (self.uuid(loc), self.handle(loc))));
+        }
+        preserved
+    }
+
+    pub(in crate::collection) fn remove_block(&mut self, slot: Slot, preserved: &mut PreservedState) -> Identity {
+        let template = self.blocks.template(slot).clone();
+        let identity = self.blocks[slot].identity();
+        let block = self.blocks.remove(slot);
+        for (table, first) in template.tables.iter().zip(&block.rows) {
+            self.columns.of(table.ty).release(*first, table.members.len());
+        }
+        let own_key = self.layer.own(block.uuid).map(|record| OrderKey::of_own(block.uuid, record));
+        for key in block.extra.iter().flat_map(|extra| extra.order_keys.values()).chain(&own_key) {
+            self.order.remove(key);
+        }
+        self.members_by_uuid.note_removed(template.shape.members.len() - 1);
+        self.mark_dirty(block.uuid);
+        preserved.extras.extend(block.extra);
+        if preserved.sources.last().is_none_or(|(source, _)| *source != block.source) {
+            preserved.sources.push((block.source, template));
+        }
+        identity
+    }
+
+    /// Inserts blocks for own records that the layer now has. They are dormant until `update_hierarchy`.
+    pub(in crate::collection) fn insert_blocks(
+        &mut self,
+        schema: &Schema,
+        new: Vec<NewBlock>,
+        preserved: &PreservedState,
+    ) {
+        let mut slots = SmallVec::<[Slot; 4]>::new();
+        for NewBlock { uuid, source, identity } in new {
+            let Some(record) = self.layer.own(uuid) else { continue };
+            let key = OrderKey::of_own(uuid, record);
+            let slot = self.blocks.insert(uuid, record.instance.clone(), source, identity);
+            self.blocks[slot].has_placed_children = self.order.placed_under(uuid).next().is_some();
+            self.insert_order_key(key, slot);
+            self.members_by_uuid.note_added(uuid);
+            self.mark_dirty(uuid);
+            slots.push(slot);
+        }
+        if !preserved.handles.is_empty() {
+            for slot in &slots {
+                self.reclaim_handles(*slot, preserved);
+            }
+        }
+        for table in preserved.sources.iter().flat_map(|(_, template)| &template.tables) {
+            self.compact(table.ty);
+        }
+        for slot in slots {
+            self.fill(schema, slot);
+        }
+    }
+
+    fn reclaim_handles(&mut self, slot: Slot, preserved: &PreservedState) {
+        for loc in self.things_of(slot).take(if preserved.roots_only { 1 } else { usize::MAX }) {
+            if let Some(handle) = preserved.handles.get(&self.uuid(loc)).filter(|it| **it != self.handle(loc)) {
+                self.blocks.set_handle(slot, self.member(loc).number, *handle);
+            }
+        }
+    }
+
+    /// Gives a block its rows, with the layer's values in them.
+    fn fill(&mut self, schema: &Schema, slot: Slot) {
+        self.copy_template(slot);
+        let mut differences = SmallVec::<[_; 8]>::new();
+        self.resolver(schema).visit_differences(slot, None, |loc, aspect| differences.push((loc, aspect)));
+        for (loc, aspect) in differences {
+            self.rewrite(schema, loc, aspect);
+        }
+    }
+
+    /// Binds the references to these owners again, and repeats the runtime writes.
+    pub(in crate::collection) fn restore_state(&mut self, schema: &Schema, owners: &[Uuid], preserved: PreservedState) {
+        let mut referrers: Vec<_> = owners.iter().flat_map(|owner| self.layer.referrers(*owner)).collect();
+        referrers.sort_unstable();
+        referrers.dedup();
+        for referrer in referrers {
+            self.rebind(schema, referrer);
+        }
+        for write in &preserved.writes {
+            self.repeat_runtime_write(schema, write);
+        }
+        for (source, _) in &preserved.sources {
+            self.blocks.sources.drop_if_unused(*source);
+        }
+        self.note_structure();
+    }
+
+    pub(super) fn note_structure(&mut self) {
+        self.structure_revision += 1;
+        self.pending.structure |= self.inside.is_some();
+    }
+
+    /// Rebuilds the instances of each of these prefabs whose template is no longer the one that the library has, and
+    /// says whether there were any. No prefab may be named twice.
+    pub fn take_templates(&mut self, env: Env, prefabs: &[PrefabRef]) -> bool {
+        let mut slots = Vec::new();
+        for prefab in prefabs {
+            let Some(source) = self.blocks.sources.of_prefab(prefab) else { continue };
+            let source = &self.blocks.sources[source];
+            let is_stale = match env.library.template(prefab) {
+                Some(current) => !Arc::ptr_eq(&current, &source.template),
+                None => source.template.shape.prefab.is_some(),
+            };
+            if is_stale {
+                slots.extend(&source.slots);
+            }
+        }
+        let any = !slots.is_empty();
+        if any {
+            self.rebuild(env.schema, env, slots, |_, _| {});
+        }
+        any
+    }
+
+    /// Rebuilds everything for a new schema. `convert` rewrites the runtime writes in the new layouts.
+    pub fn take_schema(&mut self, old: &Schema, env: Env, convert: impl FnOnce(&mut Vec<RuntimeWrite>)) {
+        self.rebuild(old, env, self.blocks.slots().collect(), |collection, writes| {
+            collection.migrate_records(env.schema);
+            convert(writes);
+        });
+    }
+
+    fn migrate_records(&mut self, schema: &Schema) {
+        let is_behind = |tag: &Arc<TypeTag>| {
+            schema.find_stored(&tag.name, tag.version).is_some_and(|ty| {
+                ty.is_open || ty.tag != *tag || ty.has_guessed_renames() || schema.holds_guessed_renames(ty)
+            })
+        };
+        let behind = self.layer.iter().filter(|(_, record)| record.ty.as_ref().is_some_and(is_behind));
+        for (id, mut record) in behind.map(|(id, record)| (id, Box::new(record.clone()))).collect::<Vec<_>>() {
+            record.migrate(schema);
+            self.layer.put(id, Some(record));
+        }
+    }
+
+    /// Rebuilds blocks from fresh templates. Any block that shares a source with one of `slots` is among them.
+    /// `while_removed` runs between their removal and their return.
+    fn rebuild(
+        &mut self,
+        old: &Schema,
+        env: Env,
+        mut slots: Vec<Slot>,
+        while_removed: impl FnOnce(&mut Self, &mut Vec<RuntimeWrite>),
+    ) {
+        slots.sort_unstable();
+        let mut preserved = self.preserve(old, &slots, true);
+        // Last first, so that each column gives its rows back from the top.
+        let mut identities = Vec::with_capacity(slots.len());
+        for slot in slots.into_iter().rev() {
+            identities.push((self.blocks[slot].uuid, self.remove_block(slot, &mut preserved)));
+        }
+        for (source, _) in &preserved.sources {
+            self.blocks.sources.drop_if_unused(*source);
+        }
+
+        while_removed(self, &mut preserved.writes);
+
+        let (mut owners, mut new_blocks) = (Vec::new(), Vec::new());
+        for (uuid, identity) in identities.into_iter().rev() {
+            let Some(record) = self.layer.own(uuid) else { continue };
+            let source = self.blocks.sources.for_record(record, || env.template_for(record));
+            new_blocks.push(NewBlock { uuid, source, identity: Some(identity) });
+            owners.push(uuid);
+        }
+        self.insert_blocks(env.schema, new_blocks, &preserved);
+        self.update_hierarchy(&owners, &HierarchyChanges::default());
+        self.restore_state(env.schema, &owners, preserved);
+    }
+}

@@ -1,0 +1,138 @@
+//! The templates that a collection's blocks use.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use slab::Slab;
+
+use crate::base::Str;
+use crate::base::pool::Slot;
+use crate::collection::usage::Listing;
+use crate::collection::{CollectionIndex, Template, Usage};
+use crate::identity::PrefabRef;
+use crate::layer::Record;
+
+oxc_index::define_index_type! {
+    /// The place of a source in its collection.
+    pub struct SourceIndex = u32;
+}
+
+/// What the own records that share a template have in common.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum SourceKey {
+    Object,
+    Component(Str),
+    Prefab(PrefabRef),
+}
+
+impl SourceKey {
+    pub fn of(record: &Record) -> SourceKey {
+        match (&record.instance, &record.ty) {
+            (_, Some(tag)) => SourceKey::Component(tag.name.clone()),
+            (Some(instance), None) => SourceKey::Prefab(instance.prefab.clone()),
+            (None, None) => SourceKey::Object,
+        }
+    }
+}
+
+/// A template, and the blocks that use it.
+pub struct Source {
+    pub key: SourceKey,
+    pub template: Arc<Template>,
+    pub slots: Vec<Slot>,
+    listing: Option<Listing>,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    slab: Slab<Source>,
+    /// Apart from `by_key`, so that a spawn finds its source without cloning a key.
+    by_prefab: HashMap<PrefabRef, SourceIndex>,
+    /// The sources of own objects and components.
+    by_key: HashMap<SourceKey, SourceIndex>,
+    /// Where the sources that are prefabs are listed, and under which index.
+    usage: Option<(Usage, CollectionIndex)>,
+}
+
+impl std::ops::Index<SourceIndex> for Sources {
+    type Output = Source;
+
+    fn index(&self, source: SourceIndex) -> &Source {
+        &self.slab[source.index()]
+    }
+}
+
+impl std::ops::IndexMut<SourceIndex> for Sources {
+    fn index_mut(&mut self, source: SourceIndex) -> &mut Source {
+        &mut self.slab[source.index()]
+    }
+}
+
+impl Source {
+    fn list_in(&mut self, usage: &Usage, user: CollectionIndex) {
+        if let SourceKey::Prefab(prefab) = &self.key {
+            self.listing = Some(usage.list(user, prefab));
+        }
+    }
+}
+
+impl Sources {
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.slab.iter().map(|(_, source)| source)
+    }
+
+    /// Lists the prefabs among the sources in `usage`, now and as they come.
+    pub fn list_in(&mut self, usage: &Usage, user: CollectionIndex) {
+        for (_, source) in &mut self.slab {
+            source.list_in(usage, user);
+        }
+        self.usage = Some((usage.clone(), user));
+    }
+
+    pub fn of(&self, key: &SourceKey) -> Option<SourceIndex> {
+        match key {
+            SourceKey::Prefab(prefab) => self.of_prefab(prefab),
+            _ => self.by_key.get(key).copied(),
+        }
+    }
+
+    pub fn of_prefab(&self, prefab: &PrefabRef) -> Option<SourceIndex> {
+        self.by_prefab.get(prefab).copied()
+    }
+
+    pub fn of_record(&self, record: &Record) -> Option<SourceIndex> {
+        match (&record.instance, &record.ty) {
+            (Some(instance), None) => self.of_prefab(&instance.prefab),
+            _ => self.of(&SourceKey::of(record)),
+        }
+    }
+
+    /// The source for an own record, which is added if no block uses it yet.
+    pub fn for_record(&mut self, record: &Record, template: impl FnOnce() -> Arc<Template>) -> SourceIndex {
+        self.of_record(record).unwrap_or_else(|| self.add(SourceKey::of(record), template()))
+    }
+
+    pub fn add(&mut self, key: SourceKey, template: Arc<Template>) -> SourceIndex {
+        let index = SourceIndex::new(self.slab.vacant_key());
+        match &key {
+            SourceKey::Prefab(prefab) => self.by_prefab.insert(prefab.clone(), index),
+            _ => self.by_key.insert(key.clone(), index),
+        };
+        let mut source = Source { key, template, slots: Vec::new(), listing: None };
+        if let Some((usage, user)) = &self.usage {
+            source.list_in(usage, *user);
+        }
+        self.slab.insert(source);
+        index
+    }
+
+    /// An unused source would go stale, since changes reach only what uses a prefab or type.
+    pub fn drop_if_unused(&mut self, source: SourceIndex) {
+        if self.slab.get(source.index()).is_some_and(|source| source.slots.is_empty()) {
+            match self.slab.remove(source.index()).key {
+                SourceKey::Prefab(prefab) => self.by_prefab.remove(&prefab),
+                key => self.by_key.remove(&key),
+            };
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! A prefab, flattened so that making an instance is a copy of each table and one pass over its references.
+
+mod builder;
+mod numbering;
+mod shape;
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use builder::TemplateBuilder;
+use hashbrown::HashMap;
+pub use numbering::{MOST_MEMBERS, MemberNumber, NUMBER_BITS, Numbering};
+use oxc_index::{IndexVec, define_index_type};
+pub use shape::{Member, MemberIndex, ROOT, Shape};
+
+use crate::base::Str;
+use crate::identity::Id;
+use crate::schema::heap::Held;
+use crate::schema::{Encoder, LeafIndex, Schema, TypeIndex, Value, read_handle};
+
+define_index_type! {
+    /// The place of a table in its template.
+    pub struct TableIndex = u32;
+}
+
+define_index_type! {
+    /// The place of a row in a table, or in a column.
+    pub struct RowIndex = u32;
+}
+
+/// The first two tables of a template whose root is an object.
+pub const TRANSFORMS: TableIndex = TableIndex::new(0);
+pub const VISIBILITIES: TableIndex = TableIndex::new(1);
+
+#[derive(Clone, Default)]
+pub struct Template {
+    pub shape: Arc<Shape>,
+    /// For each member, its name; for a component, that of its type.
+    pub names: IndexVec<MemberIndex, Str>,
+    /// For each component, the value of each leaf. References name members by their UUID in the prefab.
+    pub values: IndexVec<MemberIndex, Arc<[Value]>>,
+    pub tables: IndexVec<TableIndex, Table>,
+    /// The leaves that hold references inside a heap value, which each instance must encode for itself.
+    pub unshared_leaves: BTreeSet<(MemberIndex, LeafIndex)>,
+    /// The heap values that the tables name.
+    held: HashMap<(MemberIndex, LeafIndex), Vec<Held>>,
+}
+
+/// A template's rows of one type.
+#[derive(Clone)]
+pub struct Table {
+    pub ty: TypeIndex,
+    pub stride: usize,
+    /// The member that each row belongs to.
+    pub members: IndexVec<RowIndex, MemberIndex>,
+    pub bytes: Vec<u8>,
+    /// The offset of each reference that is not null, and the number of its target. Sorted.
+    pub references: Vec<(usize, MemberNumber)>,
+}
+
+impl Table {
+    /// Where a row is in `bytes`.
+    pub fn span(&self, row: RowIndex) -> Range<usize> {
+        row.index() * self.stride..(row.index() + 1) * self.stride
+    }
+}
+
+impl Template {
+    pub fn row(&self, table: TableIndex, index: MemberIndex) -> &[u8] {
+        let table = &self.tables[table];
+        &table.bytes[table.span(self.shape.members[index].row)]
+    }
+
+    pub fn row_mut(&mut self, table: TableIndex, index: MemberIndex) -> &mut [u8] {
+        let table = &mut self.tables[table];
+        let span = table.span(self.shape.members[index].row);
+        &mut table.bytes[span]
+    }
+
+    pub fn value(&self, index: MemberIndex, leaf: LeafIndex) -> &Value {
+        &self.values[index][leaf.index()]
+    }
+
+    pub fn set_value(&mut self, schema: &Schema, index: MemberIndex, leaf: LeafIndex, value: Value) {
+        Arc::make_mut(&mut self.values[index])[leaf.index()] = value;
+        self.encode(schema, index, leaf);
+    }
+
+    /// Writes a leaf's value into its table. A reference is written as the number of its target, plus one.
+    fn encode(&mut self, schema: &Schema, index: MemberIndex, leaf_index: LeafIndex) {
+        let (shape, key) = (&*self.shape, (index, leaf_index));
+        let member = &shape.members[index];
+        let Some(table) = member.table.map(|table| &mut self.tables[table]) else { return };
+        let leaf = &schema.types()[table.ty].leaves[leaf_index];
+        let start = table.span(member.row).start + leaf.range.start;
+        let out = &mut table.bytes[start..][..leaf.range.len()];
+
+        let names_a_member = Cell::new(false);
+        let number_plus_one = |id: &Id| {
+            let target = shape.index_of(id.owner).map(|target| u64::from(shape.members[target].number.raw()) + 1);
+            names_a_member.set(names_a_member.get() || target.is_some());
+            target.unwrap_or(0)
+        };
+        let mut encoder = Encoder::new(schema, &number_plus_one);
+        if encoder.write(&leaf.kind, &self.values[index][leaf_index.index()], out).is_err() {
+            out.fill(0);
+        }
+
+        let mut offsets = Vec::new();
+        schema.reference_offsets(&leaf.kind, 0, &mut offsets);
+        let number_at = |offset: usize| Some(MemberNumber::new(read_handle(&out[offset..]).checked_sub(1)? as usize));
+        let targets = offsets.iter().filter_map(|offset| Some((start + offset, number_at(*offset)?)));
+        let place = |offset| table.references.partition_point(|(at, _)| *at < offset);
+        let replaced = place(start)..place(start + leaf.range.len());
+        table.references.splice(replaced, targets);
+
+        if names_a_member.get() && offsets.is_empty() {
+            self.unshared_leaves.insert(key);
+        } else {
+            self.unshared_leaves.remove(&key);
+        }
+        if encoder.held.is_empty() {
+            self.held.remove(&key);
+        } else {
+            self.held.insert(key, encoder.held);
+        }
+    }
+}

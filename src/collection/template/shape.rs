@@ -1,0 +1,81 @@
+//! The tree of a template's members.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use oxc_index::IndexVec;
+use uuid::Uuid;
+
+use super::{MemberNumber, RowIndex, TableIndex};
+use crate::schema::TypeTag;
+
+oxc_index::define_index_type! {
+    /// The place of a member in its template. A change of the prefab's shape moves it.
+    pub struct MemberIndex = u32;
+}
+
+/// The index of an instance's root, and of an own thing in its template of one member.
+pub const ROOT: MemberIndex = MemberIndex::new(0);
+
+/// The part of a template that no edit of a value changes.
+#[derive(Default)]
+pub struct Shape {
+    /// `None` for the one-member templates of own things and placeholders.
+    pub prefab: Option<Uuid>,
+    /// Which `Numbering` the members' numbers come from.
+    pub numbering: u64,
+    /// Depth first, the root first, and each object's components before its children.
+    pub members: IndexVec<MemberIndex, Member>,
+    pub objects: usize,
+    /// Whether a prefab inside it is missing, so that it has members that nobody can list.
+    pub incomplete: bool,
+    pub(super) by_uuid: HashMap<Uuid, MemberIndex>,
+    pub(super) by_number: IndexVec<MemberNumber, Option<MemberIndex>>,
+}
+
+pub struct Member {
+    /// Its UUID in the prefab.
+    pub uuid: Uuid,
+    pub number: MemberNumber,
+    pub parent: MemberIndex,
+    /// The index after its last descendant.
+    pub end: MemberIndex,
+    /// The root of its innermost instance, which it cannot leave.
+    pub scope: MemberIndex,
+    /// Set for a component.
+    pub tag: Option<Arc<TypeTag>>,
+    /// The table that holds its row; `None` if its type is unknown. An object has the same row in the first two.
+    pub table: Option<TableIndex>,
+    pub row: RowIndex,
+}
+
+impl Shape {
+    pub fn index_of(&self, uuid: Uuid) -> Option<MemberIndex> {
+        self.by_uuid.get(&uuid).copied()
+    }
+
+    pub fn index_of_number(&self, number: MemberNumber) -> Option<MemberIndex> {
+        *self.by_number.get(number)?
+    }
+
+    /// The component or child object of the same parent that comes just before a member other than the root.
+    pub fn previous(&self, index: MemberIndex) -> Option<&Member> {
+        let parent = self.members[index].parent;
+        let climb = std::iter::successors(Some(index - 1), |above| Some(self.members[*above].parent));
+        let mut earlier = climb.take_while(|above| *above != parent).map(|above| &self.members[above]);
+        earlier.find(|member| member.parent == parent)
+    }
+
+    /// The components and child objects of a member, in order.
+    pub fn below(&self, index: MemberIndex) -> impl Iterator<Item = MemberIndex> {
+        let end = self.members[index].end;
+        let within = move |child: MemberIndex| (child < end).then_some(child);
+        std::iter::successors(within(index + 1), move |child| within(self.members[*child].end))
+    }
+
+    /// A member and its descendants.
+    pub fn subtree(&self, index: MemberIndex) -> Range<MemberIndex> {
+        index..self.members[index].end
+    }
+}

@@ -1,0 +1,79 @@
+//! A copied subtree as the records of a scene with one root, which needs nothing from the collection that it came from.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use uuid::Uuid;
+
+use super::duplicate::Fragment;
+use super::hierarchy_snapshot::HierarchySnapshot;
+use super::{Editor, saved_records};
+use crate::base::{Entry, Report, Result, fail};
+use crate::collection::{Collection, Loc};
+use crate::identity::{Id, IdMap, derive};
+use crate::layer::{Record, Records};
+
+impl Editor<'_> {
+    /// What lies outside the subtree is known by its UUID alone. Whatever is not saved below `top` is left out.
+    pub fn copy_as_scene(&self, top: Loc) -> Result<Records> {
+        let Fragment { top, records, hierarchy, outside } = self.copy(top);
+        let rename = |id: Id| outside.get(&id).map_or(id, |uuid| Id::own(*uuid));
+        let mut scene = Records::new();
+        for (id, record) in records {
+            let mut record = record.renamed(rename);
+            if let Some(instance) = &mut record.instance {
+                Arc::make_mut(instance).ids = IdMap::default();
+            }
+            if id == Id::own(top) {
+                record = Record { parent: None, position: None, do_not_save: false, ..record };
+            }
+            scene.insert(id, record);
+        }
+        // Only a live collection can tell whether the records still give the order that the subtree had.
+        let collection = &mut Collection::new(None);
+        let mut scratch = Editor { schema: self.schema, prefabs: self.prefabs, collection, inverses: Vec::new() };
+        scratch.commit(scene.into())?;
+        scratch.restore_hierarchy(&hierarchy, "copying")?;
+        Ok(saved_records(collection))
+    }
+
+    /// A warning for each thing outside the fragment that its fields refer to, and that this collection lacks.
+    pub fn absent_targets(&mut self, fragment: &Fragment) -> Report {
+        let mut targets = BTreeSet::new();
+        for (_, value) in fragment.records.values().flat_map(|record| record.fields.iter()) {
+            value.visit_references(&mut |target| targets.extend(fragment.outside.get(&target.id).copied()));
+        }
+        targets.retain(|uuid| self.collection.locate_uuid(*uuid).is_none());
+        let warn = |uuid: Uuid| {
+            let message =
+                format!("references to {uuid} read as null: it was not copied, and is not in this collection");
+            Entry { other: uuid, ..Entry::warning(message) }
+        };
+        targets.into_iter().map(warn).collect()
+    }
+}
+
+impl Fragment {
+    /// Fails unless the records are one subtree that sets nothing outside itself.
+    pub fn from_scene(records: Records) -> Result<Self> {
+        let is_root = |record: &Record| record.own && record.parent.is_none();
+        let roots: Vec<Id> = records.iter().filter(|(_, record)| is_root(record)).map(|(id, _)| *id).collect();
+        let [top] = roots[..] else { fail!(Refused, "it has {} roots, and a copied subtree has one", roots.len()) };
+        if records[&top].removed {
+            fail!(Refused, "its root, {top}, is removed");
+        }
+        let is_inside = |id: Id| records.get(&Id::own(id.owner)).is_some_and(|owner| owner.own);
+        let mut outside: HashMap<Id, Uuid> = HashMap::new();
+        for (id, record) in &records {
+            if !is_inside(*id) {
+                fail!(Refused, "it overrides {id}, which is not part of it");
+            }
+            record.visit_targets(|id| {
+                let uuid = if id.is_member() { derive(id.owner, id.member) } else { id.owner };
+                outside.extend((!is_inside(id)).then_some((id, uuid)));
+            });
+        }
+        Ok(Self { top: top.owner, records, hierarchy: HierarchySnapshot::default(), outside })
+    }
+}

@@ -1,0 +1,82 @@
+//! From the inside of a prefab to its template. Runtime writes in the prefab stay out of it.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use crate::collection::{
+    Aspect, Collection, Loc, MemberIndex, Numbering, ROOT, Resolver, TRANSFORMS, Template, TemplateBuilder,
+    VISIBILITIES,
+};
+use crate::identity::Id;
+use crate::schema::{LeafIndex, Schema, Value};
+
+pub fn compile(schema: &Schema, inside: &Collection, numbering: &mut Numbering) -> Template {
+    let resolver = inside.resolver(schema);
+    let mut builder = TemplateBuilder::new(schema, inside.inside.map(|inside| inside.prefab));
+    let mut indices: HashMap<Loc, MemberIndex> = HashMap::new();
+    inside.walk(None, true, ROOT, |loc, parent| {
+        let (member, record) = (inside.member(loc), inside.record(loc));
+        if record.is_some_and(|record| record.do_not_save) {
+            return None;
+        }
+        if let Some(tag) = &member.tag {
+            let inherited = &inside.template(loc).values[loc.index];
+            let values = match record.is_some_and(|record| !record.fields.is_empty())
+                || inherited.iter().any(Value::has_references)
+            {
+                true => (0..inherited.len())
+                    .map(|leaf| value_in_template(inside, resolver, loc, LeafIndex::new(leaf)))
+                    .collect(),
+                false => inherited.clone(),
+            };
+            let own_tag = record.filter(|record| record.own).and_then(|record| record.ty.as_ref());
+            return Some(builder.add_component(inside.uuid(loc), parent, own_tag.unwrap_or(tag), values));
+        }
+        if inside.is_incomplete(loc) {
+            builder.mark_incomplete();
+        }
+        let scope = indices.get(&loc.at(member.scope)).copied().unwrap_or(ROOT);
+        let index = builder.add_object(
+            inside.uuid(loc),
+            parent,
+            scope,
+            inside.name(loc).clone(),
+            &resolver.transform(loc),
+            resolver.visible(loc),
+        );
+        indices.insert(loc, index);
+        Some(index)
+    });
+    builder.finish(numbering)
+}
+
+fn value_in_template(inside: &Collection, resolver: Resolver, loc: Loc, leaf: LeafIndex) -> Value {
+    resolver.value(loc, leaf).map_references(&mut |target| Some(Id::own(inside.uuid_of(target.id)).into()))
+}
+
+/// Brings some values of a template up to date, and returns where they are in it.
+pub fn patch(
+    schema: &Schema,
+    inside: &Collection,
+    template: &mut Arc<Template>,
+    values: &[(Id, Aspect)],
+) -> Vec<(MemberIndex, Aspect)> {
+    let (resolver, template) = (inside.resolver(schema), Arc::make_mut(template));
+    let patch_one = |&(id, aspect): &(Id, Aspect)| {
+        let loc = inside.locate(id)?;
+        let index = template.shape.index_of(inside.uuid(loc))?;
+        match aspect {
+            Aspect::Name => template.names[index] = inside.name(loc).clone(),
+            Aspect::Visible => template.row_mut(VISIBILITIES, index)[0] = resolver.visible(loc).into(),
+            Aspect::Transform(_) => {
+                template.row_mut(TRANSFORMS, index).copy_from_slice(bytemuck::bytes_of(&resolver.transform(loc)))
+            }
+            Aspect::Leaf(leaf) => {
+                template.set_value(schema, index, leaf, value_in_template(inside, resolver, loc, leaf))
+            }
+        }
+        Some((index, aspect))
+    };
+    values.iter().filter_map(patch_one).collect()
+}

@@ -1,0 +1,84 @@
+//! Making a prefab of a subtree.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::Editor;
+use super::hierarchy_snapshot::HierarchySnapshot;
+use super::move_into_prefab::MoveIntoPrefab;
+use crate::base::{Report, Result};
+use crate::collection::{Changes, Loc};
+use crate::identity::{Id, IdMap, IdStep, PrefabRef};
+use crate::layer::{Instance, Record};
+
+/// A subtree on its way into a new prefab: first `fill` that, then `leave_instance` here.
+pub struct Creation {
+    pub root: Uuid,
+    moved: MoveIntoPrefab,
+    top: Id,
+    instance: Record,
+    saved_hierarchy: HierarchySnapshot,
+    whole_hierarchy: HierarchySnapshot,
+}
+
+impl Editor<'_> {
+    pub fn plan_creation(&self, top: Loc, prefab: &PrefabRef) -> Result<Creation> {
+        self.check_whole_instances(top, "make a prefab of")?;
+        let (collection, top_id) = (&*self.collection, self.collection.id(top));
+        let mut moved = MoveIntoPrefab::plan(self, prefab.id, top_id.owner, &[top_id.owner], |_| None)?;
+        let root = moved.down(top_id).unwrap_or(top_id);
+
+        let incomplete = moved
+            .below
+            .values()
+            .any(|record| record.instance.as_ref().is_some_and(|instance| !instance.ids.is_plain()));
+        let step = IdStep { seed: (!incomplete).then_some(top_id.owner), pins: Default::default() };
+        let ids = IdMap::new(top_id.owner, vec![step]).pinned(top_id.owner, moved.pins.iter().copied());
+        let mut instance = Record::own_object(collection.name(top));
+        instance.set_transform(&collection.resolver(self.schema).transform(top));
+        if let Some(record) = moved.below.get_mut(&root) {
+            let Record { name, translation, rotation, scale, .. } = instance.clone();
+            *record = Record {
+                name,
+                translation,
+                rotation,
+                scale,
+                parent: None,
+                position: None,
+                label: None,
+                ..record.clone()
+            };
+        }
+        let Record { parent, position, do_not_save, .. } = collection.record(top).cloned().unwrap_or_default();
+        let instance = Record {
+            instance: Some(Arc::new(Instance { prefab: prefab.clone(), ids })),
+            parent,
+            position,
+            do_not_save,
+            ..instance
+        };
+        let (saved_hierarchy, whole_hierarchy) =
+            (HierarchySnapshot::of(collection, top, false), HierarchySnapshot::of(collection, top, true));
+        Ok(Creation { root: root.owner, moved, top: top_id, instance, saved_hierarchy, whole_hierarchy })
+    }
+}
+
+impl Creation {
+    pub fn fill(&mut self, inside: &mut Editor) -> Result<()> {
+        inside.commit(std::mem::take(&mut self.moved.below).into())?;
+        inside.restore_hierarchy(
+            &self.saved_hierarchy.renamed(|id| self.moved.down(id).unwrap_or(id)),
+            "making the prefab",
+        )
+    }
+
+    pub fn leave_instance(self, editor: &mut Editor) -> Result<Report> {
+        let mut changes = Changes::default();
+        self.moved.vacate(editor.collection, &mut changes);
+        changes.put(self.top, self.instance);
+        editor.commit(changes)?;
+        editor.restore_hierarchy(&self.whole_hierarchy.renamed(|id| self.moved.up(id)), "making the prefab")?;
+        Ok(self.moved.report)
+    }
+}

@@ -1,0 +1,278 @@
+//! Reading and writing the values of components and objects, and capturing runtime writes.
+
+use super::Editor;
+use crate::base::pool::Slot;
+use crate::base::{Result, Transform, fail};
+use crate::collection::{Aspect, Changes, Collection, Handle, Loc, TouchedTypes};
+use crate::layer::{FieldKey, Floats, Forced, Record, Unit, identified, identify};
+use crate::schema::{
+    Decoder, FieldBytes, Kind, Leaf, LeafIndex, Reference, Schema, Segment, TRANSFORM, Target, Type, Update, VISIBLE,
+    Value,
+};
+
+impl Collection {
+    pub fn known_type<'a>(&self, schema: &'a Schema, component: Loc) -> Result<&'a Type> {
+        match schema.component(self.name(component)) {
+            Ok(ty) => Ok(ty),
+            Err(_) => fail!(NotFound, "the type of component {} is not registered", self.describe(component)),
+        }
+    }
+}
+
+/// Where the key of a bag's entry or a list's element leads.
+fn unit_target(schema: &Schema, collection: &Collection, component: Loc, ty: &Type, key: &FieldKey) -> Result<Target> {
+    let mut target = schema.target(ty, &key.path)?;
+    if let Unit::Entry(name) = &key.unit {
+        target.rest.push(Segment::Name(name.clone()));
+    } else if let Some((leaf, element)) = target.leaf.zip(key.element()) {
+        let list = identified(&collection.resolver(schema).value(component, leaf));
+        let Some(at) = list.iter().position(|(id, _)| *id == element) else {
+            fail!(NotFound, "the list has no element {element}: it was removed, or never there");
+        };
+        target.rest.push(Segment::Index(at));
+    }
+    Ok(target)
+}
+
+/// A copy of the live bytes at a path or field key, with references to absent things made null.
+pub fn read_field(schema: &Schema, collection: &Collection, component: Loc, path: &str) -> Result<FieldBytes> {
+    let ty = collection.known_type(schema, component)?;
+    let target = match FieldKey::of_unit(ty, path) {
+        Some(key) => unit_target(schema, collection, component, ty, &key)?,
+        None => schema.target(ty, path)?,
+    };
+    let bytes = collection.raw_bytes(component, ty)[target.offset..][..schema.size_of(&target.kind)].to_vec();
+    let mut part = target
+        .rest
+        .iter()
+        .try_fold(FieldBytes { kind: target.kind, bytes }, |part, segment| schema.descend(part, segment))?;
+    collection.clear_absent_in(schema, &part.kind, &mut part.bytes);
+    Ok(part)
+}
+
+/// Sets a leaf of `pf.Transform` or `pf.Visible` from its bytes.
+fn set_object_leaf(record: &mut Record, aspect: Aspect, bytes: &[u8]) {
+    match aspect {
+        Aspect::TRANSLATION => record.translation = Some(Floats(bytemuck::pod_read_unaligned(bytes))),
+        Aspect::ROTATION => record.rotation = Some(Floats(bytemuck::pod_read_unaligned(bytes))),
+        Aspect::Transform(_) => record.scale = Some(Floats(bytemuck::pod_read_unaligned(bytes))),
+        _ => record.visible = Some(bytes[0] != 0),
+    }
+}
+
+impl Editor<'_> {
+    /// Reads the host's bytes, whose references must be null or name something in the collection.
+    pub fn decode<T>(&self, read: impl FnOnce(&Decoder) -> Result<T>) -> Result<T> {
+        let references = |handle| self.collection.thing(handle).map(|target| Some(self.collection.reference(target)));
+        read(&Decoder { schema: self.schema, references: &references, sparse: true })
+    }
+
+    /// Reads live bytes, where a reference may have outlived its target.
+    fn decode_live(&self, kind: &Kind, bytes: &[u8]) -> Result<Value> {
+        let references = |handle| Ok(self.collection.find(handle).map(|target| self.collection.reference(target)));
+        Decoder { schema: self.schema, references: &references, sparse: true }.read(kind, bytes)
+    }
+
+    /// Makes a value from JSON storable: its references are UUIDs, and its instanced structs have no versions yet.
+    pub fn admit(&mut self, value: &Value) -> Value {
+        let value = value.map_references(&mut |target| {
+            let found = self.collection.locate_uuid(self.collection.uuid_of(target.id));
+            Some(found.map_or_else(|| Reference::from(target.id), |loc| self.collection.reference(loc)))
+        });
+        self.schema.migrate_value(None, &Kind::Any, &value)
+    }
+
+    fn record_leaf(
+        &self,
+        changes: &mut Changes,
+        loc: Loc,
+        ty: &Type,
+        index: LeafIndex,
+        mut value: Value,
+        forced: &Forced,
+    ) {
+        let (leaf, resolver) = (&ty.leaves[index], self.collection.resolver(self.schema));
+        let key_of = |id| self.prefabs.key_of(id).map(|key| key.as_str().into());
+        value = self.schema.with_keys(&leaf.kind, value, || resolver.value(loc, index), key_of);
+        if let (Kind::List(_), Value::Array(items)) = (&leaf.kind, &value) {
+            value = identify(&resolver.value(loc, index), &items.iter().collect::<Vec<_>>(), || self.fresh_uuid());
+        }
+        changes.edit_at(self.collection, loc).fields.record(
+            self.schema,
+            leaf,
+            &resolver.inherited(loc, index),
+            &value,
+            forced,
+        );
+        changes.touch(self.collection.id(loc), Aspect::Leaf(index));
+    }
+
+    /// Edits what a path names. It is recorded even if the value stays the same.
+    pub fn update(&mut self, component: Loc, path: &str, update: &Update) -> Result<()> {
+        let (schema, mut changes) = (self.schema, Changes::default());
+        let ty = self.collection.known_type(schema, component)?;
+        let target = schema.target(ty, path)?;
+        let everything = Forced { everything: true, ..Forced::default() };
+        let Some(index) = target.leaf else {
+            let (value, mut leaves) = (schema.updated(&target.kind, &Value::Null, &[], update)?, Vec::new());
+            ty.spread(&target.path, &value, &mut leaves);
+            leaves
+                .into_iter()
+                .for_each(|(index, value)| self.record_leaf(&mut changes, component, ty, index, value, &everything));
+            return self.commit(changes);
+        };
+        if ty.leaves[index].transient {
+            fail!(WrongType, "{path:?} is transient, so it can only be set from bytes, as a whole");
+        }
+        let current = self.collection.resolver(schema).value(component, index);
+        let value = schema.updated(&target.kind, &current, &target.rest, update)?;
+        schema.inspect(&target.kind, &value)?;
+        let element =
+            |at: usize| if let Value::List(items) = &current { items.get(at).map(|(id, _)| *id) } else { None };
+        let forced = match (target.rest.first(), update) {
+            (None, Update::Set(..)) => everything,
+            (None, Update::Move { from, .. }) => {
+                Forced { moved: element(*from).into_iter().collect(), ..Forced::default() }
+            }
+            (Some(Segment::Name(name)), _) => Forced { entries: [name.clone()].into(), ..Forced::default() },
+            (Some(Segment::Index(at)), _) => {
+                Forced { elements: element(*at).into_iter().collect(), ..Forced::default() }
+            }
+            _ => Forced::default(),
+        };
+        self.record_leaf(&mut changes, component, ty, index, value, &forced);
+        self.commit(changes)
+    }
+
+    /// Sets what a path names from the host's bytes of that kind.
+    pub fn set_bytes(&mut self, component: Loc, path: &str, kind: &Kind, bytes: &[u8]) -> Result<()> {
+        let schema = self.schema;
+        let ty = self.collection.known_type(schema, component)?;
+        let target = schema.target(ty, path)?;
+        if let Some(index) =
+            target.leaf.filter(|index| ty.leaves[*index].transient && target.rest.is_empty() && target.kind == *kind)
+        {
+            self.collection.check_not_busy(schema, &TouchedTypes::one(ty.index))?;
+            self.collection.write_runtime(component, ty, index, bytes);
+            return Ok(());
+        }
+        let is_instanced =
+            || read_field(schema, self.collection, component, path).is_ok_and(|part| part.kind == Kind::Any);
+        let update = match schema.struct_of(kind).is_some() && is_instanced() {
+            true => Update::Set(None, self.decode(|decoder| decoder.read_instance(kind, bytes))?),
+            false => Update::Set(Some(kind.clone()), self.decode(|decoder| decoder.read(kind, bytes))?),
+        };
+        self.update(component, path, &update)
+    }
+
+    /// The leaves in which `bytes` differ from what a getter would return.
+    fn changed_leaves<'t>(&self, loc: Loc, ty: &'t Type, bytes: &[u8]) -> Vec<(LeafIndex, &'t Leaf)> {
+        let raw = self.collection.raw_bytes(loc, ty);
+        let mut shown = raw.to_vec();
+        self.collection.clear_absent(&mut shown, &ty.references);
+        let differs = |leaf: &Leaf, from: &[u8]| bytes[leaf.range.clone()] != from[leaf.range.clone()];
+        ty.leaves.iter_enumerated().filter(|(_, leaf)| differs(leaf, &shown) && differs(leaf, raw)).collect()
+    }
+
+    fn decode_leaf(&self, leaf: &Leaf, row: &[u8]) -> Result<Value> {
+        let value = self.decode(|decoder| decoder.read(&leaf.kind, &row[leaf.range.clone()]));
+        value.map_err(|error| error.within(format_args!("field {:?}", leaf.path)))
+    }
+
+    /// Writes a whole struct, `pf.Transform` included, and records the fields that changed.
+    pub fn set_struct(&mut self, loc: Loc, ty: &Type, bytes: &[u8]) -> Result<()> {
+        let (transient, stored): (Vec<_>, Vec<_>) =
+            self.changed_leaves(loc, ty, bytes).into_iter().partition(|(_, leaf)| leaf.transient);
+        if !transient.is_empty() {
+            self.collection.check_not_busy(self.schema, &TouchedTypes::one(ty.index))?;
+        }
+        let mut changes = Changes::default();
+        for (index, leaf) in stored {
+            match ty.index {
+                TRANSFORM | VISIBLE => self.record_object_leaf(
+                    &mut changes,
+                    loc,
+                    Aspect::of_leaf(ty.index, index),
+                    &bytes[leaf.range.clone()],
+                ),
+                _ => self.record_leaf(&mut changes, loc, ty, index, self.decode_leaf(leaf, bytes)?, &Forced::default()),
+            }
+        }
+        self.commit(changes)?;
+        transient
+            .into_iter()
+            .for_each(|(index, leaf)| self.collection.write_runtime(loc, ty, index, &bytes[leaf.range.clone()]));
+        Ok(())
+    }
+
+    /// As `set_struct`, but a runtime write.
+    pub fn set_struct_at_runtime(&mut self, loc: Loc, ty: &Type, bytes: &[u8]) -> Result<()> {
+        self.collection.check_not_busy(self.schema, &TouchedTypes::one(ty.index))?;
+        let changed = self.changed_leaves(loc, ty, bytes);
+        let may_be_invalid = |leaf: &Leaf| {
+            !leaf.transient && leaf.kind.float_count().is_none() && !matches!(leaf.kind, Kind::F32 | Kind::F64)
+        };
+        changed
+            .iter()
+            .filter(|(_, leaf)| may_be_invalid(leaf))
+            .try_for_each(|(_, leaf)| self.decode_leaf(leaf, bytes).map(drop))?;
+        changed
+            .into_iter()
+            .for_each(|(index, leaf)| self.collection.write_runtime(loc, ty, index, &bytes[leaf.range.clone()]));
+        Ok(())
+    }
+
+    fn record_object_leaf(&self, changes: &mut Changes, object: Loc, aspect: Aspect, bytes: &[u8]) {
+        set_object_leaf(changes.edit_at(self.collection, object), aspect, bytes);
+        changes.touch(self.collection.id(object), aspect);
+    }
+
+    /// Sets visibility, translation, rotation or scale. It is recorded even if the value stays the same.
+    pub fn set_object_aspect(&mut self, object: Loc, aspect: Aspect, bytes: &[u8]) -> Result<()> {
+        let mut changes = Changes::default();
+        self.record_object_leaf(&mut changes, object, aspect, bytes);
+        self.commit(changes)
+    }
+
+    pub fn set_transform(&mut self, object: Loc, transform: &Transform) -> Result<()> {
+        self.set_struct(object, &self.schema.types()[TRANSFORM], bytemuck::bytes_of(transform))
+    }
+
+    /// Turns the runtime writes to one object and its components, or to everything, into edits.
+    pub fn capture(&mut self, object: Option<Loc>) -> Result<()> {
+        let changes = self.captured(object)?;
+        self.commit(changes)
+    }
+
+    pub fn captured(&self, object: Option<Loc>) -> Result<Changes> {
+        let (collection, mut writes, mut changes) = (&*self.collection, Vec::new(), Changes::default());
+        let chosen: Option<Vec<Loc>> =
+            object.map(|object| collection.components(object).into_iter().chain([object]).collect());
+        let mut slots: Vec<Slot> =
+            chosen.clone().unwrap_or_else(|| collection.owners().collect()).iter().map(|loc| loc.slot).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        slots.into_iter().for_each(|slot| collection.find_runtime_writes(self.schema, slot, &mut writes));
+        let wanted = |handle: Handle| {
+            collection.find(handle).filter(|loc| chosen.as_ref().is_none_or(|chosen| chosen.contains(loc)))
+        };
+        for (loc, write) in writes.iter().filter_map(|write| Some((wanted(write.handle)?, write))) {
+            let ty = &self.schema.types()[write.ty];
+            for (index, leaf) in ty.stored_leaves() {
+                let (live, resolved) = (&write.live[leaf.range.clone()], &write.resolved[leaf.range.clone()]);
+                if live != resolved && write.ty <= VISIBLE {
+                    self.record_object_leaf(&mut changes, loc, Aspect::of_leaf(write.ty, index), live);
+                } else if live != resolved {
+                    let value = self.decode_live(&leaf.kind, live);
+                    let value = value.map_err(|error| {
+                        error.within(format_args!("{} field {:?}", collection.describe(loc), leaf.path))
+                    })?;
+                    if self.decode_live(&leaf.kind, resolved).ok().as_ref() != Some(&value) {
+                        self.record_leaf(&mut changes, loc, ty, index, value, &Forced::default());
+                    }
+                }
+            }
+        }
+        Ok(changes)
+    }
+}

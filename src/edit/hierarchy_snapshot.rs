@@ -1,0 +1,89 @@
+//! Keeping a subtree's hierarchy and order as they look, while the records behind them are rewritten.
+
+use std::collections::BTreeMap;
+
+use super::Editor;
+use crate::base::{Result, fail};
+use crate::collection::{Changes, Collection, Loc, ROOT};
+use crate::identity::Id;
+use crate::layer::{Anchor, Position};
+
+/// Each thing of a subtree with its parent, in order.
+#[derive(Default)]
+pub struct HierarchySnapshot(Vec<(Id, Id)>);
+
+impl HierarchySnapshot {
+    /// Leaves out what is not saved, unless `unsaved_too`.
+    pub fn of(collection: &Collection, top: Loc, unsaved_too: bool) -> Self {
+        let mut pairs = Vec::new();
+        collection.walk(Some(top), true, None, |loc, parent| {
+            if loc != top && !unsaved_too && collection.record(loc).is_some_and(|record| record.do_not_save) {
+                return None;
+            }
+            pairs.extend(parent.map(|parent| (collection.id(loc), parent)));
+            Some(Some(collection.id(loc)))
+        });
+        Self(pairs)
+    }
+
+    pub fn renamed(&self, mut rename: impl FnMut(Id) -> Id) -> Self {
+        Self(self.0.iter().map(|(id, parent)| (rename(*id), rename(*parent))).collect())
+    }
+}
+
+impl Editor<'_> {
+    /// Repositions siblings that are not in the order of `hierarchy`. Fails if something is gone or under another parent.
+    pub fn restore_hierarchy(&mut self, hierarchy: &HierarchySnapshot, action: &str) -> Result<()> {
+        let collection = &*self.collection;
+        let mut families: BTreeMap<(Loc, bool), Vec<Loc>> = BTreeMap::new();
+        for (id, parent) in &hierarchy.0 {
+            let (loc, parent) =
+                (collection.locate(*id).filter(|loc| collection.is_present(*loc)), collection.locate(*parent));
+            let Some((loc, parent)) = loc.zip(parent).filter(|(loc, parent)| collection.parent(*loc) == Some(*parent))
+            else {
+                let under = parent.map_or_else(|| "it".into(), |parent| collection.describe(parent));
+                fail!(Refused, "{action} would change what lies under {under}; revert or apply the moves there first");
+            };
+            families.entry((parent, collection.is_component(loc))).or_default().push(loc);
+        }
+        let mut changes = Changes::default();
+        for ((parent, components), wanted) in families {
+            let mut current = Vec::new();
+            collection.push_below(Some(parent), components, &mut current);
+            let is_adrift = |loc: &Loc| match collection.record(*loc).and_then(|record| record.position) {
+                Some(Position { anchor: Anchor::After(uuid), .. }) => {
+                    collection.template(parent).shape.index_of(uuid).is_none()
+                }
+                _ => false,
+            };
+            if current != wanted || wanted.iter().any(is_adrift) {
+                reposition(collection, &wanted, &mut changes);
+            }
+        }
+        self.commit(changes)
+    }
+}
+
+fn reposition(collection: &Collection, wanted: &[Loc], changes: &mut Changes) {
+    let mut highest = ROOT;
+    let mut stays = |loc: &Loc| {
+        !collection.is_placed(*loc) && loc.index > highest && std::mem::replace(&mut highest, loc.index) < loc.index
+    };
+    let staying: Vec<bool> = wanted.iter().map(&mut stays).collect();
+    let last_staying = staying.iter().rposition(|stays| *stays);
+    let mut position = Position { anchor: if last_staying.is_some() { Anchor::Start } else { Anchor::End }, rank: 0.0 };
+    for (at, loc) in wanted.iter().enumerate() {
+        if staying[at] {
+            let anchor =
+                if Some(at) == last_staying { Anchor::End } else { Anchor::After(collection.member(*loc).uuid) };
+            position = Position { anchor, rank: 0.0 };
+            continue;
+        }
+        position.rank += 1.0;
+        let record = changes.edit_at(collection, *loc);
+        record.position = Some(position);
+        if record.parent.is_some() && !collection.is_placed(*loc) {
+            record.parent = collection.parent(*loc).map(|parent| collection.reference(parent));
+        }
+    }
+}

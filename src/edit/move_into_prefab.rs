@@ -1,0 +1,204 @@
+//! Moving own things down into a prefab, which is the heart of both create and apply.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+use uuid::Uuid;
+
+use super::{Editor, Row, remap};
+use crate::base::{Attribute, Entry, EntryKind, Report, Result};
+use crate::collection::{Changes, Collection, Loc};
+use crate::identity::{Id, IdMap, Link};
+use crate::layer::{FieldKey, Fields, Instance, Record, Records, Unit};
+use crate::schema::Value;
+
+/// `tops` and every own thing that the layer places below them, dormant or not.
+pub fn owners_below(collection: &Collection, tops: &[Uuid], unsaved_too: bool) -> Vec<Uuid> {
+    let wanted = |id: &Id| {
+        !id.is_member() && (unsaved_too || collection.layer().get(*id).is_some_and(|record| !record.do_not_save))
+    };
+    let (mut owners, mut next) = (tops.to_vec(), 0);
+    while let Some(owner) = owners.get(next).copied() {
+        owners.extend(collection.placed_under(owner).map(|(id, _)| id).filter(wanted).map(|id| id.owner));
+        next += 1;
+    }
+    owners
+}
+
+/// The layer without what is marked "do not save".
+pub fn saved_records(collection: &Collection) -> Records {
+    let marked: Vec<Uuid> =
+        collection.layer().iter().filter(|(_, record)| record.do_not_save).map(|(id, _)| id.owner).collect();
+    let left_out: HashSet<Uuid> = owners_below(collection, &marked, true).into_iter().collect();
+    collection
+        .layer()
+        .iter()
+        .filter(|(id, _)| !left_out.contains(&id.owner))
+        .map(|(id, record)| (id, record.clone()))
+        .collect()
+}
+
+pub struct MoveIntoPrefab {
+    /// The instance that the things become members of.
+    instance: Uuid,
+    /// For each owner: its UUID in the prefab, and how it derives there.
+    owners: BTreeMap<Uuid, (Uuid, IdMap)>,
+    /// Each thing's UUID in the prefab and here.
+    pub pins: Vec<(Uuid, Uuid)>,
+    /// The records for the prefab.
+    pub below: Records,
+    /// The references that leave the prefab, which stay as overrides.
+    above: Records,
+    pub report: Report,
+}
+
+impl MoveIntoPrefab {
+    /// `outside` gives the prefab's ID for a thing that does not move, if it has one.
+    pub fn plan(
+        editor: &Editor,
+        target: Uuid,
+        instance: Uuid,
+        tops: &[Uuid],
+        mut outside: impl FnMut(Id) -> Option<Id>,
+    ) -> Result<Self> {
+        let collection = &*editor.collection;
+        let (owners, pins, below, above, report) = Default::default();
+        let mut plan = Self { instance, owners, pins, below, above, report };
+        let roots: Vec<Loc> = owners_below(collection, tops, false)
+            .into_iter()
+            .filter_map(|uuid| collection.locate(Id::own(uuid)))
+            .collect();
+        let row = |loc: &Loc| Row {
+            id: collection.uuid(*loc),
+            parent: None,
+            link: collection.link(*loc).filter(|link| link.prefab != target),
+        };
+        // A link to the prefab being edited ends there, and that prefab is locked already.
+        let edited = collection.inside.map(|inside| inside.prefab);
+        let follow = |link: Link| (Some(link.prefab) != edited).then(|| editor.prefabs.follow(link)).flatten();
+        let remapped = remap(target, &roots.iter().map(row).collect::<Vec<_>>(), follow, |_| editor.fresh_uuid())?;
+        for (root, new) in roots.iter().zip(remapped) {
+            plan.take_owner(editor, *root, new.id);
+        }
+        for (id, record) in roots.iter().flat_map(|root| collection.layer().group(collection.uuid(*root))) {
+            plan.take_record(collection, id, record, &mut outside);
+        }
+        Ok(plan)
+    }
+
+    fn take_owner(&mut self, editor: &Editor, root: Loc, new: Uuid) {
+        let (collection, old) = (&*editor.collection, editor.collection.uuid(root));
+        // Members that cannot be listed cannot be pinned, so they keep their UUIDs in the prefab as well.
+        let ids = collection
+            .instance(root)
+            .filter(|_| collection.is_incomplete(root))
+            .map(|instance| IdMap::new(new, instance.ids.steps(old)));
+        let ids = ids.unwrap_or_default();
+        let mut members: Vec<Uuid> =
+            collection.things_of(root.slot).skip(1).map(|loc| collection.member(loc).uuid).collect();
+        for loc in collection.things_of(root.slot).filter(|loc| collection.is_present(*loc)) {
+            let there = if loc == root { new } else { ids.map(new, collection.member(loc).uuid) };
+            self.report.push(id_mapped(collection, loc, there));
+        }
+        // Members that the prefab has lost may return, and should then have the UUIDs that they had.
+        let shape = &collection.template(root).shape;
+        members.extend(
+            shape
+                .prefab
+                .into_iter()
+                .flat_map(|prefab| editor.prefabs.past_members(prefab))
+                .filter(|uuid| shape.index_of(*uuid).is_none()),
+        );
+        members.extend(collection.layer().overrides(old).map(|(id, _)| id.member));
+        members.extend(collection.instance(root).iter().flat_map(|instance| instance.ids.pinned_members()));
+        members.extend(collection.placed_under(old).map(|(_, parent)| parent.member).filter(|member| !member.is_nil()));
+        self.pins.extend(
+            members.into_iter().map(|member| (ids.map(new, member), collection.uuid_of(Id::member(old, member)))),
+        );
+        self.pins.extend((old != self.instance).then_some((new, old)));
+        self.owners.insert(old, (new, ids));
+    }
+
+    fn take_record(
+        &mut self,
+        collection: &Collection,
+        id: Id,
+        record: &Record,
+        outside: &mut impl FnMut(Id) -> Option<Id>,
+    ) {
+        let (mut staying, mut going) = (Fields::default(), Record { do_not_save: false, ..record.clone() });
+        for (key, value) in record.fields.iter() {
+            let cut = value.map_references(&mut |target| {
+                self.down(target.id).or_else(|| outside(target.id)).map(|_| target.clone())
+            });
+            if cut != *value {
+                let slot = if let Unit::Added(element) = key.unit { Unit::Element(element) } else { key.unit.clone() };
+                staying.put(FieldKey::new(&key.path, slot), Some(value.clone()));
+                going.fields.put(key.clone(), Some(cut).filter(|cut| key.unit != Unit::Whole || *cut != Value::Null));
+                self.report.push(reference_kept(collection, id, key));
+            }
+        }
+        let mut going = going.renamed(|id| self.down(id).or_else(|| outside(id)).unwrap_or(id));
+        if let Some(instance) = &record.instance {
+            going.instance =
+                Some(Arc::new(Instance { prefab: instance.prefab.clone(), ids: self.owners[&id.owner].1.clone() }));
+        }
+        self.below.extend(self.down(id).map(|id| (id, going)));
+        if !staying.is_empty() {
+            let object = collection.locate(id).and_then(|loc| collection.parent(loc));
+            let label = object.map(|object| collection.name(object).clone());
+            self.above.insert(
+                self.up(id),
+                Record { ty: record.ty.clone(), label, fields: staying, ..Record::default() }.renamed(|id| self.up(id)),
+            );
+        }
+    }
+
+    /// The prefab's ID for a thing that moves.
+    pub fn down(&self, id: Id) -> Option<Id> {
+        self.owners.get(&id.owner).map(|(owner, _)| Id { owner: *owner, ..id })
+    }
+
+    /// This layer's ID for any thing, once the move is made.
+    pub fn up(&self, id: Id) -> Id {
+        match self.owners.get(&id.owner) {
+            Some((new, ids)) if id.is_member() => Id::member(self.instance, ids.map(*new, id.member)),
+            Some((new, _)) if id.owner != self.instance => Id::member(self.instance, *new),
+            _ => id,
+        }
+    }
+
+    /// Deletes the records that moved, and renames what mentions them. `changes` may hold edits to other records.
+    pub fn vacate(&self, collection: &Collection, changes: &mut Changes) {
+        let mentioning: HashSet<Id> = self.owners.keys().flat_map(|owner| collection.mentioning(*owner)).collect();
+        for id in mentioning.into_iter().filter(|id| !self.owners.contains_key(&id.owner)) {
+            if !changes.is_deleted(id) {
+                let record = changes.edit(collection, id);
+                *record = record.renamed(|id| self.up(id));
+            }
+        }
+        self.owners.keys().flat_map(|owner| collection.layer().group(*owner)).for_each(|(id, _)| changes.delete(id));
+        changes.extend(self.above.clone());
+    }
+}
+
+pub fn reference_kept(collection: &Collection, id: Id, key: &FieldKey) -> Entry {
+    let loc = collection.locate(id).filter(|loc| collection.is_present(*loc));
+    let place = loc.map_or_else(|| id.to_string(), |loc| collection.describe(loc));
+    let message =
+        format!("{place} field {:?} refers to something outside the prefab, so it stays an override", key.to_string());
+    let (handle, attribute) = (loc.map_or(0, |loc| collection.handle(loc)), Some(Attribute::Field));
+    Entry {
+        id: collection.uuid_of(id),
+        handle,
+        attribute,
+        path: key.to_string(),
+        ..Entry::new(EntryKind::ReferenceKept, message)
+    }
+}
+
+pub fn id_mapped(collection: &Collection, loc: Loc, in_prefab: Uuid) -> Entry {
+    let entry = Entry::new(EntryKind::IdMapped, format!("{:?} is {in_prefab} in the prefab", collection.name(loc)));
+    Entry { id: collection.uuid(loc), other: in_prefab, handle: collection.handle(loc), ..entry }
+}

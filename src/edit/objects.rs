@@ -1,0 +1,249 @@
+//! Creating, placing and destroying objects and components.
+
+use hashbrown::HashSet;
+use smallvec::SmallVec;
+use uuid::Uuid;
+
+use super::Editor;
+use crate::base::{Result, Transform, fail};
+use crate::collection::{Changes, Handle, Loc, ROOT, TouchedTypes};
+use crate::identity::{Id, PrefabRef};
+use crate::layer::{Position, Record};
+use crate::schema::Type;
+
+pub type Handles = SmallVec<[Handle; 1]>;
+
+impl Editor<'_> {
+    /// Makes `record` the last child of `parent`.
+    pub fn append(&self, record: &mut Record, parent: Option<Loc>) -> Result<()> {
+        if parent.is_none() && self.collection.inside.is_some() {
+            fail!(Refused, "a prefab has one root, so everything else in it needs a parent");
+        }
+        record.parent = parent.map(|parent| self.collection.reference(parent));
+        record.position = Some(self.collection.last_position(record.parent_id(), record.ty.is_some()));
+        Ok(())
+    }
+
+    /// The handle of an own thing that a commit has just made.
+    pub fn handle_of(&self, uuid: Uuid) -> Handle {
+        self.collection.locate(Id::own(uuid)).map_or(0, |loc| self.collection.handle(loc))
+    }
+
+    /// Makes `count` things from one record, as the last children of `parent`. `transforms` is empty, or has one for
+    /// each. The caller has checked that there is room for them.
+    fn add(
+        &mut self,
+        mut record: Record,
+        parent: Option<Loc>,
+        count: usize,
+        transforms: &[Transform],
+    ) -> Result<Handles> {
+        self.append(&mut record, parent)?;
+        if count == 0 {
+            return Ok(Handles::new());
+        }
+        self.collection.check_not_busy(self.schema, &TouchedTypes::All)?;
+        if let Some(inside) = self.collection.inside {
+            self.prefabs.check_dependents(self.schema, inside.prefab, &TouchedTypes::All)?;
+        }
+        let (env, first) = (self.env(), record.position.unwrap_or_default());
+        let (mut handles, mut uuids) = (Handles::with_capacity(count), SmallVec::with_capacity(count));
+        for (nth, mut record) in std::iter::repeat_n(record, count).enumerate() {
+            record.position = Some(Position { rank: first.rank + nth as f64, ..first });
+            transforms.get(nth).inspect(|transform| record.set_transform(transform));
+            let uuid = self.fresh_uuid();
+            let root = self.collection.append(env, uuid, record, parent);
+            handles.push(self.collection.handle(root));
+            uuids.push(uuid);
+        }
+        self.inverses.push(Changes::taking_back(uuids));
+        Ok(handles)
+    }
+
+    pub fn create_object(&mut self, parent: Option<Loc>, name: &str) -> Result<Handle> {
+        self.collection.check_room(self.env(), 1)?;
+        Ok(self.add(Record::own_object(name), parent, 1, &[])?[0])
+    }
+
+    pub fn add_component(&mut self, object: Loc, ty: &Type) -> Result<Handle> {
+        Ok(self.add(Record { own: true, ty: Some(ty.tag.clone()), ..Record::default() }, Some(object), 1, &[])?[0])
+    }
+
+    /// Places a prefab `count` times. `transforms` is empty, or has one for each.
+    pub fn instantiate(
+        &mut self,
+        prefab: &PrefabRef,
+        parent: Option<Loc>,
+        count: usize,
+        transforms: &[Transform],
+    ) -> Result<Handles> {
+        if let Some(inside) = self.collection.inside {
+            self.prefabs.check_nesting(inside.prefab, prefab)?;
+        }
+        let Some(template) = self.prefabs.template(prefab) else {
+            fail!(NotFound, "prefab {:?} is not in the cache", prefab.key)
+        };
+        self.collection.check_room(self.env(), (template.shape.objects as u64).saturating_mul(count as u64))?;
+        let (instance, label) = (Some(self.collection.plain_instance(prefab)), Some(template.names[ROOT].clone()));
+        self.add(Record { own: true, instance, label, ..Record::default() }, parent, count, transforms)
+    }
+
+    fn set(&mut self, object: Loc, set: impl FnOnce(&mut Record)) -> Result<()> {
+        let mut changes = Changes::default();
+        set(changes.edit_at(self.collection, object));
+        self.commit(changes)
+    }
+
+    pub fn set_name(&mut self, object: Loc, name: &str) -> Result<()> {
+        self.set(object, |record| record.name = Some(name.into()))
+    }
+
+    pub fn set_do_not_save(&mut self, object: Loc, flag: bool) -> Result<()> {
+        if flag {
+            self.check_not_root(object, "left out of its file")?;
+            self.check_whole_instances(object, "leave out of the file")?;
+        }
+        self.set(object, |record| record.do_not_save = flag)
+    }
+
+    pub(super) fn check_not_root(&self, loc: Loc, action: &str) -> Result<()> {
+        if self.collection.inside.is_some_and(|inside| self.collection.id(loc) == Id::own(inside.root)) {
+            fail!(Refused, "{} is the root of its prefab, and cannot be {action}", self.collection.describe(loc));
+        }
+        Ok(())
+    }
+
+    /// The members in a subtree whose innermost instance has its root outside it, each with that root.
+    fn members_without_root(&self, top: Loc) -> Vec<(Loc, Loc)> {
+        let (collection, mut inside, mut members_without_root) = (&*self.collection, HashSet::new(), Vec::new());
+        if !top.is_root() || collection.has_crossings() {
+            for loc in collection.subtree(Some(top), false) {
+                let scope = loc.at(collection.member(loc).scope);
+                members_without_root.extend((!loc.is_root() && !inside.contains(&scope)).then_some((loc, scope)));
+                inside.insert(loc);
+            }
+        }
+        members_without_root
+    }
+
+    pub(super) fn check_whole_instances(&self, top: Loc, action: &str) -> Result<()> {
+        if let Some((member, root)) = self.members_without_root(top).first() {
+            let [top, member, root] = [top, *member, *root].map(|loc| self.collection.describe(loc));
+            fail!(Refused, "cannot {action} {top}: {member} is a member of the instance {root}, which is outside it");
+        }
+        Ok(())
+    }
+
+    fn check_move(&self, loc: Loc, parent: Option<Loc>) -> Result<()> {
+        let collection = &*self.collection;
+        self.check_not_root(loc, "moved")?;
+        // Nothing outside the block lies under its root, so there is no need to climb from a deep parent.
+        if loc.is_root() && !collection.has_placed_children(loc) && parent.is_none_or(|parent| parent.slot != loc.slot)
+        {
+            return Ok(());
+        }
+        let above: Vec<Loc> = parent.into_iter().flat_map(|parent| collection.lineage(parent)).collect();
+        if above.contains(&loc) {
+            fail!(
+                Cycle,
+                "{} cannot move under {}, which is inside it",
+                collection.describe(loc),
+                collection.describe(above[0])
+            );
+        }
+        let mut members_without_root = self.members_without_root(loc);
+        members_without_root.dedup_by_key(|(_, scope)| *scope);
+        for (member, scope) in members_without_root {
+            let between = above.iter().take_while(|step| **step != member.at(ROOT));
+            if !above.contains(&scope) {
+                fail!(
+                    Refused,
+                    "{} cannot leave its instance, {}; unpack that first",
+                    collection.describe(member),
+                    collection.describe(scope)
+                );
+            }
+            if let Some(unsaved) =
+                between.copied().find(|step| collection.record(*step).is_some_and(|record| record.do_not_save))
+            {
+                fail!(
+                    Refused,
+                    "member {} cannot move under {}, which is not saved",
+                    collection.describe(member),
+                    collection.describe(unsaved)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a thing under `parent`, just before the sibling `next` or else last. It keeps its local transform.
+    pub fn place(&mut self, loc: Loc, parent: Option<Loc>, next: Option<Loc>) -> Result<()> {
+        let collection = &*self.collection;
+        if let Some(next) = next.filter(|next| collection.parent(*next) != parent) {
+            fail!(InvalidArgument, "{} is not a child of the new parent", collection.describe(next));
+        }
+        let changes_parent = collection.parent(loc) != parent;
+        if changes_parent {
+            self.check_move(loc, parent)?;
+        } else if next == Some(loc) || (parent.is_none() && collection.inside.is_some()) {
+            return Ok(());
+        }
+        let (mut changes, is_placed) = (Changes::default(), collection.is_placed(loc));
+        let mut placed = Record { ty: collection.member(loc).tag.clone(), ..Record::default() };
+        self.append(&mut placed, parent)?;
+        if let Some((position, shifted)) = next.map(|next| collection.position_before(next)) {
+            shifted.into_iter().for_each(|(id, position)| changes.edit(collection, id).position = Some(position));
+            placed.position = Some(position);
+        }
+        let record = changes.edit_at(collection, loc);
+        record.position = placed.position;
+        // An orphaned parent override would keep the position from taking effect.
+        if changes_parent || (record.parent.is_some() && !is_placed) {
+            record.parent = placed.parent;
+        }
+        self.commit(changes)
+    }
+
+    /// Deletes own things, with everything that the layer has placed under them, dormant things included.
+    /// `stranded` gets the members of other instances that had been moved there.
+    pub(super) fn delete_owners(&self, mut owners: Vec<Uuid>, changes: &mut Changes, stranded: impl Fn(&mut Record)) {
+        let (collection, mut members) = (&*self.collection, Vec::new());
+        while let Some(owner) = owners.pop() {
+            if changes.is_deleted(Id::own(owner)) {
+                continue;
+            }
+            collection.layer().group(owner).for_each(|(id, _)| changes.delete(id));
+            for (id, _) in collection.placed_under(owner) {
+                if id.is_member() { members.push(id) } else { owners.push(id.owner) }
+            }
+        }
+        members.retain(|id| !changes.is_deleted(Id::own(id.owner)));
+        for id in members {
+            let record = changes.edit(collection, id);
+            (record.parent, record.position) = (None, None);
+            stranded(record);
+        }
+    }
+
+    /// An own thing is deleted. A member gets a removal, and keeps its other overrides for when that is reverted.
+    pub fn destroy(&mut self, loc: Loc) -> Result<()> {
+        self.check_not_root(loc, "destroyed")?;
+        let (collection, mut changes, mut owners) = (&*self.collection, Changes::default(), Vec::new());
+        // Deleting an owner takes all that it hosts, so the walk goes below one only to find other instances' members.
+        collection.walk(Some(loc), true, None, |below, parent: Option<Loc>| {
+            if below.is_root() {
+                owners.push(collection.uuid(below));
+            } else if parent.is_none_or(|parent| parent.slot != below.slot) {
+                let record = changes.edit_at(collection, below);
+                record.removed = true;
+                if parent.is_some() {
+                    (record.parent, record.position) = (None, None);
+                }
+            }
+            (!below.is_root() || collection.has_crossings()).then_some(Some(below))
+        });
+        self.delete_owners(owners, &mut changes, |record| record.removed = true);
+        self.commit(changes)
+    }
+}

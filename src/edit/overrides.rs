@@ -1,0 +1,174 @@
+//! Listing and reverting what a layer changes in its instances.
+
+use hashbrown::HashSet;
+use uuid::Uuid;
+
+use super::Editor;
+use crate::base::{Attribute, Entry, EntryKind, Result, fail, text};
+use crate::collection::{Aspect, Changes, Collection, Loc};
+use crate::identity::Id;
+use crate::layer::{Attr, FieldKey, Record, Unit};
+use crate::schema::{Schema, Value};
+
+/// One override: an attribute, or with none, the addition of an own thing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub id: Id,
+    pub attr: Option<Attr>,
+}
+
+/// Whether it is an own thing directly under or on part of an instance.
+pub fn is_addition(collection: &Collection, loc: Loc) -> bool {
+    loc.is_root() && collection.parent(loc).is_some_and(|parent| collection.instance(parent).is_some())
+}
+
+pub(super) fn takes_effect(schema: &Schema, collection: &Collection, loc: Loc, record: &Record, attr: &Attr) -> bool {
+    let resolver = collection.resolver(schema);
+    match attr {
+        Attr::Parent | Attr::Position => collection.is_placed(loc),
+        Attr::Field(key) => resolver.type_of(loc).is_some_and(|ty| {
+            ty.leaf(&key.path)
+                .is_some_and(|leaf| !record.fields.is_dormant(schema, ty, key, &resolver.inherited(loc, leaf)))
+        }),
+        _ => true,
+    }
+}
+
+/// The overrides on `top` and everything under it. The placement of an instance root is not one, nor is an orphan.
+pub fn overrides(schema: &Schema, collection: &Collection, top: Option<Loc>) -> Vec<Item> {
+    let (mut items, mut visited, mut slots) = (Vec::new(), HashSet::new(), Vec::new());
+    let list = |loc: Loc, items: &mut Vec<Item>| {
+        let Some(record) = collection.record(loc).filter(|_| collection.instance(loc).is_some()) else { return };
+        let is_listed = |attr: &Attr| {
+            (!loc.is_root() || !attr.places_a_root()) && takes_effect(schema, collection, loc, record, attr)
+        };
+        items.extend(record.attrs().filter(is_listed).map(|attr| Item { id: collection.id(loc), attr: Some(attr) }));
+    };
+    collection.walk(top, true, (), |loc, ()| {
+        if Some(loc) != top && is_addition(collection, loc) {
+            items.extend(
+                collection
+                    .record(loc)
+                    .filter(|record| !record.do_not_save)
+                    .map(|_| Item { id: collection.id(loc), attr: None }),
+            );
+            return None;
+        }
+        list(loc, &mut items);
+        visited.insert(loc);
+        slots.push(loc.slot);
+        Some(())
+    });
+    slots.sort_unstable();
+    slots.dedup();
+    let records = slots.into_iter().flat_map(|slot| collection.layer().overrides(collection.uuid(Loc::root(slot))));
+    for loc in records.filter_map(|(id, _)| collection.locate(id)).filter(|loc| collection.is_removed(*loc)) {
+        if collection
+            .lineage(loc)
+            .find(|above| collection.is_present(*above))
+            .is_some_and(|above| visited.contains(&above))
+        {
+            list(loc, &mut items);
+        }
+    }
+    items
+}
+
+impl Item {
+    pub fn attribute(&self) -> Attribute {
+        self.attr.as_ref().map_or(Attribute::Added, Attr::attribute)
+    }
+
+    /// `None` for the place of an element that the same record inserts: the two are one override.
+    pub fn entry(&self, collection: &Collection) -> Option<Entry> {
+        let (loc, record) = (collection.locate(self.id)?, collection.layer().get(self.id)?);
+        if let Some(Attr::Field(FieldKey { path, unit: Unit::After(element) })) = &self.attr
+            && record.fields.get(&FieldKey::new(path, Unit::Added(*element))).is_some()
+        {
+            return None;
+        }
+        let message = format!("{}{}", collection.path_text(loc), describe(collection, record, self.attr.as_ref()));
+        Some(Entry {
+            attribute: Some(self.attribute()),
+            id: collection.uuid(loc),
+            handle: if collection.is_present(loc) { collection.handle(loc) } else { 0 },
+            path: self.attr.as_ref().map(Attr::path).unwrap_or_default(),
+            ..Entry::new(EntryKind::Override, text::printable(&message))
+        })
+    }
+}
+
+/// What follows a thing's path in a line about one of its attributes.
+pub(super) fn describe(collection: &Collection, record: &Record, attr: Option<&Attr>) -> String {
+    let name_of = |id: Id| collection.locate(id).map_or_else(|| id.to_string(), |loc| collection.path_text(loc));
+    let floats = |name: &str, floats: &[f32]| format!(": {name} = {}", Value::from_floats(floats));
+    match attr {
+        None => ": added".into(),
+        Some(Attr::Name) => format!(": name = {:?}", record.name.as_deref().unwrap_or_default()),
+        Some(Attr::Visible) => format!(": visible = {}", record.visible == Some(true)),
+        Some(Attr::Translation) => floats("translation", &record.translation.map(|it| it.0).unwrap_or_default()),
+        Some(Attr::Rotation) => floats("rotation", &record.rotation.map(|it| it.0).unwrap_or_default()),
+        Some(Attr::Scale) => floats("scale", &record.scale.map(|it| it.0).unwrap_or_default()),
+        Some(Attr::Parent) => format!(": moved under {}", record.parent_id().map(name_of).unwrap_or_default()),
+        Some(Attr::Position) => ": reordered".into(),
+        Some(Attr::Removed) => ": removed".into(),
+        Some(Attr::Field(key)) => match record.fields.get(key) {
+            Some(Value::Ref(target)) => format!(".{key} = {}", name_of(target.id)),
+            value => format!(".{key} = {}", value.unwrap_or(&Value::Null)),
+        },
+    }
+}
+
+impl Editor<'_> {
+    /// The overrides under `top` that apply-all and revert-all take: not where `top` itself stands.
+    pub fn all_but_placement(&self, top: Loc) -> Vec<Item> {
+        let mut items = overrides(self.schema, self.collection, Some(top));
+        items.retain(|item| {
+            item.id != self.collection.id(top) || !matches!(item.attr, Some(Attr::Parent | Attr::Position))
+        });
+        items
+    }
+
+    /// The records behind one override, as a report names it. A parent and a position go together.
+    pub fn select(&mut self, uuid: Uuid, attribute: Attribute, path: &str) -> Result<(Loc, Vec<Item>)> {
+        let Some(loc) = self.collection.locate_uuid(uuid) else {
+            fail!(NotFound, "nothing in the collection has the UUID {uuid}")
+        };
+        let (collection, id) = (&*self.collection, self.collection.id(loc));
+        let is_named = |attr: &Attr| match (attribute, attr) {
+            (Attribute::Field, Attr::Field(key)) => key.is_within(path),
+            (Attribute::Parent | Attribute::Position, Attr::Parent | Attr::Position) => !loc.is_root(),
+            _ => attr.attribute() == attribute,
+        };
+        let attrs = collection.record(loc).into_iter().flat_map(|record| {
+            record.attrs().filter(|attr| is_named(attr) && takes_effect(self.schema, collection, loc, record, attr))
+        });
+        let mut items: Vec<Item> = attrs.map(|attr| Item { id, attr: Some(attr) }).collect();
+        items
+            .extend((attribute == Attribute::Added && is_addition(collection, loc)).then_some(Item { id, attr: None }));
+        if items.is_empty() {
+            let what = if attribute == Attribute::Field {
+                format!("field {path:?}")
+            } else {
+                format!("{attribute:?}").to_lowercase()
+            };
+            fail!(NotFound, "{} has no override for {what}", collection.describe(loc));
+        }
+        Ok((loc, items))
+    }
+
+    pub fn revert(&mut self, items: &[Item]) -> Result<()> {
+        let (collection, mut changes, mut additions) = (&*self.collection, Changes::default(), Vec::new());
+        for Item { id, attr } in items {
+            let (Some(attr), Some(loc)) = (attr, collection.locate(*id)) else {
+                additions.push(id.owner);
+                continue;
+            };
+            changes.edit(collection, *id).clear(attr);
+            let ty = collection.resolver(self.schema).type_of(loc);
+            Aspect::of(attr, ty.map(|ty| &**ty)).into_iter().for_each(|aspect| changes.touch(*id, aspect));
+        }
+        self.delete_owners(additions, &mut changes, |_| {});
+        self.commit(changes)
+    }
+}

@@ -1,0 +1,162 @@
+//! Giving an instance another prefab.
+//!
+//! Two members that stand for each other swap their records and their UUIDs here. So whatever names a member by its
+//! UUID, as every dependent file does, needs no change, and replacing back swaps them back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+use uuid::Uuid;
+
+use super::Editor;
+use super::counterparts::{Unlisted, counterparts};
+use super::move_into_prefab::id_mapped;
+use crate::base::{Entry, EntryKind, Report, Result, fail};
+use crate::collection::{Changes, Collection, Loc, ROOT, Template};
+use crate::identity::{Id, IdMap, IdStep, PrefabRef};
+use crate::layer::{Anchor, Instance, Position, Record};
+use crate::schema::Reference;
+
+impl Editor<'_> {
+    pub fn replace_prefab(&mut self, root: Loc, prefab: &PrefabRef) -> Result<Report> {
+        let Some(instance) = self.collection.instance(root).filter(|_| root.is_root()).cloned() else {
+            fail!(Refused, "{} is not the root of one of this collection's instances", self.collection.describe(root));
+        };
+        if let Some(inside) = self.collection.inside {
+            self.prefabs.check_nesting(inside.prefab, prefab)?;
+        }
+        let Some(new) = self.prefabs.template(prefab) else {
+            fail!(NotFound, "prefab {:?} is not in the cache", prefab.key)
+        };
+        let (uuid, old) = (self.collection.uuid(root), self.collection.template(root).clone());
+        let unlisted = unlisted_members(self.collection, root, &new);
+        let waiting = if self.collection.is_incomplete(root) { &unlisted[..] } else { &[] };
+        let pairs = counterparts(self.prefabs, &old, &new, waiting);
+        let mut report = lost_members(self.collection, root, &pairs);
+
+        let ids = match old.shape.prefab == new.shape.prefab {
+            true => instance.ids.clone(),
+            false => {
+                let ids = self.seeded(root, &instance.ids, &unlisted);
+                self.swapped_ids(uuid, &ids, &new, &pairs)
+            }
+        };
+        let mut changes = swapped_records(self.collection, uuid, &pairs);
+        let record = changes.edit(self.collection, Id::own(uuid));
+        record.instance = Some(Arc::new(Instance { prefab: prefab.clone(), ids }));
+        record.label = record.label.as_ref().map(|_| new.names[ROOT].clone());
+        self.commit(changes)?;
+        self.adopt_members()?;
+
+        let collection = &*self.collection;
+        let root_pair = (Id::own(uuid), new.shape.members[ROOT].uuid);
+        for (id, in_prefab) in
+            [root_pair].into_iter().chain(pairs.iter().map(|(_, new)| (Id::member(uuid, *new), *new)))
+        {
+            let present = collection.locate(id).filter(|loc| collection.is_present(*loc));
+            report.extend(present.map(|loc| id_mapped(collection, loc, in_prefab)));
+        }
+        Ok(report)
+    }
+
+    /// A map that begins with no seed is sound only for the prefab that it was made with: it would give two instances
+    /// of another the same UUIDs. It becomes pins for every member that is known.
+    fn seeded(&self, root: Loc, ids: &IdMap, unlisted: &[Unlisted]) -> IdMap {
+        let (uuid, shape) = (self.collection.uuid(root), &self.collection.template(root).shape);
+        if ids.steps(uuid)[0].seed.is_some() {
+            return ids.clone();
+        }
+        let listed = shape.members.iter().skip(1).map(|member| member.uuid);
+        let known = listed.chain(unlisted.iter().map(|member| member.uuid)).chain(ids.pinned_members());
+        let mut taken = HashSet::new();
+        let pins =
+            known.map(|member| (member, ids.map(uuid, member))).filter(|(_, here)| taken.insert(*here)).collect();
+        IdMap::new(uuid, vec![IdStep { seed: Some(self.fresh_uuid()), pins }])
+    }
+
+    fn swapped_ids(&mut self, instance: Uuid, ids: &IdMap, new: &Template, pairs: &[(Uuid, Uuid)]) -> IdMap {
+        let mut wanted: BTreeMap<Uuid, Uuid> = pairs.iter().map(|(old, new)| (*new, ids.map(instance, *old))).collect();
+        let others = self.collection.layer().iter().filter(|(id, _)| id.owner != instance);
+        let mut taken: HashSet<Uuid> = wanted.values().copied().collect();
+        for other in others.filter_map(|(_, record)| record.instance.as_ref()).filter(|other| !other.ids.is_plain()) {
+            taken.extend(other.ids.pinned_results());
+        }
+        // An earlier create or unpack may have left something else with the UUID that a member would get.
+        let mut is_free =
+            |editor: &mut Self, uuid: Uuid| editor.collection.locate_uuid(uuid).is_none() && taken.insert(uuid);
+        for member in new.shape.members.iter().skip(1) {
+            wanted.entry(member.uuid).or_insert_with(|| {
+                let usual = ids.map(instance, member.uuid);
+                if is_free(self, usual) { usual } else { self.fresh_uuid() }
+            });
+        }
+        for (old, new) in pairs.iter().filter(|(old, new)| old != new) {
+            let vacated = ids.map(instance, *new);
+            wanted.extend(is_free(self, vacated).then_some((*old, vacated)));
+        }
+
+        let (mut steps, results) = (ids.steps(instance), wanted.values().copied().collect::<HashSet<_>>());
+        if let Some(last) = steps.last_mut() {
+            last.pins.retain(|_, result| !results.contains(result));
+        }
+        IdMap::new(instance, steps).pinned(instance, wanted)
+    }
+}
+
+/// The members that the layer names and the instance's template lacks.
+fn unlisted_members(collection: &Collection, root: Loc, new: &Template) -> Vec<Unlisted> {
+    let (instance, mut found) = (collection.uuid(root), BTreeMap::new());
+    let mut note = |target: &Reference| {
+        if target.id.owner == instance && collection.locate(target.id).is_none() {
+            let (uuid, label) = (target.id.member, target.label.clone());
+            found.entry(uuid).or_insert(Unlisted { uuid, label, ty: None });
+        }
+    };
+    for record in collection.mentioning(instance).filter_map(|id| collection.layer().get(id)) {
+        record.parent.iter().for_each(&mut note);
+        record.fields.iter().for_each(|(_, value)| value.visit_references(&mut note));
+    }
+    let root_names =
+        collection.record(root).map(|record| [record.label.clone(), record.name.clone()]).unwrap_or_default();
+    for (id, record) in collection.layer().overrides(instance).filter(|(id, _)| collection.locate(*id).is_none()) {
+        let ty = record.ty.as_ref().map(|tag| tag.name.clone());
+        let is_on_root = ty.is_some() && record.label.is_some() && root_names.contains(&record.label);
+        let label = if is_on_root { Some(new.names[ROOT].clone()) } else { record.label.clone() };
+        found.insert(id.member, Unlisted { uuid: id.member, label, ty });
+    }
+    found.into_values().collect()
+}
+
+fn lost_members(collection: &Collection, root: Loc, pairs: &[(Uuid, Uuid)]) -> Report {
+    let matched: HashSet<Uuid> = pairs.iter().map(|(old, _)| *old).collect();
+    let is_lost = |loc: &Loc| collection.is_present(*loc) && !matched.contains(&collection.member(*loc).uuid);
+    let entry = |loc: Loc| Entry {
+        id: collection.uuid(loc),
+        ..Entry::new(EntryKind::MemberLost, format!("{} has no match in the new prefab", collection.describe(loc)))
+    };
+    collection.things_of(root.slot).skip(1).filter(is_lost).map(entry).collect()
+}
+
+fn swapped_records(collection: &Collection, instance: Uuid, pairs: &[(Uuid, Uuid)]) -> Changes {
+    let partners: HashMap<Uuid, Uuid> = pairs.iter().flat_map(|(old, new)| [(*old, *new), (*new, *old)]).collect();
+    let swap = |member: Uuid| partners.get(&member).copied().unwrap_or(member);
+    let rename = |id: Id| if id.owner == instance { Id { member: swap(id.member), ..id } } else { id };
+    let involved = collection.layer().group(instance).map(|(id, _)| id).chain(collection.mentioning(instance));
+    let records: BTreeMap<Id, &Record> = involved.filter_map(|id| Some((id, collection.layer().get(id)?))).collect();
+
+    let mut changes = Changes::default();
+    records.keys().for_each(|id| changes.delete(*id));
+    for (id, record) in records {
+        let mut record = record.renamed(rename);
+        // An anchor is a member of the parent's instance.
+        let host = record.parent_id().or(id.is_member().then_some(id)).map(|parent| parent.owner);
+        if let Some(Position { anchor: Anchor::After(sibling), .. }) = &mut record.position
+            && host == Some(instance)
+        {
+            *sibling = swap(*sibling);
+        }
+        changes.put(rename(id), record);
+    }
+    changes
+}

@@ -1,0 +1,77 @@
+//! Meshes, which are shared and may outlive their document.
+
+use std::ffi::CString;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::base::{Result, fail};
+use crate::model::Accessor;
+
+#[derive(Debug, Default)]
+pub struct Mesh {
+    pub name: String,
+    /// The default weight of each morph target, so also their number.
+    pub weights: Vec<f32>,
+    /// Empty in a mesh that a host made, since the host keeps that geometry.
+    pub primitives: Vec<Primitive>,
+    pub extras: String,
+    /// Set after loading, once the host has uploaded the geometry.
+    pub host_handle: AtomicU64,
+}
+
+impl Mesh {
+    pub fn handle(&self) -> u64 {
+        self.host_handle.load(Ordering::Acquire)
+    }
+
+    pub fn set_handle(&self, handle: u64) {
+        self.host_handle.store(handle, Ordering::Release);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Primitive {
+    /// As glTF numbers them: 4 is a list of triangles.
+    pub topology: u32,
+    pub material: Option<u32>,
+    /// The vertex attributes in order of name, then those of each morph target.
+    pub streams: Vec<Stream>,
+    pub indices: Option<Arc<Accessor>>,
+}
+
+impl Primitive {
+    /// The number of vertices for which every stream has a value.
+    pub fn vertex_count(&self) -> usize {
+        self.streams.iter().map(|stream| stream.data.count()).min().unwrap_or(0)
+    }
+
+    /// Decodes the indices, each of which is safe to use on every stream. Empty if it is not indexed.
+    pub fn read_indices(&self) -> Result<Vec<u32>> {
+        let Some(accessor) = &self.indices else { return Ok(Vec::new()) };
+        let (indices, vertices) = (accessor.read_integers()?, self.vertex_count());
+        if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices) {
+            fail!(Damaged, "accessor {}: it holds index {index}, but there are {vertices} vertices", accessor.index);
+        }
+        Ok(indices)
+    }
+}
+
+/// One attribute of a primitive's vertices or of a node's GPU instances.
+#[derive(Clone, Debug)]
+pub struct Stream {
+    /// Such as `POSITION`. It ends with a zero byte so that hosts can borrow it.
+    pub name: CString,
+    pub morph_target: Option<u32>,
+    pub data: Arc<Accessor>,
+}
+
+impl Stream {
+    pub fn find<'a>(streams: &'a [Self], name: &str, morph_target: Option<u32>) -> Result<&'a Accessor> {
+        let wanted = |stream: &&Self| stream.name.as_bytes() == name.as_bytes() && stream.morph_target == morph_target;
+        match (streams.iter().find(wanted), morph_target) {
+            (Some(stream), _) => Ok(&stream.data),
+            (None, None) => fail!(NotFound, "there is no stream {name:?}"),
+            (None, Some(target)) => fail!(NotFound, "there is no stream {name:?} in morph target {target}"),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The glTF 2.0 reader. It forgives what exporters commonly get wrong, and nothing that is unsafe.
+
+mod animations;
+mod container;
+mod data;
+mod extensions;
+mod json;
+mod lenient;
+mod matrix;
+mod meshes;
+mod nodes;
+mod parts;
+mod survey;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::container::Container;
+use self::data::Data;
+use super::document::uri::Folder;
+use super::document::validate::label;
+use super::document::view::Bytes;
+use super::{Contents, Document, Scene};
+use crate::base::platform::version::Version;
+use crate::base::{Entry, Error, ErrorKind, Limits, Report, Result, files};
+
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    pub limits: Limits,
+    /// Where the other files of a model in memory are. A model loaded from a path uses its own folder.
+    pub folder: Option<PathBuf>,
+    /// Lets URIs name any file on this machine.
+    pub allow_outside_folder: bool,
+}
+
+impl Document {
+    /// Reads a .gltf or .glb file, told apart by content.
+    pub fn load(path: &Path, options: &LoadOptions) -> Result<Self> {
+        let (file, version) = Version::read(path, &options.limits)?;
+        let file = Bytes::from(file);
+        let folder = Folder::new(Some(files::folder_of(path)), options.allow_outside_folder)?;
+        let absolute = folder.path().zip(path.file_name()).map(|(folder, name)| folder.join(name));
+        let document = Container::split(file.as_slice()).and_then(|container| {
+            let binary = container.binary.and_then(|(offset, bytes)| file.part(offset, bytes.len()));
+            let mut contents = read(container.json, binary, folder, options)?;
+            contents.files.splice(..0, absolute.clone().map(|path| (path, version)));
+            Self::new(Contents { path: absolute, ..contents }, &options.limits)
+        });
+        document.map_err(|error| blame_file(error).within(format_args!("{path:?}")))
+    }
+
+    pub fn from_bytes(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
+        options.limits.check_file_size(bytes.len() as u64).map_err(|error| error.within("the model"))?;
+        let folder = Folder::new(options.folder.as_deref(), options.allow_outside_folder)?;
+        let container = Container::split(bytes)?;
+        let binary = container.binary.map(|(_, bytes)| bytes.to_vec().into());
+        let contents = read(container.json, binary, folder, options);
+        contents.and_then(|contents| Self::new(contents, &options.limits)).map_err(blame_file)
+    }
+}
+
+/// What would be a wrong argument from a host that builds a document is damage in a file.
+fn blame_file(error: Error) -> Error {
+    if error.kind == ErrorKind::InvalidArgument { Error { kind: ErrorKind::Damaged, ..error } } else { error }
+}
+
+fn read(json: &[u8], binary: Option<Bytes>, folder: Folder, options: &LoadOptions) -> Result<Contents> {
+    let (limits, folder, mut warnings) = (&options.limits, Arc::new(folder), Warnings::default());
+    let text = container::json_text(json, &mut warnings)?;
+    let root = json::parse(&text, limits)?;
+    extensions::check_required(&root.extensions_required, &mut warnings)?;
+    let mut data = Data::read(&root, json.len(), binary, &folder, limits, &mut warnings)?;
+
+    let default_scene = root.scene.0.filter(|_| !root.scenes.is_empty());
+    let scene =
+        |scene: json::Scene| Scene { name: scene.name.0, roots: lenient::indices(scene.nodes), extras: scene.extras.0 };
+    let lights = root.extensions.and_then(|all| all.lights).map(|lights| lights.lights).unwrap_or_default();
+    let (materials, required) = (&root.materials, &root.extensions_required.iter().map(String::as_str).collect());
+    Ok(Contents {
+        nodes: root.nodes.finish(&data, &mut warnings)?,
+        scenes: root.scenes.into_iter().map(scene).collect(),
+        default_scene,
+        meshes: convert(root.meshes, "mesh", |mesh| meshes::read(mesh, &data, materials, required).map(Arc::new))?,
+        skins: convert(root.skins, "skin", |skin| parts::skin(skin, &mut data))?,
+        cameras: convert(root.cameras, "camera", parts::camera)?,
+        animations: animations::read(root.animations, &lights, &mut data, &mut warnings)?,
+        lights: convert(lights, "light", parts::light)?,
+        materials: root.materials.into_iter().map(parts::verbatim).collect(),
+        textures: root.textures.into_iter().map(parts::verbatim).collect(),
+        samplers: root.samplers.into_iter().map(parts::verbatim).collect(),
+        images: root.images.into_iter().map(|image| parts::image(image, &data, &folder, limits)).collect(),
+        extras: root.extras.0,
+        warnings: warnings.finish(),
+        path: None,
+        files: data.files,
+        absent_buffer: data.absent_buffer,
+    })
+}
+
+/// Converts a list, and says in an error which item it was.
+fn convert<T, U>(
+    items: impl IntoIterator<Item = T>,
+    what: &str,
+    mut conversion: impl FnMut(T) -> Result<U>,
+) -> Result<Vec<U>> {
+    let named = |(index, item)| conversion(item).map_err(|error| error.within(label(what, index, "")));
+    items.into_iter().enumerate().map(named).collect()
+}
+
+/// Keeps the first warnings and counts the rest, since a file can repeat one fault for every node.
+#[derive(Default)]
+struct Warnings {
+    kept: Report,
+    dropped: usize,
+}
+
+impl Warnings {
+    const MOST: usize = 100;
+
+    fn add(&mut self, message: impl std::fmt::Display) {
+        if self.kept.len() < Self::MOST {
+            self.kept.push(Entry::warning(message.to_string()));
+        } else {
+            self.dropped += 1;
+        }
+    }
+
+    fn finish(mut self) -> Report {
+        if self.dropped > 0 {
+            self.kept.push(Entry::warning(format!("{} more warnings are not listed", self.dropped)));
+        }
+        self.kept
+    }
+}

@@ -1,0 +1,152 @@
+//! Reads nodes. Each is parsed straight into its final place, since a file may hold very many.
+
+use std::fmt;
+
+use glam::Mat4;
+use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::data::Data;
+use super::json::Attributes;
+use super::lenient::{self, Json, Link, Name};
+use super::{Warnings, matrix, meshes};
+use crate::base::{Result, Transform};
+use crate::model::Node;
+use crate::model::document::validate::label;
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Key {
+    Name,
+    Uid,
+    Children,
+    Matrix,
+    Translation,
+    Rotation,
+    Scale,
+    Mesh,
+    Weights,
+    Skin,
+    Camera,
+    Extensions,
+    Extras,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    lights: Option<LightUse>,
+    #[serde(rename = "KHR_node_visibility")]
+    visibility: Option<Visibility>,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    instancing: Option<Instancing>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LightUse {
+    light: Link,
+}
+
+#[derive(Deserialize)]
+struct Visibility {
+    visible: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Instancing {
+    attributes: Attributes,
+}
+
+#[derive(Default)]
+pub(super) struct Nodes {
+    nodes: Vec<Node>,
+    /// These wait for the accessors, which may come later in the file.
+    instanced: Vec<(usize, Attributes)>,
+    sheared: Vec<usize>,
+}
+
+impl<'de> Deserialize<'de> for Nodes {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        lenient::collect::<_, Self>(input, "node", Self::default())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Nodes {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        input.deserialize_map(self)
+    }
+}
+
+/// Reads one more node.
+impl<'de> Visitor<'de> for &mut Nodes {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        let index = self.nodes.len();
+        self.nodes.push(Node::default());
+        let (node, mut authored_matrix, identity) = (&mut self.nodes[index], None, Transform::IDENTITY);
+        while let Some(key) = fields.next_key()? {
+            match key {
+                Key::Name => node.name = fields.next_value::<Name>()?.0,
+                Key::Uid => node.details_mut().uid = fields.next_value::<Name>()?.0,
+                Key::Children => node.children = lenient::indices(fields.next_value()?),
+                Key::Matrix => authored_matrix = fields.next_value::<Option<[f32; 16]>>()?,
+                Key::Translation => node.transform.translation = value_or(&mut fields, identity.translation)?,
+                Key::Rotation => node.transform.rotation = value_or(&mut fields, identity.rotation)?,
+                Key::Scale => node.transform.scale = value_or(&mut fields, identity.scale)?,
+                Key::Mesh => node.mesh = fields.next_value::<Link>()?.0,
+                Key::Weights => node.details_mut().weights = value_or(&mut fields, Vec::new())?,
+                Key::Skin => node.skin = fields.next_value::<Link>()?.0,
+                Key::Camera => node.details_mut().camera = fields.next_value::<Link>()?.0,
+                Key::Extras => node.details_mut().extras = fields.next_value::<Json>()?.0,
+                Key::Extensions => {
+                    let Extensions { lights, visibility, instancing } = value_or(&mut fields, Extensions::default())?;
+                    if let Some(LightUse { light: Link(light) }) = lights {
+                        let details = node.details_mut();
+                        (details.light, details.light_id) = (light, light);
+                    }
+                    node.visible = visibility.and_then(|visibility| visibility.visible).unwrap_or(true);
+                    self.instanced.extend(instancing.map(|instancing| (index, instancing.attributes)));
+                }
+                Key::Unknown => _ = fields.next_value::<IgnoredAny>()?,
+            }
+        }
+        // Some exporters write an identity matrix beside the real transform.
+        if let Some(authored) = authored_matrix.filter(|authored| *authored != Mat4::IDENTITY.to_cols_array()) {
+            let (transform, sheared) = matrix::decompose(&authored);
+            node.transform = transform;
+            self.sheared.extend(sheared.then_some(index));
+        }
+        Ok(())
+    }
+}
+
+fn value_or<'de, A: MapAccess<'de>, T: Deserialize<'de>>(fields: &mut A, if_null: T) -> Result<T, A::Error> {
+    Ok(fields.next_value::<Option<T>>()?.unwrap_or(if_null))
+}
+
+impl Nodes {
+    pub fn finish(mut self, data: &Data, warnings: &mut Warnings) -> Result<Vec<Node>> {
+        for index in self.sheared {
+            let node = label("node", index, &self.nodes[index].name);
+            warnings.add(format_args!("{node}: its matrix has shear, which a transform cannot hold"));
+        }
+        for (index, attributes) in self.instanced {
+            let node = &mut self.nodes[index];
+            let streams = meshes::streams(attributes, None, |accessor| data.accessor(accessor).cloned());
+            node.details_mut().instances = streams.map_err(|error| error.within(label("node", index, &node.name)))?;
+        }
+        Ok(self.nodes)
+    }
+}

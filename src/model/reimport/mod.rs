@@ -1,0 +1,21 @@
+//! Re-import: carrying a model prefab's UUIDs and edits over to a new export of its model.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Fingerprint | What a model's parts looked like at the last import, for matching |
+//! | Baseline | The records that the last import made, which tells a designer's edit from the model's |
+//! | Tombstone | A part that the model has lost, kept so that it can return with its UUID |
+
+mod assign_ids;
+mod baseline;
+mod matching;
+mod merge;
+mod origin;
+mod tombstones;
+
+pub use assign_ids::KnownPart;
+pub use baseline::Baseline;
+pub use matching::{Ambiguity, AssetPrint, Fingerprint, Mapping, Match, MatchedBy, Matches, NodePrint, Outcome};
+pub use merge::merge;
+pub use origin::{ChosenScene, ModelOrigin};
+pub use tombstones::{Tombstone, Tombstones};

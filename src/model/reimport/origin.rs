@@ -1,0 +1,108 @@
+//! What a model prefab remembers of its source. It is stored in `PrefabHead::model`.
+
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::base::{Result, fail};
+use crate::format::PrefabHead;
+use crate::model::{Baseline, Document, Fingerprint, Identities, Tombstones};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModelOrigin {
+    /// The model's file. It is absolute in a cache, and relative to the prefab's own file once saved.
+    pub source: Option<String>,
+    /// `None` follows the model's default scene.
+    pub scene: Option<ChosenScene>,
+    pub fingerprint: Fingerprint,
+    pub ids: Identities,
+    pub imported: Baseline,
+    #[serde(default, skip_serializing_if = "Tombstones::is_empty")]
+    pub gone: Tombstones,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChosenScene {
+    pub index: u32,
+    pub name: String,
+}
+
+impl ChosenScene {
+    /// The same scene in a later version: by its name, or else by its index.
+    pub fn find_in(&self, document: &Document) -> u32 {
+        let mut namesakes = (0..).zip(&document.scenes).filter(|(_, scene)| scene.name == self.name);
+        match (namesakes.next(), namesakes.next()) {
+            (Some((index, _)), None) => index,
+            _ => self.index,
+        }
+    }
+}
+
+impl ModelOrigin {
+    pub fn of(head: &PrefabHead) -> Result<Self> {
+        let key = &head.key;
+        let origin = match head.model.as_ref().map(Self::deserialize) {
+            Some(Ok(origin)) => origin,
+            Some(Err(cause)) => fail!(Damaged, "the `model` of prefab {key:?} is damaged: {:?}", cause.to_string()),
+            None => fail!(WrongType, "prefab {key:?} was not imported from a model"),
+        };
+        let (ids, prints) = (&origin.ids, &origin.fingerprint);
+        let lists = [&ids.nodes, &ids.meshes, &ids.skins, &ids.animations];
+        let counts = [prints.nodes.len(), prints.meshes.len(), prints.skins.len(), prints.animations.len()];
+        let mut seen = std::collections::HashSet::from([Uuid::nil(), head.root]);
+        if lists.map(Vec::len) != counts || !origin.all_ids().all(|id| seen.insert(id)) {
+            fail!(Damaged, "the `model` of prefab {key:?} is damaged: it needs one UUID for each part");
+        }
+        Ok(origin)
+    }
+
+    /// The UUIDs of all the parts that the model has or once had.
+    pub(super) fn all_ids(&self) -> impl Iterator<Item = Uuid> {
+        let Identities { nodes, meshes, skins, animations } = &self.ids;
+        let gone = self.gone.lists().into_iter().flatten().map(|part| part.id);
+        [nodes, meshes, skins, animations].into_iter().flatten().copied().chain(gone)
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).expect("an origin should be plain data")
+    }
+
+    pub fn source_of(head: &PrefabHead) -> Option<&Path> {
+        head.model.as_ref()?.get("source")?.as_str().map(Path::new)
+    }
+
+    /// For a head that was read from a file in `folder`.
+    pub fn make_source_absolute(head: &mut PrefabHead, folder: &Path) {
+        replace_source(head, |source| {
+            let mut path = PathBuf::new();
+            for part in folder.join(source).components() {
+                if part != Component::ParentDir || !path.pop() {
+                    path.push(part);
+                }
+            }
+            path.to_string_lossy().into_owned()
+        });
+    }
+
+    /// For a head that will be written to a file in `folder`. With no folder, the model is taken to be beside it.
+    pub fn make_source_relative(head: &mut PrefabHead, folder: Option<&Path>) {
+        replace_source(head, |source| {
+            let folder = folder.or(source.parent()).unwrap_or(source);
+            let shared = folder.components().zip(source.components()).take_while(|(a, b)| a == b).count();
+            // It is relative already, or on another drive.
+            if shared == 0 || source.is_relative() {
+                return source.to_string_lossy().into_owned();
+            }
+            let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+            let parts = up.chain(source.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
+            parts.collect::<Vec<_>>().join("/")
+        });
+    }
+}
+
+fn replace_source(head: &mut PrefabHead, replace: impl FnOnce(&Path) -> String) {
+    if let Some(serde_json::Value::String(source)) = head.model.as_mut().and_then(|model| model.get_mut("source")) {
+        *source = replace(Path::new(source));
+    }
+}
