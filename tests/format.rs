@@ -106,7 +106,7 @@ impl Random {
         let (id, name) = (self.uuid(), self.name());
         let slots =
             [Unit::Whole, Unit::Entry(name), Unit::Added(id), Unit::Element(id), Unit::After(id), Unit::Removed(id)];
-        (FieldKey { path: self.pick(&["a", "a.b", "old@"]).into(), slot: self.pick(&slots) }, self.value(3))
+        (FieldKey { path: self.pick(&["a", "a.b", "old@"]).into(), unit: self.pick(&slots) }, self.value(3))
     }
 
     fn instance(&mut self, uuid: Uuid) -> Arc<Instance> {

@@ -152,7 +152,9 @@ fn removing_and_reordering_members_do_not_pay_for_the_other_overrides() {
         let scene = new_scene();
         let (_prefab, instance) = make_prefab(&scene, "Big", size);
         let members = children(&scene, instance);
-        members[3..].iter().for_each(|member| destroy(&scene, *member));
+        for member in &members[3..] {
+            destroy(&scene, *member);
+        }
         let swap = |first, second| {
             let place = |editor: &mut prefabric::edit::Editor| {
                 let [first, second, parent] = [first, second, instance].map(|one| editor.collection.find(one));

@@ -66,7 +66,9 @@ fn insertion_at_one_place_keeps_its_order_however_often_it_is_repeated() {
 fn churn_reuses_rows_and_keeps_the_survivors_values() {
     let scene = new_cache().new_scene();
     let root = create(&scene, 0);
-    (0..99).for_each(|_| _ = create(&scene, root));
+    for _ in 0..99 {
+        create(&scene, root);
+    }
     let (prefab, _) = scene.create_prefab(root, "Crowd:One".parse().unwrap()).unwrap();
     let place = |x: usize| prefabric::base::Transform { translation: [x as f32, 0.0, 0.0], ..Default::default() };
     let mut alive = std::collections::VecDeque::new();

@@ -64,7 +64,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 fn compare(project: &Project, [old, new]: [&Path; 2]) -> Result<Vec<Change>> {
     let (mut sides, types) = ([Stored::read_version(old)?, Stored::read_version(new)?], project.types_if_sound()?);
     let (schema, none) = (types.schema(), Records::new());
-    sides.iter_mut().flatten().for_each(|side| side.migrate(&schema));
+    for side in sides.iter_mut().flatten() {
+        side.migrate(&schema);
+    }
     let [old, new] = sides.each_ref().map(|side| side.as_ref().map(|side| &side.content));
     let [old_records, new_records] = [old, new].map(|file| file.map_or(&none, |file| &file.records));
     let [old_live, new_live] = sides.each_ref().map(|side| load(project, &types, side.as_ref()?));

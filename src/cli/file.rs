@@ -33,7 +33,9 @@ impl Stored {
     }
 
     pub fn migrate(&mut self, schema: &Schema) {
-        self.content.records.values_mut().for_each(|record| record.migrate(schema));
+        for record in self.content.records.values_mut() {
+            record.migrate(schema);
+        }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -68,7 +68,9 @@ struct Edge {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (project, paths) = arguments.project.around_all(&arguments.paths);
     let inventory = Inventory::read(&project.folder, &paths)?;
-    inventory.damaged.iter().for_each(|(path, error)| output::error(&error.clone().within(format_args!("{path:?}"))));
+    for (path, error) in &inventory.damaged {
+        output::error(&error.clone().within(format_args!("{path:?}")));
+    }
     let graph = Graph::of(&project, &inventory);
     match arguments.format {
         _ if arguments.json => output::print_json(&graph)?,

@@ -97,14 +97,20 @@ impl Inventory {
     /// Each group of prefabs that hold one another (Kosaraju's strongly connected components).
     pub fn cycles(&self) -> Vec<Vec<usize>> {
         let mut users = vec![Vec::new(); self.items.len()];
-        (0..users.len()).for_each(|at| self.dependencies(at).into_iter().for_each(|inner| users[inner].push(at)));
+        for at in 0..users.len() {
+            for inner in self.dependencies(at) {
+                users[inner].push(at);
+            }
+        }
         let (mut is_grouped, mut cycles) = (vec![false; users.len()], Vec::new());
         for start in self.with_dependencies(0..users.len()).into_iter().rev() {
             if is_grouped[start] {
                 continue;
             }
             let mut group = post_order([start], |at| users[at].iter().copied().filter(|it| !is_grouped[*it]).collect());
-            group.iter().for_each(|at| is_grouped[*at] = true);
+            for at in &group {
+                is_grouped[*at] = true;
+            }
             group.sort_unstable();
             if group.len() > 1 || users[start].contains(&start) {
                 cycles.push(group);

@@ -64,7 +64,9 @@ fn merge_files(arguments: &Arguments, path: &Path) -> Result<Vec<Conflict>> {
     let mut ours = read("our version", &arguments.ours)?;
     let mut theirs = read("their version", &arguments.theirs)?;
     let schema = arguments.project.around(path).types_if_sound()?.schema();
-    base.iter_mut().chain([&mut ours, &mut theirs]).for_each(|side| side.migrate(&schema));
+    for side in base.iter_mut().chain([&mut ours, &mut theirs]) {
+        side.migrate(&schema);
+    }
 
     let (content, conflicts) = merge(base.as_ref().map(|base| &base.content), &ours.content, &theirs.content);
     Stored { content, form: ours.form }.write(&arguments.ours)?;

@@ -37,7 +37,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             Err(error) => errors.push(error),
         }
     }
-    errors.iter().for_each(output::error);
+    for error in &errors {
+        output::error(error);
+    }
     if arguments.json {
         output::print_json(&json!({"files": files.len(), "migrated": migrated}))?;
     } else {

@@ -63,7 +63,9 @@ pub fn warning(message: &str) {
 }
 
 pub fn warn(report: &Report) {
-    report.iter().for_each(|entry| warning(&entry.message));
+    for entry in report {
+        warning(&entry.message);
+    }
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

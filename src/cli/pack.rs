@@ -31,9 +31,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     needed.retain(|at| inventory.items[*at].stored.prefab().is_some());
     let faults = problems::between_files(&project, &inventory, &needed);
     if !faults.is_empty() {
-        faults
-            .iter()
-            .for_each(|it| output::error(&Error::new(ErrorKind::Refused, format!("{}: {}", it.file, it.message))));
+        for it in &faults {
+            output::error(&Error::new(ErrorKind::Refused, format!("{}: {}", it.file, it.message)));
+        }
         return Ok(ExitCode::FAILURE);
     }
     let mut prefabs = Vec::new();
@@ -44,7 +44,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
         let item = &inventory.items[at];
         let mut content = item.stored.content.clone();
-        content.records.values_mut().for_each(|record| record.migrate(&schema));
+        for record in content.records.values_mut() {
+            record.migrate(&schema);
+        }
         if let Head::Prefab(head) = &mut content.head {
             ModelOrigin::make_source_absolute(head, prefabric::base::files::folder_of(&item.path));
             ModelOrigin::make_source_relative(head, Some(&project.folder));

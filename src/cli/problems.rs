@@ -93,9 +93,17 @@ fn visit_prefab_values(value: &Value, visit: &mut impl FnMut(uuid::Uuid, Option<
     let key = value.get("key").and_then(Value::as_text).map(|key| &**key);
     match (value, value.get("prefab").and_then(Value::as_uuid)) {
         (Value::Map(entries), Some(prefab)) if entries.len() == 2 && key.is_some() => visit(prefab, key),
-        (Value::Map(entries), _) => entries.values().for_each(|inner| visit_prefab_values(inner, visit)),
+        (Value::Map(entries), _) => {
+            for inner in entries.values() {
+                visit_prefab_values(inner, visit);
+            }
+        }
         (Value::Typed(typed), _) => visit_prefab_values(&typed.value, visit),
-        _ => value.elements().into_iter().flatten().for_each(|inner| visit_prefab_values(inner, visit)),
+        _ => {
+            for inner in value.elements().into_iter().flatten() {
+                visit_prefab_values(inner, visit);
+            }
+        }
     }
 }
 

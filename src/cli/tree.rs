@@ -118,7 +118,9 @@ impl Tree {
                     let record = collection.record(loc).filter(|record| !record.own);
                     for (key, value) in record.into_iter().flat_map(|record| record.fields.iter()) {
                         let note = place(loc, &format!("{}.{key} = {value}", collection.name(loc)));
-                        note.into_iter().for_each(|(at, note)| tree.objects[at].overrides.push(note));
+                        for (at, note) in note {
+                            tree.objects[at].overrides.push(note);
+                        }
                     }
                 }
                 _ if is_unjudged => {}

@@ -142,7 +142,9 @@ impl Changes {
     /// What turns the collection's layer into `wanted`.
     pub fn between(collection: &Collection, wanted: Records) -> Changes {
         let mut changes = Changes::default();
-        collection.layer.iter().filter(|(id, _)| !wanted.contains_key(id)).for_each(|(id, _)| changes.delete(id));
+        for (id, _) in collection.layer.iter().filter(|(id, _)| !wanted.contains_key(id)) {
+            changes.delete(id);
+        }
         changes.extend(wanted.into_iter().filter(|(id, record)| collection.layer.get(*id) != Some(record)));
         changes
     }
@@ -150,7 +152,9 @@ impl Changes {
 
 impl Extend<(Id, Record)> for Changes {
     fn extend<I: IntoIterator<Item = (Id, Record)>>(&mut self, records: I) {
-        records.into_iter().for_each(|(id, record)| self.put(id, record));
+        for (id, record) in records {
+            self.put(id, record);
+        }
     }
 }
 

@@ -106,7 +106,9 @@ impl Listener {
         let mut before: HashMap<Handle, Seen> = before.map(|seen| (seen.handle, seen)).collect();
 
         let mut pending = Pending::default();
-        self.waiting.drain(..).for_each(|event| pending.add(event.handle, event.what));
+        for event in self.waiting.drain(..) {
+            pending.add(event.handle, event.what);
+        }
         for (owner, slot) in owners.into_iter().filter_map(|owner| Some((owner, collection.blocks.slot(owner)?))) {
             let now = self.digest_block(schema, collection, slot);
             for seen in &now {

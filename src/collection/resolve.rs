@@ -146,7 +146,9 @@ impl<'a> Resolver<'a> {
                 }
             } else if let Some(ty) = self.type_of(loc).filter(|ty| is_wanted(ty.index)) {
                 let set = ty.stored_leaves().filter(|(_, leaf)| !record.fields.of_leaf(&leaf.path).is_empty());
-                set.for_each(|(leaf, _)| visit(loc, Aspect::Leaf(leaf)));
+                for (leaf, _) in set {
+                    visit(loc, Aspect::Leaf(leaf));
+                }
             }
         }
     }

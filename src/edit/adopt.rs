@@ -28,7 +28,9 @@ impl Editor<'_> {
         for (uuid, id) in &found {
             let Some(loose) = layer.get(Id::own(*uuid)).map(|record| record.renamed(rename)) else { continue };
             let record: &mut Record = changes.edit(collection, *id);
-            loose.attrs().for_each(|attr| record.copy(&loose, &attr));
+            for attr in loose.attrs() {
+                record.copy(&loose, &attr);
+            }
             changes.delete(Id::own(*uuid));
         }
         self.commit(changes)

@@ -259,7 +259,9 @@ impl Transfer {
             let Some(loc) = inside.locate(*id) else { continue };
             let record = changes.edit_at(inside, loc);
             let plain: Vec<Attr> = stronger.attrs().filter(|attr| !matches!(attr, Attr::Field(_))).collect();
-            plain.iter().for_each(|attr| record.copy(stronger, attr));
+            for attr in plain.iter() {
+                record.copy(stronger, attr);
+            }
             let before = record.fields.clone();
             record.fields.absorb(
                 editor.schema,
@@ -281,7 +283,9 @@ impl Transfer {
     pub fn finish(self, editor: &mut Editor) -> Result<Report> {
         let (collection, mut changes, up) = (&*editor.collection, Changes::default(), |id| self.moved.up(id));
         for Item { id, attr } in &self.done {
-            attr.iter().for_each(|attr| changes.edit(collection, *id).clear(attr));
+            for attr in attr.iter() {
+                changes.edit(collection, *id).clear(attr);
+            }
         }
         self.moved.vacate(collection, &mut changes);
         let root = changes.edit(collection, Id::own(self.instance));

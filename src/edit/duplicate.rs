@@ -55,7 +55,9 @@ impl Editor<'_> {
             let Some(inside) = prefab.and_then(|prefab| self.prefabs.inside(prefab)) else { break };
             let unpacking = Unpacking::new(cut, &instance.ids, &inside);
             records = unpacking.merge(self.schema, &inside, records);
-            ids.iter_mut().for_each(|id| *id = unpacking.rename(*id));
+            for id in ids.iter_mut() {
+                *id = unpacking.rename(*id);
+            }
             hierarchy = hierarchy.renamed(|id| unpacking.rename(id));
         }
 

@@ -116,9 +116,9 @@ impl Editor<'_> {
         let Some(index) = target.leaf else {
             let (value, mut leaves) = (schema.updated(&target.kind, &Value::Null, &[], update)?, Vec::new());
             ty.spread(&target.path, &value, &mut leaves);
-            leaves
-                .into_iter()
-                .for_each(|(index, value)| self.record_leaf(&mut changes, component, ty, index, value, &everything));
+            for (index, value) in leaves {
+                self.record_leaf(&mut changes, component, ty, index, value, &everything);
+            }
             return self.commit(changes);
         };
         if ty.leaves[index].transient {
@@ -199,9 +199,9 @@ impl Editor<'_> {
             }
         }
         self.commit(changes)?;
-        transient
-            .into_iter()
-            .for_each(|(index, leaf)| self.collection.write_runtime(loc, ty, index, &bytes[leaf.range.clone()]));
+        for (index, leaf) in transient {
+            self.collection.write_runtime(loc, ty, index, &bytes[leaf.range.clone()]);
+        }
         Ok(())
     }
 
@@ -216,9 +216,9 @@ impl Editor<'_> {
             .iter()
             .filter(|(_, leaf)| may_be_invalid(leaf))
             .try_for_each(|(_, leaf)| self.decode_leaf(leaf, bytes).map(drop))?;
-        changed
-            .into_iter()
-            .for_each(|(index, leaf)| self.collection.write_runtime(loc, ty, index, &bytes[leaf.range.clone()]));
+        for (index, leaf) in changed {
+            self.collection.write_runtime(loc, ty, index, &bytes[leaf.range.clone()]);
+        }
         Ok(())
     }
 
@@ -252,7 +252,9 @@ impl Editor<'_> {
             chosen.clone().unwrap_or_else(|| collection.owners().collect()).iter().map(|loc| loc.slot).collect();
         slots.sort_unstable();
         slots.dedup();
-        slots.into_iter().for_each(|slot| collection.find_runtime_writes(self.schema, slot, &mut writes));
+        for slot in slots {
+            collection.find_runtime_writes(self.schema, slot, &mut writes);
+        }
         let wanted = |handle: Handle| {
             collection.find(handle).filter(|loc| chosen.as_ref().is_none_or(|chosen| chosen.contains(loc)))
         };

@@ -1,4 +1,4 @@
-//! Keeping a subtree's hierarchy and order as they look, while the records behind them are rewritten.
+//! Keeping a subtree's hierarchy and order as they are, while the records behind them are rewritten.
 
 use std::collections::BTreeMap;
 
@@ -65,11 +65,13 @@ impl Editor<'_> {
 }
 
 fn reposition(collection: &Collection, wanted: &[Loc], changes: &mut Changes) {
-    let mut highest = ROOT;
-    let mut stays = |loc: &Loc| {
-        !collection.is_placed(*loc) && loc.index > highest && std::mem::replace(&mut highest, loc.index) < loc.index
-    };
-    let staying: Vec<bool> = wanted.iter().map(&mut stays).collect();
+    // A member stays where its prefab has it, as long as those come in the prefab's order.
+let (mut highest, mut staying) = (ROOT, Vec::new());
+for loc in wanted {
+let stays = !collection.is_placed(*loc) && loc.index > highest;
+if stays { highest = loc.index; }
+staying.push(stays);
+}
     let last_staying = staying.iter().rposition(|stays| *stays);
     let mut position = Position { anchor: if last_staying.is_some() { Anchor::Start } else { Anchor::End }, rank: 0.0 };
     for (at, loc) in wanted.iter().enumerate() {

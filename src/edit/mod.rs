@@ -1,4 +1,13 @@
 //! The operations on a collection. Each works out records and hands them to `Editor::commit`.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Editor | A locked collection, with the inverse of each commit that this call has made |
+//! | Own | Of a thing: the collection's layer makes it exist. Anything else is a member of an instance |
+//! | Addition | An own thing directly under part of an instance |
+//! | Placement | The name, transform and place of an instance root, which are not listed as overrides |
+//! | Fragment | A copied subtree, as records that stand on their own |
+//! | Dormant | Of an own thing: its parent is gone or removed, so nobody sees it |
 
 mod adopt;
 mod apply;

@@ -178,7 +178,9 @@ impl MoveIntoPrefab {
                 *record = record.renamed(|id| self.up(id));
             }
         }
-        self.owners.keys().flat_map(|owner| collection.layer().group(*owner)).for_each(|(id, _)| changes.delete(id));
+        for (id, _) in self.owners.keys().flat_map(|owner| collection.layer().group(*owner)) {
+            changes.delete(id);
+        }
         changes.extend(self.above.clone());
     }
 }

@@ -50,7 +50,7 @@ impl Editor<'_> {
         let (mut handles, mut uuids) = (Handles::with_capacity(count), SmallVec::with_capacity(count));
         for (nth, mut record) in std::iter::repeat_n(record, count).enumerate() {
             record.position = Some(Position { rank: first.rank + nth as f64, ..first });
-            transforms.get(nth).inspect(|transform| record.set_transform(transform));
+            if let Some(transform) = transforms.get(nth) { record.set_transform(transform); }
             let uuid = self.fresh_uuid();
             let root = self.collection.append(env, uuid, record, parent);
             handles.push(self.collection.handle(root));
@@ -193,7 +193,9 @@ impl Editor<'_> {
         let mut placed = Record { ty: collection.member(loc).tag.clone(), ..Record::default() };
         self.append(&mut placed, parent)?;
         if let Some((position, shifted)) = next.map(|next| collection.position_before(next)) {
-            shifted.into_iter().for_each(|(id, position)| changes.edit(collection, id).position = Some(position));
+            for (id, position) in shifted {
+                changes.edit(collection, id).position = Some(position);
+            }
             placed.position = Some(position);
         }
         let record = changes.edit_at(collection, loc);
@@ -213,7 +215,9 @@ impl Editor<'_> {
             if changes.is_deleted(Id::own(owner)) {
                 continue;
             }
-            collection.layer().group(owner).for_each(|(id, _)| changes.delete(id));
+            for (id, _) in collection.layer().group(owner) {
+                changes.delete(id);
+            }
             for (id, _) in collection.placed_under(owner) {
                 if id.is_member() { members.push(id) } else { owners.push(id.owner) }
             }

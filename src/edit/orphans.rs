@@ -75,7 +75,9 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
         };
         let Some(loc) = loc else {
             let cause = why_absent(collection, id, "what it overrides");
-            record.attrs().for_each(|attr| add(Some(&attr), (EntryKind::OrphanLostTarget, cause.clone())));
+            for attr in record.attrs() {
+                add(Some(&attr), (EntryKind::OrphanLostTarget, cause.clone()));
+            }
             continue;
         };
         if record.own && is_cut_off(collection, loc) {
@@ -94,7 +96,9 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
                 for (key, _) in record.fields.iter() {
                     let inherited = ty.leaf(&key.path).map_or(Value::Null, |leaf| resolver.inherited(loc, leaf));
                     let faults = record.fields.inspect(schema, ty, key, &inherited).unwrap_or_else(|fault| vec![fault]);
-                    faults.into_iter().take(1).for_each(|fault| add(Some(&Attr::Field(key.clone())), fault));
+                    for fault in faults.into_iter().take(1) {
+                        add(Some(&Attr::Field(key.clone())), fault);
+                    }
                 }
             }
             None if record.ty.is_some() && (record.own || !record.fields.is_empty()) => {

@@ -166,7 +166,9 @@ impl Editor<'_> {
             };
             changes.edit(collection, *id).clear(attr);
             let ty = collection.resolver(self.schema).type_of(loc);
-            Aspect::of(attr, ty.map(|ty| &**ty)).into_iter().for_each(|aspect| changes.touch(*id, aspect));
+            if let Some(aspect) = Aspect::of(attr, ty.map(|ty| &**ty)) {
+                changes.touch(*id, aspect);
+            }
         }
         self.delete_owners(additions, &mut changes, |_| {});
         self.commit(changes)

@@ -51,7 +51,9 @@ impl Editor<'_> {
             }
             (kind, _) => {
                 let mut changes = Changes::default();
-                attrs.iter().for_each(|attr| changes.edit(self.collection, *id).clear(attr));
+                for attr in attrs.iter() {
+                    changes.edit(self.collection, *id).clear(attr);
+                }
                 if kind == EntryKind::OrphanUnknownType && source.own {
                     changes.delete(*id);
                 }
@@ -103,7 +105,9 @@ impl Editor<'_> {
             }
             aspects.push(Aspect::Leaf(leaf));
         }
-        aspects.into_iter().for_each(|aspect| changes.touch(collection.id(loc), aspect));
+        for aspect in aspects {
+            changes.touch(collection.id(loc), aspect);
+        }
         self.commit(changes)
     }
 

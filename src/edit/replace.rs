@@ -83,18 +83,17 @@ impl Editor<'_> {
             taken.extend(other.ids.pinned_results());
         }
         // An earlier create or unpack may have left something else with the UUID that a member would get.
-        let mut is_free =
+        let mut claim =
             |editor: &mut Self, uuid: Uuid| editor.collection.locate_uuid(uuid).is_none() && taken.insert(uuid);
         for member in new.shape.members.iter().skip(1) {
             wanted.entry(member.uuid).or_insert_with(|| {
                 let usual = ids.map(instance, member.uuid);
-                if is_free(self, usual) { usual } else { self.fresh_uuid() }
+                if claim(self, usual) { usual } else { self.fresh_uuid() }
             });
         }
         for (old, new) in pairs.iter().filter(|(old, new)| old != new) {
-            let vacated = ids.map(instance, *new);
-            wanted.extend(is_free(self, vacated).then_some((*old, vacated)));
-        }
+let vacated = ids.map(instance, *new);
+if claim(self, vacated) { wanted.insert(*old, vacated); } }
 
         let (mut steps, results) = (ids.steps(instance), wanted.values().copied().collect::<HashSet<_>>());
         if let Some(last) = steps.last_mut() {
@@ -114,8 +113,10 @@ fn unlisted_members(collection: &Collection, root: Loc, new: &Template) -> Vec<U
         }
     };
     for record in collection.mentioning(instance).filter_map(|id| collection.layer().get(id)) {
-        record.parent.iter().for_each(&mut note);
-        record.fields.iter().for_each(|(_, value)| value.visit_references(&mut note));
+        if let Some(parent) = &record.parent { note(parent); }
+        for (_, value) in record.fields.iter() {
+            value.visit_references(&mut note);
+        }
     }
     let root_names =
         collection.record(root).map(|record| [record.label.clone(), record.name.clone()]).unwrap_or_default();
@@ -146,7 +147,9 @@ fn swapped_records(collection: &Collection, instance: Uuid, pairs: &[(Uuid, Uuid
     let records: BTreeMap<Id, &Record> = involved.filter_map(|id| Some((id, collection.layer().get(id)?))).collect();
 
     let mut changes = Changes::default();
-    records.keys().for_each(|id| changes.delete(*id));
+    for id in records.keys() {
+        changes.delete(*id);
+    }
     for (id, record) in records {
         let mut record = record.renamed(rename);
         // An anchor is a member of the parent's instance.

@@ -75,7 +75,9 @@ impl Unpacking {
             if stronger.parent.is_some() {
                 record.position = None;
             }
-            Attr::PLAIN.iter().filter(|attr| stronger.has(attr)).for_each(|attr| record.copy(&stronger, attr));
+            for attr in Attr::PLAIN.iter().filter(|attr| stronger.has(attr)) {
+                record.copy(&stronger, attr);
+            }
             record.do_not_save = stronger.do_not_save;
             let loc = self.in_prefab.get(&id.member).and_then(|id| inside.locate(*id));
             let ty = loc.and_then(|loc| resolver.type_of(loc)).map(|ty| &**ty);
@@ -127,12 +129,16 @@ impl Editor<'_> {
         let involved = collection.layer().group(uuid).map(|(id, _)| id).chain(collection.mentioning(uuid));
         let records: Records = involved.filter_map(|id| Some((id, collection.layer().get(id)?.clone()))).collect();
         let mut changes = Changes::default();
-        records.keys().for_each(|id| changes.delete(*id));
+        for id in records.keys() {
+            changes.delete(*id);
+        }
         let mut merged = unpacking.merge(self.schema, &inside, records);
         // Both layers may know a missing prefab's member by its UUID alone, and then this one is the stronger.
         for (id, record) in merged.iter_mut().filter(|(id, _)| !changes.is_deleted(**id)) {
             if let Some(stronger) = collection.layer().get(*id) {
-                stronger.attrs().for_each(|attr| record.copy(stronger, &attr));
+                for attr in stronger.attrs() {
+                    record.copy(stronger, &attr);
+                }
             }
         }
         let nested = inside.layer().sorted().into_iter().filter(|(_, record)| record.instance.is_some());

@@ -173,10 +173,9 @@ pub extern "C" fn pf_prefab_instantiate(
             bytemuck::cast_slice(transforms.slice(if transforms.is_null() { 0 } else { count }, "transforms")?);
         let wanted = if roots.required("roots").is_ok() { count } else { 0 };
         let roots = roots.slice(wanted, "roots")?;
-        roots
-            .iter_mut()
-            .zip(collection.instantiate(prefab, parent, count, transforms)?)
-            .for_each(|(place, root)| _ = place.write(root));
+        for (place, root) in roots.iter_mut().zip(collection.instantiate(prefab, parent, count, transforms)?) {
+            place.write(root);
+        }
         Ok(())
     })
 }

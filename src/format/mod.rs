@@ -1,4 +1,11 @@
 //! Layers and types as text and binary.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | `LayerFile` | The content of a scene, prefab or save game file: a head and records |
+//! | Head | What kind of file it is, and what only that kind has, such as a prefab's key |
+//! | Form | Text or binary. Both are one `Document` struct, as JSON or as MessagePack |
+//! | Pack | A types file and many prefabs in one binary file |
 
 mod binary;
 mod check;

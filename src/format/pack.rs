@@ -11,7 +11,9 @@ pub fn write_pack(types_file: &[u8], prefabs: &[LayerFile]) -> Vec<u8> {
         payload.extend(section);
     };
     add(types_file);
-    prefabs.iter().for_each(|prefab| add(&super::write(prefab, Form::Binary)));
+    for prefab in prefabs.iter() {
+        add(&super::write(prefab, Form::Binary));
+    }
     binary::seal(Content::Pack, &payload)
 }
 

@@ -66,7 +66,9 @@ impl Game {
         for Shelved { record, orphan } in self.still_shelved(editor.collection) {
             let written = records.entry(orphan.id).or_insert_with(|| record.clone());
             if is_same_type(written, record) {
-                record.attrs().for_each(|attr| written.copy(record, &attr));
+                for attr in record.attrs() {
+                    written.copy(record, &attr);
+                }
             }
         }
         // The members of the game's own instances are named as in a scene, so that they follow their prefab.
@@ -83,7 +85,9 @@ impl Game {
         for (id, record) in editor.captured(None)?.iter().filter(|(id, _)| !left_out.contains(&id.owner)) {
             records.extend(record.map(|record| (id, record.clone())));
         }
-        records.values_mut().for_each(|record| record.migrate(editor.schema));
+        for record in records.values_mut() {
+            record.migrate(editor.schema);
+        }
         Ok((Flat::new(&records, &self.level.records), left_out))
     }
 

@@ -2,6 +2,12 @@
 //!
 //! A game is an ordinary collection that remembers the records it started with. Both sides are compared by UUID and
 //! never by `Id`, since a level that is restructured keeps the first and changes the second.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Level | The records that the scene had when the game started |
+//! | Save | What the game says over its level: records, and the level's attributes that it has reverted |
+//! | Shelved | Part of a save that cannot be in the layer now. It is listed as an orphan, and saved again |
 
 mod difference;
 mod overlay;
@@ -65,7 +71,11 @@ impl Flat {
         for (id, record) in records {
             let (uuid, record) = (bare(*id).owner, record.renamed(&mut bare));
             match flat.records.get_mut(&uuid).filter(|known| is_same_type(known, &record)) {
-                Some(known) if !record.own => record.attrs().for_each(|attr| known.copy(&record, &attr)),
+                Some(known) if !record.own => {
+                    for attr in record.attrs() {
+                        known.copy(&record, &attr);
+                    }
+                }
                 _ => _ = flat.records.insert(uuid, record),
             }
         }
@@ -121,6 +131,8 @@ impl Game {
     fn migrate(&mut self, schema: &Schema) {
         let shelved = self.shelved.iter_mut().map(|shelved| &mut shelved.record);
         let records = self.level.records.values_mut().chain(self.loaded.values_mut()).chain(shelved);
-        records.for_each(|record| record.migrate(schema));
+        for record in records {
+            record.migrate(schema);
+        }
     }
 }

@@ -37,7 +37,11 @@ impl<'a> Overlay<'a> {
             }
         }
         for (uuid, attrs) in reverts {
-            self.merged.get_mut(uuid).into_iter().for_each(|record| attrs.iter().for_each(|attr| record.clear(attr)));
+            if let Some(record) = self.merged.get_mut(uuid) {
+                for attr in attrs.iter() {
+                    record.clear(attr);
+                }
+            }
         }
         for (uuid, saved) in &self.save.records {
             match self.merged.get_mut(uuid).filter(|_| !saved.own) {
@@ -108,7 +112,9 @@ impl<'a> Overlay<'a> {
     fn shelve_moves_to_nowhere(&mut self) {
         let is_lost = |parent: Uuid| !self.is_own(parent) && !self.found.contains_key(&parent);
         let lost = self.save.records.keys().copied().filter(|uuid| self.moved_to(*uuid).is_some_and(is_lost));
-        lost.collect::<Vec<_>>().into_iter().for_each(|uuid| self.shelve_move(uuid, "that parent is gone"));
+        for uuid in lost.collect::<Vec<_>>() {
+            self.shelve_move(uuid, "that parent is gone");
+        }
     }
 
     /// The game put A under B, and a patch has put B under A. Undoing one move may close another loop.
@@ -151,7 +157,9 @@ impl<'a> Overlay<'a> {
 
 /// An edit to an element that the record inserts becomes part of the insertion, as any edit in that layer would.
 fn lay(record: &mut Record, saved: &Record) {
-    Attr::PLAIN.iter().filter(|attr| saved.has(attr)).for_each(|attr| record.copy(saved, attr));
+    for attr in Attr::PLAIN.iter().filter(|attr| saved.has(attr)) {
+        record.copy(saved, attr);
+    }
     for (key, value) in saved.fields.iter() {
         let insertion = match key.unit {
             Unit::Element(element) => Some(FieldKey::new(&key.path, Unit::Added(element))),

@@ -58,7 +58,9 @@ impl Game {
 /// Transient fields stay, since they point at what the host must still free.
 fn forget_runtime_writes(editor: &Editor, changes: &mut Changes) {
     let (collection, mut writes) = (&*editor.collection, Vec::new());
-    collection.owners().for_each(|root| collection.find_runtime_writes(editor.schema, root.slot, &mut writes));
+    for root in collection.owners() {
+        collection.find_runtime_writes(editor.schema, root.slot, &mut writes);
+    }
     for write in &writes {
         let Some(loc) = collection.locate_handle(write.handle) else { continue };
         for (index, leaf) in editor.schema.types()[write.ty].stored_leaves() {

@@ -30,9 +30,10 @@ pub fn resolve(schema: &Schema, element: &Kind, base: &Value, entries: &[(FieldK
     // Entries are sorted by slot, so insertions come before the edits, moves and removals that may name them.
     for (key, value) in entries {
         match key.unit {
-            Unit::Added(id) => order.extend(
-                values.insert(id, Some(value).filter(|value| schema.fits(element, value))).is_none().then_some(id),
-            ),
+            Unit::Added(id) => {
+let is_new = values.insert(id, Some(value).filter(|value| schema.fits(element, value))).is_none();
+if is_new { order.push(id); }
+}
             Unit::Element(id) if values.contains_key(&id) && schema.fits(element, value) => {
                 _ = values.insert(id, Some(value))
             }
@@ -47,7 +48,9 @@ pub fn resolve(schema: &Schema, element: &Kind, base: &Value, entries: &[(FieldK
 /// Each anchored element follows its anchor. Those whose anchor is gone, or that form a loop, come last.
 fn arranged(order: &[Uuid], anchors: &BTreeMap<Uuid, Option<Uuid>>) -> Vec<Uuid> {
     let mut followers: HashMap<Option<Uuid>, Vec<Uuid>> = HashMap::new();
-    anchors.iter().for_each(|(id, anchor)| followers.entry(*anchor).or_default().push(*id));
+    for (id, anchor) in anchors.iter() {
+        followers.entry(*anchor).or_default().push(*id);
+    }
     let first = followers.remove(&None).unwrap_or_default();
     let fixed = order.iter().filter(|id| !anchors.contains_key(*id));
     let adrift = anchors
@@ -95,9 +98,9 @@ pub fn record(
         if base_index.contains_key(&id) {
             entries.insert(key(Unit::Removed(id)), Value::Bool(true));
         } else {
-            [Unit::Added(id), Unit::Element(id), Unit::After(id)]
-                .into_iter()
-                .for_each(|unit| _ = entries.remove(&key(unit)));
+            for unit in [Unit::Added(id), Unit::Element(id), Unit::After(id)] {
+                entries.remove(&key(unit));
+            }
         }
     }
     if !forced.moved.is_empty() || !current.iter().map(|(id, _)| id).eq(wanted.iter().map(|(id, _)| id)) {
@@ -139,6 +142,7 @@ pub fn identify(current: &Value, items: &[&Value], mut fresh: impl FnMut() -> Uu
     for at in 0..current.len().min(items.len()) {
         pairing.join(at, at);
     }
-    let identity = |at| pairing.partner(NEW, at).map_or_else(&mut fresh, |old| current[old].0);
-    Value::List((0..).map(identity).take(items.len()).zip(items.iter().map(|item| Value::clone(item))).collect())
+    let identified = items.iter().enumerate().map(|(at, item)| {
+(pairing.partner(NEW, at).map_or_else(&mut fresh, |old| current[old].0), Value::clone(item)) });
+Value::List(identified.collect())
 }

@@ -87,7 +87,9 @@ impl Fields {
     ) {
         for entries in stronger.iter().as_slice().chunk_by(|a, b| a.0.path == b.0.path) {
             let Some((ty, index)) = ty.and_then(|ty| Some((ty, ty.leaf(&entries[0].0.path)?))) else {
-                entries.iter().for_each(|(key, value)| self.put(key.clone(), Some(value.clone())));
+                for (key, value) in entries.iter() {
+                    self.put(key.clone(), Some(value.clone()));
+                }
                 continue;
             };
             let (leaf, inherited) = (&ty.leaves[index], inherited(index));
@@ -107,7 +109,9 @@ impl Fields {
             if effective {
                 self.record(schema, leaf, &inherited, &stronger.resolve(schema, leaf, &between), &forced);
             }
-            orphans.into_iter().for_each(|(key, value)| self.set_aside(key.clone(), value.clone()));
+            for (key, value) in orphans {
+                self.set_aside(key.clone(), value.clone());
+            }
         }
     }
 

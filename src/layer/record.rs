@@ -223,8 +223,10 @@ impl Record {
 
     /// Visits what its fields refer to, and the parent that it overrides.
     pub fn visit_targets(&self, mut visit: impl FnMut(Id)) {
-        self.parent_id().filter(|_| !self.own).map(&mut visit);
-        self.fields.iter().for_each(|(_, value)| value.visit_references(&mut |reference| visit(reference.id)));
+        if let Some(parent) = self.parent_id().filter(|_| !self.own) { visit(parent); }
+        for (_, value) in self.fields.iter() {
+            value.visit_references(&mut |reference| visit(reference.id));
+        }
     }
 
     /// A copy with its parent and references under other IDs.

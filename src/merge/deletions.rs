@@ -35,7 +35,9 @@ fn prefab(record: &Record) -> Option<Uuid> {
 
 fn references(record: &Record) -> BTreeSet<Id> {
     let mut targets = BTreeSet::new();
-    record.fields.iter().for_each(|(_, value)| value.visit_references(&mut |target| _ = targets.insert(target.id)));
+    for (_, value) in record.fields.iter() {
+        value.visit_references(&mut |target| _ = targets.insert(target.id));
+    }
     targets
 }
 
@@ -162,13 +164,17 @@ pub fn drop_needless_removals(base: &Records, merged: &mut Records) {
     let is_deleted = |uuid| own(base, uuid).is_some() && own(merged, uuid).is_none() && !pinned.contains(&uuid);
     let needless: Vec<Id> =
         merged.iter().filter(|(id, it)| it.removed && is_deleted(id.owner)).map(|(id, _)| *id).collect();
-    needless.iter().for_each(|id| _ = merged.remove(id));
+    for id in needless.iter() {
+        merged.remove(id);
+    }
 }
 
 /// The edits of an own thing, for the member that has taken its UUID.
 fn as_override(old: &Record, new: &Record) -> Record {
     let mut record = Record { ty: new.ty.clone(), label: new.name.clone(), ..Record::default() };
-    changed_attrs(old, new).iter().for_each(|attr| record.copy(new, attr));
+    for attr in changed_attrs(old, new).iter() {
+        record.copy(new, attr);
+    }
     record
 }
 

@@ -71,7 +71,9 @@ struct Chain {
 impl Chain {
     fn of(order: &Order) -> Self {
         let mut chain = Self::default();
-        order.links().for_each(|(element, anchor)| chain.link(element, anchor));
+        for (element, anchor) in order.links() {
+            chain.link(element, anchor);
+        }
         chain
     }
 

@@ -1,4 +1,10 @@
 //! Versions of one file side by side: what changed, and three-way merging. Neither needs types or prefabs.
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Base, ours, theirs | The common ancestor, and the two branches |
+//! | Conflict | Both sides changed one thing differently. Ours stands, but an edit outlives a deletion |
+//! | Taker, worker | The side that deleted or restructured a thing, and the side that still worked on it |
 
 mod deletions;
 mod diff;

@@ -25,8 +25,10 @@ impl<'a> Names<'a> {
         let mut note =
             |reference: &Reference| labels.extend(reference.label.clone().map(|label| (reference.id, label)));
         for record in files.iter().rev().flat_map(|records| records.values()) {
-            record.parent.iter().for_each(&mut note);
-            record.fields.iter().for_each(|(_, value)| value.visit_references(&mut note));
+            if let Some(parent) = &record.parent { note(parent); }
+            for (_, value) in record.fields.iter() {
+                value.visit_references(&mut note);
+            }
         }
         Self { files: files.to_vec(), labels, live: None }
     }

@@ -107,14 +107,18 @@ impl<T> Directory<T> {
     pub fn insert(&mut self, id: Uuid, head: &PrefabHead, value: T) {
         self.by_id.insert(id, value);
         self.by_key.insert(head.key.clone(), id);
-        head.former_keys.iter().for_each(|key| self.by_former_key.entry(key.clone()).or_default().push(id));
+        for key in head.former_keys.iter() {
+            self.by_former_key.entry(key.clone()).or_default().push(id);
+        }
     }
 
     pub fn remove(&mut self, id: Uuid, head: &PrefabHead) {
         self.by_id.remove(&id);
         self.by_key.remove(&head.key);
         for key in &head.former_keys {
-            self.by_former_key.get_mut(key).into_iter().for_each(|holders| holders.retain(|holder| *holder != id));
+            if let Some(holders) = self.by_former_key.get_mut(key) {
+                holders.retain(|holder| *holder != id);
+            }
         }
     }
 }
@@ -215,7 +219,9 @@ impl Cache {
         let (is_listed, entry) = (self.is_listed(slot), self.entries.remove(slot));
         self.history.get_mut().forget(slot);
         self.deferred.retain(|other| *other != slot);
-        entry.prefab.iter().filter(|_| is_listed).for_each(|prefab| self.loaded.remove(entry.id, &prefab.head));
+        for prefab in entry.prefab.iter().filter(|_| is_listed) {
+            self.loaded.remove(entry.id, &prefab.head);
+        }
         entry
     }
 
@@ -306,7 +312,9 @@ impl Prefabs for Cache {
         let mut held_by = HashMap::new();
         let reached = post_order([inner], |slot| {
             let used = if slot == outer { Vec::new() } else { self.dependencies(slot) };
-            used.iter().for_each(|used| _ = held_by.try_insert(*used, slot));
+            for used in used.iter() {
+                _ = held_by.try_insert(*used, slot);
+            }
             used
         });
         if reached.contains(&outer) {

@@ -80,7 +80,9 @@ impl CacheRef {
                 _ => continue,
             };
             let mut placed: HashMap<PrefabRef, usize> = HashMap::new();
-            parsed.prefabs().for_each(|prefab| *placed.entry(prefab.clone()).or_default() += 1);
+            for prefab in parsed.prefabs() {
+                *placed.entry(prefab.clone()).or_default() += 1;
+            }
             nodes.push(Node { id: parsed.file.id, head, path: Some(path), placed: placed.into_iter().collect() });
         }
     }
@@ -101,7 +103,9 @@ impl CollectionRef {
         }
         let mut directory = Directory::default();
         for (at, node) in nodes.iter().enumerate().rev() {
-            node.head.iter().for_each(|head| directory.insert(node.id, head, at));
+            for head in node.head.iter() {
+                directory.insert(node.id, head, at);
+            }
         }
         let Some(&own) = directory.by_id(self.entry(|entry| entry.id)) else { return report };
         let (mut users, mut counts) = (vec![Vec::new(); nodes.len()], vec![0; nodes.len()]);

@@ -223,7 +223,9 @@ impl<'a> Edit<'a> {
             }
             match inverse {
                 Inverse::Records { slot, mut changes } => self.on(slot, |editor| {
-                    changes.records_mut().for_each(|record| record.migrate(editor.schema));
+                    for record in changes.records_mut() {
+                        record.migrate(editor.schema);
+                    }
                     editor.commit(changes)
                 })?,
                 Inverse::Head { slot, head } => {

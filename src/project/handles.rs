@@ -151,7 +151,9 @@ impl CacheRef {
                 super::cache::post_order(wanted, |slot| cache.dependencies(slot)).into_iter().collect();
             let unused: Vec<usize> =
                 cache.entries.iter().map(|(slot, _)| slot).filter(|slot| !kept.contains(slot)).collect();
-            unused.iter().for_each(|slot| drop(cache.remove(*slot)));
+            for slot in unused.iter() {
+                drop(cache.remove(*slot));
+            }
             cache.release_unused_meshes();
             unused.len()
         })

@@ -80,7 +80,9 @@ impl History {
 
     /// Drops what the steps would do to one entry.
     pub fn forget(&mut self, slot: usize) {
-        self.open.iter_mut().for_each(|step| step.log.retain(|inverse| inverse.slot() != slot));
+        for step in self.open.iter_mut() {
+            step.log.retain(|inverse| inverse.slot() != slot);
+        }
         for direction in [Direction::Undo, Direction::Redo] {
             let steps = std::mem::take(self.stack(direction));
             self.bytes -= steps.iter().map(|(_, bytes)| bytes).sum::<usize>();

@@ -224,7 +224,9 @@ impl Batch {
             }
         }
         edit.propagate()?;
-        listed.into_iter().for_each(|listed| edit.cache.folder.note(listed));
+        for listed in listed {
+            edit.cache.folder.note(listed);
+        }
         Ok(slots)
     }
 

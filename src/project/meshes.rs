@@ -55,8 +55,16 @@ fn asset_of(value: &Value) -> Option<Asset> {
 fn visit_assets(value: &Value, visit: &mut impl FnMut(Asset, &Value)) {
     match (asset_of(value), value) {
         (Some(asset), _) => visit(asset, value),
-        (_, Value::Array(items)) => items.iter().for_each(|item| visit_assets(item, visit)),
-        (_, Value::Map(entries)) => entries.values().for_each(|item| visit_assets(item, visit)),
+        (_, Value::Array(items)) => {
+            for item in items.iter() {
+                visit_assets(item, visit);
+            }
+        }
+        (_, Value::Map(entries)) => {
+            for item in entries.values() {
+                visit_assets(item, visit);
+            }
+        }
         (_, Value::Typed(typed)) => visit_assets(&typed.value, visit),
         _ => {}
     }

@@ -39,7 +39,9 @@ impl CacheRef {
             }
         }
         let mut prefabs: Vec<LayerFile> = prefabs.into_values().collect();
-        prefabs.iter_mut().flat_map(|file| file.records.values_mut()).for_each(|record| record.migrate(&schema));
+        for record in prefabs.iter_mut().flat_map(|file| file.records.values_mut()) {
+            record.migrate(&schema);
+        }
         report.extend(lacking(&prefabs));
         let bytes = format::write_pack(&format::write_types(&schema), &prefabs);
         limits.check_file_size(bytes.len() as u64).map_err(|error| error.within("the pack"))?;
@@ -91,11 +93,21 @@ impl CacheRef {
                 added.extend(cache.list_packed(listed, packed)?);
                 Ok::<_, Error>(())
             });
-            listed.inspect_err(|_| added.iter().for_each(|id| cache.folder.forget(*id)))
+            listed.inspect_err(|_| {
+                for id in added.iter() {
+                    cache.folder.forget(*id);
+                }
+            })
         });
         listed?;
         let changed = self.types().change(|schema| schema.merge_loaded(types));
-        changed.inspect_err(|_| self.write(|cache| added.iter().for_each(|id| cache.folder.forget(*id))))
+        changed.inspect_err(|_| {
+            self.write(|cache| {
+                for id in added.iter() {
+                    cache.folder.forget(*id);
+                }
+            })
+        })
     }
 }
 

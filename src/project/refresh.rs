@@ -173,10 +173,14 @@ impl Cache {
                 waiting.iter().try_for_each(|at| edit.release_key(incoming[*at].collection.slot()))?;
                 waiting.iter().map(|at| incoming[*at].apply(edit)).collect::<Result<Vec<_>>>()
             });
-            waiting.iter().zip(together.unwrap_or_default()).for_each(|(at, report)| outcomes[*at] = Ok(report));
+            for (at, report) in waiting.iter().zip(together.unwrap_or_default()) {
+                outcomes[*at] = Ok(report);
+            }
         }
         for (one, outcome) in incoming.iter().zip(&mut outcomes) {
-            outcome.iter_mut().for_each(|report| one.mark_loaded(self, report));
+            for report in outcome.iter_mut() {
+                one.mark_loaded(self, report);
+            }
         }
         self.history.get_mut().record(UndoStep { name: "Reload".into(), log });
         self.release_unused_meshes();

@@ -108,20 +108,26 @@ impl World {
         let mut conversion = Conversion::new(revision);
         if !dry_run {
             self.schema = new.clone();
-            self.caches.iter_mut().for_each(|(_, cache)| cache.schema = new.clone());
+            for (_, cache) in self.caches.iter_mut() {
+                cache.schema = new.clone();
+            }
         }
         for ((_, cache), order) in self.caches.iter().zip(affected) {
             for entry in order.into_iter().map(|slot| &cache.entries[slot]) {
                 let mut collection = entry.collection.lock();
                 if dry_run {
                     let mut writes = Vec::new();
-                    collection.owners().for_each(|owner| collection.find_runtime_writes(&old, owner.slot, &mut writes));
+                    for owner in collection.owners() {
+                        collection.find_runtime_writes(&old, owner.slot, &mut writes);
+                    }
                     convert(&mut writes, revision, &mut conversion);
                     continue;
                 }
                 collection.take_schema(&old, cache.env(), |writes| convert(writes, revision, &mut conversion));
                 collection.pending = Default::default();
-                entry.prefab.iter().for_each(|prefab| prefab.compiled.lock().template = None);
+                for prefab in entry.prefab.iter() {
+                    prefab.compiled.lock().template = None;
+                }
             }
         }
         conversion.finish(&mut migration);

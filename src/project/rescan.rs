@@ -51,7 +51,9 @@ impl Cache {
         let mut former: HashMap<Uuid, PathBuf> =
             self.folder.prefabs.values().filter(is_outdated).map(|listed| (listed.id, listed.path.clone())).collect();
         drop(by_path);
-        former.keys().for_each(|id| self.folder.forget(*id));
+        for id in former.keys() {
+            self.folder.forget(*id);
+        }
 
         let mut report = Report::new();
         let (stayed, others): (Vec<_>, Vec<_>) =
@@ -92,7 +94,9 @@ impl Cache {
 
     fn follow_move(&self, id: Uuid, path: &Path) {
         let Some(entry) = self.prefab(id) else { return };
-        entry.file.lock().iter_mut().for_each(|(own, _)| *own = path.into());
+        for (own, _) in entry.file.lock().iter_mut() {
+            *own = path.into();
+        }
         // A file names its model from where it is, so the same bytes may now say something else.
         if entry.prefab.as_ref().is_some_and(|prefab| prefab.head.model.is_some()) && !entry.is_unsaved() {
             entry.synced.lock().digest = None;

@@ -36,7 +36,9 @@ impl Types {
         let bytes = write_types(&self.schema());
         crate::format::write_file(path, &bytes)?;
         let path = files::resolved(path);
-        self.0.write().files.iter_mut().filter(|file| file.path == path).for_each(|file| file.digest = digest(&bytes));
+        for file in self.0.write().files.iter_mut().filter(|file| file.path == path) {
+            file.digest = digest(&bytes);
+        }
         Ok(())
     }
 

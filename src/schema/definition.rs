@@ -168,7 +168,9 @@ impl TypeDef {
             .filter(|_| !is_whole)
             .map_or((&[][..], &[][..]), |previous| (&previous.renames, &previous.former_names));
         for (renames, earlier) in [(&mut self.renames, earlier.0), (&mut self.former_names, earlier.1)] {
-            renames.iter_mut().filter(|rename| rename.version == 0).for_each(|rename| rename.version = self.version);
+            for rename in renames.iter_mut().filter(|rename| rename.version == 0) {
+                rename.version = self.version;
+            }
             renames.extend_from_slice(earlier);
             renames.sort();
             renames.dedup();

@@ -309,8 +309,9 @@ impl Schema {
             }
             Kind::Fixed(element, length) if matches!(element.innermost(), Kind::Ref | Kind::Named(_)) => {
                 let stride = self.size_of(element);
-                (0..*length as usize)
-                    .for_each(|index| self.reference_offsets(element, start + index * stride, offsets));
+                for index in 0..*length as usize {
+                    self.reference_offsets(element, start + index * stride, offsets);
+                }
             }
             _ => {}
         }

@@ -71,7 +71,9 @@ impl Schema {
     fn adapt(&self, taken: &mut [TypeDef], kept: &[TypeDef], versions: &BTreeMap<Str, u32>) -> Result<()> {
         let lay_out = |taken: &[TypeDef]| {
             let mut bare = taken.to_vec();
-            bare.iter_mut().flat_map(TypeDef::fields_mut).for_each(|field| field.default = None);
+            for field in bare.iter_mut().flat_map(TypeDef::fields_mut) {
+                field.default = None;
+            }
             self.with([kept, &bare].concat())
         };
         let merged = lay_out(taken).or_else(|_| {
@@ -81,7 +83,9 @@ impl Schema {
                     && fields.iter().any(|field| field.kind.type_name().is_some())
                 {
                     *size = 0;
-                    fields.iter_mut().for_each(|field| field.offset = 0);
+                    for field in fields.iter_mut() {
+                        field.offset = 0;
+                    }
                 }
             }
             lay_out(taken)

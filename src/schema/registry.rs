@@ -155,7 +155,7 @@ impl Schema {
     fn settle_versions(&self, defs: &mut [TypeDef], previous: &[Option<&Arc<Type>>]) -> Result<()> {
         let mut floors = Vec::new();
         for (def, previous) in defs.iter_mut().zip(previous) {
-            previous.inspect(|previous| def.forget_repeated_renames(&previous.def));
+            if let Some(previous) = previous { def.forget_repeated_renames(&previous.def); }
             let dated = def.renames.iter().chain(&def.former_names).map(|rename| rename.version).max().unwrap_or(0);
             let own = previous.map_or(1, |ty| ty.def.version).saturating_add(u32::from(def.has_undated_renames()));
             let inherited =
@@ -213,7 +213,9 @@ impl Schema {
                 self.by_former_name.entry(rename.from.clone()).or_default().push((rename.version, ty.index));
             }
         }
-        self.by_former_name.values_mut().for_each(|holders| holders.sort_unstable());
+        for holders in self.by_former_name.values_mut() {
+            holders.sort_unstable();
+        }
         Ok(())
     }
 

@@ -123,9 +123,21 @@ impl Value {
     pub fn visit_references(&self, visit: &mut impl FnMut(&Reference)) {
         match self {
             Value::Ref(reference) => visit(reference),
-            Value::Array(items) => items.iter().for_each(|item| item.visit_references(visit)),
-            Value::List(items) => items.iter().for_each(|(_, item)| item.visit_references(visit)),
-            Value::Map(entries) => entries.values().for_each(|item| item.visit_references(visit)),
+            Value::Array(items) => {
+                for item in items.iter() {
+                    item.visit_references(visit);
+                }
+            }
+            Value::List(items) => {
+                for (_, item) in items.iter() {
+                    item.visit_references(visit);
+                }
+            }
+            Value::Map(entries) => {
+                for item in entries.values() {
+                    item.visit_references(visit);
+                }
+            }
             Value::Typed(typed) => typed.value.visit_references(visit),
             _ => {}
         }

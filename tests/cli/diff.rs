@@ -38,7 +38,9 @@ Guard/Gun Stats.hp: 80 -> 50
     );
 
     let bare = Project::empty();
-    ["level.scene", "new"].iter().for_each(|name| bare.write(name, project.read(name)));
+    for name in ["level.scene", "new"].iter() {
+        bare.write(name, project.read(name));
+    }
     bare.run("diff level.scene new").says(0, &["Guard/Gun Stats.hp: (not set) -> 50\n", "-> Guard/Gun\n"]);
 }
 

@@ -10,7 +10,11 @@ use crate::support::{Open, Project};
 #[test]
 fn the_pins_of_both_sides_merge() {
     let project = Project::new();
-    project.edit("level.scene", |scene| ["Guard/A", "Guard/B"].into_iter().for_each(|path| scene.create(path)));
+    project.edit("level.scene", |scene| {
+        for path in ["Guard/A", "Guard/B"] {
+            scene.create(path);
+        }
+    });
     let uuid = |scene: &Open, path| {
         let handle = scene.handle(path);
         scene.0.read(|_, live| live.uuid(live.find(handle).unwrap()))

@@ -145,9 +145,9 @@ impl Project {
         self.branch("ours", ours);
         self.branch("theirs", theirs);
         let bare = Self::empty();
-        [("level.scene", "O"), ("ours", "A"), ("theirs", "B")]
-            .iter()
-            .for_each(|(from, to)| bare.write(to, self.read(from)));
+        for (from, to) in [("level.scene", "O"), ("ours", "A"), ("theirs", "B")].iter() {
+            bare.write(to, self.read(from));
+        }
         let outcome = bare.run("merge O A B");
         self.write("merged", bare.read("A"));
         (outcome, self.open("merged"))

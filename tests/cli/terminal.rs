@@ -21,7 +21,9 @@ fn every_command_has_help_and_a_place_in_the_manual() {
         assert!(manual.contains(&format!("`prefabric {command} ")), "{command}");
         let help = project.run(&format!("{command} -h")).says(0, &["Usage:"]).out;
         let options = help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help");
-        options.for_each(|option| assert!(manual.contains(option), "{command} {option} is not in the manual"));
+        for option in options {
+            assert!(manual.contains(option), "{command} {option} is not in the manual");
+        }
         project.run(&format!("{command} --nonsense")).fails(2, "--nonsense");
     }
     project.run("").fails(2, "Usage:");

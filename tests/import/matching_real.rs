@@ -83,17 +83,25 @@ pub fn reworked(document: &Document, dice: &mut Dice) -> (Document, Vec<u32>) {
         if !is_within(&all.nodes, node, parent) {
             let lists =
                 all.nodes.iter_mut().map(|it| &mut it.children).chain(all.scenes.iter_mut().map(|it| &mut it.roots));
-            lists.for_each(|list| list.retain(|&child| child as usize != node));
+            for list in lists {
+                list.retain(|&child| child as usize != node);
+            }
             all.nodes[parent].children.push(node as u32);
         }
     }
     let mut places: Vec<u32> = (0..all.nodes.len() as u32).collect();
     dice.shuffle(&mut places);
     let renumber = |index: &mut u32| *index = places[*index as usize];
-    all.scenes.iter_mut().flat_map(|scene| &mut scene.roots).for_each(renumber);
-    all.skins.iter_mut().flat_map(|skin| skin.joints.iter_mut().chain(&mut skin.skeleton)).for_each(renumber);
+    for index in all.scenes.iter_mut().flat_map(|scene| &mut scene.roots) {
+        renumber(index);
+    }
+    for index in all.skins.iter_mut().flat_map(|skin| skin.joints.iter_mut().chain(&mut skin.skeleton)) {
+        renumber(index);
+    }
     for (mut node, &place) in all.nodes.clone().into_iter().zip(&places) {
-        node.children.iter_mut().for_each(renumber);
+        for index in node.children.iter_mut() {
+            renumber(index);
+        }
         dice.shuffle(&mut node.children);
         all.nodes[place as usize] = node;
     }

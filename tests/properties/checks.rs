@@ -17,10 +17,9 @@ use crate::world::{SCENES, World, new_cache, save};
 pub const REFUSED: &str = "refused";
 
 pub fn assert_all_same(got: &[Vec<Thing>], expected: &[Vec<Thing>], why: &str) {
-    got.iter()
-        .zip(expected)
-        .enumerate()
-        .for_each(|(at, (got, expected))| assert_same(got, expected, &format!("{why}, collection {at}")));
+    for (at, (got, expected)) in got.iter().zip(expected).enumerate() {
+        assert_same(got, expected, &format!("{why}, collection {at}"));
+    }
 }
 
 /// Whatever has the same UUID as before has the same handle, and the other way round.

@@ -21,6 +21,8 @@ impl Dice {
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).for_each(|at| items.swap(at, self.below(at + 1)));
+        for at in 1..items.len() {
+            items.swap(at, self.below(at + 1));
+        }
     }
 }

@@ -60,7 +60,9 @@ fn run_share(share: u64) {
     let (from, to) = given.split_once("..").expect("PREFABRIC_SEEDS is a range");
     let seeds: Vec<u64> = (from.parse().unwrap()..to.parse().unwrap()).filter(|seed| seed % 2 == share).collect();
     let mut succeeded = BTreeMap::new();
-    seeds.iter().for_each(|seed| run(*seed, &mut succeeded));
+    for seed in &seeds {
+        run(*seed, &mut succeeded);
+    }
     if seeds.len() >= 30 {
         for name in edits::ALL.iter().map(|edit| edit.name).chain([checks::REFUSED]) {
             assert!(succeeded.get(name).is_some_and(|count| *count >= 10), "too few of {name:?} in {succeeded:?}");

@@ -179,7 +179,9 @@ fn run(seed: u64, is_disjoint: bool) -> (usize, usize) {
     let [start, ours, theirs, both, merged] = [1, 2, 3, 3, 4].map(|stream| Branch::open(&world, at, stream));
     history(&[&start], 15, &nothing, &mut dice);
     let base = start.file();
-    [&ours, &theirs].iter().for_each(|branch| branch.become_like(base.clone()));
+    for branch in &[&ours, &theirs] {
+        branch.become_like(base.clone());
+    }
     let (touched, our_steps) = history(&[&ours], 10, &nothing, &mut dice);
     both.become_like(ours.file());
     let (_, their_steps) = match is_disjoint {

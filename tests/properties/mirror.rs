@@ -77,7 +77,9 @@ impl Mirror {
             has(what::LINK).then(|| kept.link = now.link);
         }
         if waiting <= most {
-            truth.iter().for_each(|(handle, now)| assert_eq!(self.kept.get(handle), Some(now), "mirror of {handle}"));
+            for (handle, now) in &truth {
+                assert_eq!(self.kept.get(handle), Some(now), "mirror of {handle}");
+            }
             assert_eq!(self.kept.len(), truth.len(), "the mirror keeps what is gone");
         }
     }

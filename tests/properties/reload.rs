@@ -52,7 +52,9 @@ fn run(seed: u64) {
             assert!(look(&open) == before, "undoing a reload");
             cache.step(Direction::Redo).unwrap();
             assert!(look(&open) == after, "redoing a reload");
-            open.iter().for_each(|one| _ = one.reload(true).unwrap());
+            for one in &open {
+                one.reload(true).unwrap();
+            }
         }
         let known = open.len();
         open.extend(paths[known..].iter().map(|path| cache.load(path, Wanted::Either).unwrap().0));
@@ -66,5 +68,7 @@ fn run(seed: u64) {
 fn reloading_equals_the_world_that_wrote_the_files() {
     let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..8".into());
     let (from, to) = given.split_once("..").expect("PREFABRIC_SEEDS is a range");
-    (from.parse().unwrap()..to.parse().unwrap()).for_each(run);
+    for seed in from.parse().unwrap()..to.parse().unwrap() {
+        run(seed);
+    }
 }

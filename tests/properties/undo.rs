@@ -55,8 +55,12 @@ pub fn undo_and_redo(world: &mut World, dice: &mut Dice, history: &mut Vec<Strin
         states.push(State::of(world));
     }
     history.push("undo them, and redo them".into());
-    states.iter().rev().skip(1).for_each(|state| state.go_to(world, Direction::Undo));
-    states.iter().skip(1).for_each(|state| state.go_to(world, Direction::Redo));
+    for state in states.iter().rev().skip(1) {
+        state.go_to(world, Direction::Undo);
+    }
+    for state in states.iter().skip(1) {
+        state.go_to(world, Direction::Redo);
+    }
     let last = &states[dice.below(states.len())];
     last.go_to(world, Direction::Undo);
     world.collections.truncate(last.things.len());

@@ -119,7 +119,8 @@ impl Collection {
             }
             let above = ancestors.last().map_or(start, |(_, state)| *state);
             let is_wanted = components || member.tag.is_none() || index == top.index;
-            match is_wanted.then(|| visit(top.at(index), above)).flatten() {
+            let state = if is_wanted { visit(top.at(index), above) } else { None };
+match state {
                 Some(state) => {
                     ancestors.push((member.end, state));
                     index += 1;

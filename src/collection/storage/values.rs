@@ -62,7 +62,9 @@ impl Collection {
         let mut offsets = Vec::new();
         schema.reference_offsets(kind, 0, &mut offsets);
         if !offsets.is_empty() {
-            bytes.chunks_exact_mut(schema.size_of(kind)).for_each(|value| self.clear_absent(value, &offsets));
+            for value in bytes.chunks_exact_mut(schema.size_of(kind)) {
+                self.clear_absent(value, &offsets);
+            }
         }
     }
 

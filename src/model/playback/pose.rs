@@ -84,7 +84,7 @@ fn driven<'a>(schema: &Schema, collection: &Collection, root: Loc, document: &'a
                 node.details().light.and_then(|_| Live::on(schema, collection, object, LIGHT)?.index("light_id"));
             let subjects = [Subject::Node, Subject::Mesh, Subject::Camera, Subject::Light];
             for (subject, index) in subjects.into_iter().zip([index, node.mesh, node.details().camera, light]) {
-                index.inspect(|index| driven.entry((subject, *index)).or_default().push((object, node)));
+                if let Some(index) = index { driven.entry((subject, index)).or_default().push((object, node)); }
             }
         }
         Some(loc)
@@ -128,7 +128,9 @@ impl Writes {
                 let weights = self.weights.entry(morph.loc).or_insert(morph.array(schema, "weights")?);
                 let own = if target.property == Property::MeshWeights { node.details().weights.len() } else { 0 };
                 let driven = weights.iter_mut().enumerate().skip(target.first_weight as usize).zip(value);
-                driven.filter(|((at, _), _)| *at >= own).for_each(|((_, weight), new)| *weight = *new);
+                for ((_, weight), new) in driven.filter(|((at, _), _)| *at >= own) {
+                    *weight = *new;
+                }
                 None
             }
             Property::Other => None,

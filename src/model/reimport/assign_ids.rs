@@ -121,7 +121,9 @@ fn mapping(lists: &[Parts; 4], known: &[KnownPart]) -> Result<Mapping> {
 impl Parts<'_> {
     fn pass_on(&self, outcome: &mut Outcome, namer: &mut Namer) -> Vec<Uuid> {
         let mut known = vec![None; self.indices.len()];
-        outcome.matched.iter().for_each(|pair| known[pair.new as usize] = Some(self.old_ids[pair.old as usize]));
+        for pair in outcome.matched.iter() {
+            known[pair.new as usize] = Some(self.old_ids[pair.old as usize]);
+        }
         let may_return: Vec<&Tombstone> = self.gone.iter().filter(|part| !(namer.is_member)(part.id)).collect();
         find_returns(&may_return, self.traces, outcome, &mut known);
         let mut ids: Vec<Uuid> = Vec::with_capacity(known.len());
@@ -174,7 +176,9 @@ impl Parts<'_> {
             report.extend(group.old.iter().map(|old| of_old(*old, kind, &was)));
             report.extend(group.new.iter().map(|new| of_new(*new, kind, &is)));
             let first = report.get(start).map(|entry| entry.id).unwrap_or_default();
-            report[start..].iter_mut().for_each(|entry| entry.other = first);
+            for entry in report[start..].iter_mut() {
+                entry.other = first;
+            }
         }
     }
 }

@@ -22,7 +22,9 @@ struct Merge<'a> {
 pub fn merge(inside: &Collection, root: Uuid, baseline: &Baseline, incoming: &Records) -> (Records, Report) {
     let merged = inside.layer().iter().map(|(id, record)| (id, record.clone())).collect();
     let mut merge = Merge { inside, root, baseline, incoming, merged, report: Report::new() };
-    baseline.ids().filter(|id| *id != root && !incoming.contains_key(&Id::own(*id))).for_each(|id| merge.remove(id));
+    for id in baseline.ids().filter(|id| *id != root && !incoming.contains_key(&Id::own(*id))) {
+        merge.remove(id);
+    }
     let left_out = merge.left_out();
     for (id, new) in incoming.iter().filter(|(id, _)| !left_out.contains(&id.owner)) {
         merge.update(id.owner, new, &left_out);
@@ -145,7 +147,7 @@ impl Merge<'_> {
     fn rooted(&self) -> HashSet<Uuid> {
         let mut below = HashMap::<Uuid, Vec<Uuid>>::new();
         for (id, record) in self.merged.iter().filter(|(_, record)| record.own) {
-            record.parent_id().inspect(|parent| below.entry(parent.owner).or_default().push(id.owner));
+            if let Some(parent) = record.parent_id() { below.entry(parent.owner).or_default().push(id.owner); }
         }
         let (mut rooted, mut pending) = (HashSet::new(), vec![self.root]);
         while let Some(id) = pending.pop() {

@@ -60,7 +60,9 @@ pub(super) fn find_returns(
     }
     let mut returned = by_uid(gone, [old, new], outcome);
     let uids_survive = !returned.is_empty() || outcome.matched.iter().any(|pair| pair.by == MatchedBy::Uid);
-    returned.iter().for_each(|(index, id)| ids[*index] = Some(*id));
+    for (index, id) in returned.iter() {
+        ids[*index] = Some(*id);
+    }
     let back: HashSet<Uuid> = returned.values().copied().collect();
     let mut left = HashMap::<_, Vec<&Tombstone>>::new();
     for part in gone.iter().filter(|part| !back.contains(&part.id)) {
