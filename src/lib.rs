@@ -21,11 +21,15 @@ pub mod edit;
 
 pub mod merge;
 
+pub mod cache;
+
+pub mod retype;
+
+pub mod files;
+
 pub mod game;
 
 pub mod model;
-
-pub mod project;
 
 #[allow(unsafe_code)]
 pub mod ffi;

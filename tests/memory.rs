@@ -6,8 +6,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use prefabric::base::Transform;
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::collection::Handle;
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types};
 
 thread_local! {
     static ALLOCATED: Cell<usize> = const { Cell::new(0) };

@@ -1,8 +1,9 @@
 //! Shapes and uses that a recursive, quadratic or badly locked implementation would not survive.
 
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::collection::Handle;
 use prefabric::edit::read_field;
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, SaveOptions, Types, Wanted};
+use prefabric::files::{SaveOptions, Wanted};
 use prefabric::schema::{FieldDef, TypeDef, Update, Value};
 
 fn new_cache() -> CacheRef {

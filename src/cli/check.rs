@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use prefabric::base::{ErrorKind, Result};
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::edit::saved_records;
+use prefabric::files::Wanted;
 use prefabric::format::{Head, LayerFile};
 use prefabric::identity::PrefabKey;
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types, Wanted};
 use serde_json::json;
 use uuid::Uuid;
 

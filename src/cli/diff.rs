@@ -5,9 +5,10 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind::WrongNumberOfValues;
 use prefabric::base::Result;
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
+use prefabric::files::Wanted;
 use prefabric::layer::Records;
 use prefabric::merge::{Change, ChangeKind, Names, diff};
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types, Wanted};
 use serde_json::json;
 
 use crate::file::{Stored, is_no_version};

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use prefabric::base::{Error, ErrorKind, Result, Transform, files};
+use prefabric::cache::CollectionRef;
 use prefabric::collection::{Collection, Loc};
 use prefabric::model::components::{CAMERA, LIGHT, Live, MESH, MODEL, MORPH, NODE, POSE, SKIN};
 use prefabric::model::{ModelOrigin, animate};
-use prefabric::project::CollectionRef;
 use prefabric::schema::Schema;
 use serde::Serialize;
 use uuid::Uuid;

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use prefabric::base::{EntryKind, Error, ErrorKind, Report, Result, files};
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef};
 use prefabric::edit::saved_records;
+use prefabric::files::Wanted;
 use prefabric::format::{Form, Head, LayerFile};
 use prefabric::identity::PrefabKey;
+use prefabric::model::ReimportOptions;
 use prefabric::model::{Document, ModelOrigin};
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, ReimportOptions, Wanted};
 use serde_json::json;
 
 use crate::file::{self, Stored};

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use prefabric::base::platform::walk::files_below;
 use prefabric::base::{Error, ErrorKind, Result, files};
+use prefabric::cache::{Directory, post_order};
 use prefabric::identity::PrefabRef;
-use prefabric::project::{Directory, files_below, post_order};
 
 use crate::file::{self, Stored};
 use crate::output;

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use prefabric::base::{Error, ErrorKind, Limits, Result, files};
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
+use prefabric::files::Wanted;
 use prefabric::format::read_types;
 use prefabric::model::Document;
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Types, Wanted};
 
 use crate::{file, output};
 

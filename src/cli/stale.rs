@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use prefabric::base::{Result, files};
+use prefabric::cache::CacheRef;
 use prefabric::edit::saved_records;
+use prefabric::files::Wanted;
+use prefabric::model::ReimportOptions;
 use prefabric::model::{Document, LoadOptions, ModelOrigin};
-use prefabric::project::{CacheRef, ReimportOptions, Wanted};
 
 use crate::inventory::Item;
 use crate::output;

@@ -259,7 +259,7 @@ impl Transfer {
             let Some(loc) = inside.locate(*id) else { continue };
             let record = changes.edit_at(inside, loc);
             let plain: Vec<Attr> = stronger.attrs().filter(|attr| !matches!(attr, Attr::Field(_))).collect();
-            for attr in plain.iter() {
+            for attr in &plain {
                 record.copy(stronger, attr);
             }
             let before = record.fields.clone();
@@ -283,7 +283,7 @@ impl Transfer {
     pub fn finish(self, editor: &mut Editor) -> Result<Report> {
         let (collection, mut changes, up) = (&*editor.collection, Changes::default(), |id| self.moved.up(id));
         for Item { id, attr } in &self.done {
-            for attr in attr.iter() {
+            for attr in attr {
                 changes.edit(collection, *id).clear(attr);
             }
         }

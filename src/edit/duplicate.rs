@@ -55,7 +55,7 @@ impl Editor<'_> {
             let Some(inside) = prefab.and_then(|prefab| self.prefabs.inside(prefab)) else { break };
             let unpacking = Unpacking::new(cut, &instance.ids, &inside);
             records = unpacking.merge(self.schema, &inside, records);
-            for id in ids.iter_mut() {
+            for id in &mut ids {
                 *id = unpacking.rename(*id);
             }
             hierarchy = hierarchy.renamed(|id| unpacking.rename(id));

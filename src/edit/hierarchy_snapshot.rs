@@ -66,12 +66,14 @@ impl Editor<'_> {
 
 fn reposition(collection: &Collection, wanted: &[Loc], changes: &mut Changes) {
     // A member stays where its prefab has it, as long as those come in the prefab's order.
-let (mut highest, mut staying) = (ROOT, Vec::new());
-for loc in wanted {
-let stays = !collection.is_placed(*loc) && loc.index > highest;
-if stays { highest = loc.index; }
-staying.push(stays);
-}
+    let (mut highest, mut staying) = (ROOT, Vec::new());
+    for loc in wanted {
+        let stays = !collection.is_placed(*loc) && loc.index > highest;
+        if stays {
+            highest = loc.index;
+        }
+        staying.push(stays);
+    }
     let last_staying = staying.iter().rposition(|stays| *stays);
     let mut position = Position { anchor: if last_staying.is_some() { Anchor::Start } else { Anchor::End }, rank: 0.0 };
     for (at, loc) in wanted.iter().enumerate() {

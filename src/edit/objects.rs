@@ -50,7 +50,9 @@ impl Editor<'_> {
         let (mut handles, mut uuids) = (Handles::with_capacity(count), SmallVec::with_capacity(count));
         for (nth, mut record) in std::iter::repeat_n(record, count).enumerate() {
             record.position = Some(Position { rank: first.rank + nth as f64, ..first });
-            if let Some(transform) = transforms.get(nth) { record.set_transform(transform); }
+            if let Some(transform) = transforms.get(nth) {
+                record.set_transform(transform);
+            }
             let uuid = self.fresh_uuid();
             let root = self.collection.append(env, uuid, record, parent);
             handles.push(self.collection.handle(root));

@@ -51,7 +51,7 @@ impl Editor<'_> {
             }
             (kind, _) => {
                 let mut changes = Changes::default();
-                for attr in attrs.iter() {
+                for attr in &attrs {
                     changes.edit(self.collection, *id).clear(attr);
                 }
                 if kind == EntryKind::OrphanUnknownType && source.own {

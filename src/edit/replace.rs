@@ -92,8 +92,11 @@ impl Editor<'_> {
             });
         }
         for (old, new) in pairs.iter().filter(|(old, new)| old != new) {
-let vacated = ids.map(instance, *new);
-if claim(self, vacated) { wanted.insert(*old, vacated); } }
+            let vacated = ids.map(instance, *new);
+            if claim(self, vacated) {
+                wanted.insert(*old, vacated);
+            }
+        }
 
         let (mut steps, results) = (ids.steps(instance), wanted.values().copied().collect::<HashSet<_>>());
         if let Some(last) = steps.last_mut() {
@@ -113,7 +116,9 @@ fn unlisted_members(collection: &Collection, root: Loc, new: &Template) -> Vec<U
         }
     };
     for record in collection.mentioning(instance).filter_map(|id| collection.layer().get(id)) {
-        if let Some(parent) = &record.parent { note(parent); }
+        if let Some(parent) = &record.parent {
+            note(parent);
+        }
         for (_, value) in record.fields.iter() {
             value.visit_references(&mut note);
         }

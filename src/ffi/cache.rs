@@ -12,8 +12,8 @@ use super::report::pf_report;
 use super::status::{PF_ERROR_NOT_FOUND, PF_OK, c_string, call, free, pf_status};
 use super::types::pf_types;
 use crate::base::{Limits, fail};
+use crate::cache::{CacheOptions, CacheRef, Reader};
 use crate::identity::PrefabKey;
-use crate::project::{CacheOptions, CacheRef, Reader};
 
 /// The prefabs of a project. Scenes are made from a cache, and an edit to a prefab reaches them all.
 pub struct pf_cache {

@@ -11,10 +11,11 @@ use super::report::pf_report;
 use super::status::{call, free, pf_status};
 use super::types::pf_types;
 use crate::base::{Report, Result, fail};
+use crate::cache::CollectionRef;
 use crate::collection::{Collection, Loc};
 use crate::edit::Editor;
+use crate::files::{SaveOptions, Wanted};
 use crate::format::Form;
-use crate::project::{CollectionRef, SaveOptions, Wanted};
 use crate::schema::Schema;
 
 /// A forest of objects: a scene, or the inside of a prefab. Both are edited with the same calls.

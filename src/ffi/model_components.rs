@@ -88,7 +88,7 @@ pub struct pf_light_component {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::Types;
+    use crate::cache::Types;
 
     macro_rules! assert_layout {
         ($name:literal, $c:ty, $($field:ident),+) => {

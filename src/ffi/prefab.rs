@@ -11,7 +11,8 @@ use super::common::{pf_transform, pf_uuid};
 use super::report::pf_report;
 use super::status::{call, free, pf_status};
 use crate::base::{Report, Result, Transform, fail};
-use crate::project::{CollectionRef, Wanted};
+use crate::cache::CollectionRef;
+use crate::files::Wanted;
 
 /// A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their collections' UUIDs.
 pub struct pf_prefab {

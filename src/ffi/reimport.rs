@@ -10,8 +10,8 @@ use super::report::pf_report;
 use super::status::{call, pf_status};
 use super::value::pf_asset;
 use crate::base::fail;
+use crate::model::ReimportOptions;
 use crate::model::{KnownPart, ModelOrigin};
-use crate::project::ReimportOptions;
 
 /// Says that the node, mesh, skin or clip with UUID `id` in the prefab is the one at `index` in the new document.
 /// Several that name one node take its occurrences in order.

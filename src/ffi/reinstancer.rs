@@ -9,7 +9,8 @@ use super::status::{call, free, pf_status};
 use super::type_def::{definitions, pf_type_def};
 use super::types::pf_types;
 use crate::base::fail;
-use crate::project::{HostValues, Reinstancer, Types};
+use crate::cache::Types;
+use crate::retype::{HostValues, Reinstancer};
 
 /// One change of any number of types: add them, collect, define, run. Nothing changes before pf_reinstancer_run, so
 /// freeing it earlier abandons the change. A call out of that order fails with PF_ERROR_REFUSED, and a failed call

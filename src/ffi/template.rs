@@ -8,15 +8,15 @@ use super::document::PF_NO_INDEX;
 use super::prefab::pf_prefab;
 use super::report::pf_report;
 use super::status::{c_string, call, free, pf_status};
+use crate::cache::FlatTemplate;
 use crate::collection::{MemberIndex, TableIndex, Template};
 use crate::identity::derive;
-use crate::project::Snapshot;
 use crate::schema::Type;
 
 /// A prefab with all its nesting and overrides resolved. It never changes, whatever becomes of the prefab or its types.
 /// A reference in its bytes, also inside a pf_value, is the index of a member plus one, or zero for null.
 pub struct pf_template {
-    snapshot: Snapshot,
+    snapshot: FlatTemplate,
     names: Vec<CString>,
     columns: Vec<Column>,
 }
@@ -108,8 +108,8 @@ pub extern "C" fn pf_template_create(
 ) -> pf_status {
     call(|| {
         let (prefab, place) = (required(prefab, "prefab")?, flat.required("flat")?);
-        let (snapshot, warnings) = prefab.inside.collection.snapshot()?;
-        let Snapshot { schema, template } = &snapshot;
+        let (snapshot, warnings) = prefab.inside.collection.flat_template()?;
+        let FlatTemplate { schema, template } = &snapshot;
         let names = template.names.iter().map(|name| c_string(name)).collect();
         let tables = template.tables.iter_enumerated();
         let columns = tables.map(|(index, table)| Column::new(template, index, &schema.types()[table.ty])).collect();

@@ -10,8 +10,8 @@ use super::status::{call, free, pf_status};
 use super::type_def::{definitions, pf_type_def};
 use super::type_listing::Lender;
 use crate::base::{Limits, Report, Result, fail};
+use crate::cache::Types;
 use crate::format::{read_types, write_types};
-use crate::project::Types;
 
 /// A registry of your structs and enums. Other calls name them, and the kinds of fields, by text.
 pub struct pf_types {

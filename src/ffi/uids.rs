@@ -4,7 +4,7 @@ use super::args::{Out, owned, required};
 use super::collection::pf_collection;
 use super::status::{call, free, pf_status};
 use crate::base::{Result, fail};
-use crate::project::Uids;
+use crate::game::Uids;
 
 /// Pairs of a non-zero 32-bit UID and a non-zero 64-bit entity, and the highest UID that the game has issued.
 pub struct pf_uids {

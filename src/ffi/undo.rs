@@ -6,7 +6,7 @@ use super::args::{Out, Text, required};
 use super::cache::pf_cache;
 use super::status::{call, pf_status};
 use crate::base::{Result, fail};
-use crate::project::Direction;
+use crate::cache::Direction;
 
 /// Opens a transaction, which takes in every edit to the cache's prefabs and scenes, from any thread, until it is
 /// committed or rolled back. Transactions nest, and the outermost is one undo step with this name. An edit to a prefab

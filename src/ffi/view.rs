@@ -6,7 +6,7 @@ use super::args::{Out, Text, known_flags, owned, required};
 use super::collection::{pf_collection, pf_component, pf_object};
 use super::component::check_size;
 use super::status::{call, free, pf_status};
-use crate::project::View;
+use crate::cache::View;
 
 /// The live bytes of every component of one type in a collection. While it is open, a call from any thread that would
 /// move or rewrite them fails with PF_ERROR_BUSY: an edit of that type's values, or any edit of the structure, in this

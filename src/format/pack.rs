@@ -11,7 +11,7 @@ pub fn write_pack(types_file: &[u8], prefabs: &[LayerFile]) -> Vec<u8> {
         payload.extend(section);
     };
     add(types_file);
-    for prefab in prefabs.iter() {
+    for prefab in prefabs {
         add(&super::write(prefab, Form::Binary));
     }
     binary::seal(Content::Pack, &payload)

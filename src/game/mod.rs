@@ -11,10 +11,13 @@
 
 mod difference;
 mod overlay;
+pub(crate) mod play;
 mod restore;
+mod uids;
 
 use std::collections::BTreeMap;
 
+pub use uids::Uids;
 use uuid::Uuid;
 
 use crate::base::{Entry, Report};

@@ -38,7 +38,7 @@ impl<'a> Overlay<'a> {
         }
         for (uuid, attrs) in reverts {
             if let Some(record) = self.merged.get_mut(uuid) {
-                for attr in attrs.iter() {
+                for attr in attrs {
                     record.clear(attr);
                 }
             }

@@ -27,13 +27,15 @@ pub fn resolve(schema: &Schema, element: &Kind, base: &Value, entries: &[(FieldK
     let mut order: Vec<Uuid> = base.iter().map(|(id, _)| *id).collect();
     let mut values: HashMap<Uuid, Option<&Value>> = base.iter().map(|(id, value)| (*id, Some(value))).collect();
     let mut anchors = BTreeMap::new();
-    // Entries are sorted by slot, so insertions come before the edits, moves and removals that may name them.
+    // Entries are sorted by unit, so insertions come before the edits, moves and removals that may name them.
     for (key, value) in entries {
         match key.unit {
             Unit::Added(id) => {
-let is_new = values.insert(id, Some(value).filter(|value| schema.fits(element, value))).is_none();
-if is_new { order.push(id); }
-}
+                let is_new = values.insert(id, Some(value).filter(|value| schema.fits(element, value))).is_none();
+                if is_new {
+                    order.push(id);
+                }
+            }
             Unit::Element(id) if values.contains_key(&id) && schema.fits(element, value) => {
                 _ = values.insert(id, Some(value))
             }
@@ -48,7 +50,7 @@ if is_new { order.push(id); }
 /// Each anchored element follows its anchor. Those whose anchor is gone, or that form a loop, come last.
 fn arranged(order: &[Uuid], anchors: &BTreeMap<Uuid, Option<Uuid>>) -> Vec<Uuid> {
     let mut followers: HashMap<Option<Uuid>, Vec<Uuid>> = HashMap::new();
-    for (id, anchor) in anchors.iter() {
+    for (id, anchor) in anchors {
         followers.entry(*anchor).or_default().push(*id);
     }
     let first = followers.remove(&None).unwrap_or_default();
@@ -142,7 +144,9 @@ pub fn identify(current: &Value, items: &[&Value], mut fresh: impl FnMut() -> Uu
     for at in 0..current.len().min(items.len()) {
         pairing.join(at, at);
     }
-    let identified = items.iter().enumerate().map(|(at, item)| {
-(pairing.partner(NEW, at).map_or_else(&mut fresh, |old| current[old].0), Value::clone(item)) });
-Value::List(identified.collect())
+    let identified = items
+        .iter()
+        .enumerate()
+        .map(|(at, item)| (pairing.partner(NEW, at).map_or_else(&mut fresh, |old| current[old].0), Value::clone(item)));
+    Value::List(identified.collect())
 }

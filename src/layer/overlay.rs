@@ -87,7 +87,7 @@ impl Fields {
     ) {
         for entries in stronger.iter().as_slice().chunk_by(|a, b| a.0.path == b.0.path) {
             let Some((ty, index)) = ty.and_then(|ty| Some((ty, ty.leaf(&entries[0].0.path)?))) else {
-                for (key, value) in entries.iter() {
+                for (key, value) in entries {
                     self.put(key.clone(), Some(value.clone()));
                 }
                 continue;

@@ -223,7 +223,9 @@ impl Record {
 
     /// Visits what its fields refer to, and the parent that it overrides.
     pub fn visit_targets(&self, mut visit: impl FnMut(Id)) {
-        if let Some(parent) = self.parent_id().filter(|_| !self.own) { visit(parent); }
+        if let Some(parent) = self.parent_id().filter(|_| !self.own) {
+            visit(parent);
+        }
         for (_, value) in self.fields.iter() {
             value.visit_references(&mut |reference| visit(reference.id));
         }

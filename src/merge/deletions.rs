@@ -164,7 +164,7 @@ pub fn drop_needless_removals(base: &Records, merged: &mut Records) {
     let is_deleted = |uuid| own(base, uuid).is_some() && own(merged, uuid).is_none() && !pinned.contains(&uuid);
     let needless: Vec<Id> =
         merged.iter().filter(|(id, it)| it.removed && is_deleted(id.owner)).map(|(id, _)| *id).collect();
-    for id in needless.iter() {
+    for id in &needless {
         merged.remove(id);
     }
 }
@@ -172,7 +172,7 @@ pub fn drop_needless_removals(base: &Records, merged: &mut Records) {
 /// The edits of an own thing, for the member that has taken its UUID.
 fn as_override(old: &Record, new: &Record) -> Record {
     let mut record = Record { ty: new.ty.clone(), label: new.name.clone(), ..Record::default() };
-    for attr in changed_attrs(old, new).iter() {
+    for attr in &changed_attrs(old, new) {
         record.copy(new, attr);
     }
     record

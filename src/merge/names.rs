@@ -25,7 +25,9 @@ impl<'a> Names<'a> {
         let mut note =
             |reference: &Reference| labels.extend(reference.label.clone().map(|label| (reference.id, label)));
         for record in files.iter().rev().flat_map(|records| records.values()) {
-            if let Some(parent) = &record.parent { note(parent); }
+            if let Some(parent) = &record.parent {
+                note(parent);
+            }
             for (_, value) in record.fields.iter() {
                 value.visit_references(&mut note);
             }

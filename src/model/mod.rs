@@ -10,6 +10,8 @@
 pub mod components;
 mod document;
 mod gltf;
+mod import;
+pub(crate) mod meshes;
 mod playback;
 mod records;
 mod reimport;

@@ -155,7 +155,9 @@ impl Schema {
     fn settle_versions(&self, defs: &mut [TypeDef], previous: &[Option<&Arc<Type>>]) -> Result<()> {
         let mut floors = Vec::new();
         for (def, previous) in defs.iter_mut().zip(previous) {
-            if let Some(previous) = previous { def.forget_repeated_renames(&previous.def); }
+            if let Some(previous) = previous {
+                def.forget_repeated_renames(&previous.def);
+            }
             let dated = def.renames.iter().chain(&def.former_names).map(|rename| rename.version).max().unwrap_or(0);
             let own = previous.map_or(1, |ty| ty.def.version).saturating_add(u32::from(def.has_undated_renames()));
             let inherited =

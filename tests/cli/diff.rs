@@ -38,7 +38,7 @@ Guard/Gun Stats.hp: 80 -> 50
     );
 
     let bare = Project::empty();
-    for name in ["level.scene", "new"].iter() {
+    for name in &["level.scene", "new"] {
         bare.write(name, project.read(name));
     }
     bare.run("diff level.scene new").says(0, &["Guard/Gun Stats.hp: (not set) -> 50\n", "-> Guard/Gun\n"]);

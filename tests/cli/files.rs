@@ -1,6 +1,7 @@
 //! `convert`, `migrate` and `pack`.
 
-use prefabric::project::{CacheOptions, CacheRef, Types, Wanted};
+use prefabric::cache::{CacheOptions, CacheRef, Types};
+use prefabric::files::Wanted;
 
 use crate::support::{Open, Project, types_file};
 

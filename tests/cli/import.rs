@@ -1,4 +1,4 @@
-use prefabric::project::Wanted;
+use prefabric::files::Wanted;
 use serde_json::json;
 
 use crate::support::Project;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use prefabric::base::{Limits, Result};
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::collection::Loc;
-use prefabric::edit::{Editor, orphans, read_part};
+use prefabric::edit::{Editor, orphans, read_field};
+use prefabric::files::{SaveOptions, Wanted};
 use prefabric::format::read_types;
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, SaveOptions, Types, Wanted};
 use prefabric::schema::{Decoder, Update, Value};
 use serde_json::json;
 use tempfile::TempDir;
@@ -145,7 +146,7 @@ impl Project {
         self.branch("ours", ours);
         self.branch("theirs", theirs);
         let bare = Self::empty();
-        for (from, to) in [("level.scene", "O"), ("ours", "A"), ("theirs", "B")].iter() {
+        for (from, to) in &[("level.scene", "O"), ("ours", "A"), ("theirs", "B")] {
             bare.write(to, self.read(from));
         }
         let outcome = bare.run("merge O A B");
@@ -216,7 +217,7 @@ impl Open {
     pub fn get(&self, path: &str, field: &str) -> String {
         let object = self.find(path);
         self.0.read(|schema, live| {
-            let part = read_part(schema, live, live.components(object)[0], field).unwrap();
+            let part = read_field(schema, live, live.components(object)[0], field).unwrap();
             let references = |handle| Ok(live.find(handle).map(|target| live.reference(target)));
             match (Decoder { schema, references: &references, sparse: false }).read(&part.kind, &part.bytes).unwrap() {
                 Value::Ref(target) => live.path_text(live.locate(target.id).unwrap()),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use prefabric::project::SaveOptions;
+use prefabric::files::SaveOptions;
 use serde_json::{Value, json};
 
 use crate::prefabs::{cache, import, scene_with};

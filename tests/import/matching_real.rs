@@ -99,7 +99,7 @@ pub fn reworked(document: &Document, dice: &mut Dice) -> (Document, Vec<u32>) {
         renumber(index);
     }
     for (mut node, &place) in all.nodes.clone().into_iter().zip(&places) {
-        for index in node.children.iter_mut() {
+        for index in &mut node.children {
             renumber(index);
         }
         dice.shuffle(&mut node.children);

@@ -5,10 +5,12 @@ use std::fs;
 use std::path::Path;
 
 use prefabric::base::{EntryKind, ErrorKind};
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
+use prefabric::files::{SaveOptions, Wanted};
 use prefabric::format::Form;
 use prefabric::model::Document;
+use prefabric::model::ReimportOptions;
 use prefabric::model::components::{Live, NODE};
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, ReimportOptions, SaveOptions, Types, Wanted};
 use serde_json::json;
 use uuid::Uuid;
 

@@ -1,7 +1,9 @@
 //! The UUIDs of parts that are new in a model, and of those that were gone for a while.
 
 use prefabric::base::{EntryKind, Report};
-use prefabric::project::{CollectionRef, ReimportOptions, SaveOptions, Wanted};
+use prefabric::cache::CollectionRef;
+use prefabric::files::{SaveOptions, Wanted};
+use prefabric::model::ReimportOptions;
 use serde_json::{Value, json};
 use uuid::Uuid;
 

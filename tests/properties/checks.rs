@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use prefabric::base::{ErrorKind, Transform};
+use prefabric::cache::Types;
 use prefabric::collection::Changes;
+use prefabric::files::Wanted;
 use prefabric::format::Form;
-use prefabric::project::{Types, Wanted};
 use prefabric::schema::TRANSFORM;
 
 use crate::dice::Dice;

@@ -3,9 +3,9 @@
 mod exchanges;
 
 use prefabric::base::{Attribute, Result, Transform};
+use prefabric::cache::CollectionRef;
 use prefabric::collection::Aspect;
 use prefabric::edit::{Editor, overrides, read_field};
-use prefabric::project::CollectionRef;
 use prefabric::schema::{Kind, Update};
 use uuid::Uuid;
 

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use prefabric::base::{Limits, Result};
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef};
 use prefabric::collection::{Changes, Loc};
 use prefabric::edit::Editor;
+use prefabric::files::Wanted;
 use prefabric::format::{self, Form, LayerFile};
 use prefabric::merge::merge;
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Wanted};
 use prefabric::schema::Update;
 use uuid::Uuid;
 

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use prefabric::cache::CollectionRef;
 use prefabric::collection::events::{Event, what};
 use prefabric::identity::Link;
-use prefabric::project::CollectionRef;
 
 use crate::dice::Dice;
 use crate::snapshot::snapshot;

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use prefabric::base::EntryKind;
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Direction};
+use prefabric::files::Wanted;
 use prefabric::format::Form;
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, Direction, Wanted};
 
 use crate::dice::Dice;
 use crate::snapshot::{assert_same, snapshot};

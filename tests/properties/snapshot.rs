@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use prefabric::cache::CollectionRef;
 use prefabric::collection::{Collection, Loc};
 use prefabric::edit::read_field;
 use prefabric::identity::{Id, Link};
-use prefabric::project::CollectionRef;
 use prefabric::schema::{Decoder, Schema};
 use uuid::Uuid;
 

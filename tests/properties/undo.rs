@@ -1,7 +1,7 @@
 //! Undo restores the exact earlier state and redo the later one, and a transaction is all or nothing.
 
+use prefabric::cache::Direction;
 use prefabric::format::Form;
-use prefabric::project::Direction;
 
 use crate::checks::{assert_all_same, attempt, draw, equals_a_fresh_load};
 use crate::dice::Dice;

@@ -1,8 +1,9 @@
 //! A cache with its scenes and prefabs, which can be saved to memory and opened again.
 
 use prefabric::base::{ErrorKind, Limits};
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
+use prefabric::files::{SaveOptions, Wanted};
 use prefabric::format::{Form, read_types, write_types};
-use prefabric::project::{CacheOptions, CacheRef, CollectionRef, SaveOptions, Types, Wanted};
 
 use crate::dice::Dice;
 use crate::kinds;

@@ -120,7 +120,7 @@ impl Collection {
             let above = ancestors.last().map_or(start, |(_, state)| *state);
             let is_wanted = components || member.tag.is_none() || index == top.index;
             let state = if is_wanted { visit(top.at(index), above) } else { None };
-match state {
+            match state {
                 Some(state) => {
                     ancestors.push((member.end, state));
                     index += 1;

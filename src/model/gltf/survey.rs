@@ -75,7 +75,7 @@ impl Survey {
 /// One in the lane of each byte that passes the test, and zero in the others.
 fn lanes_where(block: &[u8; BLOCK], test: impl Fn(u8) -> bool) -> [u64; BLOCK / 8] {
     let mut lanes = *block;
-    for byte in lanes.iter_mut() {
+    for byte in &mut lanes {
         *byte = test(*byte).into();
     }
     bytemuck::cast::<_, [u64; BLOCK / 8]>(lanes).map(u64::from_le)

@@ -84,7 +84,9 @@ fn driven<'a>(schema: &Schema, collection: &Collection, root: Loc, document: &'a
                 node.details().light.and_then(|_| Live::on(schema, collection, object, LIGHT)?.index("light_id"));
             let subjects = [Subject::Node, Subject::Mesh, Subject::Camera, Subject::Light];
             for (subject, index) in subjects.into_iter().zip([index, node.mesh, node.details().camera, light]) {
-                if let Some(index) = index { driven.entry((subject, index)).or_default().push((object, node)); }
+                if let Some(index) = index {
+                    driven.entry((subject, index)).or_default().push((object, node));
+                }
             }
         }
         Some(loc)

@@ -121,7 +121,7 @@ fn mapping(lists: &[Parts; 4], known: &[KnownPart]) -> Result<Mapping> {
 impl Parts<'_> {
     fn pass_on(&self, outcome: &mut Outcome, namer: &mut Namer) -> Vec<Uuid> {
         let mut known = vec![None; self.indices.len()];
-        for pair in outcome.matched.iter() {
+        for pair in &outcome.matched {
             known[pair.new as usize] = Some(self.old_ids[pair.old as usize]);
         }
         let may_return: Vec<&Tombstone> = self.gone.iter().filter(|part| !(namer.is_member)(part.id)).collect();
@@ -176,7 +176,7 @@ impl Parts<'_> {
             report.extend(group.old.iter().map(|old| of_old(*old, kind, &was)));
             report.extend(group.new.iter().map(|new| of_new(*new, kind, &is)));
             let first = report.get(start).map(|entry| entry.id).unwrap_or_default();
-            for entry in report[start..].iter_mut() {
+            for entry in &mut report[start..] {
                 entry.other = first;
             }
         }

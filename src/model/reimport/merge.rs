@@ -147,7 +147,9 @@ impl Merge<'_> {
     fn rooted(&self) -> HashSet<Uuid> {
         let mut below = HashMap::<Uuid, Vec<Uuid>>::new();
         for (id, record) in self.merged.iter().filter(|(_, record)| record.own) {
-            if let Some(parent) = record.parent_id() { below.entry(parent.owner).or_default().push(id.owner); }
+            if let Some(parent) = record.parent_id() {
+                below.entry(parent.owner).or_default().push(id.owner);
+            }
         }
         let (mut rooted, mut pending) = (HashSet::new(), vec![self.root]);
         while let Some(id) = pending.pop() {

@@ -8,10 +8,12 @@
 
 mod assign_ids;
 mod baseline;
+mod changed_models;
 mod matching;
 mod merge;
 mod origin;
 mod tombstones;
+mod update;
 
 pub use assign_ids::KnownPart;
 pub use baseline::Baseline;
@@ -19,3 +21,4 @@ pub use matching::{Ambiguity, AssetPrint, Fingerprint, Mapping, Match, MatchedBy
 pub use merge::merge;
 pub use origin::{ChosenScene, ModelOrigin};
 pub use tombstones::{Tombstone, Tombstones};
+pub use update::ReimportOptions;

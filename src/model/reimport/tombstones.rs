@@ -60,7 +60,7 @@ pub(super) fn find_returns(
     }
     let mut returned = by_uid(gone, [old, new], outcome);
     let uids_survive = !returned.is_empty() || outcome.matched.iter().any(|pair| pair.by == MatchedBy::Uid);
-    for (index, id) in returned.iter() {
+    for (index, id) in &returned {
         ids[*index] = Some(*id);
     }
     let back: HashSet<Uuid> = returned.values().copied().collect();

@@ -1,8 +1,8 @@
 //! Copying and replacing prefabs, and dealing with the orphans that this leaves.
 
 use prefabric::base::{EntryKind, ErrorKind, Result};
+use prefabric::cache::CollectionRef;
 use prefabric::format::Form;
-use prefabric::project::CollectionRef;
 use uuid::Uuid;
 
 use super::{Turn, create};

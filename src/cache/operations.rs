@@ -1,0 +1,261 @@
+//! The operations that involve more than one collection.
+
+use hashbrown::HashMap;
+use uuid::Uuid;
+
+use super::{Cache, CacheRef, CollectionRef, Edit, OpenCollection};
+use crate::base::{Attribute, EntryKind, Error, ErrorKind, Report, Result, Transform, fail};
+use crate::collection::{Collection, Handle, Loc, ROOT, TouchedTypes};
+use crate::edit::{Editor, Handles, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
+use crate::format::PrefabHead;
+use crate::identity::{Link, PrefabKey, PrefabRef};
+use crate::layer::Attr;
+
+fn not_a_prefab() -> Error {
+    Error::new(ErrorKind::WrongType, "the collection is a scene, not a prefab")
+}
+
+fn placeable(cache: &Cache, prefab: &CollectionRef) -> Result<PrefabRef> {
+    let reference = cache.entries[prefab.slot()].reference().ok_or_else(not_a_prefab)?;
+    if !cache.is_listed(prefab.slot()) {
+        fail!(NotFound, "the making of prefab {:?} has been undone", reference.key);
+    }
+    Ok(reference)
+}
+
+impl CollectionRef {
+    pub fn instantiate(
+        &self,
+        prefab: &CollectionRef,
+        parent: Handle,
+        count: usize,
+        transforms: &[Transform],
+    ) -> Result<Handles> {
+        self.check_same_cache(prefab)?;
+        self.edit_placing(Some(prefab.slot()), |cache, editor| {
+            let prefab = placeable(cache, prefab)?;
+            editor.instantiate(&prefab, editor.collection.optional_object(parent)?, count, transforms)
+        })
+    }
+
+    /// Moves a subtree into a new prefab, and leaves an instance of that in its place.
+    pub fn create_prefab(&self, object: Handle, key: PrefabKey) -> Result<(CollectionRef, Report)> {
+        self.cache().edit_to_handle(|edit| {
+            let prefab = PrefabRef { id: edit.cache.uuids.next(), key: key.clone() };
+            edit.cache.check_key_is_free(prefab.id, &key, "the new prefab")?;
+            let mut creation = edit.on(self.slot(), |editor| {
+                editor.collection.check_not_busy(editor.schema, &TouchedTypes::All)?;
+                editor.plan_creation(editor.collection.object(object)?, &prefab)
+            })?;
+            let head = PrefabHead { key, former_keys: Vec::new(), root: creation.root, model: None };
+            let slot = edit.add(OpenCollection::new(prefab.id, Some(head)), |inside| creation.fill(inside))?;
+            edit.cache.entries[slot].note_edit();
+            edit.propagate()?;
+            Ok((slot, edit.on(self.slot(), |editor| creation.leave_instance(editor))?))
+        })
+    }
+
+    /// The things in the copy have the UUIDs that they have here, which is how a replacement matches them later. Only
+    /// the original is re-imported, so the copy does not remember a model.
+    pub fn copy_prefab(&self, key: PrefabKey) -> Result<CollectionRef> {
+        let copied = self.cache().edit_to_handle(|edit| {
+            let (original, id) = (&edit.cache.entries[self.slot()], edit.cache.uuids.next());
+            let root = original.prefab.as_ref().ok_or_else(not_a_prefab)?.head.root;
+            edit.cache.check_key_is_free(id, &key, "the copy")?;
+            let records = saved_records(&original.collection.lock());
+            let head = PrefabHead { key, former_keys: Vec::new(), root, model: None };
+            let slot = edit.add(OpenCollection::new(id, Some(head)), |inside| inside.commit(records.into()))?;
+            edit.cache.entries[slot].note_edit();
+            Ok((slot, ()))
+        });
+        copied.map(|(copy, ())| copy)
+    }
+
+    /// Gives an instance another prefab. On the root of a variant, that rebases it.
+    pub fn replace_prefab(&self, object: Handle, prefab: &CollectionRef) -> Result<Report> {
+        self.check_same_cache(prefab)?;
+        self.cache().edit(|edit| {
+            let prefab = placeable(edit.cache, prefab)?;
+            edit.on(self.slot(), |editor| editor.replace_prefab(editor.collection.object(object)?, &prefab))
+        })
+    }
+
+    /// The old key goes on finding it, as a former key.
+    pub fn set_key(&self, key: PrefabKey) -> Result<()> {
+        self.cache().edit(|edit| {
+            let entry = &edit.cache.entries[self.slot()];
+            let mut head = entry.prefab.as_ref().ok_or_else(not_a_prefab)?.head.clone();
+            edit.cache.check_key_is_free(entry.id, &key, &entry.describe())?;
+            // Taking the key would rebind those instances, perhaps into a cycle.
+            let is_anothers = |prefab: &PrefabRef| {
+                prefab.key == key
+                    && edit.cache.prefab(prefab.id).is_none()
+                    && edit.cache.loaded.find(prefab) != Some(&self.slot())
+            };
+            if let Some((_, user)) = edit
+                .cache
+                .entries
+                .iter()
+                .find(|(_, user)| user.collection.lock().prefabs().any(|(prefab, ..)| is_anothers(prefab)))
+            {
+                fail!(Conflict, "{} finds another prefab, or waits for one, by the key {key:?}", user.describe());
+            }
+            head.former_keys.push(std::mem::replace(&mut head.key, key));
+            head.former_keys.retain(|former| *former != head.key);
+            edit.set_head(self.slot(), head);
+            Ok(())
+        })
+    }
+
+    /// Copies a subtree to under `parent` in `target`, which may be this collection.
+    pub fn duplicate(&self, object: Handle, target: &CollectionRef, parent: Handle) -> Result<Handle> {
+        self.check_same_cache(target)?;
+        let paste =
+            |editor: &mut Editor, fragment: &_| editor.paste(fragment, editor.collection.optional_object(parent)?);
+        let copy = |editor: &mut Editor| Ok(editor.copy(editor.collection.object(object)?));
+        if self.is_same(target) {
+            return self.edit(|editor| copy(editor).and_then(|fragment| paste(editor, &fragment)));
+        }
+        self.cache().edit(|edit| {
+            let (fragment, _) = edit.cache.edit_one(self.slot(), copy)?;
+            edit.on(target.slot(), |editor| paste(editor, &fragment))
+        })
+    }
+
+    /// Applies everything under an object, to its instance's prefab or else to `target`.
+    pub fn apply_all(&self, object: Handle, target: Option<&CollectionRef>) -> Result<Report> {
+        self.apply(target, false, |editor, target| {
+            let top = editor.collection.object(object)?;
+            let is_the_override = is_addition(editor.collection, top) && !reaches(editor, top, target);
+            match editor.collection.parent(top).filter(|parent| is_the_override && reaches(editor, *parent, target)) {
+                Some(parent) => Ok((parent, vec![Item { id: editor.collection.id(top), attr: None }])),
+                None => only_part_from(editor, top, target).map(|top| (top, editor.all_but_placement(top))),
+            }
+        })
+    }
+
+    pub fn apply_one(
+        &self,
+        id: Uuid,
+        attribute: Attribute,
+        path: &str,
+        target: Option<&CollectionRef>,
+    ) -> Result<Report> {
+        self.apply(target, true, |editor, _| {
+            let (loc, items) = editor.select(id, attribute, path)?;
+            let collection = &*editor.collection;
+            let start = collection.parent(loc).filter(|_| attribute == Attribute::Added).unwrap_or(loc);
+            Ok((start, items))
+        })
+    }
+
+    fn apply(
+        &self,
+        target: Option<&CollectionRef>,
+        strict: bool,
+        choose: impl FnOnce(&mut Editor, Option<Uuid>) -> Result<(Loc, Vec<Item>)>,
+    ) -> Result<Report> {
+        target.map_or(Ok(()), |target| self.check_same_cache(target))?;
+        self.cache().edit(|edit| {
+            let target = target.map(|target| edit.cache.entries[target.slot()].id);
+            let (chain, items, top) = edit.on(self.slot(), |editor| {
+                let (top, items) = choose(editor, target)?;
+                Ok((chain_to(editor, top, target)?, items, editor.collection.uuid(top)))
+            })?;
+            apply_down(edit, self.slot(), top, &chain, items, strict)
+        })
+    }
+}
+
+/// The links from a member down to the prefab that owns it.
+fn chain(editor: &Editor, loc: Loc) -> Vec<Link> {
+    let first = editor.collection.link(loc).filter(|_| editor.collection.instance(loc).is_some());
+    std::iter::successors(first, |link| editor.prefabs.follow(*link).filter(|next| next.prefab != link.prefab))
+        .collect()
+}
+
+fn reaches(editor: &Editor, loc: Loc, target: Option<Uuid>) -> bool {
+    chain(editor, loc).iter().any(|link| target.is_none_or(|target| link.prefab == target))
+}
+
+fn chain_to(editor: &Editor, loc: Loc, target: Option<Uuid>) -> Result<Vec<Link>> {
+    let mut links = chain(editor, loc);
+    let Some(last) = links.iter().position(|link| target.is_none_or(|target| link.prefab == target)) else {
+        let prefab = target
+            .and_then(|target| editor.prefabs.key_of(target))
+            .map_or("a prefab".into(), |key| format!("prefab {key:?}"));
+        fail!(Refused, "{} is not part of an instance of {prefab}", editor.collection.describe(loc));
+    };
+    links.truncate(last + 1);
+    Ok(links)
+}
+
+/// `top` if it comes from `target`; otherwise the one instance of `target` below it that has anything to apply.
+fn only_part_from(editor: &Editor, top: Loc, target: Option<Uuid>) -> Result<Loc> {
+    let (collection, mut found): (&Collection, Vec<Loc>) = (editor.collection, Vec::new());
+    collection.walk(Some(top), false, (), |loc, ()| {
+        let is_from_target = loc.slot == top.slot && reaches(editor, loc, target);
+        found.extend(is_from_target.then_some(loc));
+        (!is_from_target).then_some(())
+    });
+    let changed: Vec<Loc> = found.iter().copied().filter(|loc| !editor.all_but_placement(*loc).is_empty()).collect();
+    if let [first, second, ..] = changed[..] {
+        let [first, second] = [first, second].map(|loc| collection.describe(loc));
+        fail!(Refused, "{first} and {second} both have overrides for that prefab; apply one of them");
+    }
+    Ok(changed.first().or(found.first()).copied().unwrap_or(top))
+}
+
+/// Applies level by level. The report's map leads from the first collection to the last prefab.
+fn apply_down(
+    edit: &mut Edit,
+    mut slot: usize,
+    mut top: Uuid,
+    chain: &[Link],
+    mut items: Vec<Item>,
+    strict: bool,
+) -> Result<Report> {
+    let mut report = Report::new();
+    for (level, link) in chain.iter().enumerate() {
+        let plan = edit.on(slot, |editor| {
+            let Some(within) = editor.collection.locate_uuid(top) else { return Ok(None) };
+            let root = editor.collection.id(within.at(ROOT));
+            // A nested root's placement stops in the prefab that nests it, unless it was chosen singly.
+            let goes_down = |attr: &Attr| {
+                !attr.places_a_root() || (strict && !matches!(attr, Attr::Parent | Attr::Position | Attr::Removed))
+            };
+            items.retain(|item| item.id != root || item.attr.as_ref().is_none_or(goes_down));
+            editor.plan_apply(within, &items, strict).map(Some)
+        })?;
+        let (Some(mut transfer), Some(&below)) = (plan, edit.cache.loaded.by_id(link.prefab)) else { break };
+        items = edit.on(below, |inside| transfer.receive(inside))?;
+        edit.propagate()?;
+        let (mapped, other): (Report, Report) = edit
+            .on(slot, |editor| transfer.finish(editor))?
+            .into_iter()
+            .partition(|entry| entry.kind == EntryKind::IdMapped);
+        edit.propagate()?;
+        if level == 0 {
+            report = mapped;
+        } else {
+            let further: HashMap<Uuid, Uuid> = mapped.into_iter().map(|entry| (entry.id, entry.other)).collect();
+            report.retain_mut(|entry| {
+                entry.kind != EntryKind::IdMapped || further.get(&entry.other).map(|id| entry.other = *id).is_some()
+            });
+        }
+        report.extend(other);
+        (slot, top) = (below, link.object);
+    }
+    Ok(report)
+}
+
+impl CacheRef {
+    /// Loads the prefabs that the rows link to, then answers as `prefab::remap` does.
+    pub fn remap(&self, target: Uuid, rows: &[Row]) -> Result<Vec<Remapped>> {
+        let mut prefabs: Vec<Uuid> = rows.iter().filter_map(|row| Some(row.link?.prefab)).collect();
+        prefabs.sort_unstable();
+        prefabs.dedup();
+        let _loaded = prefabs.into_iter().map(|id| self.find(id, None)).collect::<Result<Vec<_>>>()?;
+        self.read(|cache| remap(target, rows, |link| cache.follow(link), |_| cache.uuids.next()))
+    }
+}

@@ -1,0 +1,136 @@
+//! Which prefabs and scenes depend on a prefab, and which have unsaved changes.
+
+use std::path::PathBuf;
+
+use hashbrown::{HashMap, HashSet};
+use uuid::Uuid;
+
+use crate::base::platform::walk::files_below;
+use crate::base::{Entry, EntryKind, Report};
+use crate::cache::{Cache, CacheRef, CollectionRef, Directory, post_order};
+use crate::format::{Head, PrefabHead};
+use crate::identity::PrefabRef;
+
+/// A prefab or scene, loaded or not.
+struct Node {
+    id: Uuid,
+    head: Option<PrefabHead>,
+    path: Option<PathBuf>,
+    /// Each prefab that it places, and how often.
+    placed: Vec<(PrefabRef, usize)>,
+}
+
+impl Node {
+    fn entry(&self) -> Entry {
+        let (kind, path) = match &self.head {
+            Some(head) => (EntryKind::Prefab, head.key.as_str().into()),
+            None => (EntryKind::Scene, self.path.as_ref().map(|path| path.display().to_string()).unwrap_or_default()),
+        };
+        let message = if path.is_empty() { "a scene that has no file".into() } else { format!("{path:?}") };
+        Entry { other: self.id, path, ..Entry::new(kind, message) }
+    }
+}
+
+fn without_model(head: &PrefabHead) -> PrefabHead {
+    PrefabHead { key: head.key.clone(), former_keys: head.former_keys.clone(), root: head.root, model: None }
+}
+
+impl Cache {
+    /// `None` for a prefab whose making has been undone.
+    fn node(&self, slot: usize) -> Option<Node> {
+        let entry = &self.entries[slot];
+        let placed = entry.collection.lock().prefabs().map(|(prefab, _, count)| (prefab.clone(), count)).collect();
+        let head = entry.prefab.as_ref().map(|prefab| without_model(&prefab.head));
+        (head.is_none() || self.is_listed(slot)).then(|| Node { id: entry.id, head, path: entry.path(), placed })
+    }
+}
+
+impl CacheRef {
+    /// Prefabs by key, then scenes by path.
+    pub fn unsaved(&self) -> Report {
+        let mut report: Report = self.read(|cache| {
+            let unsaved = cache.entries.iter().filter(|(_, entry)| entry.is_unsaved() && !entry.is_game());
+            unsaved.filter_map(|(slot, _)| Some(cache.node(slot)?.entry())).collect()
+        });
+        sort(&mut report);
+        report
+    }
+
+    /// Adds the prefabs and scenes of the folder that `nodes` lacks.
+    fn add_unloaded(&self, nodes: &mut Vec<Node>, report: &mut Report) {
+        let (root, watch, limits) =
+            self.read(|cache| (cache.folder.path.clone(), cache.folder.watch.clone(), cache.limits));
+        let Some(root) = root else { return };
+        let open: HashSet<PathBuf> = nodes.iter().filter_map(|node| node.path.clone()).collect();
+        let mut paths = files_below(&root, &["prefab", "scene"], watch.allow_outside).0;
+        paths.retain(|path| !open.contains(path));
+        let loaded: HashSet<Uuid> = nodes.iter().filter(|node| node.head.is_some()).map(|node| node.id).collect();
+        for path in paths {
+            let parsed = match watch.read(&path, &limits).and_then(|bytes| self.parse(&bytes, Some(path.clone()))) {
+                Ok(parsed) => parsed,
+                Err(error) => {
+                    report.push(Entry { path: path.display().to_string(), ..Entry::warning(error.message) });
+                    continue;
+                }
+            };
+            let head = match &parsed.file.head {
+                Head::Prefab(head) if !loaded.contains(&parsed.file.id) => Some(without_model(head)),
+                Head::Scene => None,
+                _ => continue,
+            };
+            let mut placed: HashMap<PrefabRef, usize> = HashMap::new();
+            for prefab in parsed.prefabs() {
+                *placed.entry(prefab.clone()).or_default() += 1;
+            }
+            nodes.push(Node { id: parsed.file.id, head, path: Some(path), placed: placed.into_iter().collect() });
+        }
+    }
+}
+
+fn sort(report: &mut Report) {
+    report.sort_by(|a, b| (a.kind, &a.path).cmp(&(b.kind, &b.path)));
+}
+
+impl CollectionRef {
+    /// Each entry counts the instances that it places itself.
+    pub fn dependents(&self, read_files: bool) -> Report {
+        let (cache, mut report) = (self.cache(), Report::new());
+        let mut nodes: Vec<Node> =
+            cache.read(|cache| cache.entries.iter().filter_map(|(slot, _)| cache.node(slot)).collect());
+        if read_files {
+            cache.add_unloaded(&mut nodes, &mut report);
+        }
+        let mut directory = Directory::default();
+        for (at, node) in nodes.iter().enumerate().rev() {
+            for head in &node.head {
+                directory.insert(node.id, head, at);
+            }
+        }
+        let Some(&own) = directory.by_id(self.entry(|entry| entry.id)) else { return report };
+        let (mut users, mut counts) = (vec![Vec::new(); nodes.len()], vec![0; nodes.len()]);
+        for (at, node) in nodes.iter().enumerate() {
+            for (inner, count) in
+                node.placed.iter().filter_map(|(prefab, count)| Some((*directory.find(prefab)?, count)))
+            {
+                users[inner].push(at);
+                counts[at] += if inner == own { *count as u32 } else { 0 };
+            }
+        }
+        let reached = post_order([own], |at| users[at].clone()).into_iter().filter(|at| *at != own);
+        report.extend(reached.map(|at| Entry { count: counts[at], ..nodes[at].entry() }));
+        sort(&mut report);
+        report
+    }
+
+    pub fn former_keys(&self) -> Report {
+        self.entry(|entry| {
+            let keys = entry.prefab.iter().flat_map(|prefab| &prefab.head.former_keys);
+            keys.map(|key| Entry {
+                other: entry.id,
+                path: key.as_str().into(),
+                ..Entry::new(EntryKind::Prefab, format!("{key:?}"))
+            })
+            .collect()
+        })
+    }
+}

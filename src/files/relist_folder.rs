@@ -1,0 +1,105 @@
+//! Bringing the listing of a project's folder up to date: prefab files that are new, moved or gone.
+
+use std::path::{Path, PathBuf};
+
+use hashbrown::HashMap;
+use uuid::Uuid;
+
+use crate::base::platform::walk::files_below;
+use crate::base::{EntryKind, Limits, Report};
+use crate::cache::{Cache, CacheRef};
+use crate::files::folder::Listed;
+use crate::files::reload::{about_file, trouble};
+use crate::files::watch::Watch;
+
+impl CacheRef {
+    pub(crate) fn rescan(&self, watch: &Watch, limits: &Limits) -> Report {
+        let Some(root) = self.read(|cache| cache.folder.path.clone()) else { return Report::new() };
+        let (mut found, mut report) = (Vec::new(), Report::new());
+        // Opening the cache has warned of the links that are passed over.
+        for path in files_below(&root, &["prefab"], watch.allow_outside).0 {
+            match watch.heading(&path, limits) {
+                Ok(Some((id, head))) => found.push(Listed { id, head, path }),
+                Ok(None) => {
+                    let message = format!("{path:?} is not a prefab");
+                    report.push(about_file(EntryKind::FileFailed, Uuid::nil(), &path, message));
+                }
+                Err(error) => report.push(trouble(Uuid::nil(), &path, error)),
+            }
+        }
+        if !self.read(|cache| cache.lists_just(&found)) {
+            report.extend(self.write(|cache| cache.relist(found)));
+        }
+        report
+    }
+}
+
+impl Cache {
+    fn lists_just(&self, found: &[Listed]) -> bool {
+        let prefabs = &self.folder.prefabs;
+        found.iter().all(|file| prefabs.by_id(file.id) == Some(file))
+            && prefabs.values().filter(|listed| !listed.is_packed()).count() == found.len()
+    }
+
+    fn relist(&mut self, found: Vec<Listed>) -> Report {
+        let by_path: HashMap<&Path, &Listed> = found.iter().map(|file| (&*file.path, file)).collect();
+        // A file that is broken, or that the host loaded from elsewhere, is not found and yet stays.
+        let is_outdated = |listed: &&Listed| match by_path.get(&*listed.path) {
+            Some(file) => file != listed,
+            None => !listed.is_packed() && !listed.path.exists(),
+        };
+        let mut former: HashMap<Uuid, PathBuf> =
+            self.folder.prefabs.values().filter(is_outdated).map(|listed| (listed.id, listed.path.clone())).collect();
+        drop(by_path);
+        for id in former.keys() {
+            self.folder.forget(*id);
+        }
+
+        let mut report = Report::new();
+        let (stayed, others): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|file| self.known_path(file.id, &former).as_ref() == Some(&file.path));
+        // Of two files that claim one UUID or key, the one that was there before keeps it.
+        for file in stayed.into_iter().chain(others) {
+            if self.folder.prefabs.by_id(file.id) == Some(&file) {
+                continue;
+            }
+            let (id, path, key) = (file.id, file.path.clone(), file.head.key.clone());
+            let known = self.known_path(id, &former);
+            let added = self.folder.add(file);
+            former.remove(&id);
+            match (added, known) {
+                (Err(error), _) => report.push(trouble(id, &path, error)),
+                (Ok(()), Some(known)) if known == path => {}
+                (Ok(()), Some(known)) => {
+                    self.follow_move(id, &path);
+                    let message = format!("prefab {key:?} has moved from {known:?} to {path:?}");
+                    report.push(about_file(EntryKind::FileMoved, id, &path, message));
+                }
+                (Ok(()), None) => {
+                    report.push(about_file(EntryKind::FileAdded, id, &path, format!("{path:?} adds prefab {key:?}")));
+                }
+            }
+        }
+        let mut gone: Vec<_> = former.into_iter().filter(|(id, _)| self.prefab(*id).is_none()).collect();
+        gone.sort();
+        for (id, path) in gone {
+            report.push(about_file(EntryKind::FileMissing, id, &path, format!("the prefab in {path:?} is gone")));
+        }
+        report
+    }
+
+    fn known_path(&self, id: Uuid, former: &HashMap<Uuid, PathBuf>) -> Option<PathBuf> {
+        self.prefab(id).and_then(|entry| entry.path()).or_else(|| former.get(&id).cloned())
+    }
+
+    fn follow_move(&self, id: Uuid, path: &Path) {
+        let Some(entry) = self.prefab(id) else { return };
+        for (own, _) in entry.file.lock().iter_mut() {
+            *own = path.into();
+        }
+        // A file names its model from where it is, so the same bytes may now say something else.
+        if entry.prefab.as_ref().is_some_and(|prefab| prefab.head.model.is_some()) && !entry.is_unsaved() {
+            entry.synced.lock().digest = None;
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The meshes that a cache's components name, kept for as long as anything does.
+
+use std::sync::{Arc, Weak};
+
+use hashbrown::{HashMap, HashSet};
+use parking_lot::Mutex;
+use uuid::Uuid;
+
+use crate::cache::Cache;
+use crate::model::components::{Live, MESH};
+use crate::model::{Document, Mesh, UsedMesh};
+use crate::schema::Value;
+
+/// The source and the item of an asset reference.
+pub type Asset = [Uuid; 2];
+
+/// Its locks are innermost: no collection is locked under them.
+#[derive(Default)]
+pub struct Meshes {
+    by_asset: Mutex<HashMap<Asset, Kept>>,
+    /// The source UUID of each live document that was instantiated directly.
+    sources: Mutex<Vec<(Weak<Document>, Uuid)>>,
+}
+
+struct Kept {
+    mesh: Arc<Mesh>,
+    /// References to it from records. Copies of a value share its memory, also in templates and in steps that can be
+    /// undone, so one that is still shared proves that the mesh is in use, with no search.
+    witnesses: Vec<Value>,
+}
+
+impl Kept {
+    fn is_witnessed(&mut self) -> bool {
+        self.witnesses.retain(|value| matches!(value, Value::Map(entries) if Arc::strong_count(entries) > 1));
+        !self.witnesses.is_empty()
+    }
+
+    fn add_witness(&mut self, value: &Value) {
+        let is_same =
+            |known: &Value| known.entries().map(std::ptr::from_ref) == value.entries().map(std::ptr::from_ref);
+        // Each is checked now and then, so their number is bounded. The oldest make way.
+        const MOST: usize = 16;
+        self.is_witnessed();
+        if !self.witnesses.iter().any(is_same) {
+            self.witnesses.truncate(MOST - 1);
+            self.witnesses.insert(0, value.clone());
+        }
+    }
+}
+
+fn asset_of(value: &Value) -> Option<Asset> {
+    Some([value.get("source")?.as_uuid()?, value.get("item")?.as_uuid()?])
+}
+
+fn visit_assets(value: &Value, visit: &mut impl FnMut(Asset, &Value)) {
+    match (asset_of(value), value) {
+        (Some(asset), _) => visit(asset, value),
+        (_, Value::Array(items)) => {
+            for item in items.iter() {
+                visit_assets(item, visit);
+            }
+        }
+        (_, Value::Map(entries)) => {
+            for item in entries.values() {
+                visit_assets(item, visit);
+            }
+        }
+        (_, Value::Typed(typed)) => visit_assets(&typed.value, visit),
+        _ => {}
+    }
+}
+
+impl Cache {
+    pub(crate) fn source_for(&self, document: &Arc<Document>) -> Uuid {
+        let mut sources = self.meshes.sources.lock();
+        sources.retain(|(known, _)| known.strong_count() > 0);
+        let known = sources.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(document));
+        known.map(|(_, source)| *source).unwrap_or_else(|| {
+            let source = self.uuids.next();
+            sources.push((Arc::downgrade(document), source));
+            source
+        })
+    }
+
+    pub(crate) fn keep_meshes(&self, used: Vec<UsedMesh>) {
+        let mut by_asset = self.meshes.by_asset.lock();
+        for (asset, value, mesh) in used.iter().filter_map(|(value, mesh)| Some((asset_of(value)?, value, mesh))) {
+            let kept = by_asset.entry(asset).or_insert_with(|| Kept { mesh: mesh.clone(), witnesses: Vec::new() });
+            kept.mesh = mesh.clone();
+            kept.add_witness(value);
+        }
+    }
+
+    pub fn find_mesh(&self, asset: Asset) -> Option<Arc<Mesh>> {
+        if !self.meshes.by_asset.lock().get_mut(&asset)?.is_witnessed() {
+            self.release_unused_meshes();
+        }
+        self.meshes.by_asset.lock().get(&asset).map(|kept| kept.mesh.clone())
+    }
+
+    /// The caller holds no collection's lock.
+    pub(crate) fn release_unused_meshes(&self) {
+        let mut in_doubt: HashSet<Asset> = HashSet::new();
+        let mut by_asset = self.meshes.by_asset.lock();
+        in_doubt.extend(by_asset.iter_mut().filter_map(|(asset, kept)| (!kept.is_witnessed()).then_some(*asset)));
+        drop(by_asset);
+        let mut found = Vec::new();
+        for (_, entry) in &self.entries {
+            if in_doubt.is_empty() {
+                break;
+            }
+            let collection = entry.collection.lock();
+            for (_, value) in collection.layer().iter().flat_map(|(_, record)| record.fields.iter()) {
+                visit_assets(value, &mut |asset, value| {
+                    found.extend(in_doubt.remove(&asset).then(|| (asset, value.clone())))
+                });
+            }
+            // Runtime writes are in no record.
+            let live = self.schema.find(MESH).into_iter().flat_map(|ty| collection.viewed(ty.index));
+            for mesh in live.filter_map(|loc| Live::at(&self.schema, &collection, loc, MESH)) {
+                in_doubt.remove(&mesh.get::<[[u8; 16]; 2]>("asset").map(Uuid::from_bytes));
+            }
+        }
+        let mut by_asset = self.meshes.by_asset.lock();
+        for (asset, value) in found {
+            by_asset.entry(asset).and_modify(|kept| kept.add_witness(&value));
+        }
+        by_asset.retain(|asset, kept| !in_doubt.contains(asset) || kept.is_witnessed());
+    }
+}

@@ -1,0 +1,136 @@
+//! Changing types while their values are live.
+
+use std::sync::Arc;
+
+use crate::base::{Report, Result};
+use crate::cache::World;
+use crate::collection::{Collection, RuntimeWrite, TouchedTypes};
+use crate::layer::{Layer, Unit};
+use crate::schema::{Conversion, Kind, MigrationReport, Revision, Schema, Type, TypeIndex, TypeTag, Value};
+
+/// The type that a record or member with this tag has after the change, if the change reaches it.
+fn reached<'a>(revision: Revision<'a>, tag: &TypeTag) -> Option<&'a Type> {
+    revision.new.find_stored(&tag.name, tag.version).filter(|ty| revision.reaches(ty.index)).map(Arc::as_ref)
+}
+
+/// Records count too, since an override whose member is missing must follow renames all the same.
+fn is_affected(collection: &Collection, revision: Revision) -> bool {
+    let is_reached = |tag: &Arc<TypeTag>| reached(revision, tag).is_some();
+    collection.templates().any(|(template, _)| template.shape.members.iter().flat_map(|one| &one.tag).any(is_reached))
+        || collection.layer().iter().flat_map(|(_, record)| &record.ty).any(is_reached)
+}
+
+/// The kind and value that an entry of a layer gives, if the leaf takes such entries.
+fn unit<'a>(ty: Option<&'a Type>, path: &str, slot: &Unit, value: &'a Value) -> Option<(&'a Kind, &'a Value)> {
+    let leaf = ty.and_then(|ty| Some(&ty.leaves[ty.leaf(path)?])).filter(|leaf| !leaf.transient)?;
+    match (slot, &leaf.kind, value) {
+        (Unit::Whole, kind, _) => Some((kind, value)),
+        (Unit::Entry(_), Kind::Bag, Value::Typed(typed)) => Some((&typed.kind, &typed.value)),
+        (Unit::Added(_) | Unit::Element(_), Kind::List(element), _) => Some((element, value)),
+        _ => None,
+    }
+}
+
+/// Counts what the change will do to the values that a layer sets.
+fn survey(layer: &Layer, revision: Revision, migration: &mut MigrationReport) {
+    let redefined: oxc_index::IndexVec<TypeIndex, bool> =
+        revision.new.types().iter().map(|ty| revision.redefines(ty)).collect();
+    let mut paths = hashbrown::HashMap::new();
+    for (_, record) in layer.iter().filter(|(_, record)| !record.fields.is_empty()) {
+        let Some((tag, new)) = record.ty.as_ref().and_then(|tag| Some((tag, reached(revision, tag)?))) else {
+            continue;
+        };
+        let old = revision.old.types().get(new.index).map(Arc::as_ref);
+        for (key, value) in record.fields.iter().filter(|(_, value)| redefined[new.index] || revision.touches(value)) {
+            let (path, kind) = &*paths
+                .entry((Arc::as_ptr(tag), &*key.path))
+                .or_insert_with(|| revision.new.migrate_path(tag, new, &key.path));
+            let migrated = revision.new.migrate_value(Some(tag), key.unit.kind_within(kind.as_ref()), value);
+            let (before, after) = (unit(old, &key.path, &key.unit, value), unit(Some(new), path, &key.unit, &migrated));
+            if let Some(outcome) = revision.judge(before, after) {
+                migration.add(new.index, &key.path, path, outcome, 1);
+            }
+        }
+    }
+}
+
+/// Rewrites runtime writes in the new layouts, to last whatever the layers say afterwards.
+fn convert(writes: &mut [RuntimeWrite], revision: Revision, conversion: &mut Conversion) {
+    let mut row = Vec::new();
+    for write in writes.iter_mut().filter(|write| revision.reaches(write.ty)) {
+        let (RuntimeWrite { resolved, live, .. }, mut leaves) = (&*write, smallvec::SmallVec::new());
+        row.clear();
+        row.resize(revision.new.types()[write.ty].size, 0);
+        conversion.convert_row(
+            write.ty,
+            live,
+            &mut row,
+            |leaf| live[leaf.range.clone()] != resolved[leaf.range.clone()],
+            |leaf| leaves.push(leaf),
+        );
+        write.resolved.clear();
+        write.live.clear();
+        write.live.extend_from_slice(&row);
+        write.leaves = Some(leaves);
+    }
+}
+
+impl World {
+    /// Takes the new schema everywhere, or with `dry_run` only reports what that would do. `migration` has the values
+    /// that the caller converts itself.
+    pub(crate) fn reinstance(
+        &mut self,
+        new: Arc<Schema>,
+        mut migration: MigrationReport,
+        dry_run: bool,
+    ) -> Result<Report> {
+        let old = self.schema.clone();
+        let revision = Revision { old: &old, new: &new };
+        if revision.changes_nothing() {
+            return Ok(Report::new());
+        }
+        if !dry_run {
+            self.caches.iter_mut().try_for_each(|(_, cache)| cache.propagate_deferred())?;
+        }
+        let mut affected = Vec::new();
+        for (_, cache) in &self.caches {
+            let direct = cache.entries.iter().filter(|(_, entry)| is_affected(&entry.collection.lock(), revision));
+            let order = cache.with_dependents(&direct.map(|(slot, _)| slot).collect::<Vec<_>>());
+            for entry in order.iter().map(|slot| &cache.entries[*slot]) {
+                let collection = entry.collection.lock();
+                collection.check_not_busy(&old, &TouchedTypes::All).map_err(|error| error.within(entry.describe()))?;
+                survey(collection.layer(), revision, &mut migration);
+            }
+            affected.push(order);
+        }
+
+        // Nothing fails from here on.
+        let mut conversion = Conversion::new(revision);
+        if !dry_run {
+            self.schema = new.clone();
+            for (_, cache) in &mut self.caches {
+                cache.schema = new.clone();
+            }
+        }
+        for ((_, cache), order) in self.caches.iter().zip(affected) {
+            for entry in order.into_iter().map(|slot| &cache.entries[slot]) {
+                let mut collection = entry.collection.lock();
+                if dry_run {
+                    let mut writes = Vec::new();
+                    for owner in collection.owners() {
+                        collection.find_runtime_writes(&old, owner.slot, &mut writes);
+                    }
+                    convert(&mut writes, revision, &mut conversion);
+                    continue;
+                }
+                collection.take_schema(&old, cache.env(), |writes| convert(writes, revision, &mut conversion));
+                collection.pending = Default::default();
+                for prefab in &entry.prefab {
+                    prefab.compiled.lock().template = None;
+                }
+            }
+        }
+        conversion.finish(&mut migration);
+        Ok(migration.report(revision))
+    }
+}
