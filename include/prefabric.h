@@ -22,6 +22,46 @@
 // Booleans  A uint32_t that is 0 or 1. In `flags`, a bit that this version does not know is an invalid argument.
 // Threads   Every pointer may be used from any thread, also from several at once.
 
+// Contents
+//
+//     Statuses and errors
+//     UUIDs, transforms and limits
+//     Reports: lists of warnings, overrides, orphans and the like
+//     Bytes that a call returns
+//     Describing your types
+//     The type registry: creating it, defining types, and the types file
+//     Reading definitions back, for an inspector
+//     Changing types in four steps, for a host that reloads code or keeps structs of its own
+//     Strings, arrays, instanced structs and bags, apart from any collection
+//     Prefab keys, as `Type:Name` text, and the rules that bring old ones up to date
+//     The prefab cache
+//     Links, and the ID remapper
+//     Collections: scenes, and the insides of prefabs
+//     Prefabs
+//     Objects
+//     Components, as whole structs
+//     The fields of components, by path
+//     Following a prefab reference
+//     Direct access to all the components of one type
+//     Overrides and orphans
+//     What an editor's inspector asks
+//     A prefab's flat template, for spawning into storage of your own
+//     UID registries
+//     Save games
+//     Packs
+//     Transactions, undo and redo
+//     Change events
+//     Reloading changed files into live scenes
+//     Loading documents
+//     Meshes and their geometry
+//     The structs that describe a document's parts, both to the builder and to readers
+//     Reading the parts of a document
+//     Reading and sampling the clips of a document
+//     Building a document from a format that the host reads itself
+//     The C structs of the component types that models bring
+//     Documents in collections: instantiating, importing and posing them
+//     A model prefab and its source
+
 #ifndef PREFABRIC_H
 #define PREFABRIC_H
 
@@ -35,613 +75,14 @@
 #define PF_INIT(type) {.struct_size = sizeof(type)}
 #endif
 
-// Initializes a pf_transform that changes nothing.
-#define PF_TRANSFORM_IDENTITY {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}
-
-// Initializers that describe your types to pf_types_define. `fields` and `members` are arrays, not pointers.
-//     static const pf_field_def fields[] = {PF_FIELD(Stats, hp, "i32"), PF_FIELD(Stats, speed, "f32")};
-//     pf_type_def def = PF_STRUCT(Stats, fields, &defaults);
-#define PF_FIELD(type, member, kind) PF_FIELD_WITH(type, member, kind, 0, NULL)
-#define PF_FIELD_WITH(type, member, kind, flags, default_json) \
-    {sizeof(pf_field_def), flags, #member, kind, offsetof(type, member), sizeof(((type *)0)->member), default_json}
-#define PF_STRUCT(type, fields, defaults) \
-    {sizeof(pf_type_def), 0, #type, sizeof(type), PF_ALIGNOF(type), fields, sizeof(fields) / sizeof((fields)[0]), \
-     defaults, NULL, NULL, 0, NULL, 0}
-#define PF_MEMBER(name, value) {sizeof(pf_member_def), 0, name, (int64_t)(value)}
-#define PF_ENUM(type, kind, members) \
-    {sizeof(pf_type_def), 0, #type, 0, 0, NULL, 0, NULL, kind, members, sizeof(members) / sizeof((members)[0]), NULL, 0}
-#define PF_RENAME(from, to, version) {sizeof(pf_rename_def), version, from, to}
-#ifdef __cplusplus
-#define PF_ALIGNOF(type) alignof(type)
-#else
-#define PF_ALIGNOF(type) (sizeof(struct { char before; type aligned; }) - sizeof(type))
-#endif
-
-// Bytes that you own, such as a file saved to memory. They never change.
-typedef struct pf_buffer pf_buffer;
-
-// The prefabs of a project. Scenes are made from a cache, and an edit to a prefab reaches them all.
-typedef struct pf_cache pf_cache;
-
-// A forest of objects: a scene, or the inside of a prefab. Both are edited with the same calls.
-typedef struct pf_collection pf_collection;
-
-// An imported model: nodes, scenes, meshes, skins, cameras, lights and animations. It never changes.
-typedef struct pf_document pf_document;
-
-// Collects the parts of a document, in any order: a part may refer to one that is added later. Each
-// pf_document_builder_add_ call copies its input and returns the new part's index. `name` and `index` may be NULL.
-typedef struct pf_document_builder pf_document_builder;
-
-// How the keys in your older saves become today's.
-typedef struct pf_key_rules pf_key_rules;
-
-// A counted reference to a mesh. The mesh lives until its last reference, document and user are gone.
-typedef struct pf_mesh pf_mesh;
-
-// A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their collections' UUIDs.
-typedef struct pf_prefab pf_prefab;
-
-// One change of any number of types: add them, collect, define, run. Nothing changes before pf_reinstancer_run, so
-// freeing it earlier abandons the change. A call out of that order fails with PF_ERROR_REFUSED, and a failed call
-// leaves it as it was. Use it from one thread at a time. pf_types_redefine does all four steps in one call.
-typedef struct pf_reinstancer pf_reinstancer;
-
-// A list of entries that a call returns. It never changes. Wherever a call takes `pf_report **report`, pass NULL to
-// ignore it; otherwise you own the result and free it with pf_report_free.
-typedef struct pf_report pf_report;
-
-// Where a reader puts a file. It is valid during that one callback.
-typedef struct pf_sink pf_sink;
-
-// A prefab with all its nesting and overrides resolved. It never changes, whatever becomes of the prefab or its types.
-// A reference in its bytes, also inside a pf_value, is the index of a member plus one, or zero for null.
-typedef struct pf_template pf_template;
-
-// A registry of your structs and enums. Other calls name them, and the kinds of fields, by text.
-typedef struct pf_types pf_types;
-
-// Pairs of a non-zero 32-bit UID and a non-zero 64-bit entity, and the highest UID that the game has issued.
-typedef struct pf_uids pf_uids;
-
-// The live bytes of every component of one type in a collection. While it is open, a call from any thread that would
-// move or rewrite them fails with PF_ERROR_BUSY: an edit of that type's values, or any edit of the structure, in this
-// collection or in a prefab that it uses. Reading is allowed; keeping it apart from your own writes is up to you.
-typedef struct pf_view pf_view;
-
-// The outcome of a call: PF_OK or one of the PF_ERROR_ values.
-typedef uint32_t pf_status;
-
-// A UUID, with its bytes in the order of its text. All zeros means none.
-typedef struct pf_uuid {
-    uint8_t bytes[16];
-} pf_uuid;
-
-// What an entry of a report is about. Later versions may add kinds.
-typedef uint32_t pf_entry_kind;
-
-// The part of an object or component that an override or orphan sets; zero for none.
-typedef uint32_t pf_attribute;
-
-// One entry of a report. Fields that its kind does not use are zero or "".
-typedef struct pf_entry {
-    uint32_t struct_size;
-    pf_entry_kind kind;
-    pf_attribute attribute;
-    // How many values or instances it stands for, where its kind or its call says so.
-    uint32_t count;
-    struct pf_uuid id;
-    struct pf_uuid other;
-    // The live object or component with UUID `id`, or zero.
-    uint64_t handle;
-    const char *path;
-    // A line for people, in names.
-    const char *message;
-} pf_entry;
-
-// A field of a struct. PF_FIELD and PF_FIELD_WITH fill one in.
-typedef struct pf_field_def {
-    uint32_t struct_size;
-    // Zero or PF_FIELD_TRANSIENT.
-    uint32_t flags;
-    const char *name;
-    // Such as "i32", "Stats", "f32[4]" or "array<ref>".
-    const char *kind;
-    // Ignored if the type's size is zero.
-    uint32_t offset;
-    // The size of your member, to check the kind against; zero skips the check.
-    uint32_t size;
-    // NULL, or the default as JSON. It wins over the type's `defaults`.
-    const char *default_json;
-} pf_field_def;
-
-// A member of an enum. PF_MEMBER fills one in.
-typedef struct pf_member_def {
-    uint32_t struct_size;
-    uint32_t reserved;
-    const char *name;
-    // For an enum of kind "u64", the same bits.
-    int64_t value;
-} pf_member_def;
-
-// A rename of a field, an enum member or the type itself. PF_RENAME fills one in.
-typedef struct pf_rename_def {
-    uint32_t struct_size;
-    // The version that made it, from 2. Zero means this one, unless the registry knows the rename already.
-    uint32_t version;
-    const char *from;
-    // NULL if `from` is a former name of the type itself.
-    const char *to;
-} pf_rename_def;
-
-// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version and renames.
-typedef struct pf_type_def {
-    uint32_t struct_size;
-    // Zero lets the registry count: 1 at first, and one more for each definition with new renames.
-    uint32_t version;
-    const char *name;
-    // Of a struct. Zero lays the fields out as C would.
-    uint32_t size;
-    // Of a struct, up to 16. Zero takes that of its fields.
-    uint32_t align;
-    const struct pf_field_def *fields;
-    size_t field_count;
-    // NULL, or one of your structs that holds the defaults. Its pf_value and reference fields must be zero.
-    const void *defaults;
-    // The integer kind of an enum, such as "u8"; NULL for a struct.
-    const char *enum_kind;
-    const struct pf_member_def *members;
-    size_t member_count;
-    const struct pf_rename_def *renames;
-    size_t rename_count;
-} pf_type_def;
-
-// Caps on what input may make the library do. A field left zero takes its default.
-typedef struct pf_limits {
-    uint32_t struct_size;
-    // How deep JSON may nest: 100 by default, 120 at most.
-    uint32_t json_depth;
-    // The size of one file: 1 GiB by default.
-    uint64_t file_bytes;
-    // Objects in one collection, once instances and shared nodes are expanded: 4,000,000 by default.
-    uint64_t objects;
-    // How many prefabs may be inside one another: 64 by default.
-    uint32_t prefab_nesting;
-    uint32_t reserved;
-} pf_limits;
-
-// A registered type.
-typedef struct pf_type_info {
-    uint32_t struct_size;
-    uint32_t version;
-    const char *name;
-    uint32_t size;
-    uint32_t align;
-    // The integer kind of an enum; NULL for a struct.
-    const char *enum_kind;
-    size_t field_count;
-    size_t member_count;
-    size_t rename_count;
-    // Unique in the process, and new whenever the type or one inside it changes. Cache what you learn of it by this.
-    uint64_t layout;
-} pf_type_info;
-
-// An array of structs that you keep yourself, in their old layout.
-typedef struct pf_host_values {
-    uint32_t struct_size;
-    // The size of one struct.
-    uint32_t size;
-    const char *type_name;
-    const void *values;
-    size_t count;
-    // The struct that they were made from, or NULL for the type's old defaults. A field counts as set if it differs
-    // from this. The other fields follow the archetype, which is itself re-instanced over the new defaults.
-    const void *archetype;
-    // NULL, or a byte for each struct. Where it is not zero, all of that struct's fields count as set.
-    const uint8_t *always_modified;
-} pf_host_values;
-
-// How far a re-instancer has come.
-typedef uint32_t pf_stage;
-
-// What a struct holds for a field of kind string, array, list, any or bag; zero is the empty value. Values never
-// change, and equal ones have equal handles. One lives as long as a field, another value or a retain holds it. After
-// that, every call refuses it with PF_ERROR_BAD_HANDLE.
-typedef uint64_t pf_value;
-
-// Supplies the file of a prefab that the cache needs, by calling pf_sink_write. `id` is all zeros or `key` is NULL
-// when only the other is known. Return PF_OK, PF_ERROR_NOT_FOUND if there is no such prefab, or any other status to
-// fail the load. It runs on the loading thread with no lock held, so it may call the library.
-typedef pf_status (*pf_reader)(void *user, const struct pf_uuid *id, const char *key, struct pf_sink *sink);
-
-typedef struct pf_cache_options {
-    uint32_t struct_size;
-    // PF_CACHE_ bits.
-    uint32_t flags;
-    // If not zero, new UUIDs follow from this and the calls made, so that output repeats. For tests and builds.
-    uint64_t uuid_seed;
-    // The project's folder, or NULL. Its `.prefab` files are listed now and loaded when something needs them.
-    const char *folder;
-    // Asked for prefabs that the folder lacks, or NULL. It must stay callable while the cache or its scenes live.
-    pf_reader reader;
-    void *reader_user;
-    // NULL for the defaults.
-    const struct pf_limits *limits;
-    // The game's version, which files record, and how older files' keys change. It is copied; NULL for none.
-    const struct pf_key_rules *key_rules;
-} pf_cache_options;
-
-// Where a thing comes from, one level down. All zeros for a scene's own things; a prefab's own link to themselves.
-typedef struct pf_link {
-    // Its UUID in that prefab. All zeros for a placeholder.
-    struct pf_uuid object_id;
-    // The prefab's UUID.
-    struct pf_uuid resource_id;
-} pf_link;
-
-// An object or component of a hierarchy. A component's parent is its object.
-typedef struct pf_remap_row {
-    uint32_t struct_size;
-    struct pf_uuid id;
-    // For a root: all zeros, or a UUID that no row has.
-    struct pf_uuid parent;
-    struct pf_link link;
-} pf_remap_row;
-
-// An object or a component. This is also what a `ref` field holds.
-typedef uint64_t pf_handle;
-
-// An object of one collection.
-typedef uint64_t pf_object;
-
-// A 4 by 4 matrix, column after column: the translation is m[12], m[13], m[14].
-typedef struct pf_matrix {
-    float m[16];
-} pf_matrix;
-
-// An object as a renderer wants it.
-typedef struct pf_placed {
-    struct pf_matrix world;
-    pf_object object;
-    // Whether it and all its ancestors are visible.
-    uint32_t shown;
-    uint32_t reserved;
-} pf_placed;
-
-// A transform relative to the parent. The rotation is a quaternion: x, y, z, w.
-typedef struct pf_transform {
-    float translation[3];
-    float rotation[4];
-    float scale[3];
-} pf_transform;
-
-// A component of one collection.
-typedef uint64_t pf_component;
-
-// Structs that lie side by side.
-typedef struct pf_run {
-    void *data;
-    size_t count;
-} pf_run;
-
-// Where a value comes from.
-typedef struct pf_provenance {
-    uint32_t struct_size;
-    // PF_PROVENANCE_ bits.
-    uint32_t flags;
-    // The strongest layer that sets it: a PF_LAYER_ value.
-    uint32_t layer;
-    uint32_t reserved;
-    // The outermost prefab that sets it, and the thing's UUID there; all zeros if none does. With
-    // PF_LAYER_COLLECTION, this is what a revert would uncover.
-    struct pf_link prefab;
-} pf_provenance;
-
-// An object or component of a template.
-typedef struct pf_template_member {
-    // Its UUID in the prefab.
-    struct pf_uuid id;
-    // For a component, the name of its type.
-    const char *name;
-    // The index of its parent or, for a component, of its object. It is lower than its own; PF_NO_INDEX for the root.
-    uint32_t parent;
-    // Where its bytes are. Zero for an object, which also has the same row in column one. PF_NO_INDEX for a component
-    // whose type is not registered.
-    uint32_t column;
-    uint32_t row;
-    uint32_t reserved;
-} pf_template_member;
-
-// The structs of one type in a template. Column zero is "pf.Transform" and column one is "pf.Visible".
-typedef struct pf_template_column {
-    const char *type_name;
-    // `count` structs of `size` bytes, aligned for their type. The template keeps each pf_value in them alive.
-    const void *data;
-    size_t size;
-    size_t count;
-    // For each row, the index of the member that is its object.
-    const uint32_t *owners;
-    // The offsets in `data` of the references that are not null, in order.
-    const size_t *references;
-    size_t reference_count;
-    // The offsets in `data` of the pf_values that may hold such references, which you must copy to rewrite.
-    const size_t *indirect_references;
-    size_t indirect_reference_count;
-} pf_template_column;
-
-// How one object or component differs from what the last poll left you with. Read the new state with the getters.
-typedef struct pf_event {
-    pf_handle handle;
-    // PF_EVENT_ bits. Later versions may set more.
-    uint32_t what;
-    uint32_t reserved;
-} pf_event;
-
-typedef struct pf_document_options {
-    uint32_t struct_size;
-    // PF_DOCUMENT_ bits.
-    uint32_t flags;
-    // Where the other files of a model in memory are; with NULL they count as missing. pf_document_load ignores it.
-    const char *folder;
-    // NULL for the defaults.
-    const struct pf_limits *limits;
-} pf_document_options;
-
-typedef struct pf_mesh_info {
-    uint32_t struct_size;
-    // Zero in a mesh from pf_mesh_create.
-    uint32_t primitive_count;
-    // The value last given to pf_mesh_set_handle, or zero.
-    uint64_t handle;
-    // The default weight of each morph target.
-    const float *weights;
-    size_t morph_target_count;
-} pf_mesh_info;
-
-// One of the texts of a part. A text that the source left out is "".
-typedef uint32_t pf_text_kind;
-
-// A part of a mesh with one material.
-typedef struct pf_primitive {
-    uint32_t struct_size;
-    // As in glTF and OpenGL: 0 points, 1 lines, 2 line loop, 3 line strip, 4 triangles, 5 strip, 6 fan.
-    uint32_t topology;
-    // An index among the materials of the mesh's document, or PF_NO_INDEX.
-    uint32_t material;
-    // Counts the vertex attributes, and those of every morph target.
-    uint32_t stream_count;
-    // Every stream has at least this many elements.
-    size_t vertex_count;
-    // Zero if the vertices are drawn in order.
-    size_t index_count;
-} pf_primitive;
-
-// One attribute of a primitive's vertices, or of a node's GPU instances.
-typedef struct pf_stream {
-    uint32_t struct_size;
-    // The morph target whose displacements these are, or PF_NO_INDEX.
-    uint32_t morph_target;
-    // The floats in each element, such as 3 for a position.
-    uint32_t components;
-    uint32_t reserved;
-    // Such as "POSITION", "TEXCOORD_0" or "JOINTS_0".
-    const char *name;
-    size_t element_count;
-} pf_stream;
-
-// A node of a document. Zero is an index like any other, so start one for the builder with pf_node_defaults.
-typedef struct pf_node {
-    uint32_t struct_size;
-    // Its own flag. An object shows only if its ancestors are visible too.
-    uint32_t visible;
-    struct pf_transform transform;
-    // This and the next three are indices of parts, or PF_NO_INDEX.
-    uint32_t mesh;
-    uint32_t skin;
-    uint32_t camera;
-    uint32_t light;
-    // What animation channels call its light, or PF_NO_INDEX. Nodes may share one. Ignored without a light.
-    uint32_t light_id;
-    // The attributes of its GPU instances; see pf_document_instance_stream. The builder ignores it.
-    uint32_t instance_stream_count;
-    // In order. A node may be the child of several, but never its own ancestor.
-    const uint32_t *children;
-    size_t child_count;
-    // These replace the mesh's default morph weights as far as both go.
-    const float *weights;
-    size_t weight_count;
-} pf_node;
-
-// One of the lists in a document. Parts are known by their index in their list.
-typedef uint32_t pf_part;
-
-typedef struct pf_scene {
-    uint32_t struct_size;
-    // Whether the document names it as its default scene. If it names none, the first serves.
-    uint32_t is_default;
-    const uint32_t *roots;
-    size_t root_count;
-} pf_scene;
-
-typedef struct pf_skin {
-    uint32_t struct_size;
-    // The node at the root of the joints, or PF_NO_INDEX.
-    uint32_t skeleton;
-    // Nodes, in the order that the mesh's joint indices count them.
-    const uint32_t *joints;
-    // One for each joint. The builder takes NULL for identity matrices.
-    const struct pf_matrix *inverse_bind_matrices;
-    size_t joint_count;
-} pf_skin;
-
-typedef uint32_t pf_projection;
-
-// A camera, which looks along its node's -Z.
-typedef struct pf_camera {
-    uint32_t struct_size;
-    pf_projection projection;
-    // Perspective: the vertical field of view, in radians.
-    float y_fov;
-    // Perspective: width over height, or zero for that of the viewport.
-    float aspect_ratio;
-    // Orthographic: half the width and half the height.
-    float x_mag;
-    float y_mag;
-    float z_near;
-    // Zero for no far plane.
-    float z_far;
-} pf_camera;
-
-typedef uint32_t pf_light_kind;
-
-// A light, which shines along its node's -Z.
-typedef struct pf_light {
-    uint32_t struct_size;
-    pf_light_kind kind;
-    // Linear red, green and blue.
-    float color[3];
-    // In candela, or lux for a directional light.
-    float intensity;
-    // Zero for no cut-off.
-    float range;
-    // Spot: radians from the axis.
-    float inner_cone_angle;
-    float outer_cone_angle;
-} pf_light;
-
-typedef struct pf_animation {
-    uint32_t struct_size;
-    uint32_t channel_count;
-    // The time of its last key, in seconds. It may be zero.
-    float duration;
-} pf_animation;
-
-// What a channel changes. That also says what its `target` is, and how many floats make a value: one unless stated.
-typedef uint32_t pf_property;
-
-typedef uint32_t pf_interpolation;
-
-// The keys of one property of one target.
-typedef struct pf_channel {
-    uint32_t struct_size;
-    pf_property property;
-    uint32_t target;
-    // For morph weights: the morph target that the first float of a value goes to.
-    uint32_t first_weight;
-    pf_interpolation interpolation;
-    uint32_t reserved;
-    // In seconds, never decreasing. There is at least one.
-    const float *times;
-    size_t key_count;
-    // The floats of all keys, one key after another.
-    const float *values;
-    size_t float_count;
-    // For PF_PROPERTY_OTHER: a JSON pointer, such as "/materials/0/emissiveFactor". Otherwise "", or NULL in an input.
-    const char *pointer;
-} pf_channel;
-
-// What a struct holds for a field of kind asset; all zeros is none.
-typedef struct pf_asset {
-    // The model.
-    struct pf_uuid source;
-    // The mesh, skin or clip in it.
-    struct pf_uuid item;
-} pf_asset;
-
-// Says that the node, mesh, skin or clip with UUID `id` in the prefab is the one at `index` in the new document.
-// Several that name one node take its occurrences in order.
-typedef struct pf_known_part {
-    uint32_t struct_size;
-    struct pf_uuid id;
-    uint32_t index;
-} pf_known_part;
-
-typedef struct pf_reimport_options {
-    uint32_t struct_size;
-    // PF_REIMPORT_ bits.
-    uint32_t flags;
-    // Matches that you know, which come before any other evidence.
-    const struct pf_known_part *mapping;
-    size_t mapping_count;
-} pf_reimport_options;
-
-// Type "pf.Model", on the root of an instantiation. This and the other pf_*_component structs never grow. Read, edit
-// and override them as you do your own types.
-typedef struct pf_model_component {
-    // The `source` of its assets. For an imported prefab, that is the prefab's UUID.
-    struct pf_uuid source;
-    // A digest of how the document numbers its nodes, by which pf_document_animate knows it.
-    struct pf_uuid numbering;
-} pf_model_component;
-
-// Type "pf.Node", on every object that was made from a node.
-typedef struct pf_node_component {
-    // The root of its instantiation.
-    pf_object root;
-    // The node's index in the document. A re-import may change it.
-    uint32_t index;
-} pf_node_component;
-
-// Type "pf.Mesh".
-typedef struct pf_mesh_component {
-    // What to draw; see pf_mesh_find.
-    struct pf_asset asset;
-    // The index in the document of the mesh that it was imported with.
-    uint32_t index;
-} pf_mesh_component;
-
-// Type "pf.Morph", beside a mesh that has morph targets.
-typedef struct pf_morph_component {
-    // An array<f32>, with one weight for each target.
-    pf_value weights;
-} pf_morph_component;
-
-// Type "pf.Skin", beside a skinned mesh.
-typedef struct pf_skin_component {
-    // The "pf.Pose" that it shares with the other users of its skin in this instantiation.
-    pf_component pose;
-} pf_skin_component;
-
-// Type "pf.Pose", on the root of an instantiation, once for each skin that it uses.
-typedef struct pf_pose_component {
-    // The skin.
-    struct pf_asset asset;
-    // An array<ref> of objects, in the order that the mesh's joint indices count them.
-    pf_value joints;
-    // An array<f32[16]>, with one pf_matrix for each joint.
-    pf_value inverse_bind_matrices;
-    // The skin's index in the document.
-    uint32_t index;
-} pf_pose_component;
-
-// Type "pf.Camera", with the fields of pf_camera.
-typedef struct pf_camera_component {
-    pf_projection projection;
-    float y_fov;
-    float aspect_ratio;
-    float x_mag;
-    float y_mag;
-    float z_near;
-    float z_far;
-} pf_camera_component;
-
-// Type "pf.Light", with the fields of pf_light.
-typedef struct pf_light_component {
-    pf_light_kind kind;
-    float color[3];
-    float intensity;
-    float range;
-    float inner_cone_angle;
-    float outer_cone_angle;
-    // What animation channels call it, or PF_NO_INDEX.
-    uint32_t light_id;
-} pf_light_component;
-
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 // ==== Statuses and errors ============================================================================================
+
+// The outcome of a call: PF_OK or one of the PF_ERROR_ values.
+typedef uint32_t pf_status;
 
 #define PF_OK 0
 
@@ -680,10 +121,44 @@ const char *pf_last_error(void);
 // The library's version, such as "1.2.0". The text is static.
 const char *pf_version(void);
 
-// ==== UUIDs ==========================================================================================================
+// ==== UUIDs, transforms and limits ===================================================================================
+
+// A UUID, with its bytes in the order of its text. All zeros means none.
+typedef struct pf_uuid {
+    uint8_t bytes[16];
+} pf_uuid;
 
 // Room for the text of a UUID and its zero byte.
 #define PF_UUID_TEXT_SIZE 37
+
+// A transform relative to the parent. The rotation is a quaternion: x, y, z, w.
+typedef struct pf_transform {
+    float translation[3];
+    float rotation[4];
+    float scale[3];
+} pf_transform;
+
+// A 4 by 4 matrix, column after column: the translation is m[12], m[13], m[14].
+typedef struct pf_matrix {
+    float m[16];
+} pf_matrix;
+
+// Caps on what input may make the library do. A field left zero takes its default.
+typedef struct pf_limits {
+    uint32_t struct_size;
+    // How deep JSON may nest: 100 by default, 120 at most.
+    uint32_t json_depth;
+    // The size of one file: 1 GiB by default.
+    uint64_t file_bytes;
+    // Objects in one collection, once instances and shared nodes are expanded: 4,000,000 by default.
+    uint64_t objects;
+    // How many prefabs may be inside one another: 64 by default.
+    uint32_t prefab_nesting;
+    uint32_t reserved;
+} pf_limits;
+
+// Initializes a pf_transform that changes nothing.
+#define PF_TRANSFORM_IDENTITY {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}
 
 // Writes a UUID as lower-case text with hyphens.
 pf_status pf_uuid_format(struct pf_uuid id, char *text, size_t capacity, size_t *length);
@@ -692,6 +167,13 @@ pf_status pf_uuid_format(struct pf_uuid id, char *text, size_t capacity, size_t 
 pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
 
 // ==== Reports: lists of warnings, overrides, orphans and the like ====================================================
+
+// A list of entries that a call returns. It never changes. Wherever a call takes `pf_report **report`, pass NULL to
+// ignore it; otherwise you own the result and free it with pf_report_free.
+typedef struct pf_report pf_report;
+
+// What an entry of a report is about. Later versions may add kinds.
+typedef uint32_t pf_entry_kind;
 
 // Something that the user should know; the call went on.
 #define PF_ENTRY_WARNING 1
@@ -765,6 +247,9 @@ pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
 // A re-import could not keep both the model's change and an edit inside the prefab to `attribute` of `id`.
 #define PF_ENTRY_EDIT_CONFLICT 69
 
+// The part of an object or component that an override or orphan sets; zero for none.
+typedef uint32_t pf_attribute;
+
 #define PF_ATTRIBUTE_NAME 1
 #define PF_ATTRIBUTE_VISIBLE 2
 #define PF_ATTRIBUTE_TRANSLATION 3
@@ -780,6 +265,22 @@ pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
 // The component field that `path` names.
 #define PF_ATTRIBUTE_FIELD 10
 
+// One entry of a report. Fields that its kind does not use are zero or "".
+typedef struct pf_entry {
+    uint32_t struct_size;
+    pf_entry_kind kind;
+    pf_attribute attribute;
+    // How many values or instances it stands for, where its kind or its call says so.
+    uint32_t count;
+    struct pf_uuid id;
+    struct pf_uuid other;
+    // The live object or component with UUID `id`, or zero.
+    uint64_t handle;
+    const char *path;
+    // A line for people, in names.
+    const char *message;
+} pf_entry;
+
 // The number of entries; zero for NULL.
 size_t pf_report_count(const struct pf_report *report);
 
@@ -789,6 +290,9 @@ pf_status pf_report_entry(const struct pf_report *report, size_t index, struct p
 void pf_report_free(struct pf_report *report);
 
 // ==== Bytes that a call returns ======================================================================================
+
+// Bytes that you own, such as a file saved to memory. They never change.
+typedef struct pf_buffer pf_buffer;
 
 // The bytes, borrowed until the buffer is freed; NULL for NULL. No zero byte follows them.
 const void *pf_buffer_data(const struct pf_buffer *buffer);
@@ -803,7 +307,86 @@ void pf_buffer_free(struct pf_buffer *buffer);
 // The field is zero on spawn, never saved or compared, and kept through re-instancing.
 #define PF_FIELD_TRANSIENT 1
 
+// A field of a struct. PF_FIELD and PF_FIELD_WITH fill one in.
+typedef struct pf_field_def {
+    uint32_t struct_size;
+    // Zero or PF_FIELD_TRANSIENT.
+    uint32_t flags;
+    const char *name;
+    // Such as "i32", "Stats", "f32[4]" or "array<ref>".
+    const char *kind;
+    // Ignored if the type's size is zero.
+    uint32_t offset;
+    // The size of your member, to check the kind against; zero skips the check.
+    uint32_t size;
+    // NULL, or the default as JSON. It wins over the type's `defaults`.
+    const char *default_json;
+} pf_field_def;
+
+// A member of an enum. PF_MEMBER fills one in.
+typedef struct pf_member_def {
+    uint32_t struct_size;
+    uint32_t reserved;
+    const char *name;
+    // For an enum of kind "u64", the same bits.
+    int64_t value;
+} pf_member_def;
+
+// A rename of a field, an enum member or the type itself. PF_RENAME fills one in.
+typedef struct pf_rename_def {
+    uint32_t struct_size;
+    // The version that made it, from 2. Zero means this one, unless the registry knows the rename already.
+    uint32_t version;
+    const char *from;
+    // NULL if `from` is a former name of the type itself.
+    const char *to;
+} pf_rename_def;
+
+// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version and renames.
+typedef struct pf_type_def {
+    uint32_t struct_size;
+    // Zero lets the registry count: 1 at first, and one more for each definition with new renames.
+    uint32_t version;
+    const char *name;
+    // Of a struct. Zero lays the fields out as C would.
+    uint32_t size;
+    // Of a struct, up to 16. Zero takes that of its fields.
+    uint32_t align;
+    const struct pf_field_def *fields;
+    size_t field_count;
+    // NULL, or one of your structs that holds the defaults. Its pf_value and reference fields must be zero.
+    const void *defaults;
+    // The integer kind of an enum, such as "u8"; NULL for a struct.
+    const char *enum_kind;
+    const struct pf_member_def *members;
+    size_t member_count;
+    const struct pf_rename_def *renames;
+    size_t rename_count;
+} pf_type_def;
+
+// Initializers that describe your types to pf_types_define. `fields` and `members` are arrays, not pointers.
+//     static const pf_field_def fields[] = {PF_FIELD(Stats, hp, "i32"), PF_FIELD(Stats, speed, "f32")};
+//     pf_type_def def = PF_STRUCT(Stats, fields, &defaults);
+#define PF_FIELD(type, member, kind) PF_FIELD_WITH(type, member, kind, 0, NULL)
+#define PF_FIELD_WITH(type, member, kind, flags, default_json) \
+    {sizeof(pf_field_def), flags, #member, kind, offsetof(type, member), sizeof(((type *)0)->member), default_json}
+#define PF_STRUCT(type, fields, defaults) \
+    {sizeof(pf_type_def), 0, #type, sizeof(type), PF_ALIGNOF(type), fields, sizeof(fields) / sizeof((fields)[0]), \
+     defaults, NULL, NULL, 0, NULL, 0}
+#define PF_MEMBER(name, value) {sizeof(pf_member_def), 0, name, (int64_t)(value)}
+#define PF_ENUM(type, kind, members) \
+    {sizeof(pf_type_def), 0, #type, 0, 0, NULL, 0, NULL, kind, members, sizeof(members) / sizeof((members)[0]), NULL, 0}
+#define PF_RENAME(from, to, version) {sizeof(pf_rename_def), version, from, to}
+#ifdef __cplusplus
+#define PF_ALIGNOF(type) alignof(type)
+#else
+#define PF_ALIGNOF(type) (sizeof(struct { char before; type aligned; }) - sizeof(type))
+#endif
+
 // ==== The type registry: creating it, defining types, and the types file =============================================
+
+// A registry of your structs and enums. Other calls name them, and the kinds of fields, by text.
+typedef struct pf_types pf_types;
 
 // Creates a registry that holds only the library's own types, whose names start with "pf.". You own it.
 pf_status pf_types_create(struct pf_types **types);
@@ -848,6 +431,22 @@ pf_status pf_types_load_memory(const struct pf_types *types,
 
 // ==== Reading definitions back, for an inspector =====================================================================
 
+// A registered type.
+typedef struct pf_type_info {
+    uint32_t struct_size;
+    uint32_t version;
+    const char *name;
+    uint32_t size;
+    uint32_t align;
+    // The integer kind of an enum; NULL for a struct.
+    const char *enum_kind;
+    size_t field_count;
+    size_t member_count;
+    size_t rename_count;
+    // Unique in the process, and new whenever the type or one inside it changes. Cache what you learn of it by this.
+    uint64_t layout;
+} pf_type_info;
+
 // The number of types, with the library's own; zero for NULL. A type keeps its index, also when it is renamed.
 size_t pf_types_count(const struct pf_types *types);
 
@@ -886,8 +485,13 @@ pf_status pf_types_measure(const struct pf_types *types, const char *kind, size_
 
 // ==== Changing types in four steps, for a host that reloads code or keeps structs of its own =========================
 
-// Makes pf_reinstancer_run report what it would do, and change nothing.
-#define PF_REINSTANCER_DRY_RUN 1
+// One change of any number of types: add them, collect, define, run. Nothing changes before pf_reinstancer_run, so
+// freeing it earlier abandons the change. A call out of that order fails with PF_ERROR_REFUSED, and a failed call
+// leaves it as it was. Use it from one thread at a time. pf_types_redefine does all four steps in one call.
+typedef struct pf_reinstancer pf_reinstancer;
+
+// How far a re-instancer has come.
+typedef uint32_t pf_stage;
 
 // It takes the types that will change.
 #define PF_STAGE_ADDING 1
@@ -897,6 +501,24 @@ pf_status pf_types_measure(const struct pf_types *types, const char *kind, size_
 #define PF_STAGE_DEFINING 3
 // It has run, and your values can be read back.
 #define PF_STAGE_DONE 4
+
+// Makes pf_reinstancer_run report what it would do, and change nothing.
+#define PF_REINSTANCER_DRY_RUN 1
+
+// An array of structs that you keep yourself, in their old layout.
+typedef struct pf_host_values {
+    uint32_t struct_size;
+    // The size of one struct.
+    uint32_t size;
+    const char *type_name;
+    const void *values;
+    size_t count;
+    // The struct that they were made from, or NULL for the type's old defaults. A field counts as set if it differs
+    // from this. The other fields follow the archetype, which is itself re-instanced over the new defaults.
+    const void *archetype;
+    // NULL, or a byte for each struct. Where it is not zero, all of that struct's fields count as set.
+    const uint8_t *always_modified;
+} pf_host_values;
 
 // Starts a change of types. You own the re-instancer, which keeps the registry alive.
 pf_status pf_reinstancer_create(const struct pf_types *types, struct pf_reinstancer **reinstancer);
@@ -957,6 +579,19 @@ pf_status pf_reinstancer_definitions(const struct pf_reinstancer *reinstancer,
                                      struct pf_types **new_types);
 
 // ==== Strings, arrays, instanced structs and bags, apart from any collection =========================================
+
+// What a struct holds for a field of kind string, array, list, any or bag; zero is the empty value. Values never
+// change, and equal ones have equal handles. One lives as long as a field, another value or a retain holds it. After
+// that, every call refuses it with PF_ERROR_BAD_HANDLE.
+typedef uint64_t pf_value;
+
+// What a struct holds for a field of kind asset; all zeros is none.
+typedef struct pf_asset {
+    // The model.
+    struct pf_uuid source;
+    // The mesh, skin or clip in it.
+    struct pf_uuid item;
+} pf_asset;
 
 // Makes a string. You own one reference to it, as to the result of each pf_value_from_ call: release it once.
 pf_status pf_value_from_text(const char *text, pf_value *value);
@@ -1024,6 +659,9 @@ pf_status pf_value_release(pf_value value);
 
 // ==== Prefab keys, as `Type:Name` text, and the rules that bring old ones up to date =================================
 
+// How the keys in your older saves become today's.
+typedef struct pf_key_rules pf_key_rules;
+
 // Writes the prefab key "Type:Name". Neither part may be empty, and the type holds no colon. Every call that takes a
 // key refuses other text with PF_ERROR_INVALID_ARGUMENT.
 pf_status pf_key_make(const char *type_name, const char *name, char *text, size_t capacity, size_t *length);
@@ -1079,8 +717,36 @@ pf_status pf_key_rules_read(const struct pf_key_rules *rules,
 
 // ==== The prefab cache ===============================================================================================
 
+// The prefabs of a project. Scenes are made from a cache, and an edit to a prefab reaches them all.
+typedef struct pf_cache pf_cache;
+
+// Where a reader puts a file. It is valid during that one callback.
+typedef struct pf_sink pf_sink;
+
+// Supplies the file of a prefab that the cache needs, by calling pf_sink_write. `id` is all zeros or `key` is NULL
+// when only the other is known. Return PF_OK, PF_ERROR_NOT_FOUND if there is no such prefab, or any other status to
+// fail the load. It runs on the loading thread with no lock held, so it may call the library.
+typedef pf_status (*pf_reader)(void *user, const struct pf_uuid *id, const char *key, struct pf_sink *sink);
+
 // Lets links in the project's folder lead out of it.
 #define PF_CACHE_ALLOW_OUTSIDE_FOLDER 1
+
+typedef struct pf_cache_options {
+    uint32_t struct_size;
+    // PF_CACHE_ bits.
+    uint32_t flags;
+    // If not zero, new UUIDs follow from this and the calls made, so that output repeats. For tests and builds.
+    uint64_t uuid_seed;
+    // The project's folder, or NULL. Its `.prefab` files are listed now and loaded when something needs them.
+    const char *folder;
+    // Asked for prefabs that the folder lacks, or NULL. It must stay callable while the cache or its scenes live.
+    pf_reader reader;
+    void *reader_user;
+    // NULL for the defaults.
+    const struct pf_limits *limits;
+    // The game's version, which files record, and how older files' keys change. It is copied; NULL for none.
+    const struct pf_key_rules *key_rules;
+} pf_cache_options;
 
 // Lets pf_cache_unload_unused drop changes that have not been saved.
 #define PF_UNLOAD_DISCARD_CHANGES 1
@@ -1112,6 +778,23 @@ pf_status pf_cache_save_all(const struct pf_cache *cache, uint32_t flags, struct
 
 // ==== Links, and the ID remapper =====================================================================================
 
+// Where a thing comes from, one level down. All zeros for a scene's own things; a prefab's own link to themselves.
+typedef struct pf_link {
+    // Its UUID in that prefab. All zeros for a placeholder.
+    struct pf_uuid object_id;
+    // The prefab's UUID.
+    struct pf_uuid resource_id;
+} pf_link;
+
+// An object or component of a hierarchy. A component's parent is its object.
+typedef struct pf_remap_row {
+    uint32_t struct_size;
+    struct pf_uuid id;
+    // For a root: all zeros, or a UUID that no row has.
+    struct pf_uuid parent;
+    struct pf_link link;
+} pf_remap_row;
+
 // The ID remapper, for a host with a scene graph of its own. `remapped[i]` gets the UUID, parent and link that
 // `rows[i]` would have inside the prefab `target`, which need not exist yet; so the two `id` columns are the map from
 // instance to prefab. A row whose links lead to the target gets its original UUID back, and any other a new one.
@@ -1125,6 +808,18 @@ pf_status pf_cache_remap(const struct pf_cache *cache,
 
 // ==== Collections: scenes, and the insides of prefabs ================================================================
 
+// A forest of objects: a scene, or the inside of a prefab. Both are edited with the same calls.
+typedef struct pf_collection pf_collection;
+
+// An object of one collection.
+typedef uint64_t pf_object;
+
+// A component of one collection.
+typedef uint64_t pf_component;
+
+// An object or a component. This is also what a `ref` field holds.
+typedef uint64_t pf_handle;
+
 // Saves as text. With neither this nor PF_SAVE_BINARY, its own file keeps its form, and anything else is text.
 #define PF_SAVE_TEXT 1
 #define PF_SAVE_BINARY 2
@@ -1133,6 +828,15 @@ pf_status pf_cache_remap(const struct pf_cache *cache,
 // With no path, saves even if its own file has changed on disk since it was loaded or saved. Without this, that is
 // PF_ERROR_CONFLICT.
 #define PF_SAVE_OVERWRITE 8
+
+// An object as a renderer wants it.
+typedef struct pf_placed {
+    struct pf_matrix world;
+    pf_object object;
+    // Whether it and all its ancestors are visible.
+    uint32_t shown;
+    uint32_t reserved;
+} pf_placed;
 
 #define PF_HANDLE_DEAD 0
 #define PF_HANDLE_OBJECT 1
@@ -1230,6 +934,9 @@ pf_status pf_handle_id(const struct pf_collection *collection, pf_handle handle,
 pf_status pf_handle_link(const struct pf_collection *collection, pf_handle handle, struct pf_link *link);
 
 // ==== Prefabs ========================================================================================================
+
+// A reference to a prefab, which keeps it loaded. Two may point at the same prefab; compare their collections' UUIDs.
+typedef struct pf_prefab pf_prefab;
 
 // Moves `object` and its subtree into a new prefab, and leaves an instance in its place, with the same UUIDs and
 // handles. If `object` is an instance root, the prefab is a variant. The report has the map from instance to prefab
@@ -1593,6 +1300,17 @@ pf_status pf_field_find_prefab(const struct pf_collection *collection,
 
 // ==== Direct access to all the components of one type ================================================================
 
+// The live bytes of every component of one type in a collection. While it is open, a call from any thread that would
+// move or rewrite them fails with PF_ERROR_BUSY: an edit of that type's values, or any edit of the structure, in this
+// collection or in a prefab that it uses. Reading is allowed; keeping it apart from your own writes is up to you.
+typedef struct pf_view pf_view;
+
+// Structs that lie side by side.
+typedef struct pf_run {
+    void *data;
+    size_t count;
+} pf_run;
+
 // Lets you write through the view. These are runtime writes: they record nothing, and last until an edit reaches the
 // same field. A pf_value that you write is not kept alive for you.
 #define PF_VIEW_WRITE 1
@@ -1697,6 +1415,19 @@ pf_status pf_orphan_reattach(const struct pf_collection *collection,
 // It is an override: pf_override_list has it. An own thing's value and an instance root's placement are not.
 #define PF_PROVENANCE_OVERRIDE 1
 
+// Where a value comes from.
+typedef struct pf_provenance {
+    uint32_t struct_size;
+    // PF_PROVENANCE_ bits.
+    uint32_t flags;
+    // The strongest layer that sets it: a PF_LAYER_ value.
+    uint32_t layer;
+    uint32_t reserved;
+    // The outermost prefab that sets it, and the thing's UUID there; all zeros if none does. With
+    // PF_LAYER_COLLECTION, this is what a revert would uncover.
+    struct pf_link prefab;
+} pf_provenance;
+
 // Makes pf_prefab_dependents also read the folder's `.prefab` and `.scene` files that are not loaded. It loads none.
 #define PF_DEPENDENTS_READ_FILES 1
 
@@ -1743,6 +1474,42 @@ pf_status pf_collection_path(const struct pf_collection *collection, char *text,
 
 // ==== A prefab's flat template, for spawning into storage of your own ================================================
 
+// A prefab with all its nesting and overrides resolved. It never changes, whatever becomes of the prefab or its types.
+// A reference in its bytes, also inside a pf_value, is the index of a member plus one, or zero for null.
+typedef struct pf_template pf_template;
+
+// An object or component of a template.
+typedef struct pf_template_member {
+    // Its UUID in the prefab.
+    struct pf_uuid id;
+    // For a component, the name of its type.
+    const char *name;
+    // The index of its parent or, for a component, of its object. It is lower than its own; PF_NO_INDEX for the root.
+    uint32_t parent;
+    // Where its bytes are. Zero for an object, which also has the same row in column one. PF_NO_INDEX for a component
+    // whose type is not registered.
+    uint32_t column;
+    uint32_t row;
+    uint32_t reserved;
+} pf_template_member;
+
+// The structs of one type in a template. Column zero is "pf.Transform" and column one is "pf.Visible".
+typedef struct pf_template_column {
+    const char *type_name;
+    // `count` structs of `size` bytes, aligned for their type. The template keeps each pf_value in them alive.
+    const void *data;
+    size_t size;
+    size_t count;
+    // For each row, the index of the member that is its object.
+    const uint32_t *owners;
+    // The offsets in `data` of the references that are not null, in order.
+    const size_t *references;
+    size_t reference_count;
+    // The offsets in `data` of the pf_values that may hold such references, which you must copy to rewrite.
+    const size_t *indirect_references;
+    size_t indirect_reference_count;
+} pf_template_column;
+
 // Flattens a prefab as it is now; you own the result. The report warns of what the template lacks: the members of a
 // missing prefab, and the bytes of a type that is not registered.
 pf_status pf_template_create(const struct pf_prefab *prefab, struct pf_template **flat, struct pf_report **report);
@@ -1778,6 +1545,9 @@ pf_status pf_template_get_json(const struct pf_template *flat,
 pf_status pf_uuid_derive(struct pf_uuid instance, struct pf_uuid in_prefab, struct pf_uuid *id);
 
 // ==== UID registries =================================================================================================
+
+// Pairs of a non-zero 32-bit UID and a non-zero 64-bit entity, and the highest UID that the game has issued.
+typedef struct pf_uids pf_uids;
 
 // Makes an empty registry whose entities are numbers of your own.
 pf_status pf_uids_create(struct pf_uids **uids);
@@ -1926,6 +1696,14 @@ pf_status pf_history_name(const struct pf_cache *cache,
 #define PF_EVENT_VALUE 128
 #define PF_EVENT_LINK 256
 
+// How one object or component differs from what the last poll left you with. Read the new state with the getters.
+typedef struct pf_event {
+    pf_handle handle;
+    // PF_EVENT_ bits. Later versions may set more.
+    uint32_t what;
+    uint32_t reserved;
+} pf_event;
+
 // Switches a collection's events on or off. The first poll after switching on reports everything as created.
 pf_status pf_events_enable(const struct pf_collection *collection, uint32_t enabled);
 
@@ -1966,11 +1744,27 @@ pf_status pf_collection_reload_memory(const struct pf_collection *collection,
 
 // ==== Loading documents ==============================================================================================
 
+// An imported model: nodes, scenes, meshes, skins, cameras, lights and animations. It never changes.
+typedef struct pf_document pf_document;
+
 // Lets the model name any file on this machine. Nothing is ever fetched from a network.
 #define PF_DOCUMENT_ALLOW_OUTSIDE_FOLDER 1
 
+typedef struct pf_document_options {
+    uint32_t struct_size;
+    // PF_DOCUMENT_ bits.
+    uint32_t flags;
+    // Where the other files of a model in memory are; with NULL they count as missing. pf_document_load ignores it.
+    const char *folder;
+    // NULL for the defaults.
+    const struct pf_limits *limits;
+} pf_document_options;
+
 // Stands where the index of a part could be, for none.
 #define PF_NO_INDEX 4294967295
+
+// One of the lists in a document. Parts are known by their index in their list.
+typedef uint32_t pf_part;
 
 // The document itself: a list of one.
 #define PF_PART_DOCUMENT 1
@@ -1985,6 +1779,9 @@ pf_status pf_collection_reload_memory(const struct pf_collection *collection,
 #define PF_PART_TEXTURE 10
 #define PF_PART_SAMPLER 11
 #define PF_PART_IMAGE 12
+
+// One of the texts of a part. A text that the source left out is "".
+typedef uint32_t pf_text_kind;
 
 // Of every part but the document.
 #define PF_TEXT_NAME 1
@@ -2018,6 +1815,48 @@ pf_status pf_document_load_memory(const void *bytes,
 void pf_document_free(struct pf_document *document);
 
 // ==== Meshes and their geometry ======================================================================================
+
+// A counted reference to a mesh. The mesh lives until its last reference, document and user are gone.
+typedef struct pf_mesh pf_mesh;
+
+typedef struct pf_mesh_info {
+    uint32_t struct_size;
+    // Zero in a mesh from pf_mesh_create.
+    uint32_t primitive_count;
+    // The value last given to pf_mesh_set_handle, or zero.
+    uint64_t handle;
+    // The default weight of each morph target.
+    const float *weights;
+    size_t morph_target_count;
+} pf_mesh_info;
+
+// A part of a mesh with one material.
+typedef struct pf_primitive {
+    uint32_t struct_size;
+    // As in glTF and OpenGL: 0 points, 1 lines, 2 line loop, 3 line strip, 4 triangles, 5 strip, 6 fan.
+    uint32_t topology;
+    // An index among the materials of the mesh's document, or PF_NO_INDEX.
+    uint32_t material;
+    // Counts the vertex attributes, and those of every morph target.
+    uint32_t stream_count;
+    // Every stream has at least this many elements.
+    size_t vertex_count;
+    // Zero if the vertices are drawn in order.
+    size_t index_count;
+} pf_primitive;
+
+// One attribute of a primitive's vertices, or of a node's GPU instances.
+typedef struct pf_stream {
+    uint32_t struct_size;
+    // The morph target whose displacements these are, or PF_NO_INDEX.
+    uint32_t morph_target;
+    // The floats in each element, such as 3 for a position.
+    uint32_t components;
+    uint32_t reserved;
+    // Such as "POSITION", "TEXCOORD_0" or "JOINTS_0".
+    const char *name;
+    size_t element_count;
+} pf_stream;
 
 // Makes a mesh for pf_document_builder_add_mesh, which you own. It has no geometry: keep that yourself, and name it
 // with pf_mesh_set_handle. `weights` has the default of each morph target. `name` and `extras` (JSON) may be NULL.
@@ -2067,12 +1906,89 @@ void pf_mesh_free(struct pf_mesh *mesh);
 
 // ==== The structs that describe a document's parts, both to the builder and to readers ===============================
 
+// A node of a document. Zero is an index like any other, so start one for the builder with pf_node_defaults.
+typedef struct pf_node {
+    uint32_t struct_size;
+    // Its own flag. An object shows only if its ancestors are visible too.
+    uint32_t visible;
+    struct pf_transform transform;
+    // This and the next three are indices of parts, or PF_NO_INDEX.
+    uint32_t mesh;
+    uint32_t skin;
+    uint32_t camera;
+    uint32_t light;
+    // What animation channels call its light, or PF_NO_INDEX. Nodes may share one. Ignored without a light.
+    uint32_t light_id;
+    // The attributes of its GPU instances; see pf_document_instance_stream. The builder ignores it.
+    uint32_t instance_stream_count;
+    // In order. A node may be the child of several, but never its own ancestor.
+    const uint32_t *children;
+    size_t child_count;
+    // These replace the mesh's default morph weights as far as both go.
+    const float *weights;
+    size_t weight_count;
+} pf_node;
+
+typedef struct pf_scene {
+    uint32_t struct_size;
+    // Whether the document names it as its default scene. If it names none, the first serves.
+    uint32_t is_default;
+    const uint32_t *roots;
+    size_t root_count;
+} pf_scene;
+
+typedef struct pf_skin {
+    uint32_t struct_size;
+    // The node at the root of the joints, or PF_NO_INDEX.
+    uint32_t skeleton;
+    // Nodes, in the order that the mesh's joint indices count them.
+    const uint32_t *joints;
+    // One for each joint. The builder takes NULL for identity matrices.
+    const struct pf_matrix *inverse_bind_matrices;
+    size_t joint_count;
+} pf_skin;
+
+typedef uint32_t pf_projection;
+
 #define PF_PROJECTION_PERSPECTIVE 1
 #define PF_PROJECTION_ORTHOGRAPHIC 2
+
+// A camera, which looks along its node's -Z.
+typedef struct pf_camera {
+    uint32_t struct_size;
+    pf_projection projection;
+    // Perspective: the vertical field of view, in radians.
+    float y_fov;
+    // Perspective: width over height, or zero for that of the viewport.
+    float aspect_ratio;
+    // Orthographic: half the width and half the height.
+    float x_mag;
+    float y_mag;
+    float z_near;
+    // Zero for no far plane.
+    float z_far;
+} pf_camera;
+
+typedef uint32_t pf_light_kind;
 
 #define PF_LIGHT_POINT 1
 #define PF_LIGHT_SPOT 2
 #define PF_LIGHT_DIRECTIONAL 3
+
+// A light, which shines along its node's -Z.
+typedef struct pf_light {
+    uint32_t struct_size;
+    pf_light_kind kind;
+    // Linear red, green and blue.
+    float color[3];
+    // In candela, or lux for a directional light.
+    float intensity;
+    // Zero for no cut-off.
+    float range;
+    // Spot: radians from the axis.
+    float inner_cone_angle;
+    float outer_cone_angle;
+} pf_light;
 
 // Fills a node whose struct_size is set: visible, with the identity transform and nothing attached.
 pf_status pf_node_defaults(struct pf_node *node);
@@ -2134,6 +2050,9 @@ pf_status pf_document_read_image(const struct pf_document *document,
 
 // ==== Reading and sampling the clips of a document ===================================================================
 
+// What a channel changes. That also says what its `target` is, and how many floats make a value: one unless stated.
+typedef uint32_t pf_property;
+
 // Of node `target`: 3 floats.
 #define PF_PROPERTY_TRANSLATION 1
 // Of node `target`: a quaternion.
@@ -2162,11 +2081,39 @@ pf_status pf_document_read_image(const struct pf_document *document,
 // Whatever `pointer` names, such as a material's colour: any number of floats, for you to apply.
 #define PF_PROPERTY_OTHER 18
 
+typedef uint32_t pf_interpolation;
+
 // Rotations take the shorter arc at constant speed.
 #define PF_INTERPOLATION_LINEAR 0
 #define PF_INTERPOLATION_STEP 1
 // A Hermite spline. Each key has three values: in-tangent, value, out-tangent.
 #define PF_INTERPOLATION_CUBIC 2
+
+typedef struct pf_animation {
+    uint32_t struct_size;
+    uint32_t channel_count;
+    // The time of its last key, in seconds. It may be zero.
+    float duration;
+} pf_animation;
+
+// The keys of one property of one target.
+typedef struct pf_channel {
+    uint32_t struct_size;
+    pf_property property;
+    uint32_t target;
+    // For morph weights: the morph target that the first float of a value goes to.
+    uint32_t first_weight;
+    pf_interpolation interpolation;
+    uint32_t reserved;
+    // In seconds, never decreasing. There is at least one.
+    const float *times;
+    size_t key_count;
+    // The floats of all keys, one key after another.
+    const float *values;
+    size_t float_count;
+    // For PF_PROPERTY_OTHER: a JSON pointer, such as "/materials/0/emissiveFactor". Otherwise "", or NULL in an input.
+    const char *pointer;
+} pf_channel;
 
 // Describes a clip. Fails with PF_ERROR_NOT_FOUND past the end.
 pf_status pf_document_animation(const struct pf_document *document, uint32_t index, struct pf_animation *animation);
@@ -2189,6 +2136,10 @@ pf_status pf_document_sample_channel(const struct pf_document *document,
                                      size_t *count);
 
 // ==== Building a document from a format that the host reads itself ===================================================
+
+// Collects the parts of a document, in any order: a part may refer to one that is added later. Each
+// pf_document_builder_add_ call copies its input and returns the new part's index. `name` and `index` may be NULL.
+typedef struct pf_document_builder pf_document_builder;
 
 // Makes an empty builder, which you own.
 pf_status pf_document_builder_create(struct pf_document_builder **builder);
@@ -2252,6 +2203,80 @@ pf_status pf_document_builder_build(const struct pf_document_builder *builder,
 
 void pf_document_builder_free(struct pf_document_builder *builder);
 
+// ==== The C structs of the component types that models bring =========================================================
+
+// Type "pf.Model", on the root of an instantiation. This and the other pf_*_component structs never grow. Read, edit
+// and override them as you do your own types.
+typedef struct pf_model_component {
+    // The `source` of its assets. For an imported prefab, that is the prefab's UUID.
+    struct pf_uuid source;
+    // A digest of how the document numbers its nodes, by which pf_document_animate knows it.
+    struct pf_uuid numbering;
+} pf_model_component;
+
+// Type "pf.Node", on every object that was made from a node.
+typedef struct pf_node_component {
+    // The root of its instantiation.
+    pf_object root;
+    // The node's index in the document. A re-import may change it.
+    uint32_t index;
+} pf_node_component;
+
+// Type "pf.Mesh".
+typedef struct pf_mesh_component {
+    // What to draw; see pf_mesh_find.
+    struct pf_asset asset;
+    // The index in the document of the mesh that it was imported with.
+    uint32_t index;
+} pf_mesh_component;
+
+// Type "pf.Morph", beside a mesh that has morph targets.
+typedef struct pf_morph_component {
+    // An array<f32>, with one weight for each target.
+    pf_value weights;
+} pf_morph_component;
+
+// Type "pf.Skin", beside a skinned mesh.
+typedef struct pf_skin_component {
+    // The "pf.Pose" that it shares with the other users of its skin in this instantiation.
+    pf_component pose;
+} pf_skin_component;
+
+// Type "pf.Pose", on the root of an instantiation, once for each skin that it uses.
+typedef struct pf_pose_component {
+    // The skin.
+    struct pf_asset asset;
+    // An array<ref> of objects, in the order that the mesh's joint indices count them.
+    pf_value joints;
+    // An array<f32[16]>, with one pf_matrix for each joint.
+    pf_value inverse_bind_matrices;
+    // The skin's index in the document.
+    uint32_t index;
+} pf_pose_component;
+
+// Type "pf.Camera", with the fields of pf_camera.
+typedef struct pf_camera_component {
+    pf_projection projection;
+    float y_fov;
+    float aspect_ratio;
+    float x_mag;
+    float y_mag;
+    float z_near;
+    float z_far;
+} pf_camera_component;
+
+// Type "pf.Light", with the fields of pf_light.
+typedef struct pf_light_component {
+    pf_light_kind kind;
+    float color[3];
+    float intensity;
+    float range;
+    float inner_cone_angle;
+    float outer_cone_angle;
+    // What animation channels call it, or PF_NO_INDEX.
+    uint32_t light_id;
+} pf_light_component;
+
 // ==== Documents in collections: instantiating, importing and posing them =============================================
 
 // Makes a root as the last child of `parent`, or as a root if that is zero, and below it one own object for each
@@ -2301,8 +2326,25 @@ pf_status pf_component_joint_matrices(const struct pf_collection *collection,
 
 // ==== A model prefab and its source ==================================================================================
 
+// Says that the node, mesh, skin or clip with UUID `id` in the prefab is the one at `index` in the new document.
+// Several that name one node take its occurrences in order.
+typedef struct pf_known_part {
+    uint32_t struct_size;
+    struct pf_uuid id;
+    uint32_t index;
+} pf_known_part;
+
 // Makes the report and changes nothing. The UUIDs that it gives for new parts are not kept.
 #define PF_REIMPORT_DRY_RUN 1
+
+typedef struct pf_reimport_options {
+    uint32_t struct_size;
+    // PF_REIMPORT_ bits.
+    uint32_t flags;
+    // Matches that you know, which come before any other evidence.
+    const struct pf_known_part *mapping;
+    size_t mapping_count;
+} pf_reimport_options;
 
 // Updates an imported prefab, and all that uses it, from a new version of its model. What is matched keeps its UUID,
 // and edits inside the prefab stay unless the model changed the same value. From now on pf_mesh_find gives this

@@ -1,4 +1,4 @@
-//! UUIDs. It also holds the other plain structs that many calls share.
+//! UUIDs, transforms and limits. Many calls share these plain structs.
 
 use std::ffi::c_char;
 

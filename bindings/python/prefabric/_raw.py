@@ -69,11 +69,11 @@ PF_ATTRIBUTE_REMOVED = 8
 PF_ATTRIBUTE_ADDED = 9
 PF_ATTRIBUTE_FIELD = 10
 PF_FIELD_TRANSIENT = 1
-PF_REINSTANCER_DRY_RUN = 1
 PF_STAGE_ADDING = 1
 PF_STAGE_SAVING = 2
 PF_STAGE_DEFINING = 3
 PF_STAGE_DONE = 4
+PF_REINSTANCER_DRY_RUN = 1
 PF_CACHE_ALLOW_OUTSIDE_FOLDER = 1
 PF_UNLOAD_DISCARD_CHANGES = 1
 PF_SAVE_TEXT = 1
@@ -308,73 +308,68 @@ class Stage(enum.IntEnum):
     DONE = PF_STAGE_DONE
 
 
-class pf_buffer(Opaque):
-    pass
-
-
-class pf_cache(Opaque):
-    pass
-
-
-class pf_collection(Opaque):
-    pass
-
-
-class pf_document(Opaque):
-    pass
-
-
-class pf_document_builder(Opaque):
-    pass
-
-
-class pf_key_rules(Opaque):
-    pass
-
-
-class pf_mesh(Opaque):
-    pass
-
-
-class pf_prefab(Opaque):
-    pass
-
-
-class pf_reinstancer(Opaque):
-    pass
-
-
-class pf_report(Opaque):
-    pass
-
-
-class pf_sink(Opaque):
-    pass
-
-
-class pf_template(Opaque):
-    pass
-
-
-class pf_types(Opaque):
-    pass
-
-
-class pf_uids(Opaque):
-    pass
-
-
-class pf_view(Opaque):
-    pass
-
-
 pf_status = c.c_uint32
+
+pf_last_error = Function(
+    "pf_last_error",
+    c.c_char_p,
+)
+
+pf_version = Function(
+    "pf_version",
+    c.c_char_p,
+)
 
 
 class pf_uuid(c.Structure):
     _fields_ = (
         ("bytes", c.c_uint8 * 16),
     )
+
+
+class pf_transform(c.Structure):
+    _fields_ = (
+        ("translation", c.c_float * 3),
+        ("rotation", c.c_float * 4),
+        ("scale", c.c_float * 3),
+    )
+
+
+class pf_matrix(c.Structure):
+    _fields_ = (
+        ("m", c.c_float * 16),
+    )
+
+
+class pf_limits(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("json_depth", c.c_uint32),
+        ("file_bytes", c.c_uint64),
+        ("objects", c.c_uint64),
+        ("prefab_nesting", c.c_uint32),
+        ("reserved", c.c_uint32),
+    )
+
+pf_uuid_format = Function(
+    "pf_uuid_format",
+    Function.STATUS,
+    ("id", pf_uuid),
+    ("text", c.POINTER(c.c_char)),
+    ("capacity", c.c_size_t),
+    ("length", c.POINTER(c.c_size_t)),
+)
+
+pf_uuid_parse = Function(
+    "pf_uuid_parse",
+    Function.STATUS,
+    ("text", c.c_char_p),
+    ("id", c.POINTER(pf_uuid)),
+)
+
+
+class pf_report(Opaque):
+    pass
 
 
 pf_entry_kind = c.c_uint32
@@ -395,6 +390,48 @@ class pf_entry(c.Structure):
         ("path", c.c_char_p),
         ("message", c.c_char_p),
     )
+
+pf_report_count = Function(
+    "pf_report_count",
+    c.c_size_t,
+    ("report", c.POINTER(pf_report)),
+)
+
+pf_report_entry = Function(
+    "pf_report_entry",
+    Function.STATUS,
+    ("report", c.POINTER(pf_report)),
+    ("index", c.c_size_t),
+    ("entry", c.POINTER(pf_entry)),
+)
+
+pf_report_free = Function(
+    "pf_report_free",
+    None,
+    ("report", c.POINTER(pf_report)),
+)
+
+
+class pf_buffer(Opaque):
+    pass
+
+pf_buffer_data = Function(
+    "pf_buffer_data",
+    c.c_void_p,
+    ("buffer", c.POINTER(pf_buffer)),
+)
+
+pf_buffer_size = Function(
+    "pf_buffer_size",
+    c.c_size_t,
+    ("buffer", c.POINTER(pf_buffer)),
+)
+
+pf_buffer_free = Function(
+    "pf_buffer_free",
+    None,
+    ("buffer", c.POINTER(pf_buffer)),
+)
 
 
 class pf_field_def(c.Structure):
@@ -445,461 +482,8 @@ class pf_type_def(c.Structure):
     )
 
 
-class pf_limits(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("json_depth", c.c_uint32),
-        ("file_bytes", c.c_uint64),
-        ("objects", c.c_uint64),
-        ("prefab_nesting", c.c_uint32),
-        ("reserved", c.c_uint32),
-    )
-
-
-class pf_type_info(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("version", c.c_uint32),
-        ("name", c.c_char_p),
-        ("size", c.c_uint32),
-        ("align", c.c_uint32),
-        ("enum_kind", c.c_char_p),
-        ("field_count", c.c_size_t),
-        ("member_count", c.c_size_t),
-        ("rename_count", c.c_size_t),
-        ("layout", c.c_uint64),
-    )
-
-
-class pf_host_values(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("size", c.c_uint32),
-        ("type_name", c.c_char_p),
-        ("values", c.c_void_p),
-        ("count", c.c_size_t),
-        ("archetype", c.c_void_p),
-        ("always_modified", c.POINTER(c.c_uint8)),
-    )
-
-
-pf_stage = c.c_uint32
-
-
-pf_value = c.c_uint64
-
-
-pf_reader = c.CFUNCTYPE(pf_status, c.c_void_p, c.POINTER(pf_uuid), c.c_char_p, c.POINTER(pf_sink))
-
-
-class pf_cache_options(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("flags", c.c_uint32),
-        ("uuid_seed", c.c_uint64),
-        ("folder", c.c_char_p),
-        ("reader", pf_reader),
-        ("reader_user", c.c_void_p),
-        ("limits", c.POINTER(pf_limits)),
-        ("key_rules", c.POINTER(pf_key_rules)),
-    )
-
-
-class pf_link(c.Structure):
-    _fields_ = (
-        ("object_id", pf_uuid),
-        ("resource_id", pf_uuid),
-    )
-
-
-class pf_remap_row(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("id", pf_uuid),
-        ("parent", pf_uuid),
-        ("link", pf_link),
-    )
-
-
-pf_handle = c.c_uint64
-
-
-pf_object = c.c_uint64
-
-
-class pf_matrix(c.Structure):
-    _fields_ = (
-        ("m", c.c_float * 16),
-    )
-
-
-class pf_placed(c.Structure):
-    _fields_ = (
-        ("world", pf_matrix),
-        ("object", pf_object),
-        ("shown", c.c_uint32),
-        ("reserved", c.c_uint32),
-    )
-
-
-class pf_transform(c.Structure):
-    _fields_ = (
-        ("translation", c.c_float * 3),
-        ("rotation", c.c_float * 4),
-        ("scale", c.c_float * 3),
-    )
-
-
-pf_component = c.c_uint64
-
-
-class pf_run(c.Structure):
-    _fields_ = (
-        ("data", c.c_void_p),
-        ("count", c.c_size_t),
-    )
-
-
-class pf_provenance(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("flags", c.c_uint32),
-        ("layer", c.c_uint32),
-        ("reserved", c.c_uint32),
-        ("prefab", pf_link),
-    )
-
-
-class pf_template_member(c.Structure):
-    _fields_ = (
-        ("id", pf_uuid),
-        ("name", c.c_char_p),
-        ("parent", c.c_uint32),
-        ("column", c.c_uint32),
-        ("row", c.c_uint32),
-        ("reserved", c.c_uint32),
-    )
-
-
-class pf_template_column(c.Structure):
-    _fields_ = (
-        ("type_name", c.c_char_p),
-        ("data", c.c_void_p),
-        ("size", c.c_size_t),
-        ("count", c.c_size_t),
-        ("owners", c.POINTER(c.c_uint32)),
-        ("references", c.POINTER(c.c_size_t)),
-        ("reference_count", c.c_size_t),
-        ("indirect_references", c.POINTER(c.c_size_t)),
-        ("indirect_reference_count", c.c_size_t),
-    )
-
-
-class pf_event(c.Structure):
-    _fields_ = (
-        ("handle", pf_handle),
-        ("what", c.c_uint32),
-        ("reserved", c.c_uint32),
-    )
-
-
-class pf_document_options(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("flags", c.c_uint32),
-        ("folder", c.c_char_p),
-        ("limits", c.POINTER(pf_limits)),
-    )
-
-
-class pf_mesh_info(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("primitive_count", c.c_uint32),
-        ("handle", c.c_uint64),
-        ("weights", c.POINTER(c.c_float)),
-        ("morph_target_count", c.c_size_t),
-    )
-
-
-pf_text_kind = c.c_uint32
-
-
-class pf_primitive(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("topology", c.c_uint32),
-        ("material", c.c_uint32),
-        ("stream_count", c.c_uint32),
-        ("vertex_count", c.c_size_t),
-        ("index_count", c.c_size_t),
-    )
-
-
-class pf_stream(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("morph_target", c.c_uint32),
-        ("components", c.c_uint32),
-        ("reserved", c.c_uint32),
-        ("name", c.c_char_p),
-        ("element_count", c.c_size_t),
-    )
-
-
-class pf_node(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("visible", c.c_uint32),
-        ("transform", pf_transform),
-        ("mesh", c.c_uint32),
-        ("skin", c.c_uint32),
-        ("camera", c.c_uint32),
-        ("light", c.c_uint32),
-        ("light_id", c.c_uint32),
-        ("instance_stream_count", c.c_uint32),
-        ("children", c.POINTER(c.c_uint32)),
-        ("child_count", c.c_size_t),
-        ("weights", c.POINTER(c.c_float)),
-        ("weight_count", c.c_size_t),
-    )
-
-
-pf_part = c.c_uint32
-
-
-class pf_scene(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("is_default", c.c_uint32),
-        ("roots", c.POINTER(c.c_uint32)),
-        ("root_count", c.c_size_t),
-    )
-
-
-class pf_skin(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("skeleton", c.c_uint32),
-        ("joints", c.POINTER(c.c_uint32)),
-        ("inverse_bind_matrices", c.POINTER(pf_matrix)),
-        ("joint_count", c.c_size_t),
-    )
-
-
-pf_projection = c.c_uint32
-
-
-class pf_camera(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("projection", pf_projection),
-        ("y_fov", c.c_float),
-        ("aspect_ratio", c.c_float),
-        ("x_mag", c.c_float),
-        ("y_mag", c.c_float),
-        ("z_near", c.c_float),
-        ("z_far", c.c_float),
-    )
-
-
-pf_light_kind = c.c_uint32
-
-
-class pf_light(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("kind", pf_light_kind),
-        ("color", c.c_float * 3),
-        ("intensity", c.c_float),
-        ("range", c.c_float),
-        ("inner_cone_angle", c.c_float),
-        ("outer_cone_angle", c.c_float),
-    )
-
-
-class pf_animation(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("channel_count", c.c_uint32),
-        ("duration", c.c_float),
-    )
-
-
-pf_property = c.c_uint32
-
-
-pf_interpolation = c.c_uint32
-
-
-class pf_channel(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("property", pf_property),
-        ("target", c.c_uint32),
-        ("first_weight", c.c_uint32),
-        ("interpolation", pf_interpolation),
-        ("reserved", c.c_uint32),
-        ("times", c.POINTER(c.c_float)),
-        ("key_count", c.c_size_t),
-        ("values", c.POINTER(c.c_float)),
-        ("float_count", c.c_size_t),
-        ("pointer", c.c_char_p),
-    )
-
-
-class pf_asset(c.Structure):
-    _fields_ = (
-        ("source", pf_uuid),
-        ("item", pf_uuid),
-    )
-
-
-class pf_known_part(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("id", pf_uuid),
-        ("index", c.c_uint32),
-    )
-
-
-class pf_reimport_options(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_uint32),
-        ("flags", c.c_uint32),
-        ("mapping", c.POINTER(pf_known_part)),
-        ("mapping_count", c.c_size_t),
-    )
-
-
-class pf_model_component(c.Structure):
-    _fields_ = (
-        ("source", pf_uuid),
-        ("numbering", pf_uuid),
-    )
-
-
-class pf_node_component(c.Structure):
-    _fields_ = (
-        ("root", pf_object),
-        ("index", c.c_uint32),
-    )
-
-
-class pf_mesh_component(c.Structure):
-    _fields_ = (
-        ("asset", pf_asset),
-        ("index", c.c_uint32),
-    )
-
-
-class pf_morph_component(c.Structure):
-    _fields_ = (
-        ("weights", pf_value),
-    )
-
-
-class pf_skin_component(c.Structure):
-    _fields_ = (
-        ("pose", pf_component),
-    )
-
-
-class pf_pose_component(c.Structure):
-    _fields_ = (
-        ("asset", pf_asset),
-        ("joints", pf_value),
-        ("inverse_bind_matrices", pf_value),
-        ("index", c.c_uint32),
-    )
-
-
-class pf_camera_component(c.Structure):
-    _fields_ = (
-        ("projection", pf_projection),
-        ("y_fov", c.c_float),
-        ("aspect_ratio", c.c_float),
-        ("x_mag", c.c_float),
-        ("y_mag", c.c_float),
-        ("z_near", c.c_float),
-        ("z_far", c.c_float),
-    )
-
-
-class pf_light_component(c.Structure):
-    _fields_ = (
-        ("kind", pf_light_kind),
-        ("color", c.c_float * 3),
-        ("intensity", c.c_float),
-        ("range", c.c_float),
-        ("inner_cone_angle", c.c_float),
-        ("outer_cone_angle", c.c_float),
-        ("light_id", c.c_uint32),
-    )
-
-pf_last_error = Function(
-    "pf_last_error",
-    c.c_char_p,
-)
-
-pf_version = Function(
-    "pf_version",
-    c.c_char_p,
-)
-
-pf_uuid_format = Function(
-    "pf_uuid_format",
-    Function.STATUS,
-    ("id", pf_uuid),
-    ("text", c.POINTER(c.c_char)),
-    ("capacity", c.c_size_t),
-    ("length", c.POINTER(c.c_size_t)),
-)
-
-pf_uuid_parse = Function(
-    "pf_uuid_parse",
-    Function.STATUS,
-    ("text", c.c_char_p),
-    ("id", c.POINTER(pf_uuid)),
-)
-
-pf_report_count = Function(
-    "pf_report_count",
-    c.c_size_t,
-    ("report", c.POINTER(pf_report)),
-)
-
-pf_report_entry = Function(
-    "pf_report_entry",
-    Function.STATUS,
-    ("report", c.POINTER(pf_report)),
-    ("index", c.c_size_t),
-    ("entry", c.POINTER(pf_entry)),
-)
-
-pf_report_free = Function(
-    "pf_report_free",
-    None,
-    ("report", c.POINTER(pf_report)),
-)
-
-pf_buffer_data = Function(
-    "pf_buffer_data",
-    c.c_void_p,
-    ("buffer", c.POINTER(pf_buffer)),
-)
-
-pf_buffer_size = Function(
-    "pf_buffer_size",
-    c.c_size_t,
-    ("buffer", c.POINTER(pf_buffer)),
-)
-
-pf_buffer_free = Function(
-    "pf_buffer_free",
-    None,
-    ("buffer", c.POINTER(pf_buffer)),
-)
+class pf_types(Opaque):
+    pass
 
 pf_types_create = Function(
     "pf_types_create",
@@ -962,6 +546,21 @@ pf_types_load_memory = Function(
     ("limits", c.POINTER(pf_limits)),
     ("report", c.POINTER(c.POINTER(pf_report))),
 )
+
+
+class pf_type_info(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("version", c.c_uint32),
+        ("name", c.c_char_p),
+        ("size", c.c_uint32),
+        ("align", c.c_uint32),
+        ("enum_kind", c.c_char_p),
+        ("field_count", c.c_size_t),
+        ("member_count", c.c_size_t),
+        ("rename_count", c.c_size_t),
+        ("layout", c.c_uint64),
+    )
 
 pf_types_count = Function(
     "pf_types_count",
@@ -1029,6 +628,25 @@ pf_types_measure = Function(
     ("size", c.POINTER(c.c_size_t)),
     ("align", c.POINTER(c.c_size_t)),
 )
+
+
+class pf_reinstancer(Opaque):
+    pass
+
+
+pf_stage = c.c_uint32
+
+
+class pf_host_values(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("size", c.c_uint32),
+        ("type_name", c.c_char_p),
+        ("values", c.c_void_p),
+        ("count", c.c_size_t),
+        ("archetype", c.c_void_p),
+        ("always_modified", c.POINTER(c.c_uint8)),
+    )
 
 pf_reinstancer_create = Function(
     "pf_reinstancer_create",
@@ -1113,6 +731,16 @@ pf_reinstancer_definitions = Function(
     ("old_types", c.POINTER(c.POINTER(pf_types))),
     ("new_types", c.POINTER(c.POINTER(pf_types))),
 )
+
+
+pf_value = c.c_uint64
+
+
+class pf_asset(c.Structure):
+    _fields_ = (
+        ("source", pf_uuid),
+        ("item", pf_uuid),
+    )
 
 pf_value_from_text = Function(
     "pf_value_from_text",
@@ -1213,6 +841,10 @@ pf_value_release = Function(
     Function.STATUS,
     ("value", pf_value),
 )
+
+
+class pf_key_rules(Opaque):
+    pass
 
 pf_key_make = Function(
     "pf_key_make",
@@ -1322,6 +954,30 @@ pf_key_rules_read = Function(
     ("used", c.POINTER(c.c_size_t)),
 )
 
+
+class pf_cache(Opaque):
+    pass
+
+
+class pf_sink(Opaque):
+    pass
+
+
+pf_reader = c.CFUNCTYPE(pf_status, c.c_void_p, c.POINTER(pf_uuid), c.c_char_p, c.POINTER(pf_sink))
+
+
+class pf_cache_options(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("flags", c.c_uint32),
+        ("uuid_seed", c.c_uint64),
+        ("folder", c.c_char_p),
+        ("reader", pf_reader),
+        ("reader_user", c.c_void_p),
+        ("limits", c.POINTER(pf_limits)),
+        ("key_rules", c.POINTER(pf_key_rules)),
+    )
+
 pf_sink_write = Function(
     "pf_sink_write",
     Function.STATUS,
@@ -1368,6 +1024,22 @@ pf_cache_save_all = Function(
     ("report", c.POINTER(c.POINTER(pf_report))),
 )
 
+
+class pf_link(c.Structure):
+    _fields_ = (
+        ("object_id", pf_uuid),
+        ("resource_id", pf_uuid),
+    )
+
+
+class pf_remap_row(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("id", pf_uuid),
+        ("parent", pf_uuid),
+        ("link", pf_link),
+    )
+
 pf_cache_remap = Function(
     "pf_cache_remap",
     Function.STATUS,
@@ -1377,6 +1049,28 @@ pf_cache_remap = Function(
     ("count", c.c_size_t),
     ("remapped", c.POINTER(pf_remap_row)),
 )
+
+
+class pf_collection(Opaque):
+    pass
+
+
+pf_object = c.c_uint64
+
+
+pf_component = c.c_uint64
+
+
+pf_handle = c.c_uint64
+
+
+class pf_placed(c.Structure):
+    _fields_ = (
+        ("world", pf_matrix),
+        ("object", pf_object),
+        ("shown", c.c_uint32),
+        ("reserved", c.c_uint32),
+    )
 
 pf_collection_create = Function(
     "pf_collection_create",
@@ -1526,6 +1220,10 @@ pf_handle_link = Function(
     ("handle", pf_handle),
     ("link", c.POINTER(pf_link)),
 )
+
+
+class pf_prefab(Opaque):
+    pass
 
 pf_prefab_create = Function(
     "pf_prefab_create",
@@ -2036,6 +1734,17 @@ pf_field_find_prefab = Function(
     ("report", c.POINTER(c.POINTER(pf_report))),
 )
 
+
+class pf_view(Opaque):
+    pass
+
+
+class pf_run(c.Structure):
+    _fields_ = (
+        ("data", c.c_void_p),
+        ("count", c.c_size_t),
+    )
+
 pf_view_open = Function(
     "pf_view_open",
     Function.STATUS,
@@ -2158,6 +1867,16 @@ pf_orphan_reattach = Function(
     ("target_path", c.c_char_p),
 )
 
+
+class pf_provenance(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("flags", c.c_uint32),
+        ("layer", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("prefab", pf_link),
+    )
+
 pf_handle_provenance = Function(
     "pf_handle_provenance",
     Function.STATUS,
@@ -2219,6 +1938,35 @@ pf_collection_path = Function(
     ("length", c.POINTER(c.c_size_t)),
 )
 
+
+class pf_template(Opaque):
+    pass
+
+
+class pf_template_member(c.Structure):
+    _fields_ = (
+        ("id", pf_uuid),
+        ("name", c.c_char_p),
+        ("parent", c.c_uint32),
+        ("column", c.c_uint32),
+        ("row", c.c_uint32),
+        ("reserved", c.c_uint32),
+    )
+
+
+class pf_template_column(c.Structure):
+    _fields_ = (
+        ("type_name", c.c_char_p),
+        ("data", c.c_void_p),
+        ("size", c.c_size_t),
+        ("count", c.c_size_t),
+        ("owners", c.POINTER(c.c_uint32)),
+        ("references", c.POINTER(c.c_size_t)),
+        ("reference_count", c.c_size_t),
+        ("indirect_references", c.POINTER(c.c_size_t)),
+        ("indirect_reference_count", c.c_size_t),
+    )
+
 pf_template_create = Function(
     "pf_template_create",
     Function.STATUS,
@@ -2271,6 +2019,10 @@ pf_uuid_derive = Function(
     ("in_prefab", pf_uuid),
     ("id", c.POINTER(pf_uuid)),
 )
+
+
+class pf_uids(Opaque):
+    pass
 
 pf_uids_create = Function(
     "pf_uids_create",
@@ -2486,6 +2238,14 @@ pf_history_name = Function(
     ("length", c.POINTER(c.c_size_t)),
 )
 
+
+class pf_event(c.Structure):
+    _fields_ = (
+        ("handle", pf_handle),
+        ("what", c.c_uint32),
+        ("reserved", c.c_uint32),
+    )
+
 pf_events_enable = Function(
     "pf_events_enable",
     Function.STATUS,
@@ -2529,6 +2289,25 @@ pf_collection_reload_memory = Function(
     ("report", c.POINTER(c.POINTER(pf_report))),
 )
 
+
+class pf_document(Opaque):
+    pass
+
+
+class pf_document_options(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("flags", c.c_uint32),
+        ("folder", c.c_char_p),
+        ("limits", c.POINTER(pf_limits)),
+    )
+
+
+pf_part = c.c_uint32
+
+
+pf_text_kind = c.c_uint32
+
 pf_document_load = Function(
     "pf_document_load",
     Function.STATUS,
@@ -2553,6 +2332,42 @@ pf_document_free = Function(
     None,
     ("document", c.POINTER(pf_document)),
 )
+
+
+class pf_mesh(Opaque):
+    pass
+
+
+class pf_mesh_info(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("primitive_count", c.c_uint32),
+        ("handle", c.c_uint64),
+        ("weights", c.POINTER(c.c_float)),
+        ("morph_target_count", c.c_size_t),
+    )
+
+
+class pf_primitive(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("topology", c.c_uint32),
+        ("material", c.c_uint32),
+        ("stream_count", c.c_uint32),
+        ("vertex_count", c.c_size_t),
+        ("index_count", c.c_size_t),
+    )
+
+
+class pf_stream(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("morph_target", c.c_uint32),
+        ("components", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("name", c.c_char_p),
+        ("element_count", c.c_size_t),
+    )
 
 pf_mesh_create = Function(
     "pf_mesh_create",
@@ -2632,6 +2447,74 @@ pf_mesh_free = Function(
     None,
     ("mesh", c.POINTER(pf_mesh)),
 )
+
+
+class pf_node(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("visible", c.c_uint32),
+        ("transform", pf_transform),
+        ("mesh", c.c_uint32),
+        ("skin", c.c_uint32),
+        ("camera", c.c_uint32),
+        ("light", c.c_uint32),
+        ("light_id", c.c_uint32),
+        ("instance_stream_count", c.c_uint32),
+        ("children", c.POINTER(c.c_uint32)),
+        ("child_count", c.c_size_t),
+        ("weights", c.POINTER(c.c_float)),
+        ("weight_count", c.c_size_t),
+    )
+
+
+class pf_scene(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("is_default", c.c_uint32),
+        ("roots", c.POINTER(c.c_uint32)),
+        ("root_count", c.c_size_t),
+    )
+
+
+class pf_skin(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("skeleton", c.c_uint32),
+        ("joints", c.POINTER(c.c_uint32)),
+        ("inverse_bind_matrices", c.POINTER(pf_matrix)),
+        ("joint_count", c.c_size_t),
+    )
+
+
+pf_projection = c.c_uint32
+
+
+class pf_camera(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("projection", pf_projection),
+        ("y_fov", c.c_float),
+        ("aspect_ratio", c.c_float),
+        ("x_mag", c.c_float),
+        ("y_mag", c.c_float),
+        ("z_near", c.c_float),
+        ("z_far", c.c_float),
+    )
+
+
+pf_light_kind = c.c_uint32
+
+
+class pf_light(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("kind", pf_light_kind),
+        ("color", c.c_float * 3),
+        ("intensity", c.c_float),
+        ("range", c.c_float),
+        ("inner_cone_angle", c.c_float),
+        ("outer_cone_angle", c.c_float),
+    )
 
 pf_node_defaults = Function(
     "pf_node_defaults",
@@ -2736,6 +2619,36 @@ pf_document_read_image = Function(
     ("size", c.POINTER(c.c_size_t)),
 )
 
+
+pf_property = c.c_uint32
+
+
+pf_interpolation = c.c_uint32
+
+
+class pf_animation(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("channel_count", c.c_uint32),
+        ("duration", c.c_float),
+    )
+
+
+class pf_channel(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("property", pf_property),
+        ("target", c.c_uint32),
+        ("first_weight", c.c_uint32),
+        ("interpolation", pf_interpolation),
+        ("reserved", c.c_uint32),
+        ("times", c.POINTER(c.c_float)),
+        ("key_count", c.c_size_t),
+        ("values", c.POINTER(c.c_float)),
+        ("float_count", c.c_size_t),
+        ("pointer", c.c_char_p),
+    )
+
 pf_document_animation = Function(
     "pf_document_animation",
     Function.STATUS,
@@ -2764,6 +2677,10 @@ pf_document_sample_channel = Function(
     ("capacity", c.c_size_t),
     ("count", c.POINTER(c.c_size_t)),
 )
+
+
+class pf_document_builder(Opaque):
+    pass
 
 pf_document_builder_create = Function(
     "pf_document_builder_create",
@@ -2858,6 +2775,72 @@ pf_document_builder_free = Function(
     ("builder", c.POINTER(pf_document_builder)),
 )
 
+
+class pf_model_component(c.Structure):
+    _fields_ = (
+        ("source", pf_uuid),
+        ("numbering", pf_uuid),
+    )
+
+
+class pf_node_component(c.Structure):
+    _fields_ = (
+        ("root", pf_object),
+        ("index", c.c_uint32),
+    )
+
+
+class pf_mesh_component(c.Structure):
+    _fields_ = (
+        ("asset", pf_asset),
+        ("index", c.c_uint32),
+    )
+
+
+class pf_morph_component(c.Structure):
+    _fields_ = (
+        ("weights", pf_value),
+    )
+
+
+class pf_skin_component(c.Structure):
+    _fields_ = (
+        ("pose", pf_component),
+    )
+
+
+class pf_pose_component(c.Structure):
+    _fields_ = (
+        ("asset", pf_asset),
+        ("joints", pf_value),
+        ("inverse_bind_matrices", pf_value),
+        ("index", c.c_uint32),
+    )
+
+
+class pf_camera_component(c.Structure):
+    _fields_ = (
+        ("projection", pf_projection),
+        ("y_fov", c.c_float),
+        ("aspect_ratio", c.c_float),
+        ("x_mag", c.c_float),
+        ("y_mag", c.c_float),
+        ("z_near", c.c_float),
+        ("z_far", c.c_float),
+    )
+
+
+class pf_light_component(c.Structure):
+    _fields_ = (
+        ("kind", pf_light_kind),
+        ("color", c.c_float * 3),
+        ("intensity", c.c_float),
+        ("range", c.c_float),
+        ("inner_cone_angle", c.c_float),
+        ("outer_cone_angle", c.c_float),
+        ("light_id", c.c_uint32),
+    )
+
 pf_document_instantiate = Function(
     "pf_document_instantiate",
     Function.STATUS,
@@ -2906,6 +2889,23 @@ pf_component_joint_matrices = Function(
     ("capacity", c.c_size_t),
     ("count", c.POINTER(c.c_size_t)),
 )
+
+
+class pf_known_part(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("id", pf_uuid),
+        ("index", c.c_uint32),
+    )
+
+
+class pf_reimport_options(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("flags", c.c_uint32),
+        ("mapping", c.POINTER(pf_known_part)),
+        ("mapping_count", c.c_size_t),
+    )
 
 pf_prefab_reimport = Function(
     "pf_prefab_reimport",

@@ -35,7 +35,11 @@ pub fn generate() -> String {
     let read = |path: &str| fs::read_to_string(root().join(path)).unwrap_or_else(|error| panic!("{path}: {error}"));
     let list = read("src/ffi/mod.rs");
     let names = list.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
-    let module = |name: &str| Module { name: name.into(), source: read(&format!("src/ffi/{name}.rs")) };
+    let module = |name: &str| {
+        let macros = format!("tools/header/macros/{name}.h");
+        let macros = root().join(&macros).exists().then(|| read(&macros));
+        Module { name: name.into(), source: read(&format!("src/ffi/{name}.rs")), macros }
+    };
     let modules: Vec<Module> = names.map(module).collect();
     let inline = |module: &Module| format!("mod {} {{\n{}}}\n", module.name, with_plain_pointers(&module.source));
     let folder = tempfile::tempdir().expect("a scratch folder should be available");

@@ -6,94 +6,41 @@ using System.Runtime.InteropServices;
 
 namespace Prefabric.Interop;
 
-internal sealed class pf_buffer : NativeHandle
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_uuid
 {
-    public pf_buffer() { }
-    protected override void Free() => Native.pf_buffer_free(handle);
+    public fixed byte bytes[16];
 }
 
-internal sealed class pf_cache : NativeHandle
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_transform
 {
-    public pf_cache() { }
-    protected override void Free() => Native.pf_cache_free(handle);
+    public fixed float translation[3];
+    public fixed float rotation[4];
+    public fixed float scale[3];
 }
 
-internal sealed class pf_collection : NativeHandle
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_matrix
 {
-    public pf_collection() { }
-    protected override void Free() => Native.pf_collection_free(handle);
+    public fixed float m[16];
 }
 
-internal sealed class pf_document : NativeHandle
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_limits
 {
-    public pf_document() { }
-    protected override void Free() => Native.pf_document_free(handle);
-}
-
-internal sealed class pf_document_builder : NativeHandle
-{
-    public pf_document_builder() { }
-    protected override void Free() => Native.pf_document_builder_free(handle);
-}
-
-internal sealed class pf_key_rules : NativeHandle
-{
-    public pf_key_rules() { }
-    protected override void Free() => Native.pf_key_rules_free(handle);
-}
-
-internal sealed class pf_mesh : NativeHandle
-{
-    public pf_mesh() { }
-    protected override void Free() => Native.pf_mesh_free(handle);
-}
-
-internal sealed class pf_prefab : NativeHandle
-{
-    public pf_prefab() { }
-    protected override void Free() => Native.pf_prefab_free(handle);
-}
-
-internal sealed class pf_reinstancer : NativeHandle
-{
-    public pf_reinstancer() { }
-    protected override void Free() => Native.pf_reinstancer_free(handle);
+    public uint struct_size;
+    public uint json_depth;
+    public ulong file_bytes;
+    public ulong objects;
+    public uint prefab_nesting;
+    public uint reserved;
 }
 
 internal sealed class pf_report : NativeHandle
 {
     public pf_report() { }
     protected override void Free() => Native.pf_report_free(handle);
-}
-
-internal sealed class pf_template : NativeHandle
-{
-    public pf_template() { }
-    protected override void Free() => Native.pf_template_free(handle);
-}
-
-internal sealed class pf_types : NativeHandle
-{
-    public pf_types() { }
-    protected override void Free() => Native.pf_types_free(handle);
-}
-
-internal sealed class pf_uids : NativeHandle
-{
-    public pf_uids() { }
-    protected override void Free() => Native.pf_uids_free(handle);
-}
-
-internal sealed class pf_view : NativeHandle
-{
-    public pf_view() { }
-    protected override void Free() => Native.pf_view_free(handle);
-}
-
-[StructLayout(LayoutKind.Sequential)]
-internal unsafe struct pf_uuid
-{
-    public fixed byte bytes[16];
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -108,6 +55,12 @@ internal unsafe struct pf_entry
     public ulong handle;
     public byte* path;
     public byte* message;
+}
+
+internal sealed class pf_buffer : NativeHandle
+{
+    public pf_buffer() { }
+    protected override void Free() => Native.pf_buffer_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -158,15 +111,10 @@ internal unsafe struct pf_type_def
     public nuint rename_count;
 }
 
-[StructLayout(LayoutKind.Sequential)]
-internal unsafe struct pf_limits
+internal sealed class pf_types : NativeHandle
 {
-    public uint struct_size;
-    public uint json_depth;
-    public ulong file_bytes;
-    public ulong objects;
-    public uint prefab_nesting;
-    public uint reserved;
+    public pf_types() { }
+    protected override void Free() => Native.pf_types_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -184,6 +132,12 @@ internal unsafe struct pf_type_info
     public ulong layout;
 }
 
+internal sealed class pf_reinstancer : NativeHandle
+{
+    public pf_reinstancer() { }
+    protected override void Free() => Native.pf_reinstancer_free(handle);
+}
+
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct pf_host_values
 {
@@ -194,6 +148,25 @@ internal unsafe struct pf_host_values
     public nuint count;
     public void* archetype;
     public byte* always_modified;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_asset
+{
+    public pf_uuid source;
+    public pf_uuid item;
+}
+
+internal sealed class pf_key_rules : NativeHandle
+{
+    public pf_key_rules() { }
+    protected override void Free() => Native.pf_key_rules_free(handle);
+}
+
+internal sealed class pf_cache : NativeHandle
+{
+    public pf_cache() { }
+    protected override void Free() => Native.pf_cache_free(handle);
 }
 
 [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -228,10 +201,10 @@ internal unsafe struct pf_remap_row
     public pf_link link;
 }
 
-[StructLayout(LayoutKind.Sequential)]
-internal unsafe struct pf_matrix
+internal sealed class pf_collection : NativeHandle
 {
-    public fixed float m[16];
+    public pf_collection() { }
+    protected override void Free() => Native.pf_collection_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -243,12 +216,16 @@ internal unsafe struct pf_placed
     public uint reserved;
 }
 
-[StructLayout(LayoutKind.Sequential)]
-internal unsafe struct pf_transform
+internal sealed class pf_prefab : NativeHandle
 {
-    public fixed float translation[3];
-    public fixed float rotation[4];
-    public fixed float scale[3];
+    public pf_prefab() { }
+    protected override void Free() => Native.pf_prefab_free(handle);
+}
+
+internal sealed class pf_view : NativeHandle
+{
+    public pf_view() { }
+    protected override void Free() => Native.pf_view_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -266,6 +243,12 @@ internal unsafe struct pf_provenance
     public uint layer;
     public uint reserved;
     public pf_link prefab;
+}
+
+internal sealed class pf_template : NativeHandle
+{
+    public pf_template() { }
+    protected override void Free() => Native.pf_template_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -293,12 +276,24 @@ internal unsafe struct pf_template_column
     public nuint indirect_reference_count;
 }
 
+internal sealed class pf_uids : NativeHandle
+{
+    public pf_uids() { }
+    protected override void Free() => Native.pf_uids_free(handle);
+}
+
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct pf_event
 {
     public ulong handle;
     public uint what;
     public uint reserved;
+}
+
+internal sealed class pf_document : NativeHandle
+{
+    public pf_document() { }
+    protected override void Free() => Native.pf_document_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -308,6 +303,12 @@ internal unsafe struct pf_document_options
     public uint flags;
     public byte* folder;
     public pf_limits* limits;
+}
+
+internal sealed class pf_mesh : NativeHandle
+{
+    public pf_mesh() { }
+    protected override void Free() => Native.pf_mesh_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -428,28 +429,10 @@ internal unsafe struct pf_channel
     public byte* pointer;
 }
 
-[StructLayout(LayoutKind.Sequential)]
-internal unsafe struct pf_asset
+internal sealed class pf_document_builder : NativeHandle
 {
-    public pf_uuid source;
-    public pf_uuid item;
-}
-
-[StructLayout(LayoutKind.Sequential)]
-internal unsafe struct pf_known_part
-{
-    public uint struct_size;
-    public pf_uuid id;
-    public uint index;
-}
-
-[StructLayout(LayoutKind.Sequential)]
-internal unsafe struct pf_reimport_options
-{
-    public uint struct_size;
-    public uint flags;
-    public pf_known_part* mapping;
-    public nuint mapping_count;
+    public pf_document_builder() { }
+    protected override void Free() => Native.pf_document_builder_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -518,6 +501,23 @@ internal unsafe struct pf_light_component
     public uint light_id;
 }
 
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_known_part
+{
+    public uint struct_size;
+    public pf_uuid id;
+    public uint index;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_reimport_options
+{
+    public uint struct_size;
+    public uint flags;
+    public pf_known_part* mapping;
+    public nuint mapping_count;
+}
+
 internal static unsafe partial class Native
 {
     public const uint PF_OK = 0;
@@ -584,11 +584,11 @@ internal static unsafe partial class Native
     public const uint PF_ATTRIBUTE_ADDED = 9;
     public const uint PF_ATTRIBUTE_FIELD = 10;
     public const uint PF_FIELD_TRANSIENT = 1;
-    public const uint PF_REINSTANCER_DRY_RUN = 1;
     public const uint PF_STAGE_ADDING = 1;
     public const uint PF_STAGE_SAVING = 2;
     public const uint PF_STAGE_DEFINING = 3;
     public const uint PF_STAGE_DONE = 4;
+    public const uint PF_REINSTANCER_DRY_RUN = 1;
     public const uint PF_CACHE_ALLOW_OUTSIDE_FOLDER = 1;
     public const uint PF_UNLOAD_DISCARD_CHANGES = 1;
     public const uint PF_SAVE_TEXT = 1;
