@@ -1,5 +1,6 @@
 """Building a document from a format that you read yourself."""
 
+import ctypes as c
 from typing import Any
 
 from . import _raw as raw
@@ -7,6 +8,7 @@ from ._convert import array, boolean, expect, floats, indices, listed, make
 from ._convert import text as utf8
 from ._document import Document
 from ._errors import InvalidArgumentError, wrong_type
+from ._interrupts import Later, call_all
 from ._mesh import Mesh, from_extras
 from ._parts import CAMERA_NUMBERS, LIGHT_NUMBERS, NODE_INDICES, Animation, Camera, Channel, Light, Node, Scene, Skin
 from ._pointer import Resource
@@ -33,10 +35,10 @@ class DocumentBuilder(Resource):
                     expect("uid", part.uid, str)
                     utf8("uid", part.uid)
                     texts[raw.PF_TEXT_UID] = part.uid
-                index = number(function, self, part.name, *convert(part))
-                for kind, text in texts.items():
-                    raw.pf_document_builder_set_text(self, list_name, index, kind, text)
-                return index
+                index = c.c_uint32()
+                set_text = (raw.pf_document_builder_set_text, self, list_name, Later(index))
+                call_all((function, self, part.name, *convert(part), index), *[set_text + one for one in texts.items()])
+                return index.value
         raise wrong_type("part", "a Node, Scene, Mesh, Skin, Camera, Light or Animation", part)
 
     def build(self, *, limits: Limits | None = None) -> Document:

@@ -20,6 +20,7 @@ from ._project import Project
 from ._reader import Reader, ReadFunction, callback
 from ._report import Entry, produced, reported
 from ._results import buffer_bytes, created, flag, from_uuid, index_or_none, number, optional_uuid, to_uuid
+from ._transaction import TransactionBlock
 from ._types import TypeRegistry
 from ._values import Asset, Limits, Link, from_asset, from_limits, from_link, to_link
 
@@ -178,7 +179,7 @@ class PrefabCache(Resource):
 
         It takes in the edits of every thread to this cache's prefabs and scenes. Transactions nest.
         """
-        return self._open_project().transaction(name)
+        return TransactionBlock(self._open_project().cache, name)
 
     @property
     def history(self) -> History:

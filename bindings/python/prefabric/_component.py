@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import ctypes as c
-import operator
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _inspect
 from . import _raw as raw
 from ._bytes import Packer, pack_inline
-from ._convert import OMITTED
+from ._convert import OMITTED, converter
 from ._errors import NotFoundError, WrongTypeError
 from ._handle import Handle
 from ._inspect import Provenance
@@ -19,6 +18,7 @@ from ._raw import Attribute
 from ._report import Entry, apply_target, produced, reported
 from ._results import exposed, from_uuid, items, number, table, text
 from ._schema import INLINE, element_of
+from ._transaction import one_step
 from ._values import Typed
 
 if TYPE_CHECKING:
@@ -130,9 +130,12 @@ class Component(Handle):
             return
         json = collection._encoder().text(element, value)
         collection._check_fits(f"array<{element}>", [value])
-        with collection._project.one_step():
-            raw.pf_field_insert(collection, self._handle, path, index)
-            raw.pf_field_set_json(collection, self._handle, f"{path}[{operator.index(index)}]", json)
+        index = converter("index", c.c_size_t)(index)
+        one_step(
+            collection._project.cache,
+            (raw.pf_field_insert, collection, self._handle, path, index),
+            (raw.pf_field_set_json, collection, self._handle, f"{path}[{index}]", json),
+        )
 
     def append(self, path: str, value: Any) -> None:
         """Adds an element at the end of an array or list. In a list, the others go on following the prefab."""

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from itertools import starmap
 from typing import Any
 
 from ._convert import converter
@@ -42,7 +43,7 @@ class Traffic:
     """The calls that are under way, so that the interpreter's exit can wait for them."""
 
     def __init__(self) -> None:
-        self.calls: list[None] = []
+        self.calls: set[object] = set()
         self.has_readers = False
         self.only_thread: int | None = None
 
@@ -81,22 +82,27 @@ class Function:
             is_opaque = issubclass(kind, c._Pointer) and issubclass(kind._type_, Opaque)
             self._converters.append(None if is_opaque else converter(parameter, kind))
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: Any, statuses: list[int] | None = None) -> Any:
+        """`statuses` gains the result if and only if the library was called, even if an interrupt follows."""
+        call, results = object(), [] if statuses is None else statuses
         held: list[Pointer] = []
-        traffic.calls.append(None)
         try:
-            if traffic.only_thread is not None and traffic.only_thread != threading.get_ident():
-                raise SystemExit
-            result = self.unguarded(*self._convert(arguments, held))
-            if self._has_status and result:
-                raise _failure(result)
-            return result
-        finally:
-            traffic.calls.pop()
-            for pointer in held:
-                pointer.release()
+            try:
+                traffic.calls.add(call)
+                if traffic.only_thread is not None and traffic.only_thread != threading.get_ident():
+                    raise SystemExit
+                results.extend(starmap(self.unguarded, [self._convert(arguments, call, held)]))
+                if self._has_status and results[-1]:
+                    raise _failure(results[-1])
+            finally:
+                _release(call, held)
+        except BaseException:
+            # Again, in case an interrupt cut it short.
+            _release(call, held)
+            raise
+        return results[-1]
 
-    def _convert(self, arguments: tuple[Any, ...], held: list[Pointer]) -> list[Any]:
+    def _convert(self, arguments: tuple[Any, ...], call: object, held: list[Pointer]) -> list[Any]:
         converted = []
         for (name, kind), convert, argument in zip(self.parameters, self._converters, arguments, strict=True):
             if convert is not None:
@@ -107,9 +113,15 @@ class Function:
                 pointer = argument if type(argument) is Pointer else getattr(argument, "_pointer", None)
                 if type(pointer) is not Pointer or not pointer.is_a(kind):
                     raise wrong_type(name, "a " + kind._type_.__name__.removeprefix("pf_"), argument)
-                converted.append(pointer.acquire())
                 held.append(pointer)
+                converted.append(pointer.acquire(call))
         return converted
+
+
+def _release(call: object, held: list[Pointer]) -> None:
+    traffic.calls.discard(call)
+    for pointer in held:
+        pointer.release(call)
 
 
 def _failure(status: int) -> BaseException:

@@ -11,6 +11,7 @@ from ._values import save_flags
 class Game:
     """Starts a game in a scene. What the scene says now is the level, and a save holds what changes from here on."""
 
+    scene: Collection
     report: list[Entry]
     """Warns of unsaved changes to the scene, which would reach neither the level's file nor a save."""
 

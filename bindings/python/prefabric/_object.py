@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes as c
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +12,11 @@ from ._component import Component
 from ._convert import OMITTED, boolean, expect, floats
 from ._handle import Handle
 from ._inspect import Provenance
+from ._interrupts import Later
 from ._raw import Attribute
 from ._report import Entry, apply_target, reported
 from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, text
+from ._transaction import one_step
 from ._values import Transform, Typed, from_transform, to_transform
 
 if TYPE_CHECKING:
@@ -98,10 +101,13 @@ class Object(Handle):
             return Component(collection, number(raw.pf_component_add, collection, self._handle, type, None, 0))
         json = collection._encoder().text(type, values)
         collection._check_fits("any", Typed(type, values))
-        with collection._project.one_step():
-            component = self.add(type)
-            raw.pf_field_set_json(collection, component.handle, "", json)
-        return component
+        added = c.c_uint64()
+        one_step(
+            collection._project.cache,
+            (raw.pf_component_add, collection, self._handle, type, None, 0, added),
+            (raw.pf_field_set_json, collection, Later(added), "", json),
+        )
+        return Component(collection, added.value)
 
     def get(self, type: str) -> Component | None:
         """Its first component of this type."""

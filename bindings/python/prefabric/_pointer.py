@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NoReturn, TypeVar
 
 from ._errors import BadHandleError
@@ -14,34 +15,44 @@ class Pointer:
     """A native pointer, which is freed once it is closed and no call is using it.
 
     It takes no lock, since the collector may close it while its own thread would hold that lock. It relies on a
-    list's `append` and `pop` being atomic.
+    list's `append`, `remove` and `pop` being atomic.
     """
 
     def __init__(self, address: Any, free: Callable[[Any], object]) -> None:
         self.closed = False
         self._address = address
-        self._users: list[None] = []
-        self._pending_free = [free]
+        self._users: list[object] = []
+        self._pending_free: list[Iterator[object]] = [map(free, [address])]
 
     def is_a(self, kind: type) -> bool:
         return type(self._address) is kind
 
-    def acquire(self) -> Any:
+    def before_free(self, steps: Iterator[object]) -> None:
+        """Has `steps` run just before the freeing. If they run no bytecode, no interrupt can come in between."""
+        self._pending_free[0] = chain(steps, self._pending_free[0])
+
+    def acquire(self, user: object = None) -> Any:
         """The address, which is valid until the matching `release`."""
         # Counting before checking leaves no moment in which `close` could miss this user.
-        self._users.append(None)
+        self._users.append(user)
         if self.closed:
-            self.release()
+            self.release(user)
             raise BadHandleError(f"this {self._address._type_.__name__.removeprefix('pf_')} is closed")
         return self._address
 
-    def release(self) -> None:
-        self._users.pop()
+    def release(self, user: object = None) -> None:
+        """For a `user` other than None, it is safe to repeat."""
+        if user in self._users:
+            self._users.remove(user)
         self._free_if_unused()
 
     def close(self) -> None:
-        self.closed = True
-        self._free_if_unused()
+        try:
+            self.closed = True
+            self._free_if_unused()
+        except BaseException:
+            self._free_if_unused()
+            raise
 
     def lend(self, address: Any = None) -> Pointer:
         """A pointer to the same thing, or to `address` inside it, that puts off the freeing until it is closed too."""
@@ -51,10 +62,10 @@ class Pointer:
     def _free_if_unused(self) -> None:
         if self.closed and not self._users:
             try:
-                free = self._pending_free.pop()
+                # Takes the steps and runs them, with no bytecode in between.
+                next(map(list, map(list.pop, [self._pending_free])))
             except IndexError:
                 return
-            free(self._address)
 
     def __enter__(self) -> Any:
         return self.acquire()
@@ -63,7 +74,9 @@ class Pointer:
         self.release()
 
     def __del__(self) -> None:
-        self.close()
+        # An interrupt may have cut `__init__` short.
+        if hasattr(self, "_pending_free"):
+            self.close()
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a prefabric resource cannot be copied or pickled; save it instead")

@@ -74,5 +74,6 @@ def reported(function: Function, *arguments: Any) -> list[Entry]:
 def produced(function: Function, *arguments: Any) -> tuple[Pointer, list[Entry]]:
     """Calls a function whose last outputs are a new opaque pointer and a report."""
     address, report = function.parameters[-2][1]._type_(), c.POINTER(raw.pf_report)()
+    pointer, owned_report = own(address), own(report)
     function(*arguments, address, report)
-    return own(address), _entries(own(report))
+    return pointer, _entries(owned_report)

@@ -30,14 +30,15 @@ def number(function: Function, *arguments: Any) -> int:
 
 
 def own(address: Any) -> Pointer:
-    """Takes over a new opaque pointer."""
+    """Takes over a new opaque pointer. It may still be null, for a call to fill in with no moment unowned."""
     return Pointer(address, getattr(raw, address._type_.__name__ + "_free").unguarded)
 
 
 def created(function: Function, *arguments: Any) -> Pointer:
     address = function.parameters[-1][1]._type_()
+    pointer = own(address)
     function(*arguments, address)
-    return own(address)
+    return pointer
 
 
 def text(function: Callable[..., object], *arguments: Any) -> str:

@@ -27,9 +27,8 @@ class UidRegistry(Resource):
 
     def uid(self, entity: Entity | None = None) -> int:
         """The entity's UID, which is a new one if it had none. Without an entity, it only issues a number."""
-        uid = number(raw.pf_uids_assign, self, 0 if entity is None else _number(entity))
         self._remember(entity)
-        return uid
+        return number(raw.pf_uids_assign, self, 0 if entity is None else _number(entity))
 
     def find_uid(self, entity: Entity) -> int | None:
         """As `uid`, but it assigns none."""
@@ -43,13 +42,14 @@ class UidRegistry(Resource):
 
     def register(self, entity: Entity, uid: int) -> None:
         """Pairs them, releases the entity's earlier UID, and raises `max_uid` if need be."""
-        raw.pf_uids_register(self, _number(entity), uid)
         self._remember(entity)
+        raw.pf_uids_register(self, _number(entity), uid)
 
     def release(self, uid: int) -> None:
         """Removes the pair, if there is one. The number is not issued again."""
-        self._handles.pop(number(raw.pf_uids_find_entity, self, uid), None)
+        entity = number(raw.pf_uids_find_entity, self, uid)
         raw.pf_uids_release(self, uid)
+        self._handles.pop(entity, None)
 
     def reset(self) -> None:
         """Removes every pair, and keeps `max_uid`."""
@@ -69,6 +69,7 @@ class UidRegistry(Resource):
         return iter(items(raw.pf_uids_list, self))
 
     def _remember(self, entity: Entity | None) -> None:
+        """Comes before the pairing, so that an interrupt leaves no pair without its Handle."""
         if self._scene is None and isinstance(entity, Handle):
             self._handles[entity.handle] = entity
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import ctypes as c
-from functools import partial
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from . import _raw as raw
 from ._component import Component
 from ._convert import boolean
 from ._errors import BadHandleError
+from ._interrupts import Block
 from ._object import Object
-from ._pointer import Pointer, Resource
-from ._results import created, flag, items
+from ._pointer import Resource
+from ._results import flag, items, own
 
 if TYPE_CHECKING:
     from ._collection import Collection
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _OF_EVERY_OBJECT = ("pf.Transform", "pf.Visible")
 
 
-class View(Resource):
+class View(Block, Resource):
     """The structs of one type in a collection; see `Collection.view`.
 
     The library's runs are gathered into memory that Python owns, and a writable view scatters them back when it closes.
@@ -29,17 +30,40 @@ class View(Resource):
 
     def __init__(self, collection: Collection, type: str, *, write: bool = False) -> None:
         self._collection, self._type, self._write = collection, type, boolean("write", write)
-        item = collection._schema().ctype(type)
-        size = c.sizeof(item)
-        view = created(raw.pf_view_open, collection, type, size, flag(self._write, raw.PF_VIEW_WRITE))
-        runs = items(raw.pf_view_runs, view)
+        address = c.POINTER(raw.pf_view)()
+        self._pointer = own(address)
+        try:
+            item = collection._schema().ctype(type)
+            raw.pf_view_open(collection, type, c.sizeof(item), flag(self._write, raw.PF_VIEW_WRITE), address)
+            self._gather(item)
+        except BaseException:
+            self.close()
+            raise
+
+    def _gather(self, item: Any) -> None:
+        runs, size = items(raw.pf_view_runs, self), c.sizeof(item)
         self._rows = (item * sum(run.count for run in runs))()
-        spans, start = [], c.addressof(self._rows)
+        spans, start = [], 0
         for run in runs:
-            c.memmove(start, run.data, run.count * size)
-            spans.append((run.data, start, run.count * size))
+            # Unlike an address, this keeps the rows alive.
+            copy = c.byref(self._rows, start)
+            c.memmove(copy, run.data, run.count * size)
+            spans.append((run.data, copy, run.count * size))
             start += run.count * size
-        self._pointer = Pointer(view.acquire(), partial(_finish, view, self._rows, spans if self._write else []))
+        if self._write:
+            self._pointer.before_free(starmap(c.memmove, spans))
+
+    def __enter__(self) -> View:
+        self._ensure(self._pointer.close)
+        return self
+
+    def _leave(self, error: BaseException | None) -> None:
+        self.close()
+
+    def __del__(self) -> None:
+        # Python drops a finalizer that is interrupted. The pointer's own comes next, so one of the two finishes.
+        if hasattr(self, "_pointer"):
+            self.close()
 
     @property
     def data(self) -> memoryview:
@@ -65,11 +89,3 @@ class View(Resource):
 
     def _describe(self) -> str:
         return f"of {len(self)} {self._type}{', writable' if self._write else ''}"
-
-
-def _finish(view: Pointer, rows: Any, spans: list[tuple[int, int, int]], _address: Any, move: Any = c.memmove) -> None:
-    """`rows` is kept alive for the spans that point into it, and `move` outlives the module when Python exits."""
-    for native, copy, size in spans:
-        move(native, copy, size)
-    view.release()
-    view.close()
