@@ -184,6 +184,7 @@ def test_a_view_that_is_dropped_closes(scene, guard):
     assert len(scene.roots) == 1
 
 
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="tracing copies the locals of a frame, which keeps the view")
 def test_a_view_does_not_keep_its_transaction_open(cache, scene, door):
     def edit():
         with cache.transaction("Edit"):
