@@ -60,5 +60,5 @@ hot-reload: lib
 	$(EXAMPLE_CC) examples/hot_reload/host.c -o $(EXAMPLES_DIR)/host $(EXAMPLE_LIBS) -ldl
 	$(EXAMPLES_DIR)/host $(EXAMPLES_DIR)/game1.so $(EXAMPLES_DIR)/game2.so
 
-include benches/rules.mk tools/rules.mk
 include $(wildcard bindings/*/rules.mk)
+include benches/rules.mk tools/rules.mk

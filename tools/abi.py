@@ -1,19 +1,14 @@
-"""Holds the C ABI to its snapshot, which lists facts that every later release must keep true."""
+"""Holds the C ABI to its snapshot."""
 
-import argparse
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from snapshot import ROOT, hold, output_of, parser_for
+
 GROWABLE_SIZE = re.compile(r"(struct \w+ has at least) (\d+) bytes")
 DECLARATOR = re.compile(r"(.*?)(\w+)((?:\[\d+\])*)")
-
-
-def output_of(*command: object) -> str:
-    return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def split_declarator(text: str) -> tuple[str, str]:
@@ -55,8 +50,7 @@ def layout_facts(header: Path, structs: list[tuple[str, str]], code: str) -> set
 
 def facts_of(header: Path, library: Path) -> set[str]:
     own_text = re.sub(r"#include.*", "", header.read_text())
-    code = subprocess.run(["cc", "-E", "-P", "-"], input=own_text, check=True, stdout=subprocess.PIPE, text=True).stdout
-    code = " ".join(code.split())
+    code = " ".join(output_of("cc", "-E", "-P", "-", input=own_text).split())
     struct = re.compile(r"typedef struct (\w+) \{(.*?)\} \w+;")
     facts = macro_facts(header) | layout_facts(header, struct.findall(code), code)
     for declaration in filter(None, map(str.strip, struct.sub("", code).split(";"))):
@@ -74,22 +68,9 @@ def still_holds(fact: str, facts: set[str]) -> bool:
     return fact in facts
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+if __name__ == "__main__":
+    parser = parser_for(__doc__, "abi.txt")
     parser.add_argument("library", type=Path, help="the shared library")
     parser.add_argument("--header", type=Path, default=ROOT / "include/prefabric.h")
-    parser.add_argument("--snapshot", type=Path, default=ROOT / "tests/golden/abi.txt")
-    parser.add_argument("--add", action="store_true", help="add what is new to the snapshot; nothing is ever removed")
     arguments = parser.parse_args()
-    facts, known = facts_of(arguments.header, arguments.library), set(arguments.snapshot.read_text().splitlines())
-    faults = [f"changed or removed: {fact}" for fact in sorted(known) if not still_holds(fact, facts)]
-    if arguments.add and not faults:
-        arguments.snapshot.write_text("".join(f"{fact}\n" for fact in sorted(known | facts)))
-    elif not faults:
-        faults = [f"new, so run `make abi`: {fact}" for fact in sorted(facts - known)]
-    print(*faults, sep="\n", end="\n" if faults else "", file=sys.stderr)
-    return 1 if faults else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(hold(facts_of(arguments.header, arguments.library), arguments.snapshot, arguments.add, still_holds))

@@ -1,8 +1,21 @@
-.PHONY: abi valgrind fuzz lint-fuzz
+.PHONY: abi test-api valgrind fuzz lint-fuzz
 
-# Adds what is new to the snapshot of the C ABI.
-abi: lib
-	python3 tools/abi.py $(LIB_DIR)/libprefabric.so --add
+# The tests' build of the library includes the tool.
+SURFACES := lib csharp-build $(if $(filter test,$(PROFILE)),,tool)
+
+# Adds what is new to the snapshots of the C ABI, the bindings and the tool.
+abi: $(SURFACES)
+	$(PYTHON) tools/abi.py $(LIB_DIR)/libprefabric.so --add
+	$(PYTHON) tools/api_cpp.py --add
+	TOOLS_DIR=$(TOOLS_DIR) $(PYTHON) tools/api_csharp.py --add
+	$(PYTHON_ENV) $(PYTHON) tools/api_python.py --add
+	$(PYTHON) tools/api_tool.py $(TOOL) --add
+
+test: test-api
+
+test-api: $(SURFACES) $(PYTHON_TOOLS)
+	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) TOOLS_DIR=$(TOOLS_DIR) PREFABRIC_TOOL=$(abspath $(TOOL)) \
+		$(PYTHON_VENV)/bin/pytest -o "pythonpath=tools bindings/python/tests" tools/tests $(PYTEST_ARGS)
 
 valgrind: lib
 	tools/valgrind.sh $(LIB_DIR)
