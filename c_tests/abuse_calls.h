@@ -168,7 +168,7 @@ static inline void manage_the_project(Session *s, const pf_collection *in) {
     pf_buffer *file = NULL;
     pf_template *flat = NULL;
     pf_event events[8];
-    switch (draw(s, 22)) {
+    switch (draw(s, 24)) {
     case 0: TRY(pf_transaction_begin(s->cache, "step")); break;
     case 1: TRY(pf_transaction_commit(s->cache)); break;
     case 2: TRY(pf_transaction_roll_back(s->cache)); break;
@@ -191,6 +191,8 @@ static inline void manage_the_project(Session *s, const pf_collection *in) {
         pf_collection_free(*scene), *scene = NULL;
         if (!TRY(pf_collection_load_memory(s->cache, bytes, size, scene, NULL))) OK(pf_collection_create(s->cache, scene));
         break;
+    case 21: TRY(pf_transaction_propagate(s->cache)); break;
+    case 22: TRY(pf_collection_set_undoable(in, draw(s, 3) != 0)); break;
     default:
         pf_view_free(s->view), s->view = NULL;
         if (draw(s, 3) == 1) TRY(pf_view_open(in, "pf.Transform", sizeof(pf_transform), draw(s, 2), &s->view));

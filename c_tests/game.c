@@ -173,7 +173,11 @@ static void bad_saves_change_nothing(void) {
 }
 
 static void limits_change_nothing(void) {
-    World game = open_world(NULL);
+    World game = play(NULL);
+    spawn_key(game, "Prop:Chest", 0);
+    save_and_quit(game, "crowded.save");
+
+    game = open_world(NULL);
     pf_limits limits = PF_INIT(pf_limits);
     limits.file_bytes = 6000;
     limits.objects = 7;
@@ -183,7 +187,7 @@ static void limits_change_nothing(void) {
     pf_cache_free(game.cache);
     OK(pf_cache_create(game.types, &options, &game.cache, NULL));
     game = play_in(game, "reverted.save");
-    FAILS(pf_game_load(game.scene, "played.save", NULL), PF_ERROR_LIMIT, "objects");
+    FAILS(pf_game_load(game.scene, "crowded.save", NULL), PF_ERROR_LIMIT, "objects");
     CHECK(would_save(game.scene, "reverted.save"));
 
     pf_buffer *old = saved(game.scene, 0);
@@ -193,6 +197,13 @@ static void limits_change_nothing(void) {
     FAILS(pf_game_save(game.scene, "reverted.save", 0, NULL), PF_ERROR_LIMIT, "save game");
     CHECK(file_holds("reverted.save", old));
     pf_buffer_free(old);
+
+    // What a game has destroyed makes room for what it spawns, also when its save is loaded.
+    OK(pf_object_destroy(game.scene, at(game.scene, 0, name)));
+    spawn_key(game, "Prop:Chest", 0);
+    OK(pf_game_save(game.scene, "full.save", 0, NULL));
+    game = play_in(game, "full.save");
+    SAME_TEXT(tree(game.scene, 0), "Chest(Lid,Coin),Chest(Lid,Coin)");
     close_world(game);
 }
 

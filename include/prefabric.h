@@ -102,7 +102,7 @@ typedef uint32_t pf_status;
 #define PF_ERROR_CYCLE 7
 // Something that the call needs is in use, as by an open view.
 #define PF_ERROR_BUSY 8
-// The input is past a limit.
+// The input is past a limit, or needs more memory than the system will give.
 #define PF_ERROR_LIMIT 9
 // The operating system refused a read or write.
 #define PF_ERROR_IO 10
@@ -112,7 +112,7 @@ typedef uint32_t pf_status;
 #define PF_ERROR_TOO_NEW 12
 // The input is valid but uses something that this library does not implement.
 #define PF_ERROR_UNSUPPORTED 13
-// A fault in the library itself.
+// A fault in the library itself. From then on the cache refuses edits and saves, other than with PF_SAVE_COPY.
 #define PF_ERROR_INTERNAL 14
 
 // The message of this thread's last failed call, or "". It is borrowed until this thread's next failure.
@@ -155,6 +155,9 @@ typedef struct pf_limits {
     // How many prefabs may be inside one another: 64 by default.
     uint32_t prefab_nesting;
     uint32_t reserved;
+    // The bytes of one collection: its structs and stored values, and 256 for each override, or twice that for each
+    // instance and own thing. By default only the system limits them.
+    uint64_t bytes;
 } pf_limits;
 
 // Initializes a pf_transform that changes nothing.
@@ -1647,20 +1650,34 @@ pf_status pf_pack_load_memory(const struct pf_cache *cache, const void *bytes, s
 
 // Opens a transaction, which takes in every edit to the cache's prefabs and scenes, from any thread, until it is
 // committed or rolled back. Transactions nest, and the outermost is one undo step with this name. An edit to a prefab
-// shows in that prefab at once, and in its dependents when the outermost commits, or earlier if an edit needs them.
+// shows in that prefab at once, and in its dependents when the outermost commits, at pf_transaction_propagate, or
+// earlier if an edit needs them.
 pf_status pf_transaction_begin(const struct pf_cache *cache, const char *name);
+
+// Shows the open transactions' edits of prefabs in their instances now, as on each frame of a drag. They can still be
+// rolled back. With no transaction there is nothing to do. After PF_ERROR_BUSY or PF_ERROR_LIMIT the edits still wait.
+pf_status pf_transaction_propagate(const struct pf_cache *cache);
 
 // Closes the innermost transaction. Fails with PF_ERROR_NOT_FOUND if none is open. If propagation fails, with
 // PF_ERROR_BUSY or PF_ERROR_LIMIT, the transaction stays open.
 pf_status pf_transaction_commit(const struct pf_cache *cache);
 
 // Takes back the innermost transaction's edits and closes it. Fails with PF_ERROR_NOT_FOUND if none is open. After
-// PF_ERROR_BUSY it stays open.
+// PF_ERROR_BUSY it stays open. So it does after PF_ERROR_REFUSED, which means that it can only be committed: it moved
+// things from a scene into a prefab, and that scene has since been saved and freed.
 pf_status pf_transaction_roll_back(const struct pf_cache *cache);
 
-// Switches undo on, keeping as many steps as fit in about `bytes`; the oldest go first. Zero, which is the default,
-// switches it off and forgets the steps. Each edit outside a transaction is a step with the name "".
+// Switches undo on, keeping as many steps as fit in about `bytes`. The oldest go first, and the newest always stays.
+// Zero, which is the default, switches it off and forgets the steps. Each edit outside a transaction is a step with
+// the name "".
 pf_status pf_history_set_limit(const struct pf_cache *cache, size_t bytes);
+
+// With zero, leaves a scene out of the history, as while a game plays in it: its edits make no steps, and its earlier
+// steps are dropped. A transaction still rolls them back. Fails with PF_ERROR_WRONG_TYPE for a prefab.
+pf_status pf_collection_set_undoable(const struct pf_collection *collection, uint32_t undoable);
+
+// 1, unless pf_collection_set_undoable has left it out.
+pf_status pf_collection_is_undoable(const struct pf_collection *collection, uint32_t *undoable);
 
 // Undoes or redoes one step; `direction` is a PF_HISTORY_ value. Things come back with their UUIDs and handles.
 // Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, and PF_ERROR_CONFLICT if

@@ -405,7 +405,9 @@ fn the_deepest_value_loads_and_both_forms_share_the_limits() {
          {'id': '@b', 'type': 'T', 'parent': '@a/@c', 'fields': {'x': 0}}",
     ))
     .unwrap();
-    file.records.values_mut().for_each(|record| record.fields = record.fields.map_values(|_| deep.clone()));
+    for record in file.records.values_mut() {
+        record.fields = record.fields.map_values(|_| deep.clone());
+    }
     for form in FORMS {
         let bytes = format::write(&file, form);
         assert_eq!(read(&bytes).unwrap(), file);
@@ -465,7 +467,9 @@ fn a_mutated_file_is_refused_or_round_trips() {
                 Ok(file) => {
                     accepted += 1;
                     assert!(peeked.is_ok(), "seed {seed}");
-                    FORMS.iter().for_each(|form| assert_eq!(read(format::write(&file, *form)).as_ref(), Ok(&file)));
+                    for form in FORMS {
+                        assert_eq!(read(format::write(&file, form)).as_ref(), Ok(&file));
+                    }
                 }
                 Err(error) => {
                     rejected += 1;

@@ -34,8 +34,9 @@ fn a_deep_chain_goes_through_every_operation_on_a_small_stack() {
         scene.edit(|editor| editor.unpack(editor.collection.object(copy)?, true)).unwrap();
 
         let later = new_cache();
-        let loaded = [&scene, &prefab]
-            .map(|saved| later.load_bytes(&saved.save_bytes(SaveOptions::default()).0, Wanted::Either).unwrap().0);
+        let loaded = [&scene, &prefab].map(|saved| {
+            later.load_bytes(&saved.save_bytes(SaveOptions::default()).unwrap().0, Wanted::Either).unwrap().0
+        });
         assert_eq!(count(&loaded[0]), 2 * (DEPTH + 1));
         assert!(scene.read(|_, scene| scene.is_shown(scene.object(tip).unwrap())));
         scene.edit(|editor| editor.destroy(editor.collection.object(copy)?)).unwrap();
@@ -104,7 +105,7 @@ fn threads_spawn_read_and_save_while_their_prefab_is_edited() {
                 for _ in 0..60 {
                     scene.instantiate(&prefab, 0, 1, &[]).unwrap();
                     assert!(values(scene).windows(2).all(|pair| pair[0] == pair[1]), "an edit showed in part");
-                    scene.save_bytes(SaveOptions::default());
+                    scene.save_bytes(SaveOptions::default()).unwrap();
                 }
             });
         }

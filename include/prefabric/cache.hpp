@@ -144,9 +144,15 @@ public:
     Transaction(const Transaction &) = delete;
     Transaction &operator=(const Transaction &) = delete;
     ~Transaction() {
-        if (open_in_) pf_transaction_roll_back(open_in_);
+        // Once part of it is in the file of a freed scene, a commit is the only way to close it.
+        if (open_in_ && pf_transaction_roll_back(open_in_) == PF_ERROR_REFUSED) pf_transaction_commit(open_in_);
     }
 
+    // Shows the edits of prefabs in their instances now, as on each frame of a drag.
+    void propagate() {
+        if (!open_in_) detail::fail(PF_ERROR_NOT_FOUND, "the transaction is closed already");
+        detail::call(pf_transaction_propagate, open_in_);
+    }
     void commit() { close(pf_transaction_commit); }
     void roll_back() { close(pf_transaction_roll_back); }
 

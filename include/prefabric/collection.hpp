@@ -24,6 +24,9 @@ public:
     std::string path() const { return detail::text(pf_collection_path, raw_); }
     Types types() const { return Types(detail::types_of(raw_).release()); }
     bool is_unsaved() const { return detail::flag(pf_collection_is_unsaved, raw_); }
+    bool is_undoable() const { return detail::flag(pf_collection_is_undoable, raw_); }
+    // False leaves a scene out of the history, as while a game plays in it. That drops its steps.
+    void set_undoable(bool undoable) const { detail::call(pf_collection_set_undoable, raw_, undoable ? 1u : 0u); }
 
     // ---- Making objects
 

@@ -55,3 +55,13 @@ macro_rules! fail {
     };
 }
 pub(crate) use fail;
+
+/// For validators: returns an internal error that states the invariant, unless it holds.
+macro_rules! ensure {
+    ($holds:expr, $($invariant:tt)+) => {
+        if !$holds {
+            $crate::base::fail!(Internal, "this does not hold: {}", format_args!($($invariant)+));
+        }
+    };
+}
+pub(crate) use ensure;

@@ -17,10 +17,10 @@ pub mod slot_index;
 pub mod text;
 mod transform;
 
-pub(crate) use error::fail;
 pub use error::{Error, ErrorKind, Result};
-pub use limits::Limits;
-pub use platform::files;
+pub(crate) use error::{ensure, fail};
+pub use limits::{Limits, Size};
+pub use platform::{files, memory};
 pub use report::{Attribute, Entry, EntryKind, Report};
 pub use transform::Transform;
 

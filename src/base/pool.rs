@@ -1,6 +1,7 @@
 //! Values in numbered slots that are reused. It is `slab::Slab`, which takes no allocator, over `Pages`.
 
 use super::platform::pages::LargeVec;
+use super::{Result, memory};
 
 oxc_index::define_index_type! {
     /// The place of a value in a pool. It is given to another value once this one is removed.
@@ -28,6 +29,10 @@ impl<T> Pool<T> {
         let slot = Slot::new(self.slots.len());
         self.slots.push(Some(value));
         slot
+    }
+
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        memory::reserve(&mut self.slots, more.saturating_sub(self.vacant.len()))
     }
 
     pub fn remove(&mut self, slot: Slot) -> T {

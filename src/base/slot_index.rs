@@ -7,6 +7,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::platform::pages::Pages;
 use super::pool::Slot;
+use super::{Result, memory};
 
 #[derive(Clone, Debug, Default)]
 pub struct SlotIndex {
@@ -29,6 +30,24 @@ impl SlotIndex {
     pub fn insert(&mut self, key: impl Hash, slot: Slot) {
         let hash = self.hasher.hash_one(key) as u32;
         self.table.insert_unique(widened(hash), (hash, slot), |(known, _)| widened(*known));
+    }
+
+    pub fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.table.is_empty()
+    }
+
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        if self.table.capacity() - self.table.len() < more {
+            let needed = (self.table.len() + more) * size_of::<(u32, Slot)>();
+            let refusal = |_| memory::refusal(needed as u64);
+            self.table.try_reserve(more, |(known, _)| widened(*known)).map_err(refusal)?;
+            memory::note_taken(self.table.allocation_size());
+        }
+        Ok(())
     }
 
     pub fn remove(&mut self, key: impl Hash, slot: Slot) {

@@ -1,243 +1,335 @@
-//! The edit path. Every change is made through it, so that a failure can undo all that came before it in the call.
+//! The ways into an edit. Each keeps the inverse of every commit, so that a failure takes back the whole call.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use super::{Cache, OpenCollection, UndoStep};
-use crate::base::{Result, fail};
-use crate::collection::Changes;
+use uuid::Uuid;
+
+use super::history::Recording;
+use super::undo_step::Inverse;
+use super::{Cache, CacheRef, CollectionRef, OpenCollection, UndoStep};
+use crate::base::{Result, fail, memory};
+use crate::collection::{Changed, Changes, Collection, CollectionIndex, Env};
 use crate::edit::Editor;
 use crate::format::PrefabHead;
-use crate::layer::Record;
+use crate::identity::PrefabRef;
 
-/// What takes back one step of an edit.
-#[derive(Clone)]
-pub enum Inverse {
-    Records {
-        slot: usize,
-        changes: Changes,
-    },
-    Added {
-        slot: usize,
-    },
-    /// Puts a prefab that an edit made into the cache, or withdraws it. It stays in its slot, for the host's handles.
-    Listed {
-        slot: usize,
-        listed: bool,
-    },
-    Head {
-        slot: usize,
-        head: PrefabHead,
-    },
-    /// The entry's `edits` before the step, so that undoing back to a save leaves nothing unsaved.
-    State {
-        slot: usize,
-        edits: u64,
-    },
+/// What an editor did to one collection.
+struct Edited<T> {
+    value: T,
+    inverses: Vec<Changes>,
+    changed: Changed,
 }
 
-impl Inverse {
-    pub fn slot(&self) -> usize {
-        let (Self::Records { slot, .. }
-        | Self::Added { slot }
-        | Self::Listed { slot, .. }
-        | Self::Head { slot, .. }
-        | Self::State { slot, .. }) = self;
-        *slot
+impl CollectionRef {
+    /// Edits one scene or prefab, or leaves everything as it was.
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
+        self.edit_placing(None, |editor, _| edit(editor))
     }
 
-    pub fn records(&self) -> impl Iterator<Item = &Record> {
-        let changes = if let Self::Records { changes, .. } = self { Some(changes) } else { None };
-        changes.into_iter().flat_map(Changes::iter).filter_map(|(_, record)| record)
-    }
-
-    /// Roughly how much memory it holds.
-    pub fn weight(&self) -> usize {
-        size_of::<Self>()
-            + match self {
-                Self::Records { changes, .. } => {
-                    changes.iter().map(|(id, record)| 2 * size_of_val(&id) + record.map_or(0, Record::weight)).sum()
-                }
-                Self::Head { head, .. } => head.model.as_ref().map_or(0, |model| 4 * model.to_string().len()),
-                _ => 0,
+    /// As `edit`, with a prefab that the collection may not use yet. `edit` gets the reference to place that by.
+    pub(super) fn edit_placing<T>(
+        &self,
+        placed: Option<CollectionIndex>,
+        edit: impl FnOnce(&mut Editor, Option<PrefabRef>) -> Result<T>,
+    ) -> Result<T> {
+        let (index, mut edit) = (self.index(), Some(edit));
+        let mut prepared = |cache: &Cache| {
+            let (prefab, edit) = (placed.map(|placed| cache.placeable(placed)).transpose()?, edit.take());
+            Ok(move |editor: &mut Editor| edit.expect("an edit is made once")(editor, prefab))
+        };
+        // A scene needs no propagation, so threads in different scenes share the cache.
+        if !self.open().is_prefab() {
+            let shared = self.cache().read(|cache| {
+                let is_ready = !cache.awaits_propagation(index, placed);
+                if is_ready { Some(prepared(cache).and_then(|edit| cache.edit_alone(index, edit))) } else { None }
+            });
+            if let Some(edited) = shared {
+                return edited.map(|(value, _)| value);
             }
+        }
+        self.cache().write(|cache| {
+            let edit = prepared(cache)?;
+            if cache.recording != Recording::All || !self.open().is_prefab() {
+                return cache.edit(|all| all.on(index, edit));
+            }
+            // In a transaction, a prefab's changes wait until something needs them.
+            if cache.awaits_propagation(index, placed) {
+                cache.propagate_pending()?;
+            }
+            let (value, changed) = cache.edit_alone(index, edit)?;
+            cache.pending.add(index, changed);
+            Ok(value)
+        })
+    }
+
+    /// Lends an editor for planning, which can read the prefabs that the collection uses but change nothing.
+    pub fn inspect<T>(&self, inspect: impl FnOnce(&Editor) -> T) -> T {
+        self.cache().read(|cache| inspect(&Editor::new(cache.env(), cache, &mut cache.lock(self.index()))))
+    }
+}
+
+impl CacheRef {
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        self.write(|cache| cache.edit(edit))
+    }
+
+    /// As `edit`, for one that ends with a scene or prefab, of which the host gets a handle.
+    pub fn open_by<T>(
+        &self,
+        edit: impl FnOnce(&mut Edit) -> Result<(CollectionIndex, T)>,
+    ) -> Result<(CollectionRef, T)> {
+        self.write(|cache| cache.edit(edit).map(|(index, value)| (self.handle_on(cache, index), value)))
     }
 }
 
 impl Cache {
-    /// Edits one collection. If `edit` fails, its commits are taken back; if not, their inverses are returned.
-    pub(crate) fn edit_one<T>(
+    /// Runs an edit that may span collections, and propagates what it changed; or leaves everything as it was.
+    /// It is one undo step.
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        self.propagate_pending()?;
+        let (value, step) = Edit::attempt(self, edit)?;
+        self.record(step);
+        Ok(value)
+    }
+
+    /// Brings everything up to date with the prefab edits of the open transactions.
+    pub fn propagate_pending(&mut self) -> Result<()> {
+        if self.pending.is_empty() {
+            return Ok(());
+        }
+        self.context.check_sound()?;
+        let mut edit = Edit::new(self);
+        let result = edit.propagate();
+        let step = edit.finish();
+        self.record(step);
+        result
+    }
+
+    /// The reference that places a prefab.
+    pub(super) fn placeable(&self, prefab: CollectionIndex) -> Result<PrefabRef> {
+        let Some(reference) = self[prefab].reference() else {
+            fail!(WrongType, "the collection is a scene, not a prefab")
+        };
+        if !self.is_listed(prefab) {
+            fail!(NotFound, "the making of prefab {:?} has been undone", reference.key);
+        }
+        if self[prefab].compiled().is_none() {
+            memory::check(self.lock(prefab).size().bytes)?;
+        }
+        Ok(reference)
+    }
+
+    /// Runs an editor on a locked collection. If it fails, its commits are taken back.
+    fn run_editor<T>(
         &self,
-        slot: usize,
+        env: Env,
+        collection: &mut Collection,
         edit: impl FnOnce(&mut Editor) -> Result<T>,
-    ) -> Result<(T, Vec<Changes>)> {
-        let collection = &mut *self.entries[slot].collection.lock();
-        let mut editor = Editor { schema: &self.schema, prefabs: self, collection, inverses: Vec::new() };
+    ) -> Result<Edited<T>> {
+        self.context.check_sound()?;
+        let mut editor = Editor::new(env, self, collection);
         let result = edit(&mut editor);
-        let inverses = editor.inverses;
+        let Editor { inverses, changed, .. } = editor;
         match result {
-            Ok(value) => Ok((value, inverses)),
+            Ok(value) => Ok(Edited { value, inverses, changed }),
             Err(error) => {
-                inverses
-                    .into_iter()
-                    .rev()
-                    .try_for_each(|inverse| collection.commit(self.env(), inverse, |_| Ok(())).map(drop))?;
+                for inverse in inverses.into_iter().rev() {
+                    collection.commit(Env { limits: None, ..env }, inverse, |_| Ok(()))?;
+                }
                 Err(error)
             }
         }
     }
 
-    /// An edit of one collection that needs no propagation now: of a scene, or of a prefab inside a transaction.
-    pub(crate) fn edit_alone<T>(&self, slot: usize, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
-        let recorded = |editor: &mut Editor| {
-            let value = edit(editor)?;
-            if editor.inverses.is_empty() {
-                return Ok(value);
-            }
-            let edits = self.entries[slot].note_edit();
+    /// Edits one collection as one undo step, and propagates nothing.
+    fn edit_alone<T>(
+        &self,
+        index: CollectionIndex,
+        edit: impl FnOnce(&mut Editor) -> Result<T>,
+    ) -> Result<(T, Changed)> {
+        let mut live = self.lock_live(index);
+        let Edited { value, inverses, changed } = self.run_editor(self.env(), &mut live.collection, edit)?;
+        if !inverses.is_empty() {
+            let revision = live.note_edit();
             // Recorded under the collection's lock, so that the history has its edits in their true order.
-            if self.is_recording {
-                let records = editor.inverses.drain(..).map(|changes| Inverse::Records { slot, changes });
-                let log = records.chain([Inverse::State { slot, edits }]).collect();
-                self.history.lock().record(UndoStep { name: String::new(), log });
+            if self.recording == Recording::All || (self.recording == Recording::Undoable && self[index].is_undoable())
+            {
+                let inverses = inverses.into_iter().map(|changes| (index, Inverse::Records(changes))).collect();
+                self.history.lock().record(UndoStep {
+                    inverses,
+                    revisions: [(index, revision)].into(),
+                    ..UndoStep::default()
+                });
             }
-            Ok(value)
-        };
-        self.edit_one(slot, recorded).map(|(value, _)| value)
+        }
+        Ok((value, changed))
     }
 }
 
 /// An edit that may span prefabs and scenes. It has the cache to itself.
 pub struct Edit<'a> {
     pub cache: &'a mut Cache,
-    pub(crate) log: Vec<Inverse>,
-    /// Prefabs whose changes have not yet reached their dependents.
-    pub(crate) pending: Vec<usize>,
+    inverses: Vec<(CollectionIndex, Inverse)>,
+    /// The collections that the call itself has changed or made, as against those that propagation has.
+    edited: BTreeSet<CollectionIndex>,
+    /// Whether the call has failed, so that no limit may stop its commits from being taken back.
+    is_taking_back: bool,
 }
 
 impl<'a> Edit<'a> {
-    /// Runs `edit` and propagates what it changed, or leaves everything as it was. It can be undone.
-    pub fn run<T>(cache: &'a mut Cache, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
-        cache.propagate_deferred()?;
-        let (value, log) = Edit::attempt(cache, edit)?;
-        // Loading a file is not an edit, and is not undone.
-        let undoable = log.into_iter().filter_map(|inverse| match inverse {
-            Inverse::Added { slot } => {
-                cache.entries[slot].is_unsaved().then_some(Inverse::Listed { slot, listed: false })
+    fn new(cache: &'a mut Cache) -> Self {
+        Self { cache, inverses: Vec::new(), edited: BTreeSet::new(), is_taking_back: false }
+    }
+
+    /// As `Cache::edit`, but it returns the undo step and leaves the history alone.
+    pub fn attempt<T>(cache: &mut Cache, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<(T, UndoStep)> {
+        cache.context.check_sound()?;
+        let mut this = Edit::new(cache);
+        match edit(&mut this).and_then(|value| this.propagate().map(|()| value)) {
+            Ok(value) => Ok((value, this.finish())),
+            Err(error) => {
+                this.is_taking_back = true;
+                let inverses = std::mem::take(&mut this.inverses);
+                this.replay(inverses)?;
+                // What a transaction could not propagate before the call stays pending.
+                _ = this.propagate();
+                Err(error)
             }
-            other => Some(other),
-        });
-        let step = UndoStep { name: String::new(), log: undoable.collect() };
-        cache.history.get_mut().record(step);
+        }
+    }
+
+    /// Gives what was changed a new revision, and returns the step that takes the edit back.
+    fn finish(self) -> UndoStep {
+        let mut step = UndoStep::default();
+        for (index, inverse) in self.inverses {
+            match inverse {
+                // Loading a file is not an edit, and is not undone.
+                Inverse::Added if !self.edited.contains(&index) => {}
+                Inverse::Added => {
+                    step.inverses.push((index, Inverse::Listed { id: self.cache[index].id, listed: false }))
+                }
+                Inverse::Listed { .. } => step.inverses.push((index, inverse)),
+                Inverse::Records(_) | Inverse::Head(_) => {
+                    step.revisions.entry(index).or_insert_with(|| self.cache.lock_live(index).note_edit());
+                    step.inverses.push((index, inverse));
+                }
+            }
+        }
+        if self.edited.len() > 1 {
+            step.tied = self.edited;
+        }
+        step
+    }
+
+    /// Edits one collection. Its changes reach its dependents at the next `propagate`.
+    pub fn on<T>(&mut self, index: CollectionIndex, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
+        let before = self.inverses.len();
+        let value = self.follow_up_on(index, edit)?;
+        if self.inverses.len() > before {
+            self.edited.insert(index);
+        }
         Ok(value)
     }
 
-    /// As `run`, but it returns the inverses and leaves the history alone.
-    pub(crate) fn attempt<T>(
-        cache: &mut Cache,
-        edit: impl FnOnce(&mut Edit) -> Result<T>,
-    ) -> Result<(T, Vec<Inverse>)> {
-        let mut this = Edit { cache, log: Vec::new(), pending: Vec::new() };
-        let result = edit(&mut this).and_then(|value| this.propagate().map(|()| value));
-        if result.is_err() {
-            let log = std::mem::take(&mut this.log);
-            // What failed to propagate before the edit, in a transaction, may fail to again.
-            this.replay(log).map(|()| _ = this.propagate())?;
-            this.log.clear();
-        }
-        result.map(|value| (value, this.finish()))
-    }
-
-    /// Marks what was changed as unsaved, and returns the inverses.
-    pub(crate) fn finish(mut self) -> Vec<Inverse> {
-        let is_change = |inverse: &&Inverse| matches!(inverse, Inverse::Records { .. } | Inverse::Head { .. });
-        let changed: BTreeSet<usize> = self.log.iter().filter(is_change).map(Inverse::slot).collect();
-        for slot in changed {
-            self.log.push(Inverse::State { slot, edits: self.cache.entries[slot].note_edit() });
-        }
-        self.log
-    }
-
-    pub fn on<T>(&mut self, slot: usize, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
-        self.on_with_cache(slot, |_, editor| edit(editor))
-    }
-
-    pub fn on_with_cache<T>(&mut self, slot: usize, edit: impl FnOnce(&Cache, &mut Editor) -> Result<T>) -> Result<T> {
-        self.pending.extend(self.cache.entries[slot].prefab.is_some().then_some(slot));
-        let (value, inverses) = self.cache.edit_one(slot, |editor| edit(self.cache, editor))?;
-        self.log.extend(inverses.into_iter().map(|changes| Inverse::Records { slot, changes }));
+    /// As `on`, for a change that only follows from others.
+    pub(super) fn follow_up_on<T>(
+        &mut self,
+        index: CollectionIndex,
+        edit: impl FnOnce(&mut Editor) -> Result<T>,
+    ) -> Result<T> {
+        let cache = &*self.cache;
+        let env = Env { limits: cache.env().limits.filter(|_| !self.is_taking_back), ..cache.env() };
+        let Edited { value, inverses, changed } = cache.run_editor(env, &mut cache.lock(index), edit)?;
+        self.cache.pending.add(index, changed);
+        self.inverses.extend(inverses.into_iter().map(|changes| (index, Inverse::Records(changes))));
         Ok(value)
     }
 
-    /// Adds a scene or prefab, and fills it. Taking that back removes the entry, so the filling counts as no edit.
-    pub fn add(&mut self, entry: OpenCollection, fill: impl FnOnce(&mut Editor) -> Result<()>) -> Result<usize> {
-        let slot = self.cache.insert(entry);
-        // An empty prefab must never reach the placeholders that wait for its key.
-        if let Err(error) = self.cache.edit_one(slot, fill) {
-            self.cache.remove(slot);
-            return Err(error);
-        }
-        self.log.push(Inverse::Added { slot });
-        self.pending.extend(self.cache.entries[slot].prefab.is_some().then_some(slot));
-        Ok(slot)
+    /// Makes a prefab and fills it, before anything can find it.
+    pub fn make_prefab(
+        &mut self,
+        id: Uuid,
+        head: PrefabHead,
+        fill: impl FnOnce(&mut Editor) -> Result<()>,
+    ) -> Result<CollectionIndex> {
+        let mut open = OpenCollection::new(id, Some(head), self.cache.schema.clone());
+        self.cache.run_editor(self.cache.env(), &mut open.live_mut().collection, fill)?;
+        open.live_mut().note_edit();
+        self.add(open)
     }
 
-    pub fn set_head(&mut self, slot: usize, head: PrefabHead) {
-        let (users, is_listed) = (self.cache.with_dependents(&[slot]), self.cache.is_listed(slot));
-        let entry = &mut self.cache.entries[slot];
-        if let Some(prefab) = entry.prefab.as_mut().filter(|prefab| prefab.head != head) {
-            if is_listed {
-                self.cache.loaded.remove(entry.id, &prefab.head);
-                self.cache.loaded.insert(entry.id, &head, slot);
-            }
-            self.log.push(Inverse::Head { slot, head: std::mem::replace(&mut prefab.head, head) });
-            self.pending.extend(users);
+    /// Takes in a scene or prefab that was built outside the cache. One that is unsaved counts as made by this edit.
+    pub fn add(&mut self, mut open: OpenCollection) -> Result<CollectionIndex> {
+        let (cache, live) = (&*self.cache, open.live_mut());
+        if !Arc::ptr_eq(&live.schema, &cache.schema) {
+            let old = std::mem::replace(&mut live.schema, cache.schema.clone());
+            // As placeholders for now, since a template of the old schema must not meet the new.
+            let env = Env { library: &(), ..cache.env() };
+            let admitted = live.collection.admit_schema(&old, env)?;
+            live.collection.take_schema(&admitted, &old, env, |_| {});
+            open.drop_template();
         }
+        let is_new = open.is_unsaved();
+        let index = self.cache.insert(open);
+        self.inverses.push((index, Inverse::Added));
+        if is_new {
+            self.edited.insert(index);
+        }
+        Ok(index)
     }
 
-    fn set_listed(&mut self, slot: usize, listed: bool) -> Result<()> {
-        let (users, entry) = (self.cache.users(slot), &self.cache.entries[slot]);
-        let Some(prefab) = &entry.prefab else { return Ok(()) };
-        if !listed {
-            self.cache.loaded.remove(entry.id, &prefab.head);
-        } else if let Some(rival) = self.cache.prefab(entry.id) {
-            fail!(Conflict, "{} has been loaded since, and has the same UUID", rival.describe());
-        } else {
-            self.cache.check_key_is_free(entry.id, &prefab.head.key, &entry.describe())?;
-            self.cache.loaded.insert(entry.id, &prefab.head, slot);
+    pub fn set_head(&mut self, index: CollectionIndex, head: Arc<PrefabHead>) -> Result<()> {
+        let open = self.cache[index].clone();
+        let Some((old, prefab)) = open.head().filter(|old| *old != head).zip(open.prefab.as_ref()) else {
+            return Ok(());
+        };
+        if old.key != head.key {
+            self.cache.check_key_is_free(open.id, &head.key, &open.describe())?;
         }
-        self.log.push(Inverse::Listed { slot, listed: !listed });
-        self.pending.extend(users.into_iter().chain([slot]));
+        if self.cache.is_listed(index) {
+            self.cache.relist(index, Some(&old), Some(&head));
+        }
+        let _claimed = self.cache.lock(index);
+        prefab.lock().head = head;
+        self.inverses.push((index, Inverse::Head(old)));
         Ok(())
     }
 
-    /// Applies inverses, last first. The last one is left to propagate.
-    pub(crate) fn replay(&mut self, log: Vec<Inverse>) -> Result<()> {
+    fn set_listed(&mut self, index: CollectionIndex, listed: bool) -> Result<()> {
+        let open = self.cache[index].clone();
+        let Some(head) = open.head() else { return Ok(()) };
+        if !listed {
+            self.cache.relist(index, Some(&head), None);
+        } else if let Some(rival) = self.cache.prefab(open.id) {
+            fail!(Conflict, "{} has been loaded since, and has the same UUID", rival.describe());
+        } else {
+            self.cache.check_key_is_free(open.id, &head.key, &open.describe())?;
+            self.cache.relist(index, None, Some(&head));
+        }
+        self.inverses.push((index, Inverse::Listed { id: open.id, listed: !listed }));
+        Ok(())
+    }
+
+    /// Applies inverses, last first. What the last of them changes is left to propagate.
+    pub(super) fn replay(&mut self, inverses: Vec<(CollectionIndex, Inverse)>) -> Result<()> {
         let mut previous = None;
-        for inverse in log.into_iter().rev().filter(|inverse| !matches!(inverse, Inverse::State { .. })) {
-            // A step may have relied on a change to another collection having propagated, and so may its inverse. A
-            // change that is still past a limit is followed by the one that brings it back.
-            if previous.replace(inverse.slot()) != Some(inverse.slot()) {
+        for (index, inverse) in inverses.into_iter().rev() {
+            // An edit may have relied on a change to another collection having propagated, and so may its inverse.
+            // A change that cannot propagate yet is followed by the one that brings it back within the limits.
+            if previous.replace(index).is_some_and(|previous| previous != index) {
                 _ = self.propagate();
             }
             match inverse {
-                Inverse::Records { slot, mut changes } => self.on(slot, |editor| {
+                Inverse::Records(mut changes) => self.on(index, |editor| {
                     for record in changes.records_mut() {
                         record.migrate(editor.schema);
                     }
                     editor.commit(changes)
                 })?,
-                Inverse::Head { slot, head } => {
-                    let entry = &self.cache.entries[slot];
-                    self.cache.check_key_is_free(entry.id, &head.key, &entry.describe())?;
-                    self.set_head(slot, head);
-                }
-                Inverse::Listed { slot, listed } => self.set_listed(slot, listed)?,
-                Inverse::State { .. } => {}
-                Inverse::Added { slot } => {
-                    self.pending.extend(self.cache.users(slot));
-                    self.pending.retain(|other| *other != slot);
-                    self.cache.remove(slot);
-                }
+                Inverse::Head(head) => self.set_head(index, head)?,
+                Inverse::Listed { listed, .. } => self.set_listed(index, listed)?,
+                Inverse::Added => drop(self.cache.remove(index)),
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::CollectionRef;
+use super::{CollectionRef, Live};
 use crate::base::{Entry, Report, Result, fail};
 use crate::collection::{MemberIndex, Numbering, Template};
 use crate::edit::compile;
@@ -20,21 +20,20 @@ pub struct FlatTemplate {
 impl CollectionRef {
     /// The report warns of what the template cannot hold.
     pub fn flat_template(&self) -> Result<(FlatTemplate, Report)> {
-        let snapshot = self.cache().read(|cache| {
-            let collection = cache.entries[self.slot()].collection.lock();
+        let flat = self.read_live(|Live { collection, schema, .. }| {
             let Some(inside) = collection.inside else { fail!(WrongType, "the collection is a scene, not a prefab") };
-            let template = compile(&cache.schema, &collection, &mut Numbering::new(inside.root));
-            Ok(FlatTemplate { schema: cache.schema.clone(), template })
+            let template = compile(schema, collection, &mut Numbering::new(inside.root));
+            Ok(FlatTemplate { schema: schema.clone(), template })
         })?;
-        let (shape, mut report) = (&snapshot.template.shape, Report::new());
+        let (shape, mut report) = (&flat.template.shape, Report::new());
         if shape.incomplete {
             report.push(Entry::warning("a prefab inside it is missing, so the template lacks that one's members"));
         }
-        for (member, name) in shape.members.iter().zip(&snapshot.template.names).filter(|(it, _)| it.table.is_none()) {
+        for (member, name) in shape.members.iter().zip(&flat.template.names).filter(|(it, _)| it.table.is_none()) {
             let warning = Entry::warning(format!("type {name:?} is not registered, so its component has no row"));
             report.push(Entry { id: member.uuid, ..warning });
         }
-        Ok((snapshot, report))
+        Ok((flat, report))
     }
 }
 

@@ -1,26 +1,20 @@
 //! The operations that involve more than one collection.
 
+use std::sync::Arc;
+
 use hashbrown::HashMap;
 use uuid::Uuid;
 
-use super::{Cache, CacheRef, CollectionRef, Edit, OpenCollection};
+use super::{CacheRef, CollectionRef, Edit};
 use crate::base::{Attribute, EntryKind, Error, ErrorKind, Report, Result, Transform, fail};
-use crate::collection::{Collection, Handle, Loc, ROOT, TouchedTypes};
-use crate::edit::{Editor, Handles, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
+use crate::collection::{Collection, CollectionIndex, Handle, Handles, Loc, ROOT, Use};
+use crate::edit::{Editor, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
 use crate::format::PrefabHead;
 use crate::identity::{Link, PrefabKey, PrefabRef};
 use crate::layer::Attr;
 
 fn not_a_prefab() -> Error {
     Error::new(ErrorKind::WrongType, "the collection is a scene, not a prefab")
-}
-
-fn placeable(cache: &Cache, prefab: &CollectionRef) -> Result<PrefabRef> {
-    let reference = cache.entries[prefab.slot()].reference().ok_or_else(not_a_prefab)?;
-    if !cache.is_listed(prefab.slot()) {
-        fail!(NotFound, "the making of prefab {:?} has been undone", reference.key);
-    }
-    Ok(reference)
 }
 
 impl CollectionRef {
@@ -32,41 +26,35 @@ impl CollectionRef {
         transforms: &[Transform],
     ) -> Result<Handles> {
         self.check_same_cache(prefab)?;
-        self.edit_placing(Some(prefab.slot()), |cache, editor| {
-            let prefab = placeable(cache, prefab)?;
+        self.edit_placing(Some(prefab.index()), |editor, prefab| {
+            let prefab = prefab.ok_or_else(not_a_prefab)?;
             editor.instantiate(&prefab, editor.collection.optional_object(parent)?, count, transforms)
         })
     }
 
     /// Moves a subtree into a new prefab, and leaves an instance of that in its place.
     pub fn create_prefab(&self, object: Handle, key: PrefabKey) -> Result<(CollectionRef, Report)> {
-        self.cache().edit_to_handle(|edit| {
-            let prefab = PrefabRef { id: edit.cache.uuids.next(), key: key.clone() };
+        self.cache().open_by(|edit| {
+            let prefab = PrefabRef { id: edit.cache.context.uuids.next(), key: key.clone() };
             edit.cache.check_key_is_free(prefab.id, &key, "the new prefab")?;
-            let mut creation = edit.on(self.slot(), |editor| {
-                editor.collection.check_not_busy(editor.schema, &TouchedTypes::All)?;
-                editor.plan_creation(editor.collection.object(object)?, &prefab)
-            })?;
-            let head = PrefabHead { key, former_keys: Vec::new(), root: creation.root, model: None };
-            let slot = edit.add(OpenCollection::new(prefab.id, Some(head)), |inside| creation.fill(inside))?;
-            edit.cache.entries[slot].note_edit();
+            let mut creation =
+                edit.on(self.index(), |editor| editor.plan_creation(editor.collection.object(object)?, &prefab))?;
+            let index =
+                edit.make_prefab(prefab.id, PrefabHead::new(key, creation.root), |inside| creation.fill(inside))?;
             edit.propagate()?;
-            Ok((slot, edit.on(self.slot(), |editor| creation.leave_instance(editor))?))
+            Ok((index, edit.on(self.index(), |editor| creation.leave_instance(editor))?))
         })
     }
 
     /// The things in the copy have the UUIDs that they have here, which is how a replacement matches them later. Only
     /// the original is re-imported, so the copy does not remember a model.
     pub fn copy_prefab(&self, key: PrefabKey) -> Result<CollectionRef> {
-        let copied = self.cache().edit_to_handle(|edit| {
-            let (original, id) = (&edit.cache.entries[self.slot()], edit.cache.uuids.next());
-            let root = original.prefab.as_ref().ok_or_else(not_a_prefab)?.head.root;
+        let copied = self.cache().open_by(|edit| {
+            let id = edit.cache.context.uuids.next();
+            let root = self.open().head().ok_or_else(not_a_prefab)?.root;
             edit.cache.check_key_is_free(id, &key, "the copy")?;
-            let records = saved_records(&original.collection.lock());
-            let head = PrefabHead { key, former_keys: Vec::new(), root, model: None };
-            let slot = edit.add(OpenCollection::new(id, Some(head)), |inside| inside.commit(records.into()))?;
-            edit.cache.entries[slot].note_edit();
-            Ok((slot, ()))
+            let records = saved_records(&edit.cache.lock(self.index()));
+            Ok((edit.make_prefab(id, PrefabHead::new(key, root), |inside| inside.commit(records.into()))?, ()))
         });
         copied.map(|(copy, ())| copy)
     }
@@ -75,35 +63,28 @@ impl CollectionRef {
     pub fn replace_prefab(&self, object: Handle, prefab: &CollectionRef) -> Result<Report> {
         self.check_same_cache(prefab)?;
         self.cache().edit(|edit| {
-            let prefab = placeable(edit.cache, prefab)?;
-            edit.on(self.slot(), |editor| editor.replace_prefab(editor.collection.object(object)?, &prefab))
+            let prefab = edit.cache.placeable(prefab.index())?;
+            edit.on(self.index(), |editor| editor.replace_prefab(editor.collection.object(object)?, &prefab))
         })
     }
 
     /// The old key goes on finding it, as a former key.
     pub fn set_key(&self, key: PrefabKey) -> Result<()> {
         self.cache().edit(|edit| {
-            let entry = &edit.cache.entries[self.slot()];
-            let mut head = entry.prefab.as_ref().ok_or_else(not_a_prefab)?.head.clone();
-            edit.cache.check_key_is_free(entry.id, &key, &entry.describe())?;
+            let mut head = PrefabHead::clone(&*self.open().head().ok_or_else(not_a_prefab)?);
+            let cache = &*edit.cache;
+            cache.check_key_is_free(self.id(), &key, &self.open().describe())?;
             // Taking the key would rebind those instances, perhaps into a cycle.
-            let is_anothers = |prefab: &PrefabRef| {
-                prefab.key == key
-                    && edit.cache.prefab(prefab.id).is_none()
-                    && edit.cache.loaded.find(prefab) != Some(&self.slot())
+            let is_anothers = |(_, prefab): &Use| {
+                prefab.key == key && cache.prefab(prefab.id).is_none() && cache.resolve(prefab) != Some(self.index())
             };
-            if let Some((_, user)) = edit
-                .cache
-                .entries
-                .iter()
-                .find(|(_, user)| user.collection.lock().prefabs().any(|(prefab, ..)| is_anothers(prefab)))
-            {
+            if let Some((user, _)) = cache.usage.naming(Uuid::nil(), [&key].into_iter()).into_iter().find(is_anothers) {
+                let user = &cache[user];
                 fail!(Conflict, "{} finds another prefab, or waits for one, by the key {key:?}", user.describe());
             }
             head.former_keys.push(std::mem::replace(&mut head.key, key));
             head.former_keys.retain(|former| *former != head.key);
-            edit.set_head(self.slot(), head);
-            Ok(())
+            edit.set_head(self.index(), Arc::new(head))
         })
     }
 
@@ -117,8 +98,8 @@ impl CollectionRef {
             return self.edit(|editor| copy(editor).and_then(|fragment| paste(editor, &fragment)));
         }
         self.cache().edit(|edit| {
-            let (fragment, _) = edit.cache.edit_one(self.slot(), copy)?;
-            edit.on(target.slot(), |editor| paste(editor, &fragment))
+            let fragment = edit.on(self.index(), copy)?;
+            edit.on(target.index(), |editor| paste(editor, &fragment))
         })
     }
 
@@ -157,12 +138,12 @@ impl CollectionRef {
     ) -> Result<Report> {
         target.map_or(Ok(()), |target| self.check_same_cache(target))?;
         self.cache().edit(|edit| {
-            let target = target.map(|target| edit.cache.entries[target.slot()].id);
-            let (chain, items, top) = edit.on(self.slot(), |editor| {
+            let target = target.map(|target| target.id());
+            let (chain, items, top) = edit.on(self.index(), |editor| {
                 let (top, items) = choose(editor, target)?;
                 Ok((chain_to(editor, top, target)?, items, editor.collection.uuid(top)))
             })?;
-            apply_down(edit, self.slot(), top, &chain, items, strict)
+            apply_down(edit, self.index(), top, &chain, items, strict)
         })
     }
 }
@@ -209,7 +190,7 @@ fn only_part_from(editor: &Editor, top: Loc, target: Option<Uuid>) -> Result<Loc
 /// Applies level by level. The report's map leads from the first collection to the last prefab.
 fn apply_down(
     edit: &mut Edit,
-    mut slot: usize,
+    mut index: CollectionIndex,
     mut top: Uuid,
     chain: &[Link],
     mut items: Vec<Item>,
@@ -217,7 +198,7 @@ fn apply_down(
 ) -> Result<Report> {
     let mut report = Report::new();
     for (level, link) in chain.iter().enumerate() {
-        let plan = edit.on(slot, |editor| {
+        let plan = edit.on(index, |editor| {
             let Some(within) = editor.collection.locate_uuid(top) else { return Ok(None) };
             let root = editor.collection.id(within.at(ROOT));
             // A nested root's placement stops in the prefab that nests it, unless it was chosen singly.
@@ -231,7 +212,7 @@ fn apply_down(
         items = edit.on(below, |inside| transfer.receive(inside))?;
         edit.propagate()?;
         let (mapped, other): (Report, Report) = edit
-            .on(slot, |editor| transfer.finish(editor))?
+            .on(index, |editor| transfer.finish(editor))?
             .into_iter()
             .partition(|entry| entry.kind == EntryKind::IdMapped);
         edit.propagate()?;
@@ -244,7 +225,7 @@ fn apply_down(
             });
         }
         report.extend(other);
-        (slot, top) = (below, link.object);
+        (index, top) = (below, link.object);
     }
     Ok(report)
 }
@@ -256,6 +237,6 @@ impl CacheRef {
         prefabs.sort_unstable();
         prefabs.dedup();
         let _loaded = prefabs.into_iter().map(|id| self.find(id, None)).collect::<Result<Vec<_>>>()?;
-        self.read(|cache| remap(target, rows, |link| cache.follow(link), |_| cache.uuids.next()))
+        self.read(|cache| remap(target, rows, |link| cache.follow(link), |_| cache.context.uuids.next()))
     }
 }

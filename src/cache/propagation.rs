@@ -1,134 +1,257 @@
 //! Propagation: bringing every dependent prefab and scene up to date with the prefabs that changed.
 
-use std::rc::Rc;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
-use uuid::Uuid;
+use hashbrown::HashMap;
 
-use super::{Cache, Edit, Inverse, post_order};
-use crate::base::{Result, fail};
-use crate::collection::{Aspect, MemberIndex, Template, TouchedTypes, Use};
-use crate::edit::patch;
+use super::{Cache, Edit};
+use crate::base::{Error, ErrorKind, Result, memory};
+use crate::collection::{Changed, Collection, CollectionIndex, StaleBlocks, Template, TouchedTypes, Use};
+use crate::edit::{patch, patch_growth};
 use crate::identity::PrefabRef;
 
-/// A template that changed in some values only, and where they are.
-type Patched = Rc<(Arc<Template>, Vec<(MemberIndex, Aspect)>)>;
+/// Everything that has yet to propagate. It is empty between calls, unless a transaction is open.
+#[derive(Default)]
+pub struct Pending(BTreeMap<CollectionIndex, Work>);
+
+#[derive(Default)]
+struct Work {
+    /// What has changed in this prefab since its template was last brought up to date.
+    changed: Changed,
+    /// The prefabs whose instances in this collection may have an old template.
+    outdated: BTreeSet<PrefabRef>,
+}
+
+impl Pending {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has(&self, index: CollectionIndex) -> bool {
+        self.0.contains_key(&index)
+    }
+
+    pub fn add(&mut self, prefab: CollectionIndex, changed: Changed) {
+        if !changed.is_empty() {
+            self.0.entry(prefab).or_default().changed.add(changed);
+        }
+    }
+
+    pub fn outdate(&mut self, user: CollectionIndex, prefab: PrefabRef) {
+        self.0.entry(user).or_default().outdated.insert(prefab);
+    }
+
+    pub fn forget(&mut self, index: CollectionIndex) {
+        self.0.remove(&index);
+    }
+
+    pub fn collections(&self) -> impl Iterator<Item = CollectionIndex> {
+        self.0.keys().copied()
+    }
+
+    fn outdated(&self, index: CollectionIndex) -> impl Iterator<Item = &PrefabRef> {
+        self.0.get(&index).into_iter().flat_map(|work| &work.outdated)
+    }
+}
+
+/// What propagation would do to a collection's instances.
+#[derive(Default)]
+struct Impact {
+    touched: TouchedTypes,
+    /// The bytes that value edits add to them.
+    growth: u64,
+}
 
 impl Edit<'_> {
-    /// On failure nothing has propagated.
+    /// On failure no scene has been rebuilt, and what is left to do stays pending.
     pub fn propagate(&mut self) -> Result<()> {
-        if self.pending.is_empty() {
+        if self.cache.pending.is_empty() {
             return Ok(());
         }
-        let order = self.cache.with_dependents(&self.pending);
-        if self.pending.iter().any(|slot| self.cache.entries[*slot].collection.lock().pending.structure) {
-            self.cache.check_growth(&order)?;
+        let order = self.cache.with_dependents(self.cache.pending.collections());
+        let (prefabs, scenes): (Vec<_>, Vec<_>) = order.iter().partition(|index| self.cache[**index].is_prefab());
+
+        // Check: cycles, nesting and open views, before anything moves.
+        if self.cache.pending.0.values().any(|work| work.changed.structure || !work.outdated.is_empty()) {
+            self.cache.check_depths(prefabs.iter().copied())?;
         }
-        let changed: HashSet<usize> = self.pending.drain(..).collect();
-        // For each entry, the prefabs in it that propagation has passed through.
-        let mut reached: HashMap<usize, Vec<(PrefabRef, Option<Patched>)>> = HashMap::new();
-        for slot in order {
-            if self.cache.catch_up(slot, reached.remove(&slot).unwrap_or_default(), changed.contains(&slot)) {
-                let ((), inverses) = self.cache.edit_one(slot, |editor| editor.adopt_members())?;
-                self.log.extend(inverses.into_iter().map(|changes| Inverse::Records { slot, changes }));
-            }
-            let uses = self.cache.uses_of(slot);
-            let patched = self.cache.refresh_template(slot, &uses);
-            for (user, prefab) in uses {
-                reached.entry(user.index()).or_default().push((prefab, patched.clone()));
-            }
+        self.cache.check_impact(&order)?;
+
+        // Prefabs, innermost first: each takes the templates below it, and hands its own changes to its users.
+        for index in prefabs {
+            let stale = self.cache.admit_outdated(index)?;
+            self.rebuild(index, stale)?;
+            self.cache.hand_to_users(index)?;
+        }
+
+        // Scenes: the new templates tell exactly what each would hold, so all are admitted before any is rebuilt.
+        let admitted = scenes.iter().map(|index| self.cache.admit_outdated(*index)).collect::<Result<Vec<_>>>()?;
+        for (index, stale) in scenes.into_iter().zip(admitted) {
+            self.rebuild(index, stale)?;
+            self.cache.pending.forget(index);
         }
         Ok(())
+    }
+
+    /// As `propagate`, after prefabs have been loaded. An instance of a missing prefab falls back on one that has its
+    /// key. Where that would close a cycle or pass a limit, the key has changed hands, so the instance stays a
+    /// placeholder. Returns those references.
+    pub fn propagate_loaded(&mut self) -> Result<Vec<PrefabRef>> {
+        let cache = &*self.cache;
+        let outdated: BTreeSet<_> = cache.pending.0.values().flat_map(|work| &work.outdated).collect();
+        let by_key = outdated.into_iter().filter(|prefab| cache.prefab(prefab.id).is_none());
+        let fallbacks: Vec<_> = by_key.filter_map(|prefab| Some((prefab.clone(), cache.resolve(prefab)?))).collect();
+        let is_misfit = |error: &Error| matches!(error.kind, ErrorKind::Cycle | ErrorKind::Limit);
+        match self.propagate() {
+            Err(error) if is_misfit(&error) && !fallbacks.is_empty() => {}
+            result => return result.map(|()| Vec::new()),
+        }
+        for (prefab, target) in &fallbacks {
+            self.cache.refuse_fallback(prefab, Some(*target));
+        }
+        let (mut result, mut refused) = (self.propagate(), Vec::new());
+        for (prefab, target) in fallbacks {
+            self.cache.refuse_fallback(&prefab, None);
+            if result.is_ok() && self.propagate().is_err() {
+                self.cache.refuse_fallback(&prefab, Some(target));
+                result = self.propagate();
+                refused.push(prefab);
+            }
+        }
+        result.map(|()| refused)
+    }
+
+    fn rebuild(&mut self, index: CollectionIndex, stale: Option<StaleBlocks>) -> Result<()> {
+        let Some(stale) = stale else { return Ok(()) };
+        self.cache.lock(index).take_templates(self.cache.env(), stale);
+        if self.cache[index].is_prefab() {
+            self.cache.pending.add(index, Changed::structure());
+        }
+        self.follow_up_on(index, |editor| editor.adopt_members())
     }
 }
 
 impl Cache {
-    /// Brings an entry up to date with the prefabs in `reached`, or with `all` that it uses, as when one has gone.
-    /// Says whether any instance was rebuilt.
-    fn catch_up(&self, slot: usize, reached: Vec<(PrefabRef, Option<Patched>)>, all: bool) -> bool {
-        let mut collection = self.entries[slot].collection.lock();
-        for (prefab, patched) in &reached {
-            if let Some((template, values)) = patched.as_deref() {
-                collection.take_values(&self.schema, prefab, template, values);
-            }
+    /// Whether an edit of this collection, which may place that prefab, could read a prefab that has changes pending.
+    pub(super) fn awaits_propagation(&self, index: CollectionIndex, placed: Option<CollectionIndex>) -> bool {
+        if self.pending.is_empty() {
+            return false;
         }
-        let prefabs: Vec<PrefabRef> = match all {
-            true => collection.prefabs().map(|(prefab, ..)| prefab.clone()).collect(),
-            false => reached.into_iter().map(|(prefab, _)| prefab).collect(),
-        };
-        collection.take_templates(self.env(), &prefabs)
+        let read = self.with_dependencies(placed.into_iter().chain([index]));
+        self.pending.outdated(index).next().is_some() || read.iter().any(|it| *it != index && self.pending.has(*it))
     }
 
-    /// Patches a prefab's template if only values have changed, and otherwise leaves it to be compiled again.
-    fn refresh_template(&self, slot: usize, uses: &[Use]) -> Option<Patched> {
-        let entry = &self.entries[slot];
-        let mut reach = std::mem::take(&mut entry.collection.lock().pending);
-        let compiled = &entry.prefab.as_ref().filter(|_| !reach.is_empty())?.compiled;
-        let mut template = compiled.lock().template.take().filter(|_| !reach.structure && !uses.is_empty())?;
-        reach.values.sort_unstable();
-        reach.values.dedup();
-
-        // Its users let go of it meanwhile, so that it is changed in place and not copied.
-        let hand_over = |old: &Arc<Template>, new: &Arc<Template>| {
-            for (user, prefab) in uses {
-                self.entries[user.index()].collection.lock().swap_template(prefab, old, new);
-            }
+    fn refuse_fallback(&mut self, prefab: &PrefabRef, target: Option<CollectionIndex>) {
+        match target {
+            Some(target) => self.refused_fallbacks.insert(prefab.clone(), target),
+            None => self.refused_fallbacks.remove(prefab),
         };
-        let stand_in = Arc::default();
-        hand_over(&template, &stand_in);
-        let values = patch(&self.schema, &entry.collection.lock(), &mut template, &reach.values);
-        hand_over(&stand_in, &template);
-        compiled.lock().template = Some(template.clone());
-        Some(Rc::new((template, values)))
+        for (user, named) in self.usage.naming(prefab.id, std::iter::empty()) {
+            self.pending.outdate(user, named);
+        }
     }
 
-    /// Counts what each of these would hold once propagation has reached it, before any memory is spent on that,
-    /// and checks that no view is in the way of the rebuilding.
-    fn check_growth(&self, order: &[usize]) -> Result<()> {
-        let (mut sizes, mut depths) = (HashMap::<Uuid, (u64, usize)>::new(), HashMap::new());
-        for slot in post_order(order.iter().copied(), |slot| self.dependencies(slot)) {
-            let depth =
-                1 + self.dependencies(slot).iter().filter_map(|inner| depths.get(inner)).max().copied().unwrap_or(0);
-            depths.insert(slot, depth);
-        }
-        for (entry, depth) in order.iter().map(|slot| (&self.entries[*slot], depths[slot])) {
-            let collection = entry.collection.lock();
-            if collection.prefabs().any(|(prefab, ..)| {
-                self.loaded.find(prefab).is_some_and(|inner| sizes.contains_key(&self.entries[*inner].id))
-            }) {
-                collection
-                    .check_not_busy(&self.schema, &TouchedTypes::All)
-                    .map_err(|error| error.within(entry.describe()))?;
+    /// Whether a collection has instances of a prefab whose template is not, or may not be, the current one.
+    pub(super) fn is_stale(&self, collection: &Collection, prefab: &PrefabRef) -> bool {
+        collection.instances_of(prefab).is_some_and(|(used, _)| match self.resolve(prefab) {
+            Some(index) => self[index].compiled().is_none_or(|current| !Arc::ptr_eq(&current, used)),
+            None => used.shape.prefab.is_some(),
+        })
+    }
+
+    /// Claims each collection that propagation will reach, and fails if one has a view in the way or no room.
+    fn check_impact(&self, order: &[CollectionIndex]) -> Result<()> {
+        // For each collection, the impact on one instance of each prefab that it uses.
+        let mut incoming: HashMap<CollectionIndex, Vec<(PrefabRef, Arc<Impact>)>> = HashMap::new();
+        for &index in order {
+            let (collection, mut impact) = (self.lock(index), Impact::default());
+            for (prefab, each) in incoming.remove(&index).unwrap_or_default() {
+                impact.touched.add(&each.touched);
+                impact.growth += each.growth * collection.instances_of(&prefab).map_or(0, |(_, count)| count as u64);
             }
-            let mut objects = collection.object_capacity() as u64;
-            let mut things: usize =
-                collection.templates().map(|(template, count)| template.shape.members.len() * count).sum();
-            for (prefab, template, count) in collection.prefabs() {
-                if let Some((inner_objects, inner_things)) =
-                    self.loaded.find(prefab).and_then(|slot| sizes.get(&self.entries[*slot].id))
-                {
-                    objects =
-                        objects - (template.shape.objects * count) as u64 + inner_objects.saturating_mul(count as u64);
-                    things = things - template.shape.members.len() * count + inner_things * count;
+            if self.pending.outdated(index).any(|prefab| self.is_stale(&collection, prefab)) {
+                impact.touched = TouchedTypes::All;
+            }
+            let admitted = collection.admit_rewrite(&self.schema, &impact.touched);
+            let fits = admitted.and_then(|_| collection.check_growth(self.env(), impact.growth));
+            fits.map_err(|error| error.within(self[index].describe()))?;
+
+            match self.pending.0.get(&index).map(|work| &work.changed) {
+                Some(Changed { structure: true, .. }) => impact.touched = TouchedTypes::All,
+                Some(Changed { values, .. }) => {
+                    impact.touched.add(&collection.types_of(&self.schema, values.iter()));
+                    let template = self[index].compiled();
+                    impact.growth += template.map_or(0, |it| patch_growth(&self.schema, &collection, &it, values));
                 }
+                None => {}
             }
-            self.check_size(objects, if entry.prefab.is_some() { depth } else { 0 })
-                .map_err(|error| error.within(entry.describe()))?;
-            if let Some(prefab) = &entry.prefab {
-                prefab.compiled.lock().numbering.check_room(things).map_err(|error| error.within(entry.describe()))?;
-                sizes.insert(entry.id, (objects, things));
+            let impact = Arc::new(impact);
+            for (user, prefab) in self.uses_of(index) {
+                incoming.entry(user).or_default().push((prefab, impact.clone()));
             }
         }
         Ok(())
     }
 
-    pub(crate) fn check_size(&self, objects: u64, nesting: u32) -> Result<()> {
-        if objects > self.limits.objects {
-            fail!(Limit, "it would expand to {objects} objects, and the limit is {}", self.limits.objects);
+    fn admit_outdated(&self, index: CollectionIndex) -> Result<Option<StaleBlocks>> {
+        let admitted = self.lock(index).admit_templates(self.env(), self.pending.outdated(index));
+        admitted.map_err(|error| error.within(self[index].describe()))
+    }
+
+    /// Patches a prefab's template if only values have changed, and otherwise leaves it to be compiled again.
+    fn hand_to_users(&mut self, index: CollectionIndex) -> Result<()> {
+        let uses = self.uses_of(index);
+        if self.pending.0.get(&index).is_some_and(|work| work.changed.structure) {
+            self.check_can_compile(index, !uses.is_empty()).map_err(|error| error.within(self[index].describe()))?;
         }
-        if nesting > self.limits.prefab_nesting {
-            fail!(Limit, "it would nest {nesting} prefabs deep, and the limit is {}", self.limits.prefab_nesting);
+        let Some(Work { changed, .. }) = self.pending.0.remove(&index).filter(|work| !work.changed.is_empty()) else {
+            return Ok(());
+        };
+        for (user, prefab) in &uses {
+            self.pending.outdate(*user, prefab.clone());
+        }
+        match self[index].drop_template() {
+            Some(template) if !changed.structure && !uses.is_empty() => {
+                self.patch_template(index, template, &changed, &uses)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_can_compile(&self, index: CollectionIndex, is_needed: bool) -> Result<()> {
+        let collection = self.lock(index);
+        let things = collection.templates().map(|(template, count)| template.shape.members.len() * count).sum();
+        if let Some(prefab) = &self[index].prefab {
+            prefab.lock().numbering.check_room(things)?;
+        }
+        if is_needed { memory::check(collection.size().bytes) } else { Ok(()) }
+    }
+
+    /// Changes some values of a template, and makes one write for each in every instance.
+    fn patch_template(
+        &mut self,
+        index: CollectionIndex,
+        mut template: Arc<Template>,
+        changed: &Changed,
+        uses: &[Use],
+    ) -> Result<()> {
+        // Its users let go of it meanwhile, so that it is changed in place and not copied.
+        let hand_over = |old: &Arc<Template>, new: &Arc<Template>| {
+            for (user, prefab) in uses {
+                self.lock(*user).swap_template(prefab, old, new);
+            }
+        };
+        let stand_in = Arc::default();
+        hand_over(&template, &stand_in);
+        let values = patch(&self.schema, &self.lock(index), &mut template, &changed.values);
+        hand_over(&stand_in, &template);
+        if let Some(prefab) = &self[index].prefab {
+            prefab.lock().template = Some(template.clone());
+        }
+        for (user, prefab) in uses {
+            let changed = self.lock(*user).take_values(&self.schema, prefab, &template, &values)?;
+            self.pending.add(*user, changed);
         }
         Ok(())
     }

@@ -147,7 +147,7 @@ impl Cache {
 impl CollectionRef {
     pub fn provenance(&self, handle: Handle, attribute: Attribute, path: &str) -> Result<Provenance> {
         self.cache().read(|cache| {
-            let (schema, collection) = (&*cache.schema, cache.entries[self.slot()].collection.lock());
+            let (schema, collection) = (&*cache.schema, cache.lock(self.index()));
             let loc = collection.thing(handle)?;
             let subject = Subject::new(schema, &collection, loc, attribute, path)?;
             let is_set_here = subject.is_set_in(schema, &collection, loc);
@@ -201,7 +201,7 @@ impl CollectionRef {
                 report.push(Entry { id: link.object, other: link.prefab, path: key.as_str().into(), ..entry });
                 false
             };
-            let collection = cache.entries[self.slot()].collection.lock();
+            let collection = cache.lock(self.index());
             let loc = collection.thing(handle)?;
             note(&collection, loc);
             cache.descend(link_down(&collection, loc), note);

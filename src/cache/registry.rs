@@ -1,53 +1,75 @@
-use std::sync::Arc;
+//! A type registry, and the caches that use it.
 
-use parking_lot::RwLock;
-use slab::Slab;
+use std::sync::{Arc, Weak};
 
-use super::Cache;
-use crate::base::{Report, Result};
-use crate::files::types_file::TypesFile;
-use crate::model::components::built_in_types;
-use crate::schema::{MigrationReport, Schema, TypeDef};
+use parking_lot::{Mutex, MutexGuard, RwLock};
 
-/// A registry's types, and every cache that uses them, since a type change must reach them all at once.
-pub struct World {
-    pub schema: Arc<Schema>,
-    pub caches: Slab<Cache>,
-    pub files: Vec<TypesFile>,
+use super::handles::CacheOwner;
+use super::{Attachments, CacheRef};
+use crate::schema::Schema;
+
+#[derive(Clone)]
+pub struct Types(Arc<Registry>);
+
+struct Registry {
+    schema: RwLock<Arc<Schema>>,
+    /// Locked for the whole of a type change, which must reach every cache at once.
+    caches: Mutex<Vec<Weak<CacheOwner>>>,
+    attachments: Attachments,
 }
 
-/// A type registry.
-#[derive(Clone)]
-pub struct Types(pub(crate) Arc<RwLock<World>>);
-
-impl Default for Types {
-    fn default() -> Self {
-        Self(Arc::new(RwLock::new(World {
-            schema: Arc::new(Schema::new(built_in_types())),
-            caches: Slab::new(),
-            files: Vec::new(),
-        })))
-    }
+/// A registry in which no type changes and no cache is made, other than through this.
+pub struct LockedTypes<'a> {
+    registry: &'a Registry,
+    caches: MutexGuard<'a, Vec<Weak<CacheOwner>>>,
 }
 
 /// A registry of its own, with no caches.
 impl From<Arc<Schema>> for Types {
     fn from(schema: Arc<Schema>) -> Self {
-        let types = Self::default();
-        types.0.write().schema = schema;
-        types
+        Self(Arc::new(Registry {
+            schema: RwLock::new(schema),
+            caches: Mutex::default(),
+            attachments: Attachments::default(),
+        }))
     }
 }
 
 impl Types {
     pub fn schema(&self) -> Arc<Schema> {
-        self.0.read().schema.clone()
+        self.0.schema.read().clone()
     }
 
-    /// Adds or changes the types that `choose` gives, seeing the registry as it is, and re-instances what uses them.
-    pub fn change(&self, choose: impl FnOnce(&Schema) -> Result<Vec<TypeDef>>) -> Result<Report> {
-        let mut world = self.0.write();
-        let next = world.schema.with(choose(&world.schema)?)?;
-        world.reinstance(Arc::new(next), MigrationReport::default(), false)
+    pub fn attachments(&self) -> &Attachments {
+        &self.0.attachments
+    }
+
+    pub fn lock(&self) -> LockedTypes<'_> {
+        LockedTypes { registry: &self.0, caches: self.0.caches.lock() }
+    }
+}
+
+impl LockedTypes<'_> {
+    pub fn schema(&self) -> Arc<Schema> {
+        self.registry.schema.read().clone()
+    }
+
+    /// The caller holds every one of `caches` alone, and gives them the schema too.
+    pub fn set_schema(&self, schema: Arc<Schema>) {
+        *self.registry.schema.write() = schema;
+    }
+
+    /// A cache in which a call has panicked is left out. It keeps the types that it has, to be saved with.
+    pub fn caches(&self) -> Vec<CacheRef> {
+        let caches = self.caches.iter().filter_map(Weak::upgrade).map(CacheRef);
+        caches.filter(|cache| cache.context().check_sound().is_ok()).collect()
+    }
+
+    pub(super) fn add(&mut self, cache: &CacheRef) {
+        // Freed caches are dropped from the list only when it would have to grow.
+        if self.caches.len() == self.caches.capacity() {
+            self.caches.retain(|cache| cache.strong_count() > 0);
+        }
+        self.caches.push(Arc::downgrade(&cache.0));
     }
 }

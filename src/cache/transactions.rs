@@ -2,73 +2,66 @@
 
 use std::sync::atomic::Ordering;
 
-use super::{Cache, CacheRef, Direction, Edit, Inverse, UndoStep, post_order};
+use super::history::{Direction, History, Transaction};
+use super::{Cache, CacheRef, CollectionRef, Edit, FileState, UndoStep};
 use crate::base::{Result, fail};
-use crate::cache::history::History;
-use crate::collection::TouchedTypes;
+use crate::collection::CollectionIndex;
 
 impl Cache {
-    /// Brings everything up to date with the prefab edits of the open transaction.
-    pub(crate) fn propagate_deferred(&mut self) -> Result<()> {
-        let pending = self.deferred.clone();
-        if pending.is_empty() {
-            return Ok(());
-        }
-        // Each edit checked for views when it was made, but one may have been opened since.
-        if self.open_views.load(Ordering::Relaxed) > 0 {
-            for slot in self.with_dependents(&pending).into_iter().flat_map(|slot| self.users(slot)) {
-                self.entries[slot].collection.lock().check_not_busy(&self.schema, &TouchedTypes::All)?;
-            }
-        }
-        let mut edit = Edit { cache: self, log: Vec::new(), pending };
-        edit.propagate()?;
-        let log = edit.finish();
-        self.deferred.clear();
-        self.history.get_mut().record(UndoStep { name: String::new(), log });
-        Ok(())
+    pub fn record(&mut self, step: UndoStep) {
+        self.history.get_mut().record(step);
     }
 
-    /// Whether an edit of this entry could read a prefab that has changes waiting.
-    pub(crate) fn uses_deferred(&self, slot: usize) -> bool {
-        let waiting = &self.deferred;
-        let others = |used: &usize| *used != slot && waiting.contains(used);
-        !waiting.is_empty() && post_order([slot], |slot| self.dependencies(slot)).iter().any(others)
+    /// Call when the inverses for a scene no longer hold: it is freed, or something that has no inverse has changed it.
+    pub fn forget_history_of(&mut self, index: CollectionIndex) {
+        let open = self[index].clone();
+        let FileState { saved_revision: saved, path, .. } = open.file.lock().clone();
+        let history = self.history.get_mut();
+        history.drop_steps_of([index].into());
+        for transaction in &mut history.open {
+            if let Some(&before) = transaction.step.revisions.get(&index) {
+                // A scratch scene that was empty before the transaction leaves nothing to take back.
+                transaction.is_partial |= before != 0 || saved != 0 || path.is_some();
+                if transaction.step.tied.contains(&index) && saved > before {
+                    transaction.lost_scene = Some(open.describe());
+                }
+                transaction.leave_out(index);
+            }
+        }
+    }
+
+    /// The collections that some step would change or place again.
+    pub(super) fn needed_by_history(&self) -> Vec<CollectionIndex> {
+        let history = self.history.lock();
+        let placed = history.all_steps().flat_map(UndoStep::placed_prefabs).filter_map(|prefab| self.resolve(prefab));
+        history.all_steps().flat_map(UndoStep::collections).chain(placed).collect()
+    }
+
+    pub fn check_no_transaction(&self, action: &str) -> Result<()> {
+        if let Some(open) = self.history.lock().open.first() {
+            fail!(Busy, "cannot {action} while the transaction {:?} is open", open.step.name);
+        }
+        Ok(())
     }
 
     /// Takes a step back, and returns the step that takes that back. On failure nothing has changed.
     fn replay(&mut self, step: UndoStep) -> Result<UndoStep> {
-        let pending = self.deferred.clone();
-        let state = |inverse: &Inverse| match inverse {
-            Inverse::State { slot, edits } => Some((*slot, *edits)),
-            _ => None,
-        };
-        let states: Vec<(usize, u64)> = step.log.iter().rev().filter_map(state).collect();
-        let ((), log) = Edit::attempt(self, |edit| {
-            edit.pending = pending;
-            edit.replay(step.log)
-        })?;
-        for (slot, edits) in states {
-            self.entries[slot].edits.store(edits, Ordering::Relaxed);
+        let ((), mut opposite) = Edit::attempt(self, |edit| edit.replay(step.inverses))?;
+        for (index, revision) in step.revisions {
+            let replaced = std::mem::replace(&mut self.lock_live(index).revision, revision);
+            opposite.revisions.entry(index).or_insert(replaced);
         }
-        self.deferred.clear();
-        Ok(UndoStep { name: step.name, log })
+        Ok(UndoStep { name: step.name, ..opposite })
     }
 
     fn change_history(&mut self, change: impl FnOnce(&mut History)) {
         change(self.history.get_mut());
-        self.is_recording = self.history.get_mut().is_recording();
+        self.recording = self.history.get_mut().recording();
     }
 
-    fn check_no_transaction(&mut self, action: &str) -> Result<()> {
-        if let Some(open) = self.history.get_mut().open.first() {
-            fail!(Busy, "cannot {action} while the transaction {:?} is open", open.name);
-        }
-        Ok(())
-    }
-
-    fn innermost_transaction(&mut self) -> Result<&mut UndoStep> {
+    fn innermost_transaction(&mut self) -> Result<&mut Transaction> {
         match self.history.get_mut().open.last_mut() {
-            Some(step) => Ok(step),
+            Some(transaction) => Ok(transaction),
             None => fail!(NotFound, "no transaction is open"),
         }
     }
@@ -76,27 +69,32 @@ impl Cache {
 
 impl CacheRef {
     pub fn begin(&self, name: &str) {
-        let step = UndoStep { name: name.into(), log: Vec::new() };
-        self.write(|cache| cache.change_history(|history| history.open.push(step)));
+        self.write(|cache| cache.change_history(|history| history.open.push(Transaction::named(name))));
+    }
+
+    /// Brings the open transactions' edits of prefabs to their instances now.
+    pub fn propagate(&self) -> Result<()> {
+        self.write(Cache::propagate_pending)
     }
 
     pub fn commit(&self) -> Result<()> {
         self.write(|cache| {
             cache.innermost_transaction()?;
             if cache.history.get_mut().open.len() == 1 {
-                cache.propagate_deferred()?;
+                cache.propagate_pending()?;
             }
-            cache.change_history(|history| {
-                let step = history.open.pop().unwrap_or_default();
-                history.record(step);
-            });
+            cache.change_history(History::commit);
             Ok(())
         })
     }
 
     pub fn roll_back(&self) -> Result<()> {
         self.write(|cache| {
-            let step = cache.innermost_transaction()?.clone();
+            let transaction = cache.innermost_transaction()?;
+            if let Some(scene) = &transaction.lost_scene {
+                fail!(Refused, "{scene} was saved and freed with part of the transaction, which can only be committed");
+            }
+            let step = transaction.step.clone();
             cache.replay(step)?;
             cache.change_history(|history| drop(history.open.pop()));
             Ok(())
@@ -131,5 +129,25 @@ impl CacheRef {
     /// Index zero is the nearest step.
     pub fn step_name(&self, direction: Direction, index: usize) -> Option<String> {
         self.read(|cache| cache.history.lock().steps(direction).nth(index).map(|step| step.name.clone()))
+    }
+}
+
+impl CollectionRef {
+    /// Leaves a scene out of the history, which drops its steps, or takes it in again.
+    pub fn set_undoable(&self, undoable: bool) -> Result<()> {
+        if self.open().is_prefab() {
+            fail!(WrongType, "{} is not a scene, and only a scene can be left out of undo", self.open().describe());
+        }
+        self.cache().write(|cache| {
+            let history = cache.history.get_mut();
+            if undoable {
+                history.excluded.remove(&self.index());
+            } else {
+                history.drop_steps_of([self.index()].into());
+                history.excluded.insert(self.index());
+            }
+            self.open().is_undoable.store(undoable, Ordering::Relaxed);
+        });
+        Ok(())
     }
 }

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use prefabric::base::{Error, ErrorKind, Result, files};
 use prefabric::format::{Form, Head};
-use prefabric::model::ModelOrigin;
 
 use crate::file::{self, Stored};
 
@@ -45,8 +44,8 @@ pub fn run(Arguments { input, output, format }: &Arguments) -> Result<ExitCode> 
     if let Head::Prefab(head) = &mut stored.content.head
         && from != to
     {
-        ModelOrigin::make_source_absolute(head, &from);
-        ModelOrigin::make_source_relative(head, Some(&to));
+        head.make_source_absolute(&from);
+        head.make_source_relative(Some(&to));
     }
     stored.write(output).map(|()| ExitCode::SUCCESS)
 }

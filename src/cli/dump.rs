@@ -8,8 +8,8 @@ use hashbrown::HashMap;
 use prefabric::base::{Error, ErrorKind, Result, Transform, files};
 use prefabric::cache::CollectionRef;
 use prefabric::collection::{Collection, Loc};
+use prefabric::model::animate;
 use prefabric::model::components::{CAMERA, LIGHT, Live, MESH, MODEL, MORPH, NODE, POSE, SKIN};
-use prefabric::model::{ModelOrigin, animate};
 use prefabric::schema::Schema;
 use serde::Serialize;
 use uuid::Uuid;
@@ -82,9 +82,7 @@ fn first_model(schema: &Schema, collection: &Collection) -> Result<(Loc, Uuid)> 
 }
 
 fn model_file(collection: &CollectionRef, source: Uuid, folder: &Path) -> Result<PathBuf> {
-    let path = collection
-        .cache()
-        .read(|cache| ModelOrigin::source_of(&cache.prefab(source)?.prefab.as_ref()?.head).map(files::resolved));
+    let path = collection.cache().read(|cache| cache.prefab(source)?.head()?.model_source().map(files::resolved));
     match path {
         Some(path) if path.starts_with(folder) => Ok(path),
         Some(path) => {

@@ -43,7 +43,8 @@ impl Stored {
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        write(path, &self.to_bytes())
+        let bytes = format::write_loadable(self.content.clone(), self.form, &Limits::default());
+        write(path, &bytes.map_err(|error| error.within(format_args!("{path:?}")))?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use prefabric::base::{EntryKind, Error, ErrorKind, Report, Result, files};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef};
@@ -9,8 +10,8 @@ use prefabric::edit::saved_records;
 use prefabric::files::Wanted;
 use prefabric::format::{Form, Head, LayerFile};
 use prefabric::identity::PrefabKey;
+use prefabric::model::Document;
 use prefabric::model::ReimportOptions;
-use prefabric::model::{Document, ModelOrigin};
 use serde_json::json;
 
 use crate::file::{self, Stored};
@@ -64,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if is_changed && !arguments.dry_run {
         stored.write(path)?;
     }
-    let key = prefab.entry(|entry| entry.reference()).map(|prefab| prefab.key);
+    let key = prefab.open().reference().map(|prefab| prefab.key);
     let parts = report.iter().filter_map(|entry| Some((outcome(entry.kind)?, entry)));
     if arguments.json {
         let parts: Vec<_> = parts.map(|(kind, it)| json!({"kind": kind, "id": it.id, "message": it.message})).collect();
@@ -113,9 +114,9 @@ fn reimport(
 
 /// An ordinary save would reset the game's version, which only the game knows.
 fn to_stored(prefab: &CollectionRef, path: &Path, old: Option<&Stored>) -> Stored {
-    let (id, mut head) = prefab.entry(|entry| (entry.id, entry.prefab.as_ref().map(|prefab| prefab.head.clone())));
+    let (id, mut head) = (prefab.id(), prefab.head().map(Arc::unwrap_or_clone));
     if let Some(head) = &mut head {
-        ModelOrigin::make_source_relative(head, Some(files::folder_of(&files::resolved(path))));
+        head.make_source_relative(Some(files::folder_of(&files::resolved(path))));
     }
     let (game_version, form) = old.map_or((0, Form::Text), |old| (old.content.game_version, old.form));
     let (head, records) = (head.map_or(Head::Scene, Head::Prefab), prefab.read(|_, live| saved_records(live)));

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use prefabric::base::{Error, ErrorKind, Result};
-use prefabric::format::{Head, is_pack, write_pack, write_types};
-use prefabric::model::ModelOrigin;
+use prefabric::base::{Error, ErrorKind, Limits, Result};
+use prefabric::format::{Head, check_pack, is_pack, write_pack, write_types};
 
 use crate::inventory::Inventory;
 use crate::output::{self, PLAIN, counted, paint};
@@ -48,8 +47,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             record.migrate(&schema);
         }
         if let Head::Prefab(head) = &mut content.head {
-            ModelOrigin::make_source_absolute(head, prefabric::base::files::folder_of(&item.path));
-            ModelOrigin::make_source_relative(head, Some(&project.folder));
+            head.make_source_absolute(prefabric::base::files::folder_of(&item.path));
+            head.make_source_relative(Some(&project.folder));
         }
         prefabs.push(content);
     }
@@ -58,7 +57,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         output::warning("there is no types file, so the pack holds no types");
     }
     file::make_folder_for(&arguments.output)?;
-    file::write(&arguments.output, &output::busy("Packing", || write_pack(&write_types(&schema), &prefabs)))?;
+    let bytes = output::busy("Packing", || write_pack(&write_types(&schema), &prefabs));
+    check_pack(&bytes, &Limits::default())?;
+    file::write(&arguments.output, &bytes)?;
     let summary = format!("packed {} into {}", counted(prefabs.len(), "prefab"), arguments.output.display());
     output::print_lines([paint(PLAIN, summary)]).map(|()| ExitCode::SUCCESS)
 }

@@ -32,8 +32,8 @@ pub fn stale_model(project: &Project, item: &Item, open: impl FnOnce() -> Result
 
 fn model_inside(project: &Project, item: &Item) -> Option<PathBuf> {
     let mut head = item.stored.prefab()?.clone();
-    ModelOrigin::make_source_absolute(&mut head, files::folder_of(&item.path));
-    let source = ModelOrigin::source_of(&head).filter(|source| source.starts_with(&project.folder))?;
+    head.make_source_absolute(files::folder_of(&item.path));
+    let source = head.model_source().filter(|source| source.starts_with(&project.folder))?;
     Some(source.to_owned()).filter(|source| source.is_file() && files::resolved(source).starts_with(&project.folder))
 }
 
@@ -41,7 +41,7 @@ fn would_change(cache: &CacheRef, item: &Item, model: &Path) -> Result<bool> {
     let document = Document::load(model, &LoadOptions::default())?;
     let (prefab, _) = cache.load_bytes(&item.stored.to_bytes(), Wanted::Prefab)?;
     let state = || -> Result<_> {
-        let origin = prefab.entry(|entry| entry.origin().map(|(_, origin)| origin))?;
+        let origin = prefab.model_origin()?;
         Ok((ModelOrigin { source: None, ..origin }, prefab.read(|_, live| saved_records(live))))
     };
     let before = state()?;

@@ -55,7 +55,7 @@ struct Object {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let project = arguments.project.around(&arguments.file);
     let (collection, _) = project.view(&arguments.file, arguments.scene)?;
-    let tree = collection.borrow_editor(|editor| Ok(Tree::of(editor, project.types_file.is_some())))?;
+    let tree = collection.inspect(|editor| Tree::of(editor, project.types_file.is_some()));
     if arguments.json {
         output::print_json(&tree)?
     } else {
@@ -83,7 +83,7 @@ fn prefab_of(editor: &Editor, loc: Loc) -> Option<String> {
 
 impl Tree {
     fn of(editor: &Editor, has_types: bool) -> Self {
-        let (schema, collection) = (&**editor.schema, &*editor.collection);
+        let (schema, collection) = (editor.schema, &*editor.collection);
         let (mut tree, mut positions) = (Self::default(), HashMap::new());
         for loc in collection.subtree(None, false) {
             positions.insert(loc, tree.objects.len());
@@ -118,7 +118,7 @@ impl Tree {
                     let record = collection.record(loc).filter(|record| !record.own);
                     for (key, value) in record.into_iter().flat_map(|record| record.fields.iter()) {
                         let note = place(loc, &format!("{}.{key} = {value}", collection.name(loc)));
-                        for (at, note) in note {
+                        if let Some((at, note)) = note {
                             tree.objects[at].overrides.push(note);
                         }
                     }

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use smallvec::SmallVec;
 use uuid::Uuid;
@@ -49,16 +49,25 @@ impl Aspect {
     }
 }
 
-/// The changes to a prefab that have yet to reach its template.
+/// What edits have done to a prefab, and so what its template must follow.
 #[derive(Clone, Debug, Default)]
-pub struct PendingChanges {
+pub struct Changed {
     pub structure: bool,
-    pub values: Vec<(Id, Aspect)>,
+    pub values: BTreeSet<(Id, Aspect)>,
 }
 
-impl PendingChanges {
+impl Changed {
+    pub fn structure() -> Self {
+        Self { structure: true, values: BTreeSet::new() }
+    }
+
     pub fn is_empty(&self) -> bool {
         !self.structure && self.values.is_empty()
+    }
+
+    pub fn add(&mut self, other: Changed) {
+        self.structure |= other.structure;
+        self.values.extend(other.values);
     }
 }
 
@@ -72,6 +81,8 @@ pub struct Changes {
     pub(super) touched: Vec<(Id, Aspect)>,
     /// The handles that deleted owners had, for when they come back.
     pub(super) identities: BTreeMap<Uuid, Identity>,
+    /// Set on an inverse that would change no block and no place, only values.
+    pub(super) only_values: bool,
 }
 
 impl Changes {
@@ -99,6 +110,24 @@ impl Changes {
 
     pub fn delete(&mut self, id: Id) {
         self.records.insert(id, None);
+    }
+
+    pub fn has_only_values(&self) -> bool {
+        self.only_values
+    }
+
+    /// The IDs that it has a record or a deletion for, other than those of `taking_back`.
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.records.keys().copied()
+    }
+
+    pub fn retain(&mut self, mut is_kept: impl FnMut(Id) -> bool) {
+        self.records.retain(|id, _| is_kept(*id));
+    }
+
+    /// Takes in changes to other records. Both have only values.
+    pub fn join(&mut self, other: Changes) {
+        self.records.extend(other.records);
     }
 
     pub fn is_deleted(&self, id: Id) -> bool {

@@ -172,8 +172,9 @@ impl Collection {
         self.blocks.sources.iter().map(|source| (&source.template, source.slots.len()))
     }
 
-    /// The number of objects, with those that are removed or dormant.
-    pub fn object_capacity(&self) -> usize {
-        self.blocks.objects
+    /// The template that the instances of a prefab have now, and how many there are.
+    pub fn instances_of(&self, prefab: &PrefabRef) -> Option<(&Arc<Template>, usize)> {
+        let source = &self.blocks.sources[self.blocks.sources.of_prefab(prefab)?];
+        Some((&source.template, source.slots.len()))
     }
 }

@@ -6,6 +6,7 @@ use uuid::Uuid;
 use super::{Collection, Handle, Loc};
 use crate::base::platform::pages::LargeMap;
 use crate::base::pool::Slot;
+use crate::base::{Result, ensure};
 use crate::identity::Id;
 
 /// An index that costs nothing until the first lookup, and catches up with later changes at the next one.
@@ -62,6 +63,18 @@ impl Collection {
             index.handles.insert(self.uuid(loc), self.handle(loc));
         }
         self.members_by_uuid = index;
+    }
+
+    /// Checks the index without bringing it up to date.
+    pub(super) fn validate_members_by_uuid(&self) -> Result<()> {
+        let index = &self.members_by_uuid;
+        let unindexed: HashSet<Uuid> = index.unindexed.iter().copied().collect();
+        let indexed = self.blocks.slots().filter(|slot| index.built && !unindexed.contains(&self.blocks[*slot].uuid));
+        for loc in indexed.flat_map(|slot| self.things_of(slot).skip(1)) {
+            let found = index.handles.get(&self.uuid(loc)).and_then(|handle| self.blocks.locate_handle(*handle));
+            ensure!(found == Some(loc), "member {} is found by its UUID", self.id(loc));
+        }
+        Ok(())
     }
 
     /// The members that have these UUIDs. Unless `everywhere`, it looks only in instances with pins or earlier seeds.

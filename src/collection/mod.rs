@@ -30,18 +30,23 @@ mod runtime_writes;
 mod storage;
 mod template;
 mod usage;
+mod validate;
 
 use std::sync::Arc;
 
-pub use changes::{Aspect, Changes, PendingChanges};
-pub use commit::TouchedTypes;
+pub use changes::{Aspect, Changed, Changes};
+pub use commit::Committed;
 use hashbrown::{HashMap, HashSet};
 pub use resolve::Resolver;
-pub use runtime_writes::RuntimeWrite;
+pub use runtime_writes::{LeafWrite, RuntimeWrite};
+pub use storage::admission::{Admitted, TouchedTypes};
+pub use storage::append::{Copies, Handles};
 pub use storage::blocks::{Handle, Loc};
+pub use storage::rebuild::StaleBlocks;
 pub use storage::views::Run;
 pub use template::{
     Member, MemberIndex, Numbering, ROOT, Shape, TRANSFORMS, TableIndex, Template, TemplateBuilder, VISIBILITIES,
+    unshared_bytes,
 };
 pub use usage::{CollectionIndex, Usage, Use};
 use uuid::Uuid;
@@ -61,12 +66,20 @@ pub trait Library {
     fn template(&self, prefab: &PrefabRef) -> Option<Arc<Template>>;
 }
 
+/// A library in which every prefab is missing.
+impl Library for () {
+    fn template(&self, _: &PrefabRef) -> Option<Arc<Template>> {
+        None
+    }
+}
+
 /// What a collection needs from outside in order to change.
 #[derive(Clone, Copy)]
 pub struct Env<'a> {
     pub schema: &'a Schema,
     pub library: &'a dyn Library,
-    pub limits: &'a Limits,
+    /// `None` while a failed call is taken back, which must not fail in turn.
+    pub limits: Option<&'a Limits>,
 }
 
 /// The prefab that a collection is the inside of.
@@ -89,8 +102,8 @@ pub struct Collection {
     members_by_uuid: MembersByUuid,
     /// Counts the changes to what exists and where its rows are, so that views can keep what they worked out.
     structure_revision: u64,
-    /// What has changed in a prefab since its template was last brought up to date.
-    pub pending: PendingChanges,
+    /// What the layer's records add to the collection's size.
+    record_bytes: u64,
     /// The owners whose things may have changed since the last poll, while events are on.
     dirty_blocks: Option<HashSet<Uuid>>,
     listener: Option<Box<events::Listener>>,
@@ -104,6 +117,11 @@ impl Collection {
     /// From now on `usage` knows which prefabs the collection uses.
     pub fn join(&mut self, usage: &Usage, index: CollectionIndex) {
         self.blocks.sources.list_in(usage, index);
+    }
+
+    /// Takes the collection's prefabs out of the usage that it has joined.
+    pub fn leave(&mut self) {
+        self.blocks.sources.unlist();
     }
 
     pub fn layer(&self) -> &Layer {

@@ -6,8 +6,10 @@ use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::hierarchy::overrides::HierarchyChanges;
+use super::storage::admission::{Demand, record_bytes};
 use super::storage::sources::SourceKey;
 use super::{Aspect, Changes, Collection, Env, Loc, Template, TouchedTypes};
+use crate::base::Size;
 use crate::base::pool::Slot;
 use crate::identity::Id;
 use crate::layer::{Attr, Record};
@@ -24,6 +26,9 @@ pub struct Plan {
     pub hierarchy: HierarchyChanges,
     /// The values that change in the blocks that stay.
     pub values: Vec<(Id, Aspect)>,
+    /// What the new records count towards the limit on bytes, and what those that they replace do.
+    pub new_record_bytes: u64,
+    pub old_record_bytes: u64,
 }
 
 impl Plan {
@@ -35,12 +40,15 @@ impl Plan {
 impl Collection {
     pub(super) fn plan(&self, env: Env, changes: &Changes) -> Plan {
         let (mut plan, mut templates, nothing) = (Plan::default(), HashMap::new(), Record::default());
-        // An owner's record comes before its overrides, which a remade block reads for itself.
         for (id, new) in changes.iter() {
+            let old = self.layer.get(id);
+            plan.old_record_bytes += old.map_or(0, |record| record_bytes(env.schema, record));
+            plan.new_record_bytes += new.map_or(0, |record| record_bytes(env.schema, record));
+            // An owner's record comes before its overrides, which a remade block reads for itself.
             if plan.remade.last() == Some(&id.owner) {
                 continue;
             }
-            let (old, new) = (self.layer.get(id).unwrap_or(&nothing), new.unwrap_or(&nothing));
+            let (old, new) = (old.unwrap_or(&nothing), new.unwrap_or(&nothing));
             if needs_another_block(old, new) {
                 plan.remade.push(id.owner);
                 plan.leaving.extend(self.blocks.slot(id.owner));
@@ -83,6 +91,25 @@ impl Collection {
         let ty = self.resolver(schema).type_of(loc).map(Arc::as_ref);
         let differing = old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr));
         plan.values.extend(differing.filter_map(|attr| Some((id, Aspect::of(&attr, ty)?))));
+    }
+
+    /// What carrying out a plan asks of the storage. `touched` are the values that are rewritten besides.
+    pub(super) fn demand<'a>(&self, schema: &Schema, plan: &'a Plan, touched: &[(Id, Aspect)]) -> Demand<'a> {
+        let mut demand = Demand::new(match plan.is_structural() {
+            true => TouchedTypes::All,
+            false => self.types_of(schema, plan.values.iter().chain(touched)),
+        });
+        demand.record_bytes = plan.new_record_bytes;
+        demand.freed = Size::of_bytes(plan.old_record_bytes);
+        for slot in &plan.leaving {
+            demand.freed += self.blocks.template(*slot).size;
+        }
+        let mut counts = HashMap::<_, (&Template, usize)>::new();
+        for (.., template) in &plan.arriving {
+            counts.entry(Arc::as_ptr(template)).or_insert((template, 0)).1 += 1;
+        }
+        demand.blocks = counts.into_values().collect();
+        demand
     }
 
     /// The types of the rows that hold these values.

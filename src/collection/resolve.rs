@@ -125,7 +125,7 @@ impl<'a> Resolver<'a> {
     /// other types than `only`.
     pub(super) fn visit_differences(&self, slot: Slot, only: Option<TypeIndex>, mut visit: impl FnMut(Loc, Aspect)) {
         let is_wanted = |ty: TypeIndex| only.is_none_or(|only| only == ty);
-        for &(index, leaf) in &self.blocks.template(slot).unshared_leaves {
+        for &(index, leaf) in self.blocks.template(slot).unshared_leaves.keys() {
             visit(Loc { slot, index }, Aspect::Leaf(leaf));
         }
         for (id, record) in self.layer.group(self.blocks[slot].uuid) {

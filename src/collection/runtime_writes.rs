@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Collection, Handle, Loc};
+use super::{Admitted, Collection, Handle, Loc};
 use crate::base::pool::Slot;
-use crate::schema::{LeafIndex, Schema, TypeIndex};
+use crate::schema::{LeafIndex, Schema, Type, TypeIndex};
 
 /// A row whose live bytes differ from what the layers say.
 pub struct RuntimeWrite {
@@ -15,6 +15,14 @@ pub struct RuntimeWrite {
     pub live: SmallVec<[u8; 40]>,
     /// The leaves to restore, if not all that differ.
     pub leaves: Option<SmallVec<[LeafIndex; 4]>>,
+}
+
+/// A runtime write of one leaf of a thing.
+pub struct LeafWrite<'a> {
+    pub loc: Loc,
+    pub ty: &'a Type,
+    pub leaf: LeafIndex,
+    pub bytes: &'a [u8],
 }
 
 impl Collection {
@@ -42,7 +50,7 @@ impl Collection {
     }
 
     /// Repeats the runtime writes to each leaf for which the layers still say what they said.
-    pub(super) fn repeat_runtime_write(&mut self, schema: &Schema, write: &RuntimeWrite) {
+    pub(super) fn repeat_runtime_write(&mut self, admitted: &Admitted, schema: &Schema, write: &RuntimeWrite) {
         let Some(loc) = self.blocks.locate_handle(write.handle).filter(|loc| self.table_for(*loc, write.ty).is_some())
         else {
             return;
@@ -50,14 +58,15 @@ impl Collection {
         let ty = &schema.types()[write.ty];
         if let Some(leaves) = &write.leaves {
             for leaf in leaves {
-                self.write_runtime(loc, ty, *leaf, &write.live[ty.leaves[*leaf].range.clone()]);
+                let bytes = &write.live[ty.leaves[*leaf].range.clone()];
+                self.write_leaf(admitted, &LeafWrite { loc, ty, leaf: *leaf, bytes });
             }
             return;
         }
         for (index, leaf) in ty.leaves.iter_enumerated() {
             let (before, live) = (&write.resolved[leaf.range.clone()], &write.live[leaf.range.clone()]);
             if before != live && *before == self.raw_bytes(loc, ty)[leaf.range.clone()] {
-                self.write_runtime(loc, ty, index, live);
+                self.write_leaf(admitted, &LeafWrite { loc, ty, leaf: index, bytes: live });
             }
         }
     }

@@ -8,6 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use parking_lot::Mutex;
 use uuid::Uuid;
 
+use crate::base::{Result, ensure};
 use crate::identity::{PrefabKey, PrefabRef};
 
 oxc_index::define_index_type! {
@@ -22,10 +23,17 @@ pub type Use = (CollectionIndex, PrefabRef);
 #[derive(Clone, Default)]
 pub struct Usage(Arc<Mutex<Uses>>);
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 struct Uses {
     by_id: HashMap<Uuid, HashSet<Use>>,
     by_key: HashMap<PrefabKey, HashSet<Use>>,
+}
+
+impl Uses {
+    fn insert(&mut self, listed @ (_, prefab): &Use) {
+        self.by_id.entry(prefab.id).or_default().insert(listed.clone());
+        self.by_key.entry(prefab.key.clone()).or_default().insert(listed.clone());
+    }
 }
 
 impl Usage {
@@ -39,10 +47,19 @@ impl Usage {
         found
     }
 
+    /// Checks that it lists these uses, and no others.
+    pub fn validate(&self, expected: &HashSet<Use>) -> Result<()> {
+        let mut fresh = Uses::default();
+        for listed in expected {
+            fresh.insert(listed);
+        }
+        ensure!(*self.0.lock() == fresh, "the usage lists the prefabs that each collection has instances of");
+        Ok(())
+    }
+
     pub(super) fn list(&self, user: CollectionIndex, prefab: &PrefabRef) -> Listing {
-        let (mut uses, listed) = (self.0.lock(), (user, prefab.clone()));
-        uses.by_id.entry(prefab.id).or_default().insert(listed.clone());
-        uses.by_key.entry(prefab.key.clone()).or_default().insert(listed.clone());
+        let listed = (user, prefab.clone());
+        self.0.lock().insert(&listed);
         Listing { usage: self.clone(), listed }
     }
 }

@@ -283,7 +283,7 @@ impl Transfer {
     pub fn finish(self, editor: &mut Editor) -> Result<Report> {
         let (collection, mut changes, up) = (&*editor.collection, Changes::default(), |id| self.moved.up(id));
         for Item { id, attr } in &self.done {
-            for attr in attr {
+            if let Some(attr) = attr {
                 changes.edit(collection, *id).clear(attr);
             }
         }

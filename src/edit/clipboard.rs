@@ -32,7 +32,7 @@ impl Editor<'_> {
         }
         // Only a live collection can tell whether the records still give the order that the subtree had.
         let collection = &mut Collection::new(None);
-        let mut scratch = Editor { schema: self.schema, prefabs: self.prefabs, collection, inverses: Vec::new() };
+        let mut scratch = Editor::new(self.env(), self.prefabs, collection);
         scratch.commit(scene.into())?;
         scratch.restore_hierarchy(&hierarchy, "copying")?;
         Ok(saved_records(collection))

@@ -1,12 +1,13 @@
 //! From the inside of a prefab to its template. Runtime writes in the prefab stay out of it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use crate::collection::{
     Aspect, Collection, Loc, MemberIndex, Numbering, ROOT, Resolver, TRANSFORMS, Template, TemplateBuilder,
-    VISIBILITIES,
+    VISIBILITIES, unshared_bytes,
 };
 use crate::identity::Id;
 use crate::schema::{LeafIndex, Schema, Value};
@@ -55,12 +56,25 @@ fn value_in_template(inside: &Collection, resolver: Resolver, loc: Loc, leaf: Le
     resolver.value(loc, leaf).map_references(&mut |target| Some(Id::own(inside.uuid_of(target.id)).into()))
 }
 
+/// By how many bytes `patch` would make each instance grow.
+pub fn patch_growth(schema: &Schema, inside: &Collection, template: &Template, values: &BTreeSet<(Id, Aspect)>) -> u64 {
+    let resolver = inside.resolver(schema);
+    let growth = |&(id, aspect): &(Id, Aspect)| {
+        let (loc, Aspect::Leaf(leaf)) = (inside.locate(id)?, aspect) else { return None };
+        let kind = &resolver.type_of(loc)?.leaves.get(leaf).filter(|leaf| leaf.holds_heap_values())?.kind;
+        let value = Some(resolver.value(loc, leaf)).filter(Value::has_references)?;
+        let before = template.unshared_leaves.get(&(template.shape.index_of(inside.uuid(loc))?, leaf));
+        unshared_bytes(schema, kind, &value).checked_sub(before.copied().unwrap_or(0))
+    };
+    values.iter().filter_map(growth).sum()
+}
+
 /// Brings some values of a template up to date, and returns where they are in it.
 pub fn patch(
     schema: &Schema,
     inside: &Collection,
     template: &mut Arc<Template>,
-    values: &[(Id, Aspect)],
+    values: &BTreeSet<(Id, Aspect)>,
 ) -> Vec<(MemberIndex, Aspect)> {
     let (resolver, template) = (inside.resolver(schema), Arc::make_mut(template));
     let patch_one = |&(id, aspect): &(Id, Aspect)| {

@@ -8,7 +8,7 @@ use super::Editor;
 use super::hierarchy_snapshot::HierarchySnapshot;
 use super::move_into_prefab::MoveIntoPrefab;
 use crate::base::{Report, Result};
-use crate::collection::{Changes, Loc};
+use crate::collection::{Changes, Loc, ROOT, TRANSFORMS};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
 use crate::layer::{Instance, Record};
 
@@ -35,20 +35,11 @@ impl Editor<'_> {
             .any(|record| record.instance.as_ref().is_some_and(|instance| !instance.ids.is_plain()));
         let step = IdStep { seed: (!incomplete).then_some(top_id.owner), pins: Default::default() };
         let ids = IdMap::new(top_id.owner, vec![step]).pinned(top_id.owner, moved.pins.iter().copied());
-        let mut instance = Record::own_object(collection.name(top));
-        instance.set_transform(&collection.resolver(self.schema).transform(top));
+        let (for_root, instance) = self.placements(top);
         if let Some(record) = moved.below.get_mut(&root) {
-            let Record { name, translation, rotation, scale, .. } = instance.clone();
-            *record = Record {
-                name,
-                translation,
-                rotation,
-                scale,
-                parent: None,
-                position: None,
-                label: None,
-                ..record.clone()
-            };
+            let Record { name, translation, rotation, scale, label, .. } = for_root;
+            *record =
+                Record { name, translation, rotation, scale, label, parent: None, position: None, ..record.clone() };
         }
         let Record { parent, position, do_not_save, .. } = collection.record(top).cloned().unwrap_or_default();
         let instance = Record {
@@ -61,6 +52,32 @@ impl Editor<'_> {
         let (saved_hierarchy, whole_hierarchy) =
             (HierarchySnapshot::of(collection, top, false), HierarchySnapshot::of(collection, top, true));
         Ok(Creation { root: root.owner, moved, top: top_id, instance, saved_hierarchy, whole_hierarchy })
+    }
+
+    /// The name and transform for the new prefab's root, and for the instance that is left. A variant sets only what
+    /// differs from its base, so that it follows the base in the rest.
+    fn placements(&self, top: Loc) -> (Record, Record) {
+        let collection = &*self.collection;
+        let Some(record) = collection.record(top).filter(|record| record.instance.is_some()) else {
+            let mut whole = Record::own_object(collection.name(top));
+            whole.set_transform(&collection.resolver(self.schema).transform(top));
+            return (whole.clone(), whole);
+        };
+        let Record { name, translation, rotation, scale, label, .. } = record.clone();
+        let mut for_root = Record { own: true, name, translation, rotation, scale, label, ..Record::default() };
+        let left = Record { label: Some(collection.name(top).clone()), ..for_root.clone() };
+        if !collection.is_placeholder(top) {
+            let template = collection.template(top);
+            let mut base = Record::own_object(&template.names[ROOT]);
+            base.set_transform(&bytemuck::pod_read_unaligned(template.row(TRANSFORMS, ROOT)));
+            for attr in base.attrs() {
+                if for_root.agrees(&base, &attr) {
+                    for_root.clear(&attr);
+                }
+            }
+            for_root.label = for_root.name.is_none().then(|| template.names[ROOT].clone());
+        }
+        (for_root, left)
     }
 }
 

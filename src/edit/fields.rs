@@ -1,9 +1,12 @@
 //! Reading and writing the values of components and objects, and capturing runtime writes.
 
+use smallvec::SmallVec;
+
 use super::Editor;
 use crate::base::pool::Slot;
 use crate::base::{Result, Transform, fail};
-use crate::collection::{Aspect, Changes, Collection, Handle, Loc, TouchedTypes};
+use crate::collection::LeafWrite;
+use crate::collection::{Aspect, Changes, Collection, Handle, Loc};
 use crate::layer::{FieldKey, Floats, Forced, Record, Unit, identified, identify};
 use crate::schema::{
     Decoder, FieldBytes, Kind, Leaf, LeafIndex, Reference, Schema, Segment, TRANSFORM, Target, Type, Update, VISIBLE,
@@ -50,6 +53,57 @@ pub fn read_field(schema: &Schema, collection: &Collection, component: Loc, path
     Ok(part)
 }
 
+/// Reads the host's bytes, whose references must be null or name something in the collection.
+fn decode<T>(schema: &Schema, collection: &Collection, read: impl FnOnce(&Decoder) -> Result<T>) -> Result<T> {
+    let references = |handle| collection.thing(handle).map(|target| Some(collection.reference(target)));
+    read(&Decoder { schema, references: &references, sparse: true })
+}
+
+fn decode_leaf(schema: &Schema, collection: &Collection, leaf: &Leaf, row: &[u8]) -> Result<Value> {
+    let value = decode(schema, collection, |decoder| decoder.read(&leaf.kind, &row[leaf.range.clone()]));
+    value.map_err(|error| error.within(format_args!("field {:?}", leaf.path)))
+}
+
+/// The leaves in which `bytes` differ from what a getter would return.
+fn changed_leaves<'t>(collection: &Collection, loc: Loc, ty: &'t Type, bytes: &[u8]) -> Vec<(LeafIndex, &'t Leaf)> {
+    let raw = collection.raw_bytes(loc, ty);
+    let mut shown = raw.to_vec();
+    collection.clear_absent(&mut shown, &ty.references);
+    let differs = |leaf: &Leaf, from: &[u8]| bytes[leaf.range.clone()] != from[leaf.range.clone()];
+    ty.leaves.iter_enumerated().filter(|(_, leaf)| differs(leaf, &shown) && differs(leaf, raw)).collect()
+}
+
+fn write_leaves(
+    schema: &Schema,
+    collection: &mut Collection,
+    loc: Loc,
+    ty: &Type,
+    leaves: &[(LeafIndex, &Leaf)],
+    row: &[u8],
+) -> Result<()> {
+    let write =
+        |(index, leaf): &(LeafIndex, &Leaf)| LeafWrite { loc, ty, leaf: *index, bytes: &row[leaf.range.clone()] };
+    collection.write_runtime(schema, &leaves.iter().map(write).collect::<SmallVec<[_; 4]>>())
+}
+
+/// As `Editor::set_struct`, but a runtime write.
+pub fn set_struct_at_runtime(
+    schema: &Schema,
+    collection: &mut Collection,
+    loc: Loc,
+    ty: &Type,
+    bytes: &[u8],
+) -> Result<()> {
+    let changed = changed_leaves(collection, loc, ty, bytes);
+    for (_, leaf) in &changed {
+        let is_always_valid = leaf.kind.float_count().is_some() || matches!(leaf.kind, Kind::F32 | Kind::F64);
+        if !leaf.transient && !is_always_valid {
+            decode_leaf(schema, collection, leaf, bytes)?;
+        }
+    }
+    write_leaves(schema, collection, loc, ty, &changed, bytes)
+}
+
 /// Sets a leaf of `pf.Transform` or `pf.Visible` from its bytes.
 fn set_object_leaf(record: &mut Record, aspect: Aspect, bytes: &[u8]) {
     match aspect {
@@ -63,8 +117,7 @@ fn set_object_leaf(record: &mut Record, aspect: Aspect, bytes: &[u8]) {
 impl Editor<'_> {
     /// Reads the host's bytes, whose references must be null or name something in the collection.
     pub fn decode<T>(&self, read: impl FnOnce(&Decoder) -> Result<T>) -> Result<T> {
-        let references = |handle| self.collection.thing(handle).map(|target| Some(self.collection.reference(target)));
-        read(&Decoder { schema: self.schema, references: &references, sparse: true })
+        decode(self.schema, self.collection, read)
     }
 
     /// Reads live bytes, where a reference may have outlived its target.
@@ -152,9 +205,7 @@ impl Editor<'_> {
         if let Some(index) =
             target.leaf.filter(|index| ty.leaves[*index].transient && target.rest.is_empty() && target.kind == *kind)
         {
-            self.collection.check_not_busy(schema, &TouchedTypes::one(ty.index))?;
-            self.collection.write_runtime(component, ty, index, bytes);
-            return Ok(());
+            return self.collection.write_runtime(schema, &[LeafWrite { loc: component, ty, leaf: index, bytes }]);
         }
         let is_instanced =
             || read_field(schema, self.collection, component, path).is_ok_and(|part| part.kind == Kind::Any);
@@ -165,27 +216,10 @@ impl Editor<'_> {
         self.update(component, path, &update)
     }
 
-    /// The leaves in which `bytes` differ from what a getter would return.
-    fn changed_leaves<'t>(&self, loc: Loc, ty: &'t Type, bytes: &[u8]) -> Vec<(LeafIndex, &'t Leaf)> {
-        let raw = self.collection.raw_bytes(loc, ty);
-        let mut shown = raw.to_vec();
-        self.collection.clear_absent(&mut shown, &ty.references);
-        let differs = |leaf: &Leaf, from: &[u8]| bytes[leaf.range.clone()] != from[leaf.range.clone()];
-        ty.leaves.iter_enumerated().filter(|(_, leaf)| differs(leaf, &shown) && differs(leaf, raw)).collect()
-    }
-
-    fn decode_leaf(&self, leaf: &Leaf, row: &[u8]) -> Result<Value> {
-        let value = self.decode(|decoder| decoder.read(&leaf.kind, &row[leaf.range.clone()]));
-        value.map_err(|error| error.within(format_args!("field {:?}", leaf.path)))
-    }
-
     /// Writes a whole struct, `pf.Transform` included, and records the fields that changed.
     pub fn set_struct(&mut self, loc: Loc, ty: &Type, bytes: &[u8]) -> Result<()> {
         let (transient, stored): (Vec<_>, Vec<_>) =
-            self.changed_leaves(loc, ty, bytes).into_iter().partition(|(_, leaf)| leaf.transient);
-        if !transient.is_empty() {
-            self.collection.check_not_busy(self.schema, &TouchedTypes::one(ty.index))?;
-        }
+            changed_leaves(self.collection, loc, ty, bytes).into_iter().partition(|(_, leaf)| leaf.transient);
         let mut changes = Changes::default();
         for (index, leaf) in stored {
             match ty.index {
@@ -195,31 +229,14 @@ impl Editor<'_> {
                     Aspect::of_leaf(ty.index, index),
                     &bytes[leaf.range.clone()],
                 ),
-                _ => self.record_leaf(&mut changes, loc, ty, index, self.decode_leaf(leaf, bytes)?, &Forced::default()),
+                _ => {
+                    let value = decode_leaf(self.schema, self.collection, leaf, bytes)?;
+                    self.record_leaf(&mut changes, loc, ty, index, value, &Forced::default());
+                }
             }
         }
         self.commit(changes)?;
-        for (index, leaf) in transient {
-            self.collection.write_runtime(loc, ty, index, &bytes[leaf.range.clone()]);
-        }
-        Ok(())
-    }
-
-    /// As `set_struct`, but a runtime write.
-    pub fn set_struct_at_runtime(&mut self, loc: Loc, ty: &Type, bytes: &[u8]) -> Result<()> {
-        self.collection.check_not_busy(self.schema, &TouchedTypes::one(ty.index))?;
-        let changed = self.changed_leaves(loc, ty, bytes);
-        let may_be_invalid = |leaf: &Leaf| {
-            !leaf.transient && leaf.kind.float_count().is_none() && !matches!(leaf.kind, Kind::F32 | Kind::F64)
-        };
-        changed
-            .iter()
-            .filter(|(_, leaf)| may_be_invalid(leaf))
-            .try_for_each(|(_, leaf)| self.decode_leaf(leaf, bytes).map(drop))?;
-        for (index, leaf) in changed {
-            self.collection.write_runtime(loc, ty, index, &bytes[leaf.range.clone()]);
-        }
-        Ok(())
+        write_leaves(self.schema, self.collection, loc, ty, &transient, bytes)
     }
 
     fn record_object_leaf(&self, changes: &mut Changes, object: Loc, aspect: Aspect, bytes: &[u8]) {

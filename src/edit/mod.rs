@@ -22,37 +22,36 @@ mod move_into_prefab;
 mod objects;
 mod orphans;
 mod overrides;
+mod pins;
 mod prune;
 mod reattach;
 mod remap;
 mod replace;
 mod unpack;
 
-use std::sync::Arc;
-
+pub use adopt::adoption;
 pub use apply::Transfer;
-pub use compile::{compile, patch};
+pub use compile::{compile, patch, patch_growth};
 pub use duplicate::Fragment;
-pub use fields::read_field;
+pub use fields::{read_field, set_struct_at_runtime};
 pub use move_into_prefab::saved_records;
-pub use objects::Handles;
 pub use orphans::orphans;
 pub use overrides::{Item, is_addition, overrides};
-use parking_lot::MutexGuard;
+use parking_lot::MappedMutexGuard;
+pub use pins::check_pins;
 pub use remap::{Remapped, Row, remap};
 use uuid::Uuid;
 
 use crate::base::{Limits, Result};
-use crate::collection::{Changes, Collection, Env, Library, TouchedTypes};
+use crate::collection::{Changed, Changes, Collection, Committed, Env, Library, TouchedTypes};
 use crate::identity::{Link, PrefabKey, PrefabRef, UuidSource};
 use crate::schema::Schema;
 
 /// What the operations need from the cache.
 pub trait Prefabs: Library {
-    fn limits(&self) -> &Limits;
     fn uuids(&self) -> &UuidSource;
     /// Locks the inside of a prefab. A caller may hold the locks of collections that use it, and no others.
-    fn inside(&self, prefab: Uuid) -> Option<MutexGuard<'_, Collection>>;
+    fn inside(&self, prefab: Uuid) -> Option<MappedMutexGuard<'_, Collection>>;
     fn key_of(&self, prefab: Uuid) -> Option<PrefabKey>;
     /// Every UUID that the prefab has held since it was loaded.
     fn past_members(&self, prefab: Uuid) -> Vec<Uuid>;
@@ -71,33 +70,58 @@ pub trait Prefabs: Library {
 
 /// A collection that is being edited.
 pub struct Editor<'a> {
-    pub schema: &'a Arc<Schema>,
+    pub schema: &'a Schema,
+    limits: Option<&'a Limits>,
     pub prefabs: &'a dyn Prefabs,
     pub collection: &'a mut Collection,
     /// The inverse of each commit so far.
     pub inverses: Vec<Changes>,
+    /// What those commits have done, if the collection is a prefab.
+    pub changed: Changed,
 }
 
 impl<'a> Editor<'a> {
+    pub fn new(env: Env<'a>, prefabs: &'a dyn Prefabs, collection: &'a mut Collection) -> Self {
+        Self {
+            schema: env.schema,
+            limits: env.limits,
+            prefabs,
+            collection,
+            inverses: Vec::new(),
+            changed: Changed::default(),
+        }
+    }
+
     pub fn env(&self) -> Env<'a> {
-        Env { schema: self.schema, library: self.prefabs, limits: self.prefabs.limits() }
+        Env { schema: self.schema, library: self.prefabs, limits: self.limits }
     }
 
     pub fn commit(&mut self, changes: Changes) -> Result<()> {
-        let (prefabs, schema, outer) = (self.prefabs, self.schema, self.collection.inside.map(|inside| inside.prefab));
-        if let Some(outer) = outer {
+        if let Some(outer) = self.collection.inside {
             let mut placed: Vec<&PrefabRef> =
                 changes.iter().filter_map(|(_, record)| Some(&record?.instance.as_ref()?.prefab)).collect();
             placed.sort_unstable();
             placed.dedup();
-            placed.into_iter().try_for_each(|inner| prefabs.check_nesting(outer, inner))?;
+            for inner in placed {
+                self.prefabs.check_nesting(outer.prefab, inner)?;
+            }
         }
-        let approve = |touched_types: &TouchedTypes| {
-            outer.map_or(Ok(()), |outer| prefabs.check_dependents(schema, outer, touched_types))
-        };
-        let inverse = self.collection.commit(self.env(), changes, approve)?;
-        self.inverses.extend((!inverse.is_empty()).then_some(inverse));
+        let committed = self.collection.commit(self.env(), changes, self.approval())?;
+        self.note(committed);
         Ok(())
+    }
+
+    /// Refuses a change to a prefab at once if a view would keep it from reaching the dependents.
+    fn approval(&self) -> impl FnOnce(&TouchedTypes) -> Result<()> + use<'a> {
+        let (prefabs, schema, inside) = (self.prefabs, self.schema, self.collection.inside);
+        move |touched| inside.map_or(Ok(()), |inside| prefabs.check_dependents(schema, inside.prefab, touched))
+    }
+
+    fn note(&mut self, Committed { inverse, changed }: Committed) {
+        if !inverse.is_empty() {
+            self.inverses.push(inverse);
+        }
+        self.changed.add(changed);
     }
 
     fn fresh_uuid(&self) -> Uuid {

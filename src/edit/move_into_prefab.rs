@@ -1,6 +1,6 @@
 //! Moving own things down into a prefab, which is the heart of both create and apply.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use hashbrown::HashSet;
@@ -79,45 +79,53 @@ impl MoveIntoPrefab {
         let follow = |link: Link| (Some(link.prefab) != edited).then(|| editor.prefabs.follow(link)).flatten();
         let remapped = remap(target, &roots.iter().map(row).collect::<Vec<_>>(), follow, |_| editor.fresh_uuid())?;
         for (root, new) in roots.iter().zip(remapped) {
-            plan.take_owner(editor, *root, new.id);
+            plan.take_owner(collection, *root, new.id);
         }
+        plan.pin_lost_members(editor, &roots);
         for (id, record) in roots.iter().flat_map(|root| collection.layer().group(collection.uuid(*root))) {
             plan.take_record(collection, id, record, &mut outside);
         }
         Ok(plan)
     }
 
-    fn take_owner(&mut self, editor: &Editor, root: Loc, new: Uuid) {
-        let (collection, old) = (&*editor.collection, editor.collection.uuid(root));
+    fn take_owner(&mut self, collection: &Collection, root: Loc, new: Uuid) {
+        let old = collection.uuid(root);
         // Members that cannot be listed cannot be pinned, so they keep their UUIDs in the prefab as well.
         let ids = collection
             .instance(root)
             .filter(|_| collection.is_incomplete(root))
             .map(|instance| IdMap::new(new, instance.ids.steps(old)));
         let ids = ids.unwrap_or_default();
-        let mut members: Vec<Uuid> =
-            collection.things_of(root.slot).skip(1).map(|loc| collection.member(loc).uuid).collect();
+
         for loc in collection.things_of(root.slot).filter(|loc| collection.is_present(*loc)) {
             let there = if loc == root { new } else { ids.map(new, collection.member(loc).uuid) };
             self.report.push(id_mapped(collection, loc, there));
         }
-        // Members that the prefab has lost may return, and should then have the UUIDs that they had.
-        let shape = &collection.template(root).shape;
-        members.extend(
-            shape
-                .prefab
-                .into_iter()
-                .flat_map(|prefab| editor.prefabs.past_members(prefab))
-                .filter(|uuid| shape.index_of(*uuid).is_none()),
-        );
-        members.extend(collection.layer().overrides(old).map(|(id, _)| id.member));
-        members.extend(collection.instance(root).iter().flat_map(|instance| instance.ids.pinned_members()));
-        members.extend(collection.placed_under(old).map(|(_, parent)| parent.member).filter(|member| !member.is_nil()));
-        self.pins.extend(
-            members.into_iter().map(|member| (ids.map(new, member), collection.uuid_of(Id::member(old, member)))),
-        );
+        let pin = |loc: Loc| (ids.map(new, collection.member(loc).uuid), collection.uuid(loc));
+        self.pins.extend(collection.things_of(root.slot).skip(1).map(pin));
         self.pins.extend((old != self.instance).then_some((new, old)));
         self.owners.insert(old, (new, ids));
+    }
+
+    /// Members that a prefab has lost may return, and should then have the UUIDs that they had, unless something else
+    /// has taken those.
+    fn pin_lost_members(&mut self, editor: &Editor, roots: &[Loc]) {
+        let collection = &*editor.collection;
+        let lost: Vec<Id> = roots.iter().flat_map(|root| lost_members(editor, *root)).collect();
+        if lost.is_empty() {
+            return;
+        }
+        let mut taken: HashSet<Uuid> = self.pins.iter().map(|(_, here)| *here).collect();
+        for root in collection.owners().filter(|root| !self.owners.contains_key(&collection.uuid(*root))) {
+            let pins = collection.instance(root).into_iter().flat_map(|instance| instance.ids.direct_pins());
+            taken.extend(pins.map(|(_, here)| here));
+        }
+        for id in lost {
+            let (here, (new, ids)) = (collection.uuid_of(id), &self.owners[&id.owner]);
+            if collection.layer().own(here).is_none() && taken.insert(here) {
+                self.pins.push((ids.map(*new, id.member), here));
+            }
+        }
     }
 
     fn take_record(
@@ -183,6 +191,20 @@ impl MoveIntoPrefab {
         }
         changes.extend(self.above.clone());
     }
+}
+
+/// The members that an instance has had and its template lacks. Those likeliest to return come first; last are those
+/// that only a pin names, which may be left from an earlier prefab.
+fn lost_members(editor: &Editor, root: Loc) -> Vec<Id> {
+    let (collection, owner) = (&*editor.collection, editor.collection.uuid(root));
+    let Some(instance) = collection.instance(root) else { return Vec::new() };
+    let (shape, pinned) = (&collection.template(root).shape, instance.ids.pinned_members().collect::<BTreeSet<_>>());
+    let mut members = shape.prefab.map(|prefab| editor.prefabs.past_members(prefab)).unwrap_or_default();
+    members.sort_by_key(|member| !pinned.contains(member));
+    members.extend(collection.layer().overrides(owner).map(|(id, _)| id.member));
+    members.extend(collection.placed_under(owner).map(|(_, parent)| parent.member).filter(|member| !member.is_nil()));
+    members.extend(pinned);
+    members.into_iter().filter(|member| shape.index_of(*member).is_none()).map(|it| Id::member(owner, it)).collect()
 }
 
 pub fn reference_kept(collection: &Collection, id: Id, key: &FieldKey) -> Entry {

@@ -1,17 +1,14 @@
 //! Creating, placing and destroying objects and components.
 
 use hashbrown::HashSet;
-use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::Editor;
 use crate::base::{Result, Transform, fail};
-use crate::collection::{Changes, Handle, Loc, ROOT, TouchedTypes};
+use crate::collection::{Changes, Copies, Handle, Handles, Loc, ROOT};
 use crate::identity::{Id, PrefabRef};
 use crate::layer::{Position, Record};
 use crate::schema::Type;
-
-pub type Handles = SmallVec<[Handle; 1]>;
 
 impl Editor<'_> {
     /// Makes `record` the last child of `parent`.
@@ -30,7 +27,7 @@ impl Editor<'_> {
     }
 
     /// Makes `count` things from one record, as the last children of `parent`. `transforms` is empty, or has one for
-    /// each. The caller has checked that there is room for them.
+    /// each.
     fn add(
         &mut self,
         mut record: Record,
@@ -42,28 +39,21 @@ impl Editor<'_> {
         if count == 0 {
             return Ok(Handles::new());
         }
-        self.collection.check_not_busy(self.schema, &TouchedTypes::All)?;
-        if let Some(inside) = self.collection.inside {
-            self.prefabs.check_dependents(self.schema, inside.prefab, &TouchedTypes::All)?;
-        }
-        let (env, first) = (self.env(), record.position.unwrap_or_default());
-        let (mut handles, mut uuids) = (Handles::with_capacity(count), SmallVec::with_capacity(count));
-        for (nth, mut record) in std::iter::repeat_n(record, count).enumerate() {
+        let (prefabs, first) = (self.prefabs, record.position.unwrap_or_default());
+        let individual = |nth: usize, record: &mut Record| {
             record.position = Some(Position { rank: first.rank + nth as f64, ..first });
             if let Some(transform) = transforms.get(nth) {
                 record.set_transform(transform);
             }
-            let uuid = self.fresh_uuid();
-            let root = self.collection.append(env, uuid, record, parent);
-            handles.push(self.collection.handle(root));
-            uuids.push(uuid);
-        }
-        self.inverses.push(Changes::taking_back(uuids));
+            prefabs.uuids().next()
+        };
+        let copies = Copies { record, parent, count };
+        let (handles, committed) = self.collection.append(self.env(), copies, individual, self.approval())?;
+        self.note(committed);
         Ok(handles)
     }
 
     pub fn create_object(&mut self, parent: Option<Loc>, name: &str) -> Result<Handle> {
-        self.collection.check_room(self.env(), 1)?;
         Ok(self.add(Record::own_object(name), parent, 1, &[])?[0])
     }
 
@@ -85,7 +75,7 @@ impl Editor<'_> {
         let Some(template) = self.prefabs.template(prefab) else {
             fail!(NotFound, "prefab {:?} is not in the cache", prefab.key)
         };
-        self.collection.check_room(self.env(), (template.shape.objects as u64).saturating_mul(count as u64))?;
+
         let (instance, label) = (Some(self.collection.plain_instance(prefab)), Some(template.names[ROOT].clone()));
         self.add(Record { own: true, instance, label, ..Record::default() }, parent, count, transforms)
     }

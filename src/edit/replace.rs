@@ -98,11 +98,15 @@ impl Editor<'_> {
             }
         }
 
-        let (mut steps, results) = (ids.steps(instance), wanted.values().copied().collect::<HashSet<_>>());
-        if let Some(last) = steps.last_mut() {
-            last.pins.retain(|_, result| !results.contains(result));
+        // So may a member that the prefab has lost, and it may return.
+        for member in new.shape.prefab.into_iter().flat_map(|prefab| self.prefabs.past_members(prefab)) {
+            let is_lost = new.shape.index_of(member).is_none() && !wanted.contains_key(&member);
+            let holder = self.collection.locate_uuid(ids.map(instance, member));
+            if is_lost && holder.is_some_and(|holder| self.collection.id(holder).owner != instance) {
+                wanted.insert(member, self.fresh_uuid());
+            }
         }
-        IdMap::new(instance, steps).pinned(instance, wanted)
+        ids.pinned(instance, wanted)
     }
 }
 

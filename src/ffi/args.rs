@@ -2,11 +2,10 @@
 //! promises that each is NULL or valid. That promise is the reason for every `unsafe` block below.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use crate::base::{Error, ErrorKind, Result, fail};
+use crate::base::{Error, ErrorKind, Result, fail, memory};
 
 #[cold]
 fn null(name: &str) -> Error {
@@ -56,7 +55,8 @@ impl Text {
         }
         // SAFETY: the host passes a string that ends with a zero byte and outlives the call.
         match unsafe { CStr::from_ptr(self.0) }.to_str() {
-            Ok(text) => Ok(Some(text)),
+            // Whatever takes text copies it once or twice.
+            Ok(text) => memory::check_each(2, text.len()).map(|()| Some(text)),
             Err(error) => fail!(InvalidArgument, "`{name}` is not valid UTF-8 at byte {}", error.valid_up_to()),
         }
     }
@@ -72,7 +72,7 @@ impl Text {
 
 /// An input array, or untyped input bytes.
 #[repr(transparent)]
-pub struct In<T>(*const T);
+pub struct In<T>(pub(super) *const T);
 
 // A derive would ask for `T: Copy`, which `c_void` is not.
 impl<T> Copy for In<T> {}
@@ -138,7 +138,7 @@ fn check_array<T>(start: *const T, count: usize, name: &str) -> Result<()> {
 
 /// Where a result goes. It may be uninitialised.
 #[repr(transparent)]
-pub struct Out<T>(*mut T);
+pub struct Out<T>(pub(super) *mut T);
 
 impl<T> Out<T> {
     /// Fails on NULL. Call it before changing anything.
@@ -199,112 +199,6 @@ impl Out<c_char> {
             place.write(byte as c_char);
         }
         length.offer(|| text.len());
-        Ok(())
-    }
-}
-
-/// A struct to which later versions can add fields. It begins with `uint32_t struct_size`, unless it is only ever
-/// written through `Items`.
-///
-/// # Safety
-/// The type is `repr(C)`, has no implicit padding at its end, and is valid as all zeros.
-pub unsafe trait Growable: Copy {
-    /// Its size when it was first released. Pin this when the struct gains a field.
-    const FIRST_SIZE: usize = size_of::<Self>();
-}
-
-/// No struct will grow this large, so a larger `struct_size` is uninitialised memory.
-const LARGEST_STRUCT: usize = 4096;
-
-fn check_struct_size<T: Growable>(size: usize, name: &str) -> Result<()> {
-    if !(T::FIRST_SIZE..=LARGEST_STRUCT).contains(&size) {
-        fail!(InvalidArgument, "the struct_size of `{name}` is {size}; set it to sizeof the struct");
-    }
-    Ok(())
-}
-
-impl<T: Growable> In<T> {
-    /// Reads options, where NULL and all zeros mean the defaults.
-    pub(super) fn options(&self, name: &str) -> Result<T> {
-        if self.is_null() || In(self.0.cast::<c_void>()).bytes(T::FIRST_SIZE, name)?.iter().all(|&byte| byte == 0) {
-            // SAFETY: `Growable` types are valid as zeros.
-            return Ok(unsafe { std::mem::zeroed() });
-        }
-        self.get(name)
-    }
-
-    pub(super) fn get(&self, name: &str) -> Result<T> {
-        Ok(self.each(1, name)?[0])
-    }
-
-    /// Reads an array whose stride is the `struct_size` of its first element.
-    pub(super) fn each(&self, count: usize, name: &str) -> Result<Vec<T>> {
-        if count == 0 {
-            return Ok(Vec::new());
-        }
-        let size = In(self.0.cast::<u32>()).slice(1, name)?[0] as usize;
-        check_struct_size::<T>(size, name)?;
-        let (start, known) = (In(self.0.cast::<c_void>()), size.min(size_of::<T>()));
-        let read = |bytes: &[u8]| {
-            if bytes[..4] != (size as u32).to_ne_bytes() {
-                fail!(InvalidArgument, "the elements of `{name}` differ in struct_size");
-            }
-            if bytes[known..].iter().any(|&byte| byte != 0) {
-                fail!(Unsupported, "`{name}` sets a field that this version of the library does not have");
-            }
-            let mut value = MaybeUninit::<T>::zeroed();
-            // SAFETY: both sides hold `known` bytes, which the host wrote as a `T`; the rest stays zero.
-            unsafe {
-                std::ptr::copy_nonoverlapping(bytes.as_ptr(), value.as_mut_ptr().cast(), known);
-                Ok(value.assume_init())
-            }
-        };
-        start.bytes(count.saturating_mul(size), name)?.chunks_exact(size).map(read).collect()
-    }
-}
-
-/// An output array of structs that may have another size in the host's version of the header.
-pub struct Items<'a, T> {
-    room: std::slice::ChunksExactMut<'a, MaybeUninit<u8>>,
-    item: PhantomData<T>,
-}
-
-impl<T: Growable> Items<'_, T> {
-    /// Writes the next item if there is room. Fields that only the host knows become zero.
-    #[inline]
-    pub(super) fn push(&mut self, item: impl FnOnce() -> T) {
-        let Some(place) = self.room.next() else { return };
-        let item = item();
-        // SAFETY: they are the bytes of `item`, and `MaybeUninit` allows for its padding.
-        let bytes = unsafe { std::slice::from_raw_parts((&raw const item).cast(), size_of::<T>()) };
-        match place.split_at_mut_checked(bytes.len()) {
-            Some((known, unknown)) => {
-                known.copy_from_slice(bytes);
-                unknown.fill(MaybeUninit::new(0));
-            }
-            None => place.copy_from_slice(&bytes[..place.len()]),
-        }
-    }
-}
-
-impl<T: Growable> Out<T> {
-    pub(super) fn items(&mut self, item_size: usize, capacity: usize, name: &str) -> Result<Items<'_, T>> {
-        if capacity > 0 && !(T::FIRST_SIZE..=LARGEST_STRUCT).contains(&item_size) {
-            fail!(InvalidArgument, "the size of one of `{name}` is given as {item_size}; pass sizeof the struct");
-        }
-        // SAFETY: `Out` is a transparent pointer, whatever it points at.
-        let bytes = unsafe { &mut *std::ptr::from_mut(self).cast::<Out<u8>>() };
-        let room = bytes.slice(capacity.saturating_mul(item_size), name)?;
-        Ok(Items { room: room.chunks_exact_mut(item_size.max(1)), item: PhantomData })
-    }
-
-    /// Fills as much as the host's version of the struct has, and leaves its `struct_size` alone.
-    pub(super) fn fill(&mut self, value: T, name: &str) -> Result<()> {
-        let size = In(self.0.cast::<u32>().cast_const()).slice(1, name)?[0] as usize;
-        check_struct_size::<T>(size, name)?;
-        let (from, to) = ((&raw const value).cast::<u8>(), self.0.cast::<u8>());
-        // SAFETY: the host's struct holds `size` bytes, ours `size_of::<T>()`, and both at least four.
-        unsafe { std::ptr::copy_nonoverlapping(from.add(4), to.add(4), size.min(size_of::<T>()) - 4) };
         Ok(())
     }
 }

@@ -4,14 +4,14 @@ use std::ffi::c_void;
 
 use uuid::Uuid;
 
-use super::args::{Growable, In, Out, Text, known_flags, owned, required};
+use super::args::{In, Out, Text, known_flags, owned, required};
 use super::collection::PF_SAVE_OVERWRITE;
 use super::common::{pf_limits, pf_uuid};
 use super::key::pf_key_rules;
 use super::report::pf_report;
 use super::status::{PF_ERROR_NOT_FOUND, PF_OK, c_string, call, free, pf_status};
 use super::types::pf_types;
-use crate::base::{Limits, fail};
+use crate::base::{Limits, fail, memory};
 use crate::cache::{CacheOptions, CacheRef, Reader};
 use crate::identity::PrefabKey;
 
@@ -53,9 +53,6 @@ pub struct pf_cache_options {
     pub key_rules: In<pf_key_rules>,
 }
 
-// SAFETY: integers and nullable pointers that begin with `struct_size`.
-unsafe impl Growable for pf_cache_options {}
-
 fn host_reader(options: &pf_cache_options, limits: Limits) -> Option<Reader> {
     let (read, user) = (options.reader?, options.reader_user.expose_provenance());
     Some(Box::new(move |id: Uuid, key: Option<&PrefabKey>| {
@@ -83,6 +80,9 @@ pub extern "C" fn pf_sink_write(sink: Option<&mut pf_sink>, bytes: In<c_void>, s
     call(|| {
         let sink = required(sink, "sink")?;
         sink.limits.check_file_size(sink.bytes.len().saturating_add(size) as u64)?;
+        if sink.bytes.try_reserve(size).is_err() {
+            return Err(memory::refusal(size as u64));
+        }
         sink.bytes.extend_from_slice(bytes.bytes(size, "bytes")?);
         Ok(())
     })

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use super::args::{Growable, In, Out, Text, known_flags, owned, required};
+use super::args::{In, Out, Text, known_flags, owned, required};
 use super::buffer::pf_buffer;
 use super::cache::pf_cache;
 use super::common::{pf_matrix, pf_uuid};
@@ -111,7 +111,7 @@ pub extern "C" fn pf_collection_load_memory(
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_free(collection: Option<Box<pf_collection>>) {
     match collection {
-        Some(borrowed) if borrowed.collection.entry(|entry| entry.prefab.is_some()) => std::mem::forget(borrowed),
+        Some(borrowed) if borrowed.collection.open().is_prefab() => std::mem::forget(borrowed),
         scene => free(scene),
     }
 }
@@ -167,7 +167,7 @@ pub extern "C" fn pf_collection_save_memory(
 ) -> pf_status {
     call(|| {
         let (buffer, options) = (buffer.required("buffer")?, save_options(flags)?);
-        let (bytes, warnings) = required(collection, "collection")?.collection.save_bytes(options);
+        let (bytes, warnings) = required(collection, "collection")?.collection.save_bytes(options)?;
         buffer.write(owned(bytes.into()));
         report.report(warnings);
         Ok(())
@@ -177,7 +177,7 @@ pub extern "C" fn pf_collection_save_memory(
 /// The UUID of the scene, or the resource UUID of the prefab.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_id(collection: Option<&pf_collection>, mut id: Out<pf_uuid>) -> pf_status {
-    call(|| id.set("id", required(collection, "collection")?.collection.entry(|entry| entry.id).into()))
+    call(|| id.set("id", required(collection, "collection")?.collection.id().into()))
 }
 
 /// The registry that it uses. You own this reference to it.
@@ -193,9 +193,7 @@ pub extern "C" fn pf_collection_types(collection: Option<&pf_collection>, mut ty
 /// Whether it has been edited since it was loaded or saved.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_is_unsaved(collection: Option<&pf_collection>, mut unsaved: Out<u32>) -> pf_status {
-    call(|| {
-        unsaved.set("unsaved", required(collection, "collection")?.collection.entry(|entry| entry.is_unsaved()).into())
-    })
+    call(|| unsaved.set("unsaved", required(collection, "collection")?.collection.is_unsaved().into()))
 }
 
 /// The object or component with this UUID, or zero. The first call indexes the collection's members.
@@ -263,9 +261,6 @@ pub struct pf_placed {
     pub shown: u32,
     pub reserved: u32,
 }
-
-// SAFETY: numbers with no padding.
-unsafe impl Growable for pf_placed {}
 
 /// Lists the same objects as pf_collection_objects, each with its world matrix and effective visibility.
 #[unsafe(no_mangle)]

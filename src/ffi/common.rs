@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use uuid::Uuid;
 
-use super::args::{Growable, In, Out, Text};
+use super::args::{In, Out, Text};
 use super::status::{call, pf_status};
 use crate::base::{Limits, Result, Transform, fail};
 
@@ -95,10 +95,10 @@ pub struct pf_limits {
     /// How many prefabs may be inside one another: 64 by default.
     pub prefab_nesting: u32,
     pub reserved: u32,
+    /// The bytes of one collection: its structs and stored values, and 256 for each override, or twice that for each
+    /// instance and own thing. By default only the system limits them.
+    pub bytes: u64,
 }
-
-// SAFETY: plain integers that begin with `struct_size`.
-unsafe impl Growable for pf_limits {}
 
 impl In<pf_limits> {
     pub(super) fn limits(&self) -> Result<Limits> {
@@ -114,6 +114,7 @@ impl In<pf_limits> {
             json_depth: or(given.json_depth, default.json_depth),
             prefab_nesting: or(given.prefab_nesting, default.prefab_nesting),
             objects: or(given.objects, default.objects),
+            bytes: or(given.bytes, default.bytes),
         })
     }
 }

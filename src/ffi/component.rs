@@ -2,12 +2,12 @@
 
 use std::ffi::{c_char, c_void};
 
-use super::args::{In, Out, Text, required};
+use super::args::{In, Out, Text};
 use super::collection::{edit, edit_to_make, pf_collection, pf_component, pf_object, read};
-use super::status::{call, pf_status};
+use super::status::pf_status;
 use crate::base::{Result, fail};
 use crate::collection::{Collection, Loc};
-use crate::edit::read_field;
+use crate::edit::{read_field, set_struct_at_runtime};
 use crate::schema::{Schema, Type};
 
 pub(super) fn check_size(what: &dyn std::fmt::Display, needed: usize, given: usize) -> Result<()> {
@@ -130,10 +130,8 @@ pub extern "C" fn pf_component_set_runtime(
     value: In<c_void>,
     size: usize,
 ) -> pf_status {
-    call(|| {
-        required(collection, "collection")?.collection.borrow_editor(|editor| {
-            let (loc, ty) = typed(editor.schema, editor.collection, component, type_name.get("type_name")?, size)?;
-            editor.set_struct_at_runtime(loc, ty, value.bytes(size, "value")?)
-        })
+    read(collection, |schema, collection| {
+        let (loc, ty) = typed(schema, collection, component, type_name.get("type_name")?, size)?;
+        set_struct_at_runtime(schema, collection, loc, ty, value.bytes(size, "value")?)
     })
 }

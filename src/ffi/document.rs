@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use super::args::{Growable, In, Out, Text, known_flags, owned};
+use super::args::{In, Out, Text, known_flags, owned};
 use super::common::pf_limits;
 use super::report::pf_report;
 use super::status::{call, free, pf_status};
@@ -29,9 +29,6 @@ pub struct pf_document_options {
     /// NULL for the defaults.
     pub limits: In<pf_limits>,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_document_options {}
 
 /// Stands where the index of a part could be, for none.
 pub const PF_NO_INDEX: u32 = 0xFFFF_FFFF;

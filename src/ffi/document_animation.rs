@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 
-use super::args::{Growable, In, Out, Text};
+use super::args::{In, Out, Text};
 use super::document::pf_document;
 use super::document_read::contents;
 use super::status::{c_string, call, pf_status};
@@ -77,11 +77,6 @@ pub struct pf_channel {
     /// For PF_PROPERTY_OTHER: a JSON pointer, such as "/materials/0/emissiveFactor". Otherwise "", or NULL in an input.
     pub pointer: Text,
 }
-
-// SAFETY: numbers that begin with `struct_size`.
-unsafe impl Growable for pf_animation {}
-// SAFETY: numbers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_channel {}
 
 impl pf_channel {
     fn lend(channel: &Channel) -> Self {

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::args::{Growable, In, Out, Text, boolean, owned, required};
+use super::args::{In, Out, Text, boolean, owned, required};
 use super::common::pf_limits;
 use super::document::*;
 use super::document_animation::pf_channel;
 use super::document_parts::{pf_camera, pf_light, pf_node, pf_scene, pf_skin};
+use super::growable::Growable;
 use super::mesh::pf_mesh;
 use super::status::{call, free, pf_status};
 use crate::base::{Result, fail};

@@ -1,6 +1,6 @@
 //! The structs that describe a document's parts, both to the builder and to readers.
 
-use super::args::{Growable, In, Out, boolean};
+use super::args::{In, Out, boolean};
 use super::common::{pf_matrix, pf_transform};
 use super::document::{PF_NO_INDEX, optional_index};
 use super::status::{call, pf_status};
@@ -100,17 +100,6 @@ pub struct pf_light {
     pub inner_cone_angle: f32,
     pub outer_cone_angle: f32,
 }
-
-// SAFETY: numbers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_node {}
-// SAFETY: as above.
-unsafe impl Growable for pf_scene {}
-// SAFETY: as above.
-unsafe impl Growable for pf_skin {}
-// SAFETY: as above.
-unsafe impl Growable for pf_camera {}
-// SAFETY: as above.
-unsafe impl Growable for pf_light {}
 
 /// Fills a node whose struct_size is set: visible, with the identity transform and nothing attached.
 #[unsafe(no_mangle)]

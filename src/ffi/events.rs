@@ -1,6 +1,6 @@
 //! Change events.
 
-use super::args::{Growable, Out, boolean};
+use super::args::{Out, boolean};
 use super::collection::{pf_collection, pf_handle, read};
 use super::status::pf_status;
 use crate::base::fail;
@@ -30,9 +30,6 @@ pub struct pf_event {
     pub what: u32,
     pub reserved: u32,
 }
-
-// SAFETY: integers with no padding.
-unsafe impl Growable for pf_event {}
 
 /// Switches a collection's events on or off. The first poll after switching on reports everything as created.
 #[unsafe(no_mangle)]

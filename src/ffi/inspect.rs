@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use super::args::{Growable, Out, Text, known_flags, required};
+use super::args::{Out, Text, known_flags, required};
 use super::cache::pf_cache;
 use super::collection::{pf_collection, pf_handle};
 use super::overrides::attribute_of;
@@ -33,9 +33,6 @@ pub struct pf_provenance {
     /// PF_LAYER_COLLECTION, this is what a revert would uncover.
     pub prefab: pf_link,
 }
-
-// SAFETY: integers that begin with `struct_size`.
-unsafe impl Growable for pf_provenance {}
 
 /// Says which layer supplies an attribute of an object or component. `path` is for PF_ATTRIBUTE_FIELD, and is written
 /// as for pf_field_get; a struct, list or bag is set by a layer that sets any part of it. For PF_ATTRIBUTE_ADDED, it is
@@ -149,7 +146,7 @@ pub extern "C" fn pf_collection_path(
     length: Out<usize>,
 ) -> pf_status {
     call(|| {
-        let path = required(collection, "collection")?.collection.entry(|entry| entry.path()).unwrap_or_default();
+        let path = required(collection, "collection")?.collection.path().unwrap_or_default();
         text.text(capacity, length, &path.to_string_lossy())
     })
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use super::args::{Growable, In, Out, Text, owned, required};
+use super::args::{In, Out, Text, owned, required};
 use super::document::{PF_NO_INDEX, PF_TEXT_EXTRAS, PF_TEXT_NAME, checked_extras, optional_index, pf_text_kind};
 use super::status::{call, free, pf_status};
 use crate::base::{Result, fail};
@@ -58,13 +58,6 @@ pub struct pf_stream {
     pub name: Text,
     pub element_count: usize,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_mesh_info {}
-// SAFETY: as above.
-unsafe impl Growable for pf_primitive {}
-// SAFETY: as above.
-unsafe impl Growable for pf_stream {}
 
 impl From<&Stream> for pf_stream {
     fn from(stream: &Stream) -> Self {

@@ -6,6 +6,7 @@
 #![allow(non_camel_case_types)]
 
 mod args;
+mod growable;
 
 pub mod status;
 

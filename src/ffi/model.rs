@@ -63,7 +63,9 @@ pub extern "C" fn pf_mesh_find(
     call(|| {
         let (asset, place) = (required(asset, "asset")?, mesh.required("mesh")?);
         let [source, item] = [asset.source.into(), asset.item.into()];
-        let Some(mesh) = required(cache, "cache")?.cache.read(|cache| cache.find_mesh([source, item])) else {
+        let Some(mesh) =
+            required(cache, "cache")?.cache.read(|cache| cache.context.meshes().find(cache, [source, item]))
+        else {
             fail!(NotFound, "mesh {item} of model {source} is not loaded");
         };
         place.write(owned(pf_mesh { mesh }));

@@ -11,6 +11,7 @@ use super::report::pf_report;
 use super::status::{call, pf_status};
 use crate::base::Result;
 use crate::collection::Aspect;
+use crate::edit::set_struct_at_runtime;
 use crate::schema::TRANSFORM;
 
 /// Makes an object, as the last child of `parent`, or a root if that is zero. Names need not be unique.
@@ -306,11 +307,9 @@ pub extern "C" fn pf_object_set_transform_runtime(
     object: pf_object,
     transform: Option<&pf_transform>,
 ) -> pf_status {
-    call(|| {
-        required(collection, "collection")?.collection.borrow_editor(|editor| {
-            let bytes = bytemuck::bytes_of(required(transform, "transform")?);
-            editor.set_struct_at_runtime(editor.collection.object(object)?, &editor.schema.types()[TRANSFORM], bytes)
-        })
+    read(collection, |schema, collection| {
+        let (bytes, loc) = (bytemuck::bytes_of(required(transform, "transform")?), collection.object(object)?);
+        set_struct_at_runtime(schema, collection, loc, &schema.types()[TRANSFORM], bytes)
     })
 }
 

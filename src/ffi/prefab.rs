@@ -144,7 +144,7 @@ pub extern "C" fn pf_prefab_key(
     length: Out<usize>,
 ) -> pf_status {
     call(|| {
-        let reference = required(prefab, "prefab")?.inside.collection.entry(|entry| entry.reference());
+        let reference = required(prefab, "prefab")?.inside.collection.head();
         text.text(capacity, length, reference.as_ref().map_or("", |prefab| prefab.key.as_str()))
     })
 }

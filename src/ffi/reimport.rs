@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use super::args::{Growable, In, Out, known_flags, required};
+use super::args::{In, Out, known_flags, required};
 use super::common::pf_uuid;
 use super::document::{PF_PART_ANIMATION, PF_PART_MESH, PF_PART_SKIN, optional_index, pf_document, pf_part};
 use super::prefab::pf_prefab;
@@ -10,8 +10,8 @@ use super::report::pf_report;
 use super::status::{call, pf_status};
 use super::value::pf_asset;
 use crate::base::fail;
+use crate::model::KnownPart;
 use crate::model::ReimportOptions;
-use crate::model::{KnownPart, ModelOrigin};
 
 /// Says that the node, mesh, skin or clip with UUID `id` in the prefab is the one at `index` in the new document.
 /// Several that name one node take its occurrences in order.
@@ -22,9 +22,6 @@ pub struct pf_known_part {
     pub id: pf_uuid,
     pub index: u32,
 }
-
-// SAFETY: integers and bytes that begin with `struct_size`.
-unsafe impl Growable for pf_known_part {}
 
 /// Makes the report and changes nothing. The UUIDs that it gives for new parts are not kept.
 pub const PF_REIMPORT_DRY_RUN: u32 = 1;
@@ -39,9 +36,6 @@ pub struct pf_reimport_options {
     pub mapping: In<pf_known_part>,
     pub mapping_count: usize,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_reimport_options {}
 
 /// Updates an imported prefab, and all that uses it, from a new version of its model. What is matched keeps its UUID,
 /// and edits inside the prefab stay unless the model changed the same value. From now on pf_mesh_find gives this
@@ -79,10 +73,8 @@ pub extern "C" fn pf_prefab_source(
     length: Out<usize>,
 ) -> pf_status {
     call(|| {
-        required(prefab, "prefab")?.inside.collection.entry(|entry| {
-            let source = entry.prefab.as_ref().and_then(|prefab| ModelOrigin::source_of(&prefab.head)?.to_str());
-            text.text(capacity, length, source.unwrap_or_default())
-        })
+        let head = required(prefab, "prefab")?.inside.collection.head();
+        text.text(capacity, length, head.as_ref().and_then(|head| head.model_source()?.to_str()).unwrap_or_default())
     })
 }
 
@@ -98,16 +90,15 @@ pub extern "C" fn pf_prefab_assets(
     count: Out<usize>,
 ) -> pf_status {
     call(|| {
-        required(prefab, "prefab")?.inside.collection.entry(|entry| {
-            let ids = entry.origin()?.1.ids;
-            let items = match part {
-                PF_PART_MESH => ids.meshes,
-                PF_PART_SKIN => ids.skins,
-                PF_PART_ANIMATION => ids.animations,
-                _ => fail!(InvalidArgument, "`part` is {part}; only meshes, skins and animations are assets"),
-            };
-            let asset = |item: uuid::Uuid| pf_asset { source: entry.id.into(), item: item.into() };
-            assets.list(capacity, count, items.into_iter().map(asset))
-        })
+        let prefab = &required(prefab, "prefab")?.inside.collection;
+        let ids = prefab.model_origin()?.ids;
+        let items = match part {
+            PF_PART_MESH => ids.meshes,
+            PF_PART_SKIN => ids.skins,
+            PF_PART_ANIMATION => ids.animations,
+            _ => fail!(InvalidArgument, "`part` is {part}; only meshes, skins and animations are assets"),
+        };
+        let asset = |item: uuid::Uuid| pf_asset { source: prefab.id().into(), item: item.into() };
+        assets.list(capacity, count, items.into_iter().map(asset))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use super::args::{Growable, In, Out, Text, known_flags, owned, required};
+use super::args::{In, Out, Text, known_flags, owned, required};
 use super::component::check_size;
 use super::report::pf_report;
 use super::status::{call, free, pf_status};
@@ -50,9 +50,6 @@ pub struct pf_host_values {
     /// NULL, or a byte for each struct. Where it is not zero, all of that struct's fields count as set.
     pub always_modified: In<u8>,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_host_values {}
 
 /// Starts a change of types. You own the re-instancer, which keeps the registry alive.
 #[unsafe(no_mangle)]

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::args::{Growable, In, Out, required};
+use super::args::{In, Out, required};
 use super::cache::pf_cache;
 use super::common::pf_uuid;
 use super::status::{call, pf_status};
@@ -36,9 +36,6 @@ pub struct pf_remap_row {
     pub parent: pf_uuid,
     pub link: pf_link,
 }
-
-// SAFETY: integers and bytes that begin with `struct_size`.
-unsafe impl Growable for pf_remap_row {}
 
 /// The ID remapper, for a host with a scene graph of its own. `remapped[i]` gets the UUID, parent and link that
 /// `rows[i]` would have inside the prefab `target`, which need not exist yet; so the two `id` columns are the map from

@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 
-use super::args::{Growable, Out, Text, owned, required};
+use super::args::{Out, Text, owned, required};
 use super::common::pf_uuid;
 use super::status::{c_string, call, free, pf_status};
 use crate::base::{Entry, Report, fail};
@@ -133,9 +133,6 @@ pub struct pf_entry {
     /// A line for people, in names.
     pub message: Text,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_entry {}
 
 /// The number of entries; zero for NULL.
 #[unsafe(no_mangle)]

@@ -26,7 +26,7 @@ pub const PF_ERROR_REFUSED: pf_status = 6;
 pub const PF_ERROR_CYCLE: pf_status = 7;
 /// Something that the call needs is in use, as by an open view.
 pub const PF_ERROR_BUSY: pf_status = 8;
-/// The input is past a limit.
+/// The input is past a limit, or needs more memory than the system will give.
 pub const PF_ERROR_LIMIT: pf_status = 9;
 /// The operating system refused a read or write.
 pub const PF_ERROR_IO: pf_status = 10;
@@ -36,7 +36,7 @@ pub const PF_ERROR_DAMAGED: pf_status = 11;
 pub const PF_ERROR_TOO_NEW: pf_status = 12;
 /// The input is valid but uses something that this library does not implement.
 pub const PF_ERROR_UNSUPPORTED: pf_status = 13;
-/// A fault in the library itself.
+/// A fault in the library itself. From then on the cache refuses edits and saves, other than with PF_SAVE_COPY.
 pub const PF_ERROR_INTERNAL: pf_status = 14;
 
 thread_local! {

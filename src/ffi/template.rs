@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_char, c_void};
 
-use super::args::{Growable, In, Out, Text, owned, required};
+use super::args::{In, Out, Text, owned, required};
 use super::common::pf_uuid;
 use super::document::PF_NO_INDEX;
 use super::prefab::pf_prefab;
@@ -16,7 +16,7 @@ use crate::schema::Type;
 /// A prefab with all its nesting and overrides resolved. It never changes, whatever becomes of the prefab or its types.
 /// A reference in its bytes, also inside a pf_value, is the index of a member plus one, or zero for null.
 pub struct pf_template {
-    snapshot: FlatTemplate,
+    inner: FlatTemplate,
     names: Vec<CString>,
     columns: Vec<Column>,
 }
@@ -39,7 +39,7 @@ impl Column {
         storage[start..][..table.bytes.len()].copy_from_slice(&table.bytes);
         let owner = |at: &MemberIndex| if members[*at].tag.is_some() { members[*at].parent } else { *at }.raw();
         let mut indirect_references = Vec::new();
-        for (member, leaf) in template.unshared_leaves.iter().map(|(at, leaf)| (&members[*at], *leaf)) {
+        for (member, leaf) in template.unshared_leaves.keys().map(|(at, leaf)| (&members[*at], *leaf)) {
             if member.table == Some(index) {
                 let row = table.span(member.row).start;
                 indirect_references.extend(ty.leaves[leaf].range.clone().step_by(8).map(|offset| row + offset));
@@ -73,9 +73,6 @@ pub struct pf_template_member {
     pub reserved: u32,
 }
 
-// SAFETY: integers and a pointer, with no padding.
-unsafe impl Growable for pf_template_member {}
-
 /// The structs of one type in a template. Column zero is "pf.Transform" and column one is "pf.Visible".
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -95,9 +92,6 @@ pub struct pf_template_column {
     pub indirect_reference_count: usize,
 }
 
-// SAFETY: integers and pointers, with no padding.
-unsafe impl Growable for pf_template_column {}
-
 /// Flattens a prefab as it is now; you own the result. The report warns of what the template lacks: the members of a
 /// missing prefab, and the bytes of a type that is not registered.
 #[unsafe(no_mangle)]
@@ -108,12 +102,12 @@ pub extern "C" fn pf_template_create(
 ) -> pf_status {
     call(|| {
         let (prefab, place) = (required(prefab, "prefab")?, flat.required("flat")?);
-        let (snapshot, warnings) = prefab.inside.collection.flat_template()?;
-        let FlatTemplate { schema, template } = &snapshot;
+        let (inner, warnings) = prefab.inside.collection.flat_template()?;
+        let FlatTemplate { schema, template } = &inner;
         let names = template.names.iter().map(|name| c_string(name)).collect();
         let tables = template.tables.iter_enumerated();
         let columns = tables.map(|(index, table)| Column::new(template, index, &schema.types()[table.ty])).collect();
-        place.write(owned(pf_template { snapshot, names, columns }));
+        place.write(owned(pf_template { inner, names, columns }));
         report.report(warnings);
         Ok(())
     })
@@ -136,7 +130,7 @@ pub extern "C" fn pf_template_members(
 ) -> pf_status {
     call(|| {
         let (flat, mut room) = (required(flat, "flat")?, members.items(item_size, capacity, "members")?);
-        for (index, member) in flat.snapshot.template.shape.members.iter().enumerate() {
+        for (index, member) in flat.inner.template.shape.members.iter().enumerate() {
             room.push(|| pf_template_member {
                 id: member.uuid.into(),
                 name: Text::lend(&flat.names[index]),
@@ -162,7 +156,7 @@ pub extern "C" fn pf_template_columns(
 ) -> pf_status {
     call(|| {
         let (flat, mut room) = (required(flat, "flat")?, columns.items(item_size, capacity, "columns")?);
-        for (column, table) in flat.columns.iter().zip(&flat.snapshot.template.tables) {
+        for (column, table) in flat.columns.iter().zip(&flat.inner.template.tables) {
             room.push(|| pf_template_column {
                 type_name: Text::lend(&column.type_name),
                 data: In::lend(&column.storage[column.start..]).untyped(),
@@ -191,9 +185,7 @@ pub extern "C" fn pf_template_get_json(
     capacity: usize,
     length: Out<usize>,
 ) -> pf_status {
-    call(|| {
-        text.text(capacity, length, &required(flat, "flat")?.snapshot.value(member, path.get("path")?)?.to_string())
-    })
+    call(|| text.text(capacity, length, &required(flat, "flat")?.inner.value(member, path.get("path")?)?.to_string()))
 }
 
 /// The UUID that a member has in a new instance, from the instance's UUID and its own in the prefab. The root member

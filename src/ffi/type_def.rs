@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use super::args::{Growable, In, Text};
+use super::args::{In, Text};
 use crate::base::{Error, Result, fail};
 use crate::schema::{Body, EnumMember, FieldDef, Kind, Rename, Schema, TypeDef, Value};
 
@@ -27,9 +27,6 @@ pub struct pf_field_def {
     pub default_json: Text,
 }
 
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_field_def {}
-
 /// A member of an enum. PF_MEMBER fills one in.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -40,9 +37,6 @@ pub struct pf_member_def {
     /// For an enum of kind "u64", the same bits.
     pub value: i64,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_member_def {}
 
 /// A rename of a field, an enum member or the type itself. PF_RENAME fills one in.
 #[derive(Clone, Copy)]
@@ -55,9 +49,6 @@ pub struct pf_rename_def {
     /// NULL if `from` is a former name of the type itself.
     pub to: Text,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_rename_def {}
 
 /// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version and renames.
 #[derive(Clone, Copy)]
@@ -82,9 +73,6 @@ pub struct pf_type_def {
     pub renames: In<pf_rename_def>,
     pub rename_count: usize,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_type_def {}
 
 /// Copies the host's definitions, and checks that `schema` could take them.
 pub(super) fn definitions(defs: In<pf_type_def>, count: usize, schema: &Schema) -> Result<Vec<TypeDef>> {

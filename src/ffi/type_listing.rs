@@ -5,7 +5,7 @@ use std::ffi::{CString, c_void};
 use hashbrown::HashSet;
 use parking_lot::Mutex;
 
-use super::args::{Growable, Out, Text, required};
+use super::args::{Out, Text, required};
 use super::status::{c_string, call, pf_status};
 use super::type_def::{PF_FIELD_TRANSIENT, pf_field_def, pf_member_def, pf_rename_def};
 use super::types::pf_types;
@@ -30,9 +30,6 @@ pub struct pf_type_info {
     /// Unique in the process, and new whenever the type or one inside it changes. Cache what you learn of it by this.
     pub layout: u64,
 }
-
-// SAFETY: integers and pointers that begin with `struct_size`.
-unsafe impl Growable for pf_type_info {}
 
 /// Describes the types of any schema, and keeps what it lends alive, also after those types change.
 #[derive(Default)]

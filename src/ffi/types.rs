@@ -11,7 +11,7 @@ use super::type_def::{definitions, pf_type_def};
 use super::type_listing::Lender;
 use crate::base::{Limits, Report, Result, fail};
 use crate::cache::Types;
-use crate::format::{read_types, write_types};
+use crate::format::read_types;
 
 /// A registry of your structs and enums. Other calls name them, and the kinds of fields, by text.
 pub struct pf_types {
@@ -103,7 +103,7 @@ pub extern "C" fn pf_types_save(types: Option<&pf_types>, path: Text) -> pf_stat
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_types_save_memory(types: Option<&pf_types>, mut buffer: Out<*mut pf_buffer>) -> pf_status {
     call(|| {
-        let bytes = write_types(&required(types, "types")?.types.schema());
+        let bytes = required(types, "types")?.types.save_bytes()?;
         buffer.required("buffer")?.write(owned(bytes.into()));
         Ok(())
     })

@@ -10,7 +10,7 @@ use super::common::pf_uuid;
 use super::status::{call, pf_status};
 use super::type_listing::check_size;
 use super::types::pf_types;
-use crate::base::{Result, fail};
+use crate::base::{Result, fail, memory};
 use crate::identity::Id;
 use crate::schema::heap::{self, Content};
 use crate::schema::{Decoder, Encoder, Kind, Reference, Schema, Value, read_handle};
@@ -58,6 +58,7 @@ fn heap_kind(schema: &Schema, kind: Text) -> Result<Kind> {
 /// Makes the handle, and retains it for the host.
 fn hand_over(schema: &Schema, kind: &Kind, value: &Value, mut out: Out<pf_value>) -> Result<()> {
     let place = out.required("value")?;
+    memory::check(schema.heap_bytes(kind, value))?;
     let (mut bytes, mut encoder) = ([0; 8], Encoder::new(schema, &id_as_handle));
     encoder.write(kind, value, &mut bytes)?;
     heap::retain(*place.write(read_handle(&bytes)))

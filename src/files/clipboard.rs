@@ -1,21 +1,19 @@
 //! Copying a subtree as text, and pasting it into any cache.
 
+use super::migrated;
 use crate::base::{Report, Result, fail};
 use crate::cache::CollectionRef;
 use crate::collection::Handle;
 use crate::edit::{Editor, Fragment};
-use crate::files::load::migrated;
 use crate::format::{self, Form, Head, LayerFile};
 
 impl CollectionRef {
     pub fn copy_text(&self, object: Handle) -> Result<Vec<u8>> {
         // It changes nothing, but reads the prefabs that the subtree uses, which a transaction may have yet to propagate.
-        let file = self.edit_in(|cache, editor| {
-            let records = editor.copy_as_scene(editor.collection.object(object)?)?;
-            let (id, game_version) = (cache.entries[self.slot()].id, cache.key_rules.version);
-            Ok(LayerFile { id, game_version, head: Head::Scene, records })
-        })?;
-        Ok(format::write(&file, Form::Text))
+        let records = self.edit(|editor| editor.copy_as_scene(editor.collection.object(object)?))?;
+        let context = self.cache().context();
+        let file = LayerFile { id: self.id(), game_version: context.key_rules.version, head: Head::Scene, records };
+        format::write_loadable(file, Form::Text, &context.limits)
     }
 
     /// Loads the prefabs that the text uses, and reports as loading a scene does.
@@ -24,17 +22,17 @@ impl CollectionRef {
         if parsed.file.head != Head::Scene {
             fail!(WrongType, "the text is a prefab or a save game, not a copied subtree");
         }
-        let mut batch = self.cache().gather(parsed)?;
+        let (mut needed, _loaded) = self.cache().gather(parsed)?;
+        let mut parsed = needed.take_first();
         self.cache().edit(|edit| {
-            batch.install(edit, 1)?;
-            let (records, mut report) = (std::mem::take(&mut batch.files[0].file.records), batch.report.clone());
-            let records = migrated(&edit.cache.schema, records, &batch.files[0], &mut report);
+            let mut report = needed.install(edit)?;
+            let records = migrated(&edit.cache.schema, std::mem::take(&mut parsed.file.records), &parsed, &mut report);
             let fragment = Fragment::from_scene(records).map_err(|error| error.within("the text cannot be pasted"))?;
             let paste = |editor: &mut Editor| {
                 report.extend(editor.absent_targets(&fragment));
                 editor.paste(&fragment, editor.collection.optional_object(parent)?)
             };
-            Ok((edit.on(self.slot(), paste)?, report))
+            Ok((edit.on(self.index(), paste)?, report))
         })
     }
 }

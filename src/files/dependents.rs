@@ -8,8 +8,9 @@ use uuid::Uuid;
 use crate::base::platform::walk::files_below;
 use crate::base::{Entry, EntryKind, Report};
 use crate::cache::{Cache, CacheRef, CollectionRef, Directory, post_order};
+use crate::collection::CollectionIndex;
 use crate::format::{Head, PrefabHead};
-use crate::identity::PrefabRef;
+use crate::identity::{PrefabKey, PrefabRef};
 
 /// A prefab or scene, loaded or not.
 struct Node {
@@ -31,17 +32,13 @@ impl Node {
     }
 }
 
-fn without_model(head: &PrefabHead) -> PrefabHead {
-    PrefabHead { key: head.key.clone(), former_keys: head.former_keys.clone(), root: head.root, model: None }
-}
-
 impl Cache {
     /// `None` for a prefab whose making has been undone.
-    fn node(&self, slot: usize) -> Option<Node> {
-        let entry = &self.entries[slot];
-        let placed = entry.collection.lock().prefabs().map(|(prefab, _, count)| (prefab.clone(), count)).collect();
-        let head = entry.prefab.as_ref().map(|prefab| without_model(&prefab.head));
-        (head.is_none() || self.is_listed(slot)).then(|| Node { id: entry.id, head, path: entry.path(), placed })
+    fn node(&self, index: CollectionIndex) -> Option<Node> {
+        let open = &self[index];
+        let placed = self.lock(index).prefabs().map(|(prefab, _, count)| (prefab.clone(), count)).collect();
+        let head = open.head().map(|head| head.without_model());
+        (head.is_none() || self.is_listed(index)).then(|| Node { id: open.id, head, path: open.path(), placed })
     }
 }
 
@@ -49,8 +46,8 @@ impl CacheRef {
     /// Prefabs by key, then scenes by path.
     pub fn unsaved(&self) -> Report {
         let mut report: Report = self.read(|cache| {
-            let unsaved = cache.entries.iter().filter(|(_, entry)| entry.is_unsaved() && !entry.is_game());
-            unsaved.filter_map(|(slot, _)| Some(cache.node(slot)?.entry())).collect()
+            let unsaved = cache.iter().filter(|(_, open)| open.is_unsaved() && !open.is_in_play());
+            unsaved.filter_map(|(index, _)| Some(cache.node(index)?.entry())).collect()
         });
         sort(&mut report);
         report
@@ -58,23 +55,23 @@ impl CacheRef {
 
     /// Adds the prefabs and scenes of the folder that `nodes` lacks.
     fn add_unloaded(&self, nodes: &mut Vec<Node>, report: &mut Report) {
-        let (root, watch, limits) =
-            self.read(|cache| (cache.folder.path.clone(), cache.folder.watch.clone(), cache.limits));
-        let Some(root) = root else { return };
+        let (context, watch) = (self.context(), self.context().watch());
+        let Some(root) = &context.folder else { return };
         let open: HashSet<PathBuf> = nodes.iter().filter_map(|node| node.path.clone()).collect();
-        let mut paths = files_below(&root, &["prefab", "scene"], watch.allow_outside).0;
+        let mut paths = files_below(root, &["prefab", "scene"], context.allow_outside_folder).0;
         paths.retain(|path| !open.contains(path));
         let loaded: HashSet<Uuid> = nodes.iter().filter(|node| node.head.is_some()).map(|node| node.id).collect();
         for path in paths {
-            let parsed = match watch.read(&path, &limits).and_then(|bytes| self.parse(&bytes, Some(path.clone()))) {
-                Ok(parsed) => parsed,
-                Err(error) => {
-                    report.push(Entry { path: path.display().to_string(), ..Entry::warning(error.message) });
-                    continue;
-                }
-            };
+            let parsed =
+                match watch.read(&path, &context.limits).and_then(|bytes| self.parse(&bytes, Some(path.clone()))) {
+                    Ok(parsed) => parsed,
+                    Err(error) => {
+                        report.push(Entry { path: path.display().to_string(), ..Entry::warning(error.message) });
+                        continue;
+                    }
+                };
             let head = match &parsed.file.head {
-                Head::Prefab(head) if !loaded.contains(&parsed.file.id) => Some(without_model(head)),
+                Head::Prefab(head) if !loaded.contains(&parsed.file.id) => Some(head.without_model()),
                 Head::Scene => None,
                 _ => continue,
             };
@@ -96,17 +93,17 @@ impl CollectionRef {
     pub fn dependents(&self, read_files: bool) -> Report {
         let (cache, mut report) = (self.cache(), Report::new());
         let mut nodes: Vec<Node> =
-            cache.read(|cache| cache.entries.iter().filter_map(|(slot, _)| cache.node(slot)).collect());
+            cache.read(|cache| cache.iter().filter_map(|(index, _)| cache.node(index)).collect());
         if read_files {
             cache.add_unloaded(&mut nodes, &mut report);
         }
         let mut directory = Directory::default();
         for (at, node) in nodes.iter().enumerate().rev() {
-            for head in &node.head {
+            if let Some(head) = &node.head {
                 directory.insert(node.id, head, at);
             }
         }
-        let Some(&own) = directory.by_id(self.entry(|entry| entry.id)) else { return report };
+        let Some(&own) = directory.by_id(self.id()) else { return report };
         let (mut users, mut counts) = (vec![Vec::new(); nodes.len()], vec![0; nodes.len()]);
         for (at, node) in nodes.iter().enumerate() {
             for (inner, count) in
@@ -123,14 +120,11 @@ impl CollectionRef {
     }
 
     pub fn former_keys(&self) -> Report {
-        self.entry(|entry| {
-            let keys = entry.prefab.iter().flat_map(|prefab| &prefab.head.former_keys);
-            keys.map(|key| Entry {
-                other: entry.id,
-                path: key.as_str().into(),
-                ..Entry::new(EntryKind::Prefab, format!("{key:?}"))
-            })
-            .collect()
-        })
+        let entry = |key: &PrefabKey| Entry {
+            other: self.id(),
+            path: key.as_str().into(),
+            ..Entry::new(EntryKind::Prefab, format!("{key:?}"))
+        };
+        self.head().iter().flat_map(|head| &head.former_keys).map(entry).collect()
     }
 }

@@ -6,35 +6,39 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use crate::base::{Entry, Error, Report, Result, fail, files};
-use crate::cache::{Cache, CacheRef, Directory};
-use crate::files::folder::{Listed, Packed};
-use crate::files::load::Parsed;
+use super::load::Found;
+use crate::base::{Entry, Report, Result, fail, files};
+use crate::cache::{Cache, CacheRef, Directory, KnownPrefab, Packed};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
 use crate::identity::PrefabRef;
-use crate::model::ModelOrigin;
 
 impl CacheRef {
     /// The types, the loaded prefabs as they are now, and the listed ones as their files have them.
     pub fn pack_bytes(&self) -> Result<(Vec<u8>, Report)> {
-        let (mut prefabs, listed, schema, version, limits) = self.read(|cache| {
-            let loaded = cache.loaded.values().map(|slot| cache.layer_file(*slot).0);
-            let loaded: BTreeMap<Uuid, LayerFile> = loaded.map(|file| (file.id, file)).collect();
-            let listed = cache.folder.prefabs.values().filter(|listed| !loaded.contains_key(&listed.id));
-            let listed: BTreeMap<Uuid, Listed> = listed.map(|listed| (listed.id, listed.clone())).collect();
-            (loaded, listed, cache.schema.clone(), cache.key_rules.version, cache.limits)
+        let (loaded, unloaded, schema) = self.read(|cache| {
+            let loaded: Vec<_> = cache.loaded().values().map(|index| self.handle_on(cache, *index)).collect();
+            let unloaded = cache.catalog.prefabs.values().filter(|known| cache.prefab(known.id).is_none());
+            let unloaded: BTreeMap<Uuid, KnownPrefab> = unloaded.map(|known| (known.id, known.clone())).collect();
+            (loaded, unloaded, cache.schema.clone())
         });
-        let (mut report, folder) = (Report::new(), self.read(|cache| cache.folder.path.clone()));
-        for (id, listed) in listed {
-            match self.fetch(id, None)? {
-                Some(Parsed { mut file, .. }) => {
-                    file.game_version = file.game_version.max(version);
+        let (context, mut prefabs, mut report) = (self.context(), BTreeMap::new(), Report::new());
+        for prefab in loaded {
+            prefabs.insert(prefab.id(), prefab.layer_file(None)?.0);
+        }
+        for (id, known) in unloaded {
+            match self.look_for(id, None)? {
+                Found::Loaded(prefab) => _ = prefabs.insert(id, prefab.layer_file(None)?.0),
+                Found::File(parsed) => {
+                    let mut file = parsed.file;
+                    file.game_version = file.game_version.max(context.key_rules.version);
                     if let Head::Prefab(head) = &mut file.head {
-                        ModelOrigin::make_source_relative(head, folder.as_deref());
+                        head.make_source_relative(context.folder.as_deref());
                     }
                     prefabs.insert(id, file);
                 }
-                None => report.push(Entry::warning(format!("{} is gone, and is not packed", listed.describe()))),
+                Found::Nothing => {
+                    report.push(Entry::warning(format!("{} is gone, and is not packed", known.describe())))
+                }
             }
         }
         let mut prefabs: Vec<LayerFile> = prefabs.into_values().collect();
@@ -43,24 +47,26 @@ impl CacheRef {
         }
         report.extend(lacking(&prefabs));
         let bytes = format::write_pack(&format::write_types(&schema), &prefabs);
-        limits.check_file_size(bytes.len() as u64).map_err(|error| error.within("the pack"))?;
+        drop(prefabs);
+        format::check_pack(&bytes, &context.limits)?;
         Ok((bytes, report))
     }
 
     pub fn save_pack(&self, path: &Path) -> Result<Report> {
+        let _saving = self.context().saving.lock();
         self.read(|cache| cache.check_path_is_free(path))?;
         let (bytes, report) = self.pack_bytes()?;
         format::write_file(path, &bytes).map(|()| report)
     }
 
     pub fn load_pack(&self, path: &Path) -> Result<Report> {
-        self.load_pack_bytes(&files::read(path, &self.read(|cache| cache.limits))?, Some(path))
+        self.load_pack_bytes(&files::read(path, &self.context().limits)?, Some(path))
     }
 
     pub fn load_pack_bytes(&self, bytes: &[u8], path: Option<&Path>) -> Result<Report> {
         let pack: Arc<str> = path.map_or("the pack in memory".into(), |path| format!("pack {path:?}").into());
         let mut report = self.list_pack(bytes, &pack).map_err(|error| error.within(&pack))?;
-        for (prefab, _) in self.read(Cache::awaited).into_iter().filter(|(_, listed)| listed.is_packed()) {
+        for (prefab, _) in self.read(Cache::awaited).into_iter().filter(|(_, known)| known.is_packed()) {
             match self.find(prefab.id, Some(&prefab.key)) {
                 Ok(found) => report.extend(found.into_iter().flat_map(|(_, warnings)| warnings)),
                 Err(error) => report.push(Entry {
@@ -73,7 +79,7 @@ impl CacheRef {
     }
 
     fn list_pack(&self, bytes: &[u8], pack: &Arc<str>) -> Result<Report> {
-        let (limits, rules) = self.read(|cache| (cache.limits, cache.key_rules.clone()));
+        let (limits, rules) = (self.context().limits, &self.context().key_rules);
         let (types, files) = format::read_pack(bytes, &limits)?;
         let types = format::read_types(&types, &limits).map_err(|error| error.within("its types"))?;
         let mut prefabs = Vec::new();
@@ -84,29 +90,23 @@ impl CacheRef {
             }
             let head = PrefabHead { key: rules.migrate(&head.key, file.game_version), model: None, ..head.clone() };
             let packed = Packed { pack: pack.clone(), bytes: format::write(file, Form::Binary).into() };
-            prefabs.push((Listed { id: file.id, head, path: PathBuf::new() }, packed));
+            prefabs.push((KnownPrefab { id: file.id, head, path: PathBuf::new() }, packed));
         }
         let mut added = Vec::new();
         let listed = self.write(|cache| {
-            let listed = prefabs.into_iter().try_for_each(|(listed, packed)| {
-                added.extend(cache.list_packed(listed, packed)?);
-                Ok::<_, Error>(())
-            });
-            listed.inspect_err(|_| {
-                for id in &added {
-                    cache.folder.forget(*id);
-                }
-            })
+            for (known, packed) in prefabs {
+                added.extend(cache.list_packed(known, packed)?);
+            }
+            Ok(())
         });
-        listed?;
-        let changed = self.types().change(|schema| schema.merge_loaded(types));
-        changed.inspect_err(|_| {
-            self.write(|cache| {
-                for id in &added {
-                    cache.folder.forget(*id);
-                }
-            })
-        })
+        let result = listed.and_then(|()| self.types().change(|schema| schema.merge_loaded(types)));
+        if result.is_err() {
+            let mut cache = self.exclusive();
+            for id in added {
+                cache.catalog.forget(id);
+            }
+        }
+        result
     }
 }
 
@@ -130,19 +130,19 @@ fn lacking(prefabs: &[LayerFile]) -> Report {
 
 impl Cache {
     /// Returns the UUID if it is new. Packs may share a prefab, if they have the same bytes for it.
-    fn list_packed(&mut self, listed: Listed, packed: Packed) -> Result<Option<Uuid>> {
-        let (id, key) = (listed.id, &listed.head.key);
-        let rival = match self.folder.packed.get(&id) {
+    fn list_packed(&mut self, known: KnownPrefab, packed: Packed) -> Result<Option<Uuid>> {
+        let (id, key) = (known.id, &known.head.key);
+        let rival = match self.catalog.packed.get(&id) {
             Some(known) if known.bytes == packed.bytes => return Ok(None),
             Some(known) => Some(known.pack.to_string()),
-            None => self.folder.prefabs.by_id(id).map(Listed::describe),
+            None => self.catalog.prefabs.by_id(id).map(KnownPrefab::describe),
         };
         if let Some(rival) = rival.or_else(|| Some(self.prefab(id)?.describe())) {
             fail!(Conflict, "its prefab {key:?} and {rival} both claim the UUID {id}");
         }
         self.check_key_is_free(id, key, "its prefab")?;
-        self.folder.note(listed);
-        self.folder.packed.insert(id, packed);
+        self.catalog.note(known);
+        self.catalog.packed.insert(id, packed);
         Ok(Some(id))
     }
 }

@@ -5,21 +5,20 @@ use std::path::{Path, PathBuf};
 use hashbrown::HashMap;
 use uuid::Uuid;
 
+use super::reload::{about_file, trouble};
+use super::watch::Watch;
 use crate::base::platform::walk::files_below;
-use crate::base::{EntryKind, Limits, Report};
-use crate::cache::{Cache, CacheRef};
-use crate::files::folder::Listed;
-use crate::files::reload::{about_file, trouble};
-use crate::files::watch::Watch;
+use crate::base::{EntryKind, Limits, Report, files};
+use crate::cache::{Cache, CacheRef, KnownPrefab};
 
 impl CacheRef {
-    pub(crate) fn rescan(&self, watch: &Watch, limits: &Limits) -> Report {
-        let Some(root) = self.read(|cache| cache.folder.path.clone()) else { return Report::new() };
+    pub(crate) fn relist_folder(&self, watch: &Watch, limits: &Limits) -> Report {
+        let Some(root) = &self.context().folder else { return Report::new() };
         let (mut found, mut report) = (Vec::new(), Report::new());
         // Opening the cache has warned of the links that are passed over.
-        for path in files_below(&root, &["prefab"], watch.allow_outside).0 {
+        for path in files_below(root, &["prefab"], self.context().allow_outside_folder).0 {
             match watch.heading(&path, limits) {
-                Ok(Some((id, head))) => found.push(Listed { id, head, path }),
+                Ok(Some((id, head))) => found.push(KnownPrefab { id, head, path }),
                 Ok(None) => {
                     let message = format!("{path:?} is not a prefab");
                     report.push(about_file(EntryKind::FileFailed, Uuid::nil(), &path, message));
@@ -28,31 +27,31 @@ impl CacheRef {
             }
         }
         if !self.read(|cache| cache.lists_just(&found)) {
-            report.extend(self.write(|cache| cache.relist(found)));
+            report.extend(self.write(|cache| cache.update_catalog(found)));
         }
         report
     }
 }
 
 impl Cache {
-    fn lists_just(&self, found: &[Listed]) -> bool {
-        let prefabs = &self.folder.prefabs;
+    fn lists_just(&self, found: &[KnownPrefab]) -> bool {
+        let prefabs = &self.catalog.prefabs;
         found.iter().all(|file| prefabs.by_id(file.id) == Some(file))
             && prefabs.values().filter(|listed| !listed.is_packed()).count() == found.len()
     }
 
-    fn relist(&mut self, found: Vec<Listed>) -> Report {
-        let by_path: HashMap<&Path, &Listed> = found.iter().map(|file| (&*file.path, file)).collect();
+    fn update_catalog(&mut self, found: Vec<KnownPrefab>) -> Report {
+        let by_path: HashMap<&Path, &KnownPrefab> = found.iter().map(|file| (&*file.path, file)).collect();
         // A file that is broken, or that the host loaded from elsewhere, is not found and yet stays.
-        let is_outdated = |listed: &&Listed| match by_path.get(&*listed.path) {
+        let is_outdated = |listed: &&KnownPrefab| match by_path.get(&*listed.path) {
             Some(file) => file != listed,
-            None => !listed.is_packed() && !listed.path.exists(),
+            None => !listed.is_packed() && !files::exists(&listed.path),
         };
         let mut former: HashMap<Uuid, PathBuf> =
-            self.folder.prefabs.values().filter(is_outdated).map(|listed| (listed.id, listed.path.clone())).collect();
+            self.catalog.prefabs.values().filter(is_outdated).map(|listed| (listed.id, listed.path.clone())).collect();
         drop(by_path);
         for id in former.keys() {
-            self.folder.forget(*id);
+            self.catalog.forget(*id);
         }
 
         let mut report = Report::new();
@@ -60,12 +59,12 @@ impl Cache {
             found.into_iter().partition(|file| self.known_path(file.id, &former).as_ref() == Some(&file.path));
         // Of two files that claim one UUID or key, the one that was there before keeps it.
         for file in stayed.into_iter().chain(others) {
-            if self.folder.prefabs.by_id(file.id) == Some(&file) {
+            if self.catalog.prefabs.by_id(file.id) == Some(&file) {
                 continue;
             }
             let (id, path, key) = (file.id, file.path.clone(), file.head.key.clone());
             let known = self.known_path(id, &former);
-            let added = self.folder.add(file);
+            let added = self.catalog.add(file);
             former.remove(&id);
             match (added, known) {
                 (Err(error), _) => report.push(trouble(id, &path, error)),
@@ -93,13 +92,15 @@ impl Cache {
     }
 
     fn follow_move(&self, id: Uuid, path: &Path) {
-        let Some(entry) = self.prefab(id) else { return };
-        for (own, _) in entry.file.lock().iter_mut() {
-            *own = path.into();
-        }
+        let Some(open) = self.prefab(id) else { return };
         // A file names its model from where it is, so the same bytes may now say something else.
-        if entry.prefab.as_ref().is_some_and(|prefab| prefab.head.model.is_some()) && !entry.is_unsaved() {
-            entry.synced.lock().digest = None;
+        let must_be_read_again = open.head().is_some_and(|head| head.model.is_some()) && !open.is_unsaved();
+        let mut state = open.file.lock();
+        if state.path.is_some() {
+            state.path = Some(path.into());
+        }
+        if must_be_read_again {
+            state.file_digest = None;
         }
     }
 }

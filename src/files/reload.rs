@@ -1,4 +1,4 @@
-//! Noticing changed files. They are read and parsed with no lock held, and `refresh` brings them in.
+//! Noticing changed files. They are read and parsed with no lock held, and `replace_content` brings them in.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,11 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use uuid::Uuid;
 
-use crate::base::{Entry, EntryKind, Error, ErrorKind, Limits, Report, Result, fail};
-use crate::cache::{Cache, CacheRef, CollectionRef};
-use crate::files::folder::Listed;
-use crate::files::load::Parsed;
-use crate::files::replace_content::Incoming;
-use crate::files::watch::Watch;
+use super::load::Parsed;
+use super::replace_content::Incoming;
+use super::watch::Watch;
+use crate::base::{Entry, EntryKind, Error, ErrorKind, Limits, Report, Result, fail, files};
+use crate::cache::{Cache, CacheRef, CollectionRef, FileState, KnownPrefab};
 use crate::identity::PrefabRef;
 
 /// An entry about the file of the scene or prefab `id`.
@@ -23,7 +22,7 @@ pub(crate) fn about_file(kind: EntryKind, id: Uuid, path: &Path, message: impl I
 /// An entry about a file that could not be brought in.
 pub(crate) fn trouble(id: Uuid, path: &Path, error: Error) -> Entry {
     let kind = match error.kind {
-        ErrorKind::NotFound if path.symlink_metadata().is_err() => EntryKind::FileMissing,
+        ErrorKind::NotFound if files::is_vacant(path) => EntryKind::FileMissing,
         _ => EntryKind::FileFailed,
     };
     about_file(kind, id, path, error.message)
@@ -39,60 +38,59 @@ struct Open {
 
 impl Cache {
     pub(crate) fn check_can_reload(&self) -> Result<()> {
-        match self.history.lock().open.first() {
-            Some(open) => fail!(Busy, "cannot reload while the transaction {:?} is open", open.name),
-            None => Ok(()),
-        }
+        self.context.check_sound()?;
+        self.check_no_transaction("reload")
     }
 
     /// The prefabs that placeholders wait for, and that have a file or are in a pack.
-    pub(crate) fn awaited(&self) -> Vec<(PrefabRef, Listed)> {
+    pub(crate) fn awaited(&self) -> Vec<(PrefabRef, KnownPrefab)> {
         let mut awaited = BTreeSet::new();
-        for (_, entry) in &self.entries {
-            let collection = entry.collection.lock();
+        for (index, _) in self.iter() {
+            let collection = self.lock(index);
             let missing = collection.prefabs().filter(|(_, template, _)| template.shape.prefab.is_none());
             awaited.extend(missing.map(|(prefab, ..)| prefab.clone()));
         }
-        let with_file = |prefab| self.folder.prefabs.find(&prefab).map(|listed| (prefab, listed.clone()));
+        let with_file = |prefab| self.catalog.prefabs.find(&prefab).map(|known| (prefab, known.clone()));
         awaited.into_iter().filter_map(with_file).collect()
     }
 }
 
 impl CacheRef {
-    /// Brings in every file that has changed. One that cannot be is an entry of the report, and the rest go on.
-    pub fn reload(&self, discard: bool) -> Result<Report> {
-        let (watch, limits) =
-            self.read(|cache| cache.check_can_reload().map(|()| (cache.folder.watch.clone(), cache.limits)))?;
+    /// Brings in every changed file but the models. One that cannot be is an entry of the report, and the rest go on.
+    pub(crate) fn reload_files(&self, discard: bool) -> Result<Report> {
+        self.read(Cache::check_can_reload)?;
+        let (watch, limits) = (self.context().watch(), self.context().limits);
         let mut report = self.types().reload_files(&watch);
-        report.extend(self.rescan(&watch, &limits));
+        report.extend(self.relist_folder(&watch, &limits));
         report.extend(self.reload_layers(&watch, &limits, discard));
-        for (prefab, listed) in self.read(Cache::awaited).into_iter().filter(|(_, listed)| !listed.is_packed()) {
+        for (prefab, known) in self.read(Cache::awaited).into_iter().filter(|(_, known)| !known.is_packed()) {
             match self.find(prefab.id, Some(&prefab.key)) {
                 Ok(found) => report.extend(found.into_iter().flat_map(|(_, warnings)| warnings)),
-                Err(error) => report.push(trouble(prefab.id, &listed.path, error)),
+                Err(error) => report.push(trouble(prefab.id, &known.path, error)),
             }
         }
-        report.extend(self.reload_models(&watch, &limits, discard));
-        Ok(with_one_trouble_a_file(report))
+        Ok(report)
     }
 
-    /// A handle on each scene and listed prefab that `wanted` accepts. Drop them with no lock held.
-    pub(crate) fn handles(&self, cache: &Cache, wanted: impl Fn(usize) -> bool) -> Vec<CollectionRef> {
-        let mut handles = Vec::new();
-        for (slot, entry) in cache.entries.iter().filter(|(slot, _)| wanted(*slot)) {
-            match entry.prefab {
-                Some(_) => handles.extend(cache.is_listed(slot).then(|| self.handle_on(cache, slot))),
-                // A scene with no handle left is being freed.
-                None => handles.extend(CollectionRef::if_held(entry)),
-            }
+    /// A handle on each scene and listed prefab. Drop them with no lock held.
+    pub fn handles(&self) -> Vec<CollectionRef> {
+        self.read(|cache| cache.iter().filter_map(|(index, _)| self.handle_if_open(cache, index)).collect())
+    }
+
+    /// Reads a loaded prefab that has no file of its own, through the host or else from the project's files.
+    fn fetch_again(&self, prefab: &PrefabRef) -> Result<Option<Parsed>> {
+        if let Some(parsed) = self.ask_host(prefab.id, Some(&prefab.key))? {
+            return Ok(Some(parsed));
         }
-        handles
+        let known = self.read(|cache| cache.catalog.prefabs.by_id(prefab.id).cloned());
+        known.map_or(Ok(None), |known| self.read_known(&known))
     }
 
     fn reload_layers(&self, watch: &Arc<Watch>, limits: &Limits, discard: bool) -> Report {
         let (mut incoming, mut report) = (Vec::new(), Report::new());
-        for collection in self.read(|cache| self.handles(cache, |_| true)) {
-            let (id, path, synced) = collection.entry(|entry| (entry.id, entry.path(), entry.synced.lock().digest));
+        for collection in self.handles() {
+            let (id, FileState { path, file_digest: synced, .. }) =
+                (collection.id(), collection.open().file.lock().clone());
             let Some(path) = path else { continue };
             let open = Open { collection, id, path, synced };
             match self.read_if_changed(&open, watch, limits, discard, &mut report) {
@@ -103,7 +101,7 @@ impl CacheRef {
         if incoming.is_empty() {
             return report;
         }
-        let outcomes = self.write(|cache| cache.refresh(&incoming, discard));
+        let outcomes = self.write(|cache| cache.replace_contents(&incoming, discard));
         for (one, outcome) in incoming.iter().zip(outcomes) {
             match outcome {
                 Ok(entries) => report.extend(entries),
@@ -127,7 +125,7 @@ impl CacheRef {
         }
         // The watch remembers this failure, so a file that stays broken is not parsed on every call.
         watch.heading(path, limits)?;
-        if let Err(error) = collection.entry(|entry| entry.check_replaceable(discard)) {
+        if let Err(error) = collection.open().check_replaceable(discard) {
             report.push(about_file(EntryKind::FileHeldBack, *id, path, error.message));
             return Ok(None);
         }
@@ -137,7 +135,7 @@ impl CacheRef {
 }
 
 /// The folder's listing and a loaded prefab can stumble over the same file. The prefab's entry says more.
-fn with_one_trouble_a_file(mut report: Report) -> Report {
+pub fn with_one_trouble_a_file(mut report: Report) -> Report {
     let is_trouble = |entry: &Entry| matches!(entry.kind, EntryKind::FileMissing | EntryKind::FileFailed);
     let mut seen = HashSet::new();
     report.reverse();
@@ -149,8 +147,8 @@ fn with_one_trouble_a_file(mut report: Report) -> Report {
 impl CollectionRef {
     /// Reads it again from its own file, changed or not, or else from the host's reader.
     pub fn reload(&self, discard: bool) -> Result<Report> {
-        let (path, prefab, name) = self.entry(|entry| (entry.path(), entry.reference(), entry.describe()));
-        let (watch, limits) = self.cache().read(|cache| (cache.folder.watch.clone(), cache.limits));
+        let (path, prefab, name) = (self.path(), self.open().reference(), self.open().describe());
+        let (watch, limits) = (self.cache().context().watch(), self.cache().context().limits);
         self.reload_from(discard, || {
             if let Some(path) = path {
                 return self.cache().parse(&watch.read(&path, &limits)?, Some(path));
@@ -168,8 +166,9 @@ impl CollectionRef {
 
     fn reload_from(&self, discard: bool, parse: impl FnOnce() -> Result<Parsed>) -> Result<Report> {
         self.cache().read(Cache::check_can_reload)?;
-        let synced = self.entry(|entry| entry.check_replaceable(discard).map(|()| entry.synced.lock().digest))?;
+        self.open().check_replaceable(discard)?;
+        let synced = self.open().file.lock().file_digest;
         let incoming = [Incoming::new(self, parse()?, synced)?];
-        self.cache().write(|cache| cache.refresh(&incoming, discard)).remove(0)
+        self.cache().write(|cache| cache.replace_contents(&incoming, discard)).remove(0)
     }
 }

@@ -1,47 +1,49 @@
 //! Bringing new versions of their files into loaded scenes and prefabs, as edits that change only what differs.
 
 use std::path::Path;
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::batch::Batch;
+use super::reload::about_file;
+use super::{Parsed, migrated};
 use crate::base::{EntryKind, Report, Result, fail};
-use crate::cache::{Cache, CollectionRef, Edit, Inverse, OpenCollection, UndoStep, post_order};
-use crate::collection::Changes;
-use crate::edit::{Prefabs, saved_records};
-use crate::files::load::{Batch, Parsed, migrated};
-use crate::files::reload::about_file;
-use crate::format::{Head, PrefabHead};
-use crate::identity::PrefabRef;
+use crate::cache::{Cache, CollectionRef, Edit, OpenCollection, UndoStep, post_order};
+use crate::collection::{Changes, CollectionIndex};
+use crate::edit::saved_records;
+use crate::format::Head;
 
 /// A new version of a scene or prefab, with the prefabs that it needs and the cache lacks.
 pub(crate) struct Incoming {
     collection: CollectionRef,
-    batch: Batch,
+    parsed: Parsed,
+    needed: Batch,
+    /// Keeps the other prefabs that it needs loaded.
+    _loaded: Vec<CollectionRef>,
     /// The digest that the collection had for its file before the new version was read.
     synced: Option<Uuid>,
 }
 
 impl Incoming {
     pub fn new(collection: &CollectionRef, parsed: Parsed, synced: Option<Uuid>) -> Result<Self> {
-        collection.entry(|entry| {
-            let (file, own) = (parsed.describe(), entry.describe());
-            match (&parsed.file.head, &entry.prefab) {
-                (Head::Scene, None) | (Head::Prefab(_), Some(_)) if parsed.file.id != entry.id => {
-                    fail!(Conflict, "{file} has the UUID {}, so it is not a version of {own}", parsed.file.id)
-                }
-                (Head::Prefab(head), Some(prefab)) if head.root != prefab.head.root => {
-                    fail!(Conflict, "{file} has another root than {own}, and a prefab's root is permanent")
-                }
-                (Head::Scene, None) | (Head::Prefab(_), Some(_)) => Ok(()),
-                _ => fail!(WrongType, "{file} is another kind of file than {own}"),
+        let (file, own) = (parsed.describe(), collection.open().describe());
+        match (&parsed.file.head, collection.head()) {
+            (Head::Scene, None) | (Head::Prefab(_), Some(_)) if parsed.file.id != collection.id() => {
+                fail!(Conflict, "{file} has the UUID {}, so it is not a version of {own}", parsed.file.id)
             }
-        })?;
-        Ok(Self { collection: collection.clone(), batch: collection.cache().gather(parsed)?, synced })
+            (Head::Prefab(new), Some(old)) if new.root != old.root => {
+                fail!(Conflict, "{file} has another root than {own}, and a prefab's root is permanent")
+            }
+            (Head::Scene, None) | (Head::Prefab(_), Some(_)) => {}
+            _ => fail!(WrongType, "{file} is another kind of file than {own}"),
+        }
+        let (mut needed, _loaded) = collection.cache().gather(parsed)?;
+        Ok(Self { collection: collection.clone(), parsed: needed.take_first(), needed, _loaded, synced })
     }
 
     pub fn parsed(&self) -> &Parsed {
-        &self.batch.files[0]
+        &self.parsed
     }
 
     /// Empty for bytes from memory.
@@ -50,21 +52,20 @@ impl Incoming {
     }
 
     fn check(&self, cache: &Cache, discard: bool) -> Result<()> {
-        let entry = &cache.entries[self.collection.slot()];
+        let open = self.collection.open();
         cache.check_can_reload()?;
-        if entry.synced.lock().digest != self.synced {
-            fail!(Busy, "another thread saved or reloaded {} meanwhile", entry.describe());
+        if open.file.lock().file_digest != self.synced {
+            fail!(Busy, "another thread saved or reloaded {} meanwhile", open.describe());
         }
-        entry.check_replaceable(discard)
+        open.check_replaceable(discard)
     }
 
     /// It can be tried again after a failure, so it consumes nothing.
     fn apply(&self, edit: &mut Edit) -> Result<Report> {
-        let (slot, parsed) = (self.collection.slot(), self.parsed());
-        let mut needed = self.batch.copy();
-        needed.install(edit, 1)?;
-        let mut wanted = migrated(&edit.cache.schema, parsed.file.records.clone(), parsed, &mut needed.report);
-        let replaced = edit.on(slot, |editor| {
+        let (index, parsed) = (self.collection.index(), self.parsed());
+        let mut report = self.needed.clone().install(edit)?;
+        let mut wanted = migrated(&edit.cache.schema, parsed.file.records.clone(), parsed, &mut report);
+        let replaced = edit.on(index, |editor| {
             // No file holds what is marked "do not save", so none can take it away.
             let saved = saved_records(editor.collection);
             for (id, record) in editor.collection.layer().iter().filter(|(id, _)| !saved.contains_key(id)) {
@@ -75,33 +76,45 @@ impl Incoming {
         });
         replaced.map_err(|error| parsed.blame(error))?;
         if let Head::Prefab(head) = &parsed.file.head {
-            edit.take_head(slot, head.clone(), &parsed.describe())?;
+            edit.set_head(index, Arc::new(head.clone())).map_err(|error| parsed.blame(error))?;
         }
         edit.propagate().map_err(|error| parsed.blame(error))?;
-        Ok(needed.report)
+        Ok(report)
     }
 
     /// Notes that the collection now is what the file says.
     fn mark_loaded(&self, cache: &Cache, report: &mut Report) {
-        let (entry, parsed) = (&cache.entries[self.collection.slot()], self.parsed());
-        *entry.digest.lock() = Some(parsed.digest);
-        entry.synced.lock().game_version = parsed.file.game_version;
-        if let Some(path) = &parsed.path {
-            *entry.file.lock() = Some((path.clone(), parsed.form));
-            entry.synced.lock().digest = Some(parsed.digest);
+        let (open, parsed) = (self.collection.open(), self.parsed());
+        let revision = cache.lock_live(self.collection.index()).revision;
+        let mut state = open.file.lock();
+        state.game_version = parsed.file.game_version;
+        match &parsed.path {
+            Some(path) => state.note_file(path.clone(), parsed.form, parsed.digest, revision),
+            None => state.note_bytes(parsed.digest, revision),
         }
-        // Bytes from memory leave it differing from a file that it has.
-        if parsed.path.is_some() || entry.path().is_none() {
-            entry.saved_edits.store(entry.edits.load(Ordering::Relaxed), Ordering::Relaxed);
-        }
-        let message = format!("reloaded {}", entry.describe());
-        report.insert(0, about_file(EntryKind::FileReloaded, entry.id, self.path(), message));
+        drop(state);
+        report.insert(
+            0,
+            about_file(EntryKind::FileReloaded, open.id, self.path(), format!("reloaded {}", open.describe())),
+        );
+    }
+
+    /// Gives up the prefab's key until `apply`, so that another prefab can have it.
+    fn release_key(&self, edit: &mut Edit) -> Result<()> {
+        let Some(mut head) = self.collection.open().head().map(Arc::unwrap_or_clone) else { return Ok(()) };
+        let stand_in = format!("pf.Reloading:{}", self.collection.id()).parse()?;
+        head.former_keys.push(std::mem::replace(&mut head.key, stand_in));
+        edit.set_head(self.collection.index(), Arc::new(head))
+    }
+
+    fn changes_key(&self) -> bool {
+        self.parsed.head().zip(self.collection.open().head()).is_some_and(|(new, old)| new.key != old.key)
     }
 }
 
 impl OpenCollection {
     pub(crate) fn check_replaceable(&self, discard: bool) -> Result<()> {
-        if self.is_game() {
+        if self.is_in_play() {
             fail!(Refused, "{} holds a running game, and is not reloaded", self.describe());
         }
         if self.is_unsaved() && !discard {
@@ -111,39 +124,9 @@ impl OpenCollection {
     }
 }
 
-impl Edit<'_> {
-    /// As `set_head`, for keys that instances may now find it by.
-    fn take_head(&mut self, slot: usize, head: PrefabHead, claimant: &str) -> Result<()> {
-        let entry = &self.cache.entries[slot];
-        let Some(old) = entry.prefab.as_ref().map(|prefab| prefab.head.clone()) else { return Ok(()) };
-        if (&old.key, &old.former_keys) == (&head.key, &head.former_keys) {
-            self.set_head(slot, head);
-            return Ok(());
-        }
-        self.cache.check_key_is_free(entry.id, &head.key, claimant)?;
-        if self.cache.open_views.load(Ordering::Relaxed) > 0 {
-            fail!(Busy, "a view is open, and the new keys in {claimant} could move its bytes");
-        }
-        self.set_head(slot, head);
-        // Rolling back propagates, which must not meet a cycle.
-        self.cache.check_no_cycle().inspect_err(|_| self.set_head(slot, old)).map_err(|error| error.within(claimant))
-    }
-
-    /// Gives up its key until `take_head`, so that another prefab can have it.
-    fn release_key(&mut self, slot: usize) -> Result<()> {
-        let entry = &self.cache.entries[slot];
-        if let Some(prefab) = &entry.prefab {
-            let mut head = prefab.head.clone();
-            head.former_keys.push(std::mem::replace(&mut head.key, format!("pf.Reloading:{}", entry.id).parse()?));
-            self.take_head(slot, head, &entry.describe())?;
-        }
-        Ok(())
-    }
-}
-
 impl Cache {
     /// Brings in each that can be, as one undo step, and gives the outcome of each.
-    pub(crate) fn refresh(&mut self, incoming: &[Incoming], discard: bool) -> Vec<Result<Report>> {
+    pub(crate) fn replace_contents(&mut self, incoming: &[Incoming], discard: bool) -> Vec<Result<Report>> {
         // Judged first, since reloading a prefab can count as an edit of those that use it.
         let mut outcomes: Vec<_> =
             incoming.iter().map(|one| one.check(self, discard).map(|()| Report::new())).collect();
@@ -151,23 +134,26 @@ impl Cache {
         waiting.retain(|at| outcomes[*at].is_ok());
         // A handle follows its thing only within one commit, so a member must become own before its prefab drops it.
         let (early, late): (Vec<_>, Vec<_>) = waiting.iter().partition(|at| self.only_takes_members(&incoming[**at]));
-        let (mut waiting, mut log): (Vec<usize>, _) = (early.into_iter().rev().chain(late).collect(), Vec::new());
+        let (mut waiting, mut step): (Vec<usize>, _) =
+            (early.into_iter().rev().chain(late).collect(), UndoStep::named("Reload"));
         // One file may make room for another, by giving up a key or some objects.
         loop {
             let before = waiting.len();
-            waiting.retain(|&at| {
-                outcomes[at] = self.attempt(&mut log, |edit| incoming[at].apply(edit));
-                outcomes[at].is_err()
-            });
+            for at in std::mem::take(&mut waiting) {
+                outcomes[at] = self.attempt(&mut step, |edit| incoming[at].apply(edit));
+                if outcomes[at].is_err() {
+                    waiting.push(at);
+                }
+            }
             if waiting.len() == before {
                 break;
             }
         }
         // Prefabs that swap keys can only change together.
-        waiting.retain(|at| self.changes_key(&incoming[*at]));
+        waiting.retain(|at| incoming[*at].changes_key());
         if waiting.len() > 1 {
-            let together = self.attempt(&mut log, |edit| {
-                waiting.iter().try_for_each(|at| edit.release_key(incoming[*at].collection.slot()))?;
+            let together = self.attempt(&mut step, |edit| {
+                waiting.iter().try_for_each(|at| incoming[*at].release_key(edit))?;
                 waiting.iter().map(|at| incoming[*at].apply(edit)).collect::<Result<Vec<_>>>()
             });
             for (at, report) in waiting.iter().zip(together.unwrap_or_default()) {
@@ -179,22 +165,21 @@ impl Cache {
                 one.mark_loaded(self, report);
             }
         }
-        self.history.get_mut().record(UndoStep { name: "Reload".into(), log });
-        self.release_unused_meshes();
+        self.record(step);
+        self.release_unused();
         outcomes
     }
 
-    /// Runs an edit and adds its inverses to `log`. Loading a prefab is not undone.
-    fn attempt<T>(&mut self, log: &mut Vec<Inverse>, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
-        let (value, inverses) = Edit::attempt(self, edit)?;
-        log.extend(inverses.into_iter().filter(|inverse| !matches!(inverse, Inverse::Added { .. })));
+    /// Runs an edit, and adds what takes it back to `step`.
+    fn attempt<T>(&mut self, step: &mut UndoStep, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        let (value, more) = Edit::attempt(self, edit)?;
+        step.append(more);
         Ok(value)
     }
 
     /// Whether members become its own things, as when an apply is reverted, and none of its own become members.
     fn only_takes_members(&self, one: &Incoming) -> bool {
-        let (mut collection, records) =
-            (self.entries[one.collection.slot()].collection.lock(), &one.parsed().file.records);
+        let (mut collection, records) = (self.lock(one.collection.index()), &one.parsed().file.records);
         let mut pinned =
             records.values().filter_map(|record| record.instance.as_ref()).flat_map(|it| it.ids.pinned_results());
         !pinned.any(|uuid| collection.layer().own(uuid).is_some())
@@ -203,33 +188,18 @@ impl Cache {
                 .any(|(id, record)| record.own && collection.locate_uuid(id.owner).is_some_and(|loc| !loc.is_root()))
     }
 
-    fn changes_key(&self, one: &Incoming) -> bool {
-        match (&one.parsed().file.head, &self.entries[one.collection.slot()].prefab) {
-            (Head::Prefab(head), Some(prefab)) => head.key != prefab.head.key,
-            _ => false,
-        }
-    }
-
     /// The indices of `incoming`, each after those that it will use.
     fn innermost_first(&self, incoming: &[Incoming]) -> Vec<usize> {
-        let index_of: hashbrown::HashMap<usize, usize> =
-            incoming.iter().enumerate().map(|(at, one)| (one.collection.slot(), at)).collect();
-        let uses = |slot| match index_of.get(&slot) {
+        let index_of: hashbrown::HashMap<CollectionIndex, usize> =
+            incoming.iter().enumerate().map(|(at, one)| (one.collection.index(), at)).collect();
+        let uses = |index| match index_of.get(&index) {
             Some(at) => {
-                let named = incoming[*at].batch.files.iter().flat_map(Parsed::prefabs);
-                named.filter_map(|prefab| self.loaded.find(prefab).copied()).collect()
+                let named = incoming[*at].needed.files.iter().chain([&incoming[*at].parsed]).flat_map(Parsed::prefabs);
+                named.filter_map(|prefab| self.resolve(prefab)).collect()
             }
-            None => self.dependencies(slot),
+            None => self.dependencies(index),
         };
-        let order = post_order(incoming.iter().rev().map(|one| one.collection.slot()), uses);
-        order.into_iter().filter_map(|slot| index_of.get(&slot).copied()).collect()
-    }
-
-    fn check_no_cycle(&self) -> Result<()> {
-        for entry in self.loaded.values().map(|slot| &self.entries[*slot]) {
-            let nested: Vec<PrefabRef> = entry.collection.lock().prefabs().map(|(prefab, ..)| prefab.clone()).collect();
-            nested.iter().try_for_each(|inner| self.check_nesting(entry.id, inner))?;
-        }
-        Ok(())
+        let order = post_order(incoming.iter().rev().map(|one| one.collection.index()), uses);
+        order.into_iter().filter_map(|index| index_of.get(&index).copied()).collect()
     }
 }

@@ -1,15 +1,16 @@
-//! Saving. The layer is copied under the lock, and written with no lock held.
+//! Saving. The layer is copied under its lock, and encoded, read back and written with only `Context::saving` held.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
 
+use super::folder::free_path;
 use crate::base::platform::version::digest;
-use crate::base::{Entry, EntryKind, Error, Report, Result, fail, files};
-use crate::cache::{Cache, CacheRef, CollectionRef, post_order};
-use crate::edit::saved_records;
-use crate::files::folder::Listed;
+use crate::base::{Entry, EntryKind, Error, Report, Result, fail, files, memory};
+use crate::cache::{Cache, CacheRef, CollectionRef, FileState, KnownPrefab, OpenCollection};
+use crate::collection::CollectionIndex;
+use crate::edit::{check_pins, saved_records};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
-use crate::model::ModelOrigin;
+use crate::layer::Record;
 
 #[derive(Clone, Copy, Default)]
 pub struct SaveOptions {
@@ -22,179 +23,174 @@ pub struct SaveOptions {
 }
 
 impl Cache {
-    /// The file for an entry, and the `edits` of the state that it holds.
-    pub(crate) fn layer_file(&self, slot: usize) -> (LayerFile, u64) {
-        self.layer_file_at(slot, None)
+    pub(crate) fn unsaved_dependencies(&self, index: CollectionIndex) -> Report {
+        let used = self.with_dependencies([index]).into_iter().filter(|used| *used != index).map(|used| &self[used]);
+        let warn = |open: &Arc<OpenCollection>| Entry {
+            other: open.id,
+            ..Entry::warning(format!("it relies on {}, which has unsaved changes", open.describe()))
+        };
+        used.filter(|open| open.is_unsaved()).map(warn).collect()
     }
 
-    /// Bytes with no path name their model from the project's folder.
-    fn layer_file_at(&self, slot: usize, path: Option<&Path>) -> (LayerFile, u64) {
-        let entry = &self.entries[slot];
-        let edits = entry.edits.load(Ordering::Relaxed);
-        let mut head = entry.prefab.as_ref().map_or(Head::Scene, |prefab| Head::Prefab(prefab.head.clone()));
-        if let Head::Prefab(head) = &mut head {
-            let own = entry.path();
-            let folder = path.map(files::folder_of).or(self.folder.path.as_deref());
-            ModelOrigin::make_source_relative(head, folder.or(own.as_deref().map(files::folder_of)));
+    /// Fails if writing there would destroy the file of a prefab or of an open scene.
+    pub(crate) fn check_path_is_free(&self, path: &Path) -> Result<()> {
+        let path = files::resolved(path);
+        let open = self.iter().find(|(_, open)| open.path().as_ref() == Some(&path)).map(|(_, open)| open.describe());
+        let known = || self.catalog.prefabs.values().find(|known| known.path == path);
+        match open.or_else(|| Some(format!("prefab {:?}", known()?.head.key))).filter(|_| files::exists(&path)) {
+            Some(holder) => fail!(Conflict, "{path:?} is the file of {holder}, which saving would destroy"),
+            None => Ok(()),
         }
-        let game_version = self.key_rules.version.max(entry.synced.lock().game_version);
-        (LayerFile { id: entry.id, game_version, head, records: saved_records(&entry.collection.lock()) }, edits)
-    }
-
-    pub(crate) fn unsaved_dependencies(&self, slot: usize) -> Report {
-        let used = post_order([slot], |slot| self.dependencies(slot)).into_iter().filter(|used| *used != slot);
-        let unsaved = used.map(|used| &self.entries[used]).filter(|entry| entry.is_unsaved());
-        unsaved
-            .map(|entry| Entry {
-                other: entry.id,
-                ..Entry::warning(format!("it relies on {}, which has unsaved changes", entry.describe()))
-            })
-            .collect()
     }
 }
 
 impl CollectionRef {
-    /// The host decides what becomes of the bytes, so the collection counts as saved unless `copy` is set.
-    pub fn save_bytes(&self, options: SaveOptions) -> (Vec<u8>, Report) {
-        let ((file, edits), report) =
-            self.cache().read(|cache| (cache.layer_file(self.slot()), cache.unsaved_dependencies(self.slot())));
-        let bytes = format::write(&file, options.form.unwrap_or_default());
-        self.entry(|entry| {
-            *entry.digest.lock() = Some(digest(&bytes));
-            if !options.copy && entry.path().is_none() {
-                entry.saved_edits.store(edits, Ordering::Relaxed);
-            }
+    /// The content of its file, and the revision that this is. With no `path`, a model is named from the project's folder.
+    pub(super) fn layer_file(&self, path: Option<&Path>) -> Result<(LayerFile, u64)> {
+        let context = self.cache().context();
+        let (head, records, revision) = self.read_live(|live| {
+            // A change of types can leave a collection somewhat past its limit, and then it would not load.
+            context.limits.check_size(live.collection.size())?;
+            check_pins(&live.collection)?;
+            memory::check_each(2, live.collection.layer().iter().count() * size_of::<Record>())?;
+            Ok::<_, Error>((self.open().head(), saved_records(&live.collection), live.revision))
+        })?;
+        let FileState { path: own, game_version, .. } = self.open().file.lock().clone();
+        let head = head.map_or(Head::Scene, |head| {
+            let (mut head, folder) =
+                (PrefabHead::clone(&head), path.map(files::folder_of).or(context.folder.as_deref()));
+            head.make_source_relative(folder.or(own.as_deref().map(files::folder_of)));
+            Head::Prefab(head)
         });
-        (bytes, report)
+        let game_version = context.key_rules.version.max(game_version);
+        Ok((LayerFile { id: self.id(), game_version, head, records }, revision))
     }
 
-    fn check_file_is_unchanged(&self) -> Result<()> {
-        let (path, known) = self.entry(|entry| (entry.path(), entry.synced.lock().digest));
-        let (watch, limits) = self.cache().read(|cache| (cache.folder.watch.clone(), cache.limits));
-        match path.zip(known) {
-            Some((path, known)) if watch.digest(&path, &limits).is_ok_and(|now| now != known) => {
-                fail!(
-                    Conflict,
-                    "{path:?} has changed on disk since it was loaded; reload it, or choose to overwrite it"
-                )
-            }
-            _ => Ok(()),
+    /// The host decides what becomes of the bytes, so the collection counts as saved unless `copy` is set.
+    pub fn save_bytes(&self, options: SaveOptions) -> Result<(Vec<u8>, Report)> {
+        let context = self.cache().context();
+        if !options.copy {
+            context.check_sound()?;
         }
+        let report = self.cache().read(|cache| cache.unsaved_dependencies(self.index()));
+        let (file, revision) = self.layer_file(None)?;
+        let bytes = format::write_loadable(file, options.form.unwrap_or_default(), &context.limits)?;
+        let (digest, mut state) = (digest(&bytes), self.open().file.lock());
+        if options.copy {
+            state.bytes_digest = Some(digest);
+        } else {
+            state.note_bytes(digest, revision);
+        }
+        Ok((bytes, report))
     }
 
     /// With no path, saves to its own file; a new prefab gets one in the project's folder.
     pub fn save(&self, path: Option<&Path>, options: SaveOptions) -> Result<Report> {
+        let _saving = self.cache().context().saving.lock();
         if path.is_none() && !options.overwrite {
             self.check_file_is_unchanged()?;
         }
-        let (path, form, (file, edits), mut report) = self.cache().read(|cache| {
-            let (path, form) = destination(cache, self.slot(), path)?;
-            let file = cache.layer_file_at(self.slot(), Some(&path));
-            Ok((path, options.form.unwrap_or(form), file, cache.unsaved_dependencies(self.slot())))
-        })?;
-        let bytes = format::write(&file, form);
-        self.cache()
-            .read(|cache| cache.limits)
-            .check_file_size(bytes.len() as u64)
-            .map_err(|error| error.within(format_args!("{path:?}")))?;
-        format::write_file(&path, &bytes)?;
-        let digest = digest(&bytes);
-        if options.copy || self.entry(|entry| entry.is_game()) {
-            // Even a copy over its own file is no change for a reload to bring in.
-            self.entry(|entry| {
-                if entry.path().as_ref() == Some(&path) {
-                    entry.synced.lock().digest = Some(digest);
-                }
-            });
-        } else {
-            self.cache().write(|cache| {
-                let entry = &cache.entries[self.slot()];
-                (*entry.file.lock(), *entry.digest.lock()) = (Some((path.clone(), form)), Some(digest));
-                entry.synced.lock().digest = Some(digest);
-                entry.saved_edits.store(edits, Ordering::Relaxed);
-                if let Head::Prefab(head) = file.head {
-                    cache.folder.note(Listed {
-                        id: file.id,
-                        head: PrefabHead { model: None, ..head },
-                        path: path.clone(),
-                    });
-                }
-            });
+        self.write_file(path, options)
+    }
+
+    fn check_file_is_unchanged(&self) -> Result<()> {
+        let (context, FileState { path, file_digest, .. }) = (self.cache().context(), self.open().file.lock().clone());
+        if let Some((path, known)) = path.zip(file_digest)
+            && context.watch().digest(&path, &context.limits).is_ok_and(|now| now != known)
+        {
+            fail!(Conflict, "{path:?} has changed on disk since it was loaded; reload it, or choose to overwrite it");
         }
-        report.push(Entry {
-            other: file.id,
-            path: path.display().to_string(),
-            ..Entry::new(EntryKind::FileSaved, format!("saved {path:?}"))
-        });
+        Ok(())
+    }
+
+    /// The caller holds `Context::saving`.
+    fn write_file(&self, path: Option<&Path>, options: SaveOptions) -> Result<Report> {
+        let context = self.cache().context();
+        let (path, form) = self.destination(path)?;
+        let is_own_file = self.open().path().as_ref() == Some(&path);
+        if !options.copy || is_own_file {
+            context.check_sound()?;
+        }
+        let (form, mut report) =
+            (options.form.unwrap_or(form), self.cache().read(|it| it.unsaved_dependencies(self.index())));
+        let blame = |error: Error| error.within(format_args!("{path:?}"));
+        let (file, revision) = self.layer_file(Some(&path)).map_err(blame)?;
+        let head = if let Head::Prefab(head) = &file.head { Some(head.without_model()) } else { None };
+        let bytes = format::write_loadable(file, form, &context.limits).map_err(blame)?;
+        format::write_file(&path, &bytes)?;
+
+        let digest = digest(&bytes);
+        if !options.copy && !self.open().is_in_play() {
+            self.open().file.lock().note_file(path.clone(), form, digest, revision);
+            if let Some(head) = head {
+                self.cache().write(|cache| cache.catalog.note(KnownPrefab { id: self.id(), head, path: path.clone() }));
+            }
+        } else if is_own_file {
+            // Even a copy over its own file is no change for a reload to bring in.
+            self.open().file.lock().file_digest = Some(digest);
+        }
+        let saved = Entry::new(EntryKind::FileSaved, format!("saved {path:?}"));
+        report.push(Entry { other: self.id(), path: path.display().to_string(), ..saved });
         Ok(report)
     }
-}
 
-fn destination(cache: &Cache, slot: usize, given: Option<&Path>) -> Result<(PathBuf, Form)> {
-    let (entry, given) = (&cache.entries[slot], given.map(files::resolved));
-    let own = entry.file.lock().clone();
-    if entry.is_game() && (given.is_none() || given == entry.path()) {
-        fail!(Refused, "{} holds a game, which must not replace its level; write a save game", entry.describe());
-    }
-    if let Some(own) = own.filter(|(path, _)| given.as_ref().is_none_or(|given| given == path)) {
-        return Ok(own);
-    }
-    if let Some(path) = given {
-        let holder =
-            cache.folder.prefabs.values().find(|listed| listed.path == path && listed.id != entry.id && path.exists());
-        if let Some(holder) = holder {
-            fail!(Conflict, "{path:?} is the file of prefab {:?}, which saving would destroy", holder.head.key);
+    fn destination(&self, given: Option<&Path>) -> Result<(PathBuf, Form)> {
+        let (open, given) = (self.open(), given.map(files::resolved));
+        let FileState { path: own, form, is_in_play, .. } = open.file.lock().clone();
+        if is_in_play && (given.is_none() || given == own) {
+            fail!(Refused, "{} holds a game, which must not replace its level; write a save game", open.describe());
         }
-        return Ok((path, Form::Text));
+        if let Some(own) = own.filter(|own| given.as_ref().is_none_or(|given| given == own)) {
+            return Ok((own, form));
+        }
+        if let Some(path) = given {
+            let is_holder = |known: &&KnownPrefab| known.path == path && known.id != open.id;
+            let holder =
+                self.cache().read(|cache| Some(cache.catalog.prefabs.values().find(is_holder)?.head.key.clone()));
+            if let Some(key) = holder.filter(|_| files::exists(&path)) {
+                fail!(Conflict, "{path:?} is the file of prefab {key:?}, which saving would destroy");
+            }
+            return Ok((path, Form::Text));
+        }
+        let folder = self.cache().context().folder.as_deref();
+        let Some(path) = folder.zip(open.reference()).and_then(|(folder, prefab)| free_path(folder, &prefab.key))
+        else {
+            let name = if open.is_prefab() { open.describe() } else { "a scene".into() };
+            fail!(InvalidArgument, "{name} has never been saved, so it needs a path");
+        };
+        files::create_folder(files::folder_of(&path))?;
+        Ok((path, Form::Text))
     }
-    let Some(path) = entry.reference().and_then(|prefab| cache.folder.path_for(&prefab.key)) else {
-        fail!(
-            InvalidArgument,
-            "{} has never been saved, so it needs a path",
-            entry.reference().map_or("a scene".into(), |_| entry.describe())
-        );
-    };
-    let folder = files::folder_of(&path);
-    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
-    Ok((path, Form::Text))
 }
 
 impl CacheRef {
     /// Writes every changed file, innermost first, so an interruption can leave a duplicate but never a loss.
     pub fn save_all(&self, overwrite: bool) -> Result<Report> {
-        let (mut changed, mut report) = (Vec::new(), Report::new());
-        self.read(|cache| {
-            let order = post_order(cache.entries.iter().map(|(slot, _)| slot).rev(), |slot| cache.dependencies(slot));
-            for (slot, entry) in order
-                .into_iter()
-                .map(|slot| (slot, &cache.entries[slot]))
-                .filter(|(_, entry)| entry.is_unsaved() && !entry.is_game())
-            {
-                match (&entry.prefab, entry.path()) {
-                    (Some(_), _) if !cache.is_listed(slot) => {}
-                    (None, None) => report.push(Entry {
-                        other: entry.id,
-                        ..Entry::warning("a scene has no file yet, and was not saved")
-                    }),
-                    (Some(_), None) if cache.folder.path.is_none() => {
-                        fail!(
-                            InvalidArgument,
-                            "{} has never been saved, and the cache has no folder to put it in",
-                            entry.describe()
-                        );
-                    }
-                    (Some(_), _) => changed.push(self.handle_on(cache, slot)),
-                    // A scene with no handle left is being freed.
-                    (None, _) => changed.extend(CollectionRef::if_held(entry)),
-                }
+        self.context().check_sound()?;
+        let _saving = self.context().saving.lock();
+        let mut changed: Vec<CollectionRef> = self.read(|cache| {
+            let order = cache.with_dependencies(cache.iter().map(|(index, _)| index).rev());
+            let unsaved = order.into_iter().filter(|index| cache[*index].is_unsaved() && !cache[*index].is_in_play());
+            unsaved.filter_map(|index| self.handle_if_open(cache, index)).collect()
+        });
+        let mut report = Report::new();
+        for scene in changed.extract_if(.., |one| !one.open().is_prefab() && one.open().path().is_none()) {
+            report.push(Entry { other: scene.id(), ..Entry::warning("a scene has no file yet, and was not saved") });
+        }
+        for collection in &changed {
+            if collection.open().path().is_none() && self.context().folder.is_none() {
+                let name = collection.open().describe();
+                fail!(InvalidArgument, "{name} has never been saved, and the cache has no folder to put it in");
             }
-            Ok(())
-        })?;
+        }
         if !overwrite {
             changed.iter().try_for_each(CollectionRef::check_file_is_unchanged)?;
         }
         for collection in &changed {
-            report.extend(collection.save(None, SaveOptions { overwrite, ..SaveOptions::default() })?);
+            if !overwrite {
+                collection.check_file_is_unchanged()?;
+            }
+            report.extend(collection.write_file(None, SaveOptions::default())?);
         }
         Ok(report)
     }

@@ -1,19 +1,27 @@
 //! The types files that a registry has loaded, and reloading them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use uuid::Uuid;
 
+use super::reload::{about_file, trouble};
+use super::watch::Watch;
 use crate::base::platform::version::digest;
 use crate::base::{Entry, EntryKind, Limits, Report, Result, files};
-use crate::cache::Types;
-use crate::files::reload::{about_file, trouble};
-use crate::files::watch::Watch;
+use crate::cache::{Attachment, Types};
 use crate::format::{read_types, write_types};
 use crate::schema::{Schema, TypeDef};
 
+/// The types files of a registry.
+#[derive(Default)]
+struct TypesFiles(Mutex<Vec<TypesFile>>);
+
+impl Attachment for TypesFiles {}
+
 #[derive(Clone)]
-pub struct TypesFile {
+struct TypesFile {
     path: PathBuf,
     limits: Limits,
     digest: Uuid,
@@ -32,11 +40,27 @@ impl Types {
         self.take_file(files::resolved(path), &bytes, limits).map_err(|error| error.within(format_args!("{path:?}")))
     }
 
-    pub fn save_file(&self, path: &Path) -> Result<()> {
+    fn files(&self) -> Arc<TypesFiles> {
+        self.attachments().get()
+    }
+
+    /// Fails unless the bytes would load under the widest limits.
+    pub fn save_bytes(&self) -> Result<Vec<u8>> {
         let bytes = write_types(&self.schema());
+        let limits = Limits { json_depth: Limits::DEEPEST_JSON, ..Limits::default() };
+        read_types(&bytes, &limits)
+            .map_err(|error| error.within("the types are not saved, since they would not load"))?;
+        Ok(bytes)
+    }
+
+    pub fn save_file(&self, path: &Path) -> Result<()> {
+        // Held throughout, so that of two threads' saves the older never lands last.
+        let files = self.files();
+        let mut known = files.0.lock();
+        let bytes = self.save_bytes()?;
         crate::format::write_file(path, &bytes)?;
         let path = files::resolved(path);
-        for file in self.0.write().files.iter_mut().filter(|file| file.path == path) {
+        for file in known.iter_mut().filter(|file| file.path == path) {
             file.digest = digest(&bytes);
         }
         Ok(())
@@ -44,7 +68,7 @@ impl Types {
 
     pub(crate) fn reload_files(&self, watch: &Watch) -> Report {
         let known: Vec<_> =
-            self.0.read().files.iter().map(|file| (file.path.clone(), file.limits, file.digest)).collect();
+            self.files().0.lock().iter().map(|file| (file.path.clone(), file.limits, file.digest)).collect();
         let mut report = Report::new();
         for (path, limits, digest) in known {
             if watch.digest(&path, &limits) == Ok(digest) {
@@ -66,7 +90,7 @@ impl Types {
 
     fn take_file(&self, path: PathBuf, bytes: &[u8], limits: &Limits) -> Result<Report> {
         let loaded = read_types(bytes, limits)?;
-        let earlier = self.0.read().files.iter().find(|file| file.path == path).map(|file| file.supplied.clone());
+        let earlier = self.files().0.lock().iter().find(|file| file.path == path).map(|file| file.supplied.clone());
         let (mut names, mut warnings) = (Vec::new(), Report::new());
         let mut report = self.change(|schema| {
             let mut defs = schema.merge_loaded(loaded.clone())?;
@@ -93,12 +117,12 @@ impl Types {
             Ok(defs)
         })?;
         report.append(&mut warnings);
-        let mut world = self.0.write();
-        let supplied = names.iter().filter_map(|name| Some(world.schema.find(name)?.def.clone())).collect();
-        let file = TypesFile { path, limits: *limits, digest: digest(bytes), supplied };
-        match world.files.iter().position(|known| known.path == file.path) {
-            Some(at) => world.files[at] = file,
-            None => world.files.push(file),
+        let (schema, files) = (self.schema(), self.files());
+        let supplied = names.iter().filter_map(|name| Some(schema.find(name)?.def.clone())).collect();
+        let (file, mut known) = (TypesFile { path, limits: *limits, digest: digest(bytes), supplied }, files.0.lock());
+        match known.iter().position(|known| known.path == file.path) {
+            Some(at) => known[at] = file,
+            None => known.push(file),
         }
         Ok(report)
     }

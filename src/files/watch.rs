@@ -1,6 +1,7 @@
 //! What a cache last saw in its files. A file is read again only when its stamp cannot vouch for it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use parking_lot::Mutex;
@@ -8,19 +9,9 @@ use uuid::Uuid;
 
 use crate::base::platform::version::{Stamp, Version, digest};
 use crate::base::{Limits, Result, fail, files};
+use crate::cache::{Attachment, Context};
 use crate::format::{self, PrefabHead};
 use crate::identity::KeyRules;
-
-/// The files that a scene or prefab agrees with.
-#[derive(Default)]
-pub struct Synced {
-    /// Of its own file, as it was last loaded or saved.
-    pub digest: Option<Uuid>,
-    /// The host's version in that file. A cache with no key rules writes it back, so that none is applied twice.
-    pub game_version: u32,
-    /// The model that this process last imported into it, then that model's buffers.
-    pub model: Vec<(PathBuf, Version)>,
-}
 
 /// A prefab's identity, or `None` for a scene or save game.
 pub type Heading = Option<(Uuid, PrefabHead)>;
@@ -32,20 +23,24 @@ struct Seen {
     heading: Option<Result<Heading>>,
 }
 
-#[derive(Default)]
 pub struct Watch {
     /// The folder that links must not lead out of.
     fence: Option<PathBuf>,
-    pub allow_outside: bool,
+
     rules: KeyRules,
     seen: Mutex<HashMap<PathBuf, Seen>>,
 }
 
-impl Watch {
-    pub fn new(folder: Option<&Path>, allow_outside: bool, rules: KeyRules) -> Self {
-        Self { fence: folder.filter(|_| !allow_outside).map(Into::into), allow_outside, rules, seen: Mutex::default() }
-    }
+impl Attachment for Watch {}
 
+impl Context {
+    pub(crate) fn watch(&self) -> Arc<Watch> {
+        let fence = || self.folder.clone().filter(|_| !self.allow_outside_folder);
+        self.attachments.get_or(|| Watch { fence: fence(), rules: self.key_rules.clone(), seen: Mutex::default() })
+    }
+}
+
+impl Watch {
     pub fn read(&self, path: &Path, limits: &Limits) -> Result<Vec<u8>> {
         if self.fence.as_ref().is_some_and(|fence| path.starts_with(fence) && !files::resolved(path).starts_with(fence))
         {

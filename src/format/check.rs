@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use hashbrown::{HashMap, HashSet};
-use uuid::Uuid;
+use uuid::{Uuid, Version};
 
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile};
@@ -114,19 +114,16 @@ fn own_things(records: &Records) -> impl Iterator<Item = (Id, &Record)> {
     records.iter().filter(|(_, record)| record.own).map(|(id, record)| (*id, record))
 }
 
+/// A pin for a member of a nested prefab may be for one that is gone, and then it may share its UUID. Only the prefabs
+/// can tell, so loading checks those.
 fn pins(records: &Records, places: &Places) -> Result<(), Fault> {
     let mut taken = HashSet::new();
     for (id, record) in own_things(records) {
         let Some(instance) = &record.instance else { continue };
-        // Instances that were unpacked together share the pins of members that nobody could assign to one of them.
-        if instance.ids.steps(id.owner).len() > 1 {
-            continue;
-        }
-        let is_duplicate = |uuid: &Uuid| !taken.insert(*uuid) || own(records, Id::own(*uuid)).is_some();
-        let Some(uuid) = instance.ids.pinned_results().find(is_duplicate) else { continue };
-        let steps = instance.ids.steps(id.owner);
-        let from = steps[0].pins.iter().rfind(|(_, to)| **to == uuid).map_or(uuid, |(from, _)| *from);
-        let list = if steps[0].seed == Some(id.owner) { "" } else { "steps/0/" };
+        let mut pins = instance.ids.direct_pins().filter(|(member, _)| member.get_version() != Some(Version::Sha1));
+        let is_duplicate = |(_, uuid): &(Uuid, Uuid)| !taken.insert(*uuid) || own(records, Id::own(*uuid)).is_some();
+        let Some((from, uuid)) = pins.find(is_duplicate) else { continue };
+        let list = if instance.ids.steps(id.owner)[0].seed == Some(id.owner) { "" } else { "steps/0/" };
         let message = format!("duplicate ID {uuid}: instance {id} pins a member to it, and something else has it");
         return Err(places[&id].fault(&format!("{list}pins/{from}"), message));
     }

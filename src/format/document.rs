@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::scalars::{Rank, Spelled, Vector, Version};
 use super::strict::{InPlace, Json, Unique};
-use crate::base::Str;
+use crate::base::{Str, memory};
 use crate::identity::{Id, PrefabKey, PrefabRef};
 use crate::layer::{Anchor, Attr, FieldKey};
 use crate::schema::{OneLine, Reference, Value};
@@ -39,7 +39,7 @@ pub struct Document {
     pub game_version: Option<u32>,
     #[serde(default, skip_serializing_if = "Unique::is_empty")]
     pub types: Unique<Str, OneLine<TypeEntry>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     pub objects: Vec<RecordEntry>,
     #[serde(default, skip_serializing_if = "Unique::is_empty")]
     pub reverts: Unique<Uuid, Vec<Spelled<Attr>>>,
@@ -147,14 +147,41 @@ pub struct RecordEntry {
     pub scale: Option<OneLine<Vector<3>>>,
     #[serde(skip_serializing_if = "Unique::is_empty")]
     pub fields: Unique<Spelled<FieldKey>, OneLine<Value>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "entries")]
     pub components: Vec<RecordEntry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "entries")]
     pub overrides: Vec<RecordEntry>,
     #[serde(skip_serializing_if = "Unique::is_empty")]
     pub pins: Unique<Uuid, Uuid>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<StepEntry>,
+}
+
+/// Reads a list of entries, and fails where there is no memory for more.
+fn entries<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<RecordEntry>, D::Error> {
+    struct Visitor;
+
+    impl<'de> de::Visitor<'de> for Visitor {
+        type Value = Vec<RecordEntry>;
+
+        fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+            out.write_str("a sequence")
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, mut input: A) -> Result<Self::Value, A::Error> {
+            // Most lists of components have one, and a vector would make room for four.
+            let mut entries = Vec::with_capacity(1);
+            while let Some(entry) = input.next_element::<RecordEntry>()? {
+                let text = entry.name.as_ref().map_or(0, |name| name.len());
+                let parts = entry.fields.0.len() + entry.pins.0.len() + 1;
+                memory::check_each(1, text + parts * size_of::<RecordEntry>()).map_err(de::Error::custom)?;
+                memory::push(&mut entries, entry).map_err(de::Error::custom)?;
+            }
+            Ok(entries)
+        }
+    }
+
+    input.deserialize_seq(Visitor)
 }
 
 impl Serialize for RecordEntry {

@@ -10,7 +10,7 @@ use super::check::{self, Places};
 use super::document::{Document, Heading, RecordEntry, Role, Uids};
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
-use crate::base::{Result, Str};
+use crate::base::{Result, Str, memory};
 use crate::identity::{Id, IdMap, IdStep};
 use crate::layer::{Anchor, Instance, Position, Record};
 use crate::schema::TypeTag;
@@ -58,7 +58,12 @@ pub fn layer(document: Document) -> Result<LayerFile, Fault> {
         }),
         None => Head::Scene,
     };
-    let mut loader = Loader::default();
+    let count = |entry: &RecordEntry| 1 + entry.components.len();
+    let count: usize =
+        objects.iter().map(|entry| count(entry) + entry.overrides.iter().map(count).sum::<usize>()).sum();
+    // Each record is in a list, then in a tree, and has its place noted.
+    memory::check_each(count, 3 * size_of::<(Id, Record)>()).map_err(|error| Fault::new("objects", error))?;
+    let mut loader = Loader { records: Vec::with_capacity(count), ..Loader::default() };
     for (label, entry) in types.0 {
         let Some(name) = type_name(&label) else {
             return Err(Fault::damaged(format_args!("types/{label}"), format!("{label:?} is not the name of a type")));

@@ -14,6 +14,7 @@ mod fault;
 mod file;
 mod json;
 mod load;
+mod model_source;
 mod object_count;
 mod pack;
 mod scalars;
@@ -24,7 +25,7 @@ mod types;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use file::write_file;
-pub use pack::{is_pack, read_pack, write_pack};
+pub use pack::{check_pack, is_pack, read_pack, write_pack};
 use serde::de::DeserializeOwned;
 pub use types::{read_types, write_types};
 use uuid::Uuid;
@@ -32,9 +33,9 @@ use uuid::Uuid;
 use self::binary::Content;
 use self::document::{Document, Heading};
 use self::fault::Fault;
-use crate::base::{Limits, Result};
+use crate::base::{Limits, Result, memory};
 use crate::identity::{KeyRules, PrefabKey};
-use crate::layer::{Attr, Records};
+use crate::layer::{Attr, Record, Records};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -70,6 +71,21 @@ pub struct PrefabHead {
     pub model: Option<serde_json::Value>,
 }
 
+impl PrefabHead {
+    pub fn new(key: PrefabKey, root: Uuid) -> Self {
+        Self { key, former_keys: Vec::new(), root, model: None }
+    }
+
+    /// Every key that finds the prefab.
+    pub fn keys(&self) -> impl Iterator<Item = &PrefabKey> {
+        self.former_keys.iter().chain([&self.key])
+    }
+
+    pub fn without_model(&self) -> Self {
+        Self { key: self.key.clone(), former_keys: self.former_keys.clone(), root: self.root, model: None }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SaveHead {
     pub uids: SavedUids,
@@ -89,7 +105,7 @@ pub struct SavedUids {
 /// Reads either form. An error gives the cause and, for text, the line.
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<LayerFile> {
     object_count::check(bytes, limits)?;
-    parse::<Document, _>(bytes, limits, load::layer)
+    memory::keeping_refusals(|| parse::<Document, _>(bytes, limits, load::layer))
 }
 
 /// The same content always gives the same bytes.
@@ -99,6 +115,16 @@ pub fn write(file: &LayerFile, form: Form) -> Vec<u8> {
         Form::Text => json::write(&document),
         Form::Binary => binary::write(&document),
     }
+}
+
+/// As `write`, but it fails unless `read` takes the bytes back under these limits. Every save goes through here.
+pub fn write_loadable(file: LayerFile, form: Form, limits: &Limits) -> Result<Vec<u8>> {
+    let weight: usize = file.records.values().map(Record::weight).sum();
+    memory::check_each(4, weight)?;
+    let bytes = write(&file, form);
+    drop(file);
+    read(&bytes, limits).map_err(|error| error.within("it is not saved, since it would not load"))?;
+    Ok(bytes)
 }
 
 /// A prefab's identity, without its model, or `None` for a scene or save game. The records are not checked.

@@ -17,6 +17,12 @@ pub fn write_pack(types_file: &[u8], prefabs: &[LayerFile]) -> Vec<u8> {
     binary::seal(Content::Pack, &payload)
 }
 
+/// Fails unless a pack that is about to be saved would load under these limits.
+pub fn check_pack(bytes: &[u8], limits: &Limits) -> Result<()> {
+    let loaded = read_pack(bytes, limits).and_then(|(types, _)| super::read_types(&types, limits));
+    loaded.map(drop).map_err(|error| error.within("the pack is not saved, since it would not load"))
+}
+
 /// Goes by the first bytes alone.
 pub fn is_pack(bytes: &[u8]) -> bool {
     Content::of(bytes) == Some(Content::Pack)

@@ -11,7 +11,7 @@
 
 mod difference;
 mod overlay;
-pub(crate) mod play;
+mod play;
 mod restore;
 mod uids;
 

@@ -151,7 +151,32 @@ impl<'a> Overlay<'a> {
     }
 
     pub fn records(&self) -> Records {
-        self.merged.iter().map(|(uuid, record)| (self.id(*uuid), record.renamed(|id| self.id(id.owner)))).collect()
+        let destroyed = self.destroyed();
+        let records = self.merged.iter().map(|(uuid, record)| (self.id(*uuid), record));
+        let kept = records.filter(|(id, _)| !destroyed.contains(&id.owner));
+        kept.map(|(id, record)| (id, record.renamed(|id| self.id(id.owner)))).collect()
+    }
+
+    /// The level's own things that the game destroyed, with their components. They are left out, as they were in the
+    /// game, or they would count towards the limits. One stays, removed, while anything else lies under it.
+    fn destroyed(&self) -> HashSet<Uuid> {
+        let own = || self.merged.iter().filter(|(_, record)| record.own);
+        let parent = |record: &Record| Some(self.id(record.parent_id()?.owner).owner);
+        let is_removed = |uuid: &Uuid| self.save.records.get(uuid).is_some_and(|saved| saved.removed && !saved.own);
+        let is_destroyed = |uuid: &Uuid, record: &Record| {
+            let object = record.parent_id().filter(|_| record.ty.is_some() && !self.save.records.contains_key(uuid));
+            is_removed(uuid) || object.is_some_and(|object| is_removed(&object.owner) && self.is_own(object.owner))
+        };
+        let mut destroyed: HashSet<Uuid> =
+            own().filter(|(uuid, it)| is_destroyed(uuid, it)).map(|(uuid, _)| *uuid).collect();
+        let mut needed: Vec<Uuid> =
+            own().filter(|(uuid, _)| !destroyed.contains(*uuid)).filter_map(|(_, it)| parent(it)).collect();
+        while let Some(uuid) = needed.pop() {
+            if destroyed.remove(&uuid) {
+                needed.extend(parent(&self.merged[&uuid]));
+            }
+        }
+        destroyed
     }
 }
 

@@ -1,14 +1,16 @@
 //! Scenes in play: their UIDs, and their save games. Their lock is taken after the collection's.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use uuid::Uuid;
 
-use crate::base::{Error, ErrorKind, Report, Result, fail, files};
-use crate::cache::{Cache, CollectionRef};
+use crate::base::{Entry, Error, ErrorKind, Report, Result, fail};
+use crate::cache::{Attachment, CollectionRef, Edit};
 use crate::collection::Collection;
 use crate::edit::orphans;
-use crate::files::load::{Parsed, migrated};
+use crate::files::{Parsed, migrated};
 use crate::format::{self, Form, Head, LayerFile, SaveHead, SavedUids};
 use crate::game::{Game, Save};
 use crate::identity::UidRegistry;
@@ -20,20 +22,30 @@ pub struct Play {
     pub game: Option<Game>,
 }
 
+impl Attachment for PlayState {}
+
+/// A scene's `Play`, attached to it.
+#[derive(Default)]
+struct PlayState(Mutex<Play>);
+
 fn not_a_game() -> Error {
     Error::new(ErrorKind::Refused, "the collection holds no game; start one on the scene first")
 }
 
 impl CollectionRef {
     pub fn check_is_scene(&self) -> Result<()> {
-        self.entry(|entry| match entry.prefab {
-            Some(_) => fail!(WrongType, "{} is not a scene, and only a scene has games and UIDs", entry.describe()),
-            None => Ok(()),
-        })
+        if self.open().is_prefab() {
+            fail!(WrongType, "{} is not a scene, and only a scene has games and UIDs", self.open().describe());
+        }
+        Ok(())
+    }
+
+    fn play(&self) -> Arc<PlayState> {
+        self.open().attachments.get()
     }
 
     pub fn with_play<T>(&self, read: impl FnOnce(&mut Collection, &mut Play) -> T) -> T {
-        self.entry(|entry| read(&mut entry.collection.lock(), &mut entry.play.lock()))
+        self.read(|_, collection| read(collection, &mut self.play().0.lock()))
     }
 
     pub fn start_game(&self) -> Result<Report> {
@@ -43,41 +55,42 @@ impl CollectionRef {
                 fail!(Refused, "the collection holds a game already; load the scene again for a new one");
             }
             play.game = Some(Game::start(collection));
+            self.open().file.lock().is_in_play = true;
             Ok(())
         })?;
         let warning = "the scene has unsaved changes; they count as part of the level, so no save game will hold them";
-        Ok(self.entry(|entry| entry.is_unsaved()).then(|| crate::base::Entry::warning(warning)).into_iter().collect())
+        Ok(if self.is_unsaved() { vec![Entry::warning(warning)] } else { Report::new() })
     }
 
     /// The layer's orphans, then those of the game.
     pub fn orphans(&self) -> Report {
-        self.cache().read(|cache| {
-            let entry = &cache.entries[self.slot()];
-            let collection = entry.collection.lock();
-            let mut report = orphans(&cache.schema, &collection);
-            report.extend(entry.play.lock().game.iter().flat_map(|game| game.orphans(&collection)));
+        self.read(|schema, collection| {
+            let mut report = orphans(schema, collection);
+            report.extend(self.play().0.lock().game.iter().flat_map(|game| game.orphans(collection)));
             report
         })
     }
 
     pub fn save_game_bytes(&self, form: Form) -> Result<(Vec<u8>, Report)> {
-        let (file, report, limits) = self.cache().read(|cache| {
-            let entry = &cache.entries[self.slot()];
-            let (file, _) = cache.edit_one(self.slot(), |editor| {
-                let Play { uids, game } = &mut *entry.play.lock();
-                let Save { records, reverts } = game.as_mut().ok_or_else(not_a_game)?.save(editor)?;
-                let uids = SavedUids { max: uids.max(), pairs: uids.pairs().collect() };
-                let head = Head::SaveGame(SaveHead { uids, reverts });
-                Ok(LayerFile { id: entry.id, game_version: cache.key_rules.version, head, records })
-            })?;
-            Ok::<_, Error>((file, cache.unsaved_dependencies(self.slot()), cache.limits))
+        let (context, play) = (self.cache().context(), self.play());
+        let file = self.inspect(|editor| {
+            let Play { uids, game } = &mut *play.0.lock();
+            let Save { records, reverts } = game.as_mut().ok_or_else(not_a_game)?.save(editor)?;
+            let head = Head::SaveGame(SaveHead {
+                uids: SavedUids { max: uids.max(), pairs: uids.pairs().collect() },
+                reverts,
+            });
+            Ok::<_, Error>(LayerFile { id: self.id(), game_version: context.key_rules.version, head, records })
         })?;
-        let bytes = format::write(&file, form);
-        limits.check_file_size(bytes.len() as u64).map_err(|error| error.within("the save game"))?;
-        Ok((bytes, report))
+        let bytes =
+            format::write_loadable(file, form, &context.limits).map_err(|error| error.within("the save game"))?;
+        Ok((bytes, self.cache().read(|cache| cache.unsaved_dependencies(self.index()))))
     }
 
     pub fn save_game(&self, path: &Path, form: Form) -> Result<Report> {
+        let _saving = self.cache().context().saving.lock();
+        // A save game is no copy: it takes the place of the player's last one.
+        self.cache().context().check_sound()?;
         self.cache().read(|cache| cache.check_path_is_free(path))?;
         let (bytes, report) = self.save_game_bytes(form)?;
         format::write_file(path, &bytes).map(|()| report)
@@ -97,32 +110,38 @@ impl CollectionRef {
         let Head::SaveGame(SaveHead { uids, reverts }) = std::mem::replace(&mut parsed.file.head, Head::Scene) else {
             fail!(WrongType, "{} is a scene or a prefab, not a save game", parsed.describe());
         };
-        let scene = self.entry(|entry| entry.id);
+        let scene = self.id();
         if parsed.file.id != scene {
             fail!(Conflict, "{} is a save of another scene: {}, not {scene}", parsed.describe(), parsed.file.id);
         }
         let uids = registry(&uids).map_err(|error| error.within(parsed.describe()))?;
 
-        // The batch sees a scene of all the instances, and so finds their prefabs and checks their size.
+        // The batch sees a scene of all the instances, and so finds their prefabs.
         let mut save = Save { records: std::mem::replace(&mut parsed.file.records, level_instances), reverts };
         let spawns = save.records.iter().filter(|(_, record)| record.instance.is_some());
         parsed.file.records.extend(spawns.map(|(id, record)| (*id, record.clone())));
-        let mut batch = self.cache().gather(parsed)?;
-        self.cache().edit(|edit| {
-            batch.install(edit, 1)?;
-            save.migrate_reverts(&edit.cache.schema);
-            save.records = migrated(&edit.cache.schema, save.records, &batch.files[0], &mut batch.report);
-            let loaded = edit.on_with_cache(self.slot(), |cache, editor| {
-                let mut play = cache.entries[self.slot()].play.lock();
-                play.game.as_mut().ok_or_else(not_a_game)?.load(editor, &save)?;
-                play.uids = uids;
-                Ok(())
-            });
-            loaded.map_err(|error| error.within(batch.files[0].describe()))
-        })?;
-        // The steps before the load belong to another game, and the load itself has no inverse for UIDs.
-        self.cache().write(|cache| cache.history.get_mut().forget(self.slot()));
-        Ok(batch.report)
+        let (mut needed, _loaded) = self.cache().gather(parsed)?;
+        let (parsed, play) = (needed.take_first(), self.play());
+        self.cache().write(|cache| {
+            cache.propagate_pending()?;
+            let (report, mut step) = Edit::attempt(cache, |edit| {
+                let mut report = needed.install(edit)?;
+                save.migrate_reverts(&edit.cache.schema);
+                save.records = migrated(&edit.cache.schema, save.records, &parsed, &mut report);
+                let loaded = edit.on(self.index(), |editor| {
+                    let mut play = play.0.lock();
+                    play.game.as_mut().ok_or_else(not_a_game)?.load(editor, &save)?;
+                    play.uids = uids;
+                    Ok(())
+                });
+                loaded.map(|()| report).map_err(|error| parsed.blame(error))
+            })?;
+            // The steps before the load belong to another game, and the load itself has no inverse for UIDs.
+            cache.forget_history_of(self.index());
+            step.leave_out(|index| index == self.index());
+            cache.record(step);
+            Ok(report)
+        })
     }
 }
 
@@ -135,19 +154,4 @@ fn registry(saved: &SavedUids) -> Result<UidRegistry<Uuid>> {
         uids.register(*uuid, *uid)?;
     }
     uids.set_max(saved.max).map(|()| uids)
-}
-
-impl Cache {
-    /// Fails if writing there would destroy the file of a prefab or of an open scene.
-    pub(crate) fn check_path_is_free(&self, path: &Path) -> Result<()> {
-        let path = files::resolved(path);
-        let open = self.entries.iter().find(|(_, entry)| entry.path().as_ref() == Some(&path));
-        let listed = || self.folder.prefabs.values().find(|listed| listed.path == path);
-        let holder =
-            open.map(|(_, entry)| entry.describe()).or_else(|| Some(format!("prefab {:?}", listed()?.head.key)));
-        match holder.filter(|_| path.exists()) {
-            Some(holder) => fail!(Conflict, "{path:?} is the file of {holder}, which saving would destroy"),
-            None => Ok(()),
-        }
-    }
 }

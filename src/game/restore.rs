@@ -31,7 +31,8 @@ impl Game {
     /// The prefabs that the save and the level need are loaded, or missing. On failure the game is as it was.
     pub fn load(&mut self, editor: &mut Editor, save: &Save) -> Result<()> {
         self.migrate(editor.schema);
-        editor.collection.check_not_busy(editor.schema, &TouchedTypes::All)?;
+        // Asked first, since taking back the first commit would not bring back the runtime writes that it replaced.
+        editor.collection.admit_rewrite(editor.schema, &TouchedTypes::All)?;
         let saved = Flat::new(&save.records, &self.level.records);
         let overlay = Overlay::new(&self.level, saved, &save.reverts, editor.prefabs)?;
         editor.commit(Changes::between(editor.collection, overlay.records()))?;

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use hashbrown::HashSet;
 use sha1::{Digest, Sha1};
 use uuid::{Builder, Uuid};
 
@@ -55,10 +56,13 @@ impl IdMap {
         self.steps.iter().fold(in_prefab, |uuid, step| step.map(uuid))
     }
 
-    /// Makes each `(in_prefab, wanted)` pair come out of `map`.
+    /// Makes each `(in_prefab, wanted)` pair come out of `map`. An older pin to one of those UUIDs goes.
     pub fn pinned(&self, instance: Uuid, pairs: impl IntoIterator<Item = (Uuid, Uuid)>) -> Self {
         let mut steps = self.steps(instance);
         if let Some((last, inner)) = steps.split_last_mut() {
+            let pairs: Vec<_> = pairs.into_iter().collect();
+            let results: HashSet<Uuid> = pairs.iter().map(|(_, wanted)| *wanted).collect();
+            last.pins.retain(|_, result| !results.contains(result));
             for (in_prefab, wanted) in pairs {
                 let key = inner.iter().fold(in_prefab, |uuid, step| step.map(uuid));
                 last.pins.remove(&key);
@@ -73,6 +77,13 @@ impl IdMap {
     /// The UUIDs in the prefab that the first step pins.
     pub fn pinned_members(&self) -> impl Iterator<Item = Uuid> {
         self.steps.first().into_iter().flat_map(|step| step.pins.keys().copied())
+    }
+
+    /// Each pinned member with its UUID. A map of several steps gives none: instances that were unpacked together share
+    /// the pins of members that nobody could assign to one of them.
+    pub fn direct_pins(&self) -> impl Iterator<Item = (Uuid, Uuid)> {
+        let only = self.steps.first().filter(|_| self.steps.len() == 1);
+        only.into_iter().flat_map(|step| &step.pins).map(|(member, uuid)| (*member, *uuid))
     }
 
     /// The UUIDs that the last step hands out by pinning.

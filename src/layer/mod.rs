@@ -23,6 +23,7 @@ use uuid::Uuid;
 
 use crate::base::pool::{Pool, Slot};
 use crate::base::slot_index::SlotIndex;
+use crate::base::{Result, ensure};
 use crate::identity::Id;
 
 #[derive(Clone, Debug, Default)]
@@ -105,6 +106,12 @@ impl Layer {
         old
     }
 
+    /// Makes room for this many more own records.
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        self.pool.reserve(more)?;
+        self.by_uuid.reserve(more)
+    }
+
     /// As `put`, for an own record that has a fresh UUID and refers to nothing.
     pub fn add_own(&mut self, uuid: Uuid, record: Record) {
         self.by_uuid.insert(uuid, self.pool.insert((uuid, record)));
@@ -132,6 +139,27 @@ impl Layer {
             }
         });
         Some(old)
+    }
+
+    /// Checks each index against the records.
+    pub fn validate(&self) -> Result<()> {
+        ensure!(self.by_uuid.len() == self.pool.iter().count(), "the layer indexes as many records as it has");
+        for (slot, (uuid, _)) in self.pool.iter() {
+            ensure!(self.slot(*uuid) == Some(slot), "the record of {uuid} is found by its UUID");
+        }
+        ensure!(self.overrides.values().all(|group| !group.is_empty()), "no group of overrides is empty");
+        let (mut referrers, mut loose) = (HashMap::<Uuid, BTreeSet<Id>>::new(), BTreeSet::new());
+        for (id, record) in self.iter() {
+            ensure!(!record.says_nothing(), "the record of {id} says something");
+            ensure!(!(record.own && id.is_member()), "the record of member {id} is an override");
+            record.visit_targets(|target| _ = referrers.entry(target.owner).or_default().insert(id));
+            if !record.own && !id.is_member() {
+                loose.insert(id.owner);
+            }
+        }
+        ensure!(self.referrers == referrers, "the referrers are the records that name each owner");
+        ensure!(self.loose == loose, "the loose overrides are those that know only a UUID");
+        Ok(())
     }
 }
 

@@ -214,11 +214,13 @@ impl Record {
         self.copy(&Record::default(), attr);
     }
 
-    /// Roughly how much memory it holds.
+    /// Roughly how much memory it holds. The limit on bytes counts this, so no size here depends on the platform.
     pub fn weight(&self) -> usize {
-        let pins = self.instance.as_ref().map_or(0, |instance| 48 * instance.ids.pinned_results().count());
-        let fields: usize = self.fields.iter().map(|(key, value)| size_of_val(key) + value.weight()).sum();
-        size_of::<Self>() + self.name.as_ref().map_or(0, |name| name.len()) + pins + fields
+        const RECORD: usize = 256;
+        const PIN_OR_KEY: usize = 48;
+        let pins = self.instance.as_ref().map_or(0, |instance| PIN_OR_KEY * instance.ids.pinned_results().count());
+        let fields: usize = self.fields.iter().map(|(_, value)| PIN_OR_KEY + value.weight()).sum();
+        RECORD + self.name.as_ref().map_or(0, |name| name.len()) + pins + fields
     }
 
     /// Visits what its fields refer to, and the parent that it overrides.

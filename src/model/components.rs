@@ -1,9 +1,12 @@
 //! The component types that a model's objects carry, and reading them back from a collection.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
 
 use super::{LightKind, Projection};
 use crate::base::Result;
+use crate::cache::Types;
 use crate::collection::{Collection, Loc};
 use crate::schema::heap::{self, Content};
 use crate::schema::{Body, EnumMember, FieldDef, Kind, LeafIndex, Schema, Type, TypeDef, Value};
@@ -146,4 +149,11 @@ pub(super) fn float_array(schema: &Schema, numbers: &[f32]) -> heap::Held {
     let (kind, bytes) = (Kind::F32, bytemuck::cast_slice(numbers).to_vec());
     let layout = schema.layout_of(&kind);
     heap::intern(Content::Sequence(heap::Packed { kind, layout, count: numbers.len(), bytes, held: Vec::new() }))
+}
+
+/// A registry with the library's own types alone.
+impl Default for Types {
+    fn default() -> Self {
+        Arc::new(Schema::new(built_in_types())).into()
+    }
 }

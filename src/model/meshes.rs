@@ -6,7 +6,8 @@ use hashbrown::{HashMap, HashSet};
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use crate::cache::Cache;
+use crate::cache::{Attachment, Cache, Context};
+use crate::identity::UuidSource;
 use crate::model::components::{Live, MESH};
 use crate::model::{Document, Mesh, UsedMesh};
 use crate::schema::Value;
@@ -70,20 +71,26 @@ fn visit_assets(value: &Value, visit: &mut impl FnMut(Asset, &Value)) {
     }
 }
 
-impl Cache {
-    pub(crate) fn source_for(&self, document: &Arc<Document>) -> Uuid {
-        let mut sources = self.meshes.sources.lock();
+impl Context {
+    pub fn meshes(&self) -> Arc<Meshes> {
+        self.attachments.get()
+    }
+}
+
+impl Meshes {
+    pub(super) fn source_for(&self, document: &Arc<Document>, uuids: &UuidSource) -> Uuid {
+        let mut sources = self.sources.lock();
         sources.retain(|(known, _)| known.strong_count() > 0);
         let known = sources.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(document));
         known.map(|(_, source)| *source).unwrap_or_else(|| {
-            let source = self.uuids.next();
+            let source = uuids.next();
             sources.push((Arc::downgrade(document), source));
             source
         })
     }
 
-    pub(crate) fn keep_meshes(&self, used: Vec<UsedMesh>) {
-        let mut by_asset = self.meshes.by_asset.lock();
+    pub(crate) fn keep(&self, used: Vec<UsedMesh>) {
+        let mut by_asset = self.by_asset.lock();
         for (asset, value, mesh) in used.iter().filter_map(|(value, mesh)| Some((asset_of(value)?, value, mesh))) {
             let kept = by_asset.entry(asset).or_insert_with(|| Kept { mesh: mesh.clone(), witnesses: Vec::new() });
             kept.mesh = mesh.clone();
@@ -91,37 +98,40 @@ impl Cache {
         }
     }
 
-    pub fn find_mesh(&self, asset: Asset) -> Option<Arc<Mesh>> {
-        if !self.meshes.by_asset.lock().get_mut(&asset)?.is_witnessed() {
-            self.release_unused_meshes();
+    pub fn find(&self, cache: &Cache, asset: Asset) -> Option<Arc<Mesh>> {
+        if !self.by_asset.lock().get_mut(&asset)?.is_witnessed() {
+            self.release_unused(cache);
         }
-        self.meshes.by_asset.lock().get(&asset).map(|kept| kept.mesh.clone())
+        self.by_asset.lock().get(&asset).map(|kept| kept.mesh.clone())
     }
+}
 
-    /// The caller holds no collection's lock.
-    pub(crate) fn release_unused_meshes(&self) {
+impl Attachment for Meshes {
+    fn release_unused(&self, cache: &Cache) {
         let mut in_doubt: HashSet<Asset> = HashSet::new();
-        let mut by_asset = self.meshes.by_asset.lock();
+        let mut by_asset = self.by_asset.lock();
         in_doubt.extend(by_asset.iter_mut().filter_map(|(asset, kept)| (!kept.is_witnessed()).then_some(*asset)));
         drop(by_asset);
         let mut found = Vec::new();
-        for (_, entry) in &self.entries {
+        for (index, _) in cache.iter() {
             if in_doubt.is_empty() {
                 break;
             }
-            let collection = entry.collection.lock();
+            let collection = cache.lock(index);
             for (_, value) in collection.layer().iter().flat_map(|(_, record)| record.fields.iter()) {
                 visit_assets(value, &mut |asset, value| {
-                    found.extend(in_doubt.remove(&asset).then(|| (asset, value.clone())))
+                    if in_doubt.remove(&asset) {
+                        found.push((asset, value.clone()));
+                    }
                 });
             }
             // Runtime writes are in no record.
-            let live = self.schema.find(MESH).into_iter().flat_map(|ty| collection.viewed(ty.index));
-            for mesh in live.filter_map(|loc| Live::at(&self.schema, &collection, loc, MESH)) {
+            let live = cache.schema.find(MESH).into_iter().flat_map(|ty| collection.viewed(ty.index));
+            for mesh in live.filter_map(|loc| Live::at(&cache.schema, &collection, loc, MESH)) {
                 in_doubt.remove(&mesh.get::<[[u8; 16]; 2]>("asset").map(Uuid::from_bytes));
             }
         }
-        let mut by_asset = self.meshes.by_asset.lock();
+        let mut by_asset = self.by_asset.lock();
         for (asset, value) in found {
             by_asset.entry(asset).and_modify(|kept| kept.add_witness(&value));
         }

@@ -11,7 +11,7 @@ pub mod components;
 mod document;
 mod gltf;
 mod import;
-pub(crate) mod meshes;
+mod meshes;
 mod playback;
 mod records;
 mod reimport;

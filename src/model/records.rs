@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::components::{CAMERA, LIGHT, MESH, MODEL, MORPH, NO_INDEX, NODE, POSE, SKIN};
 use super::{Camera, Document, Light, Mesh, Occurrences};
-use crate::base::Result;
+use crate::base::{Result, memory};
 use crate::identity::{Id, derive};
 use crate::layer::{Anchor, FieldKey, Position, Record, Records, Unit};
 use crate::schema::{Schema, Value};
@@ -56,10 +56,14 @@ type Values = Vec<(&'static str, Value)>;
 /// A component's place here is its rank on its object and the seed of its UUID, so this is part of the file format.
 const ORDER: [&str; 7] = [MODEL, NODE, MESH, MORPH, SKIN, CAMERA, LIGHT];
 
+/// About what an import takes for each node: its records, its fingerprint and baseline, and those as JSON.
+const BYTES_FOR_A_NODE: usize = 6 << 10;
+
 impl Instantiation<'_> {
     /// Everything below the root and on it, but not the root itself. Every attribute is set, also to its default.
     pub fn records(&self) -> Result<(Records, Vec<UsedMesh>)> {
         let (document, items) = (self.document, &self.occurrences.items);
+        memory::check_each(items.len(), BYTES_FOR_A_NODE)?;
         let (mut records, mut meshes, mut poses) = (Vec::new(), HashMap::new(), HashMap::new());
         let model = vec![("source", uuid(self.source)), ("numbering", uuid(document.numbering()))];
         records.push(self.attached(self.root, MODEL, model)?);

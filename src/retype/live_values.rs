@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use crate::base::{Report, Result};
-use crate::cache::World;
-use crate::collection::{Collection, RuntimeWrite, TouchedTypes};
+use crate::cache::{Cache, CacheRef, LockedTypes, Types};
+use crate::collection::{Admitted, Collection, CollectionIndex, Env, RuntimeWrite};
 use crate::layer::{Layer, Unit};
+use crate::schema::TypeDef;
 use crate::schema::{Conversion, Kind, MigrationReport, Revision, Schema, Type, TypeIndex, TypeTag, Value};
 
 /// The type that a record or member with this tag has after the change, if the change reaches it.
@@ -75,62 +76,83 @@ fn convert(writes: &mut [RuntimeWrite], revision: Revision, conversion: &mut Con
     }
 }
 
-impl World {
-    /// Takes the new schema everywhere, or with `dry_run` only reports what that would do. `migration` has the values
-    /// that the caller converts itself.
-    pub(crate) fn reinstance(
-        &mut self,
-        new: Arc<Schema>,
-        mut migration: MigrationReport,
-        dry_run: bool,
-    ) -> Result<Report> {
-        let old = self.schema.clone();
-        let revision = Revision { old: &old, new: &new };
-        if revision.changes_nothing() {
-            return Ok(Report::new());
-        }
-        if !dry_run {
-            self.caches.iter_mut().try_for_each(|(_, cache)| cache.propagate_deferred())?;
-        }
-        let mut affected = Vec::new();
-        for (_, cache) in &self.caches {
-            let direct = cache.entries.iter().filter(|(_, entry)| is_affected(&entry.collection.lock(), revision));
-            let order = cache.with_dependents(&direct.map(|(slot, _)| slot).collect::<Vec<_>>());
-            for entry in order.iter().map(|slot| &cache.entries[*slot]) {
-                let collection = entry.collection.lock();
-                collection.check_not_busy(&old, &TouchedTypes::All).map_err(|error| error.within(entry.describe()))?;
-                survey(collection.layer(), revision, &mut migration);
-            }
-            affected.push(order);
-        }
-
-        // Nothing fails from here on.
-        let mut conversion = Conversion::new(revision);
-        if !dry_run {
-            self.schema = new.clone();
-            for (_, cache) in &mut self.caches {
-                cache.schema = new.clone();
-            }
-        }
-        for ((_, cache), order) in self.caches.iter().zip(affected) {
-            for entry in order.into_iter().map(|slot| &cache.entries[slot]) {
-                let mut collection = entry.collection.lock();
-                if dry_run {
-                    let mut writes = Vec::new();
-                    for owner in collection.owners() {
-                        collection.find_runtime_writes(&old, owner.slot, &mut writes);
-                    }
-                    convert(&mut writes, revision, &mut conversion);
-                    continue;
-                }
-                collection.take_schema(&old, cache.env(), |writes| convert(writes, revision, &mut conversion));
-                collection.pending = Default::default();
-                for prefab in &entry.prefab {
-                    prefab.compiled.lock().template = None;
-                }
-            }
-        }
-        conversion.finish(&mut migration);
-        Ok(migration.report(revision))
+impl Types {
+    /// Adds or changes the types that `choose` gives, seeing the registry as it is, and re-instances what uses them.
+    pub fn change(&self, choose: impl FnOnce(&Schema) -> Result<Vec<TypeDef>>) -> Result<Report> {
+        let types = self.lock();
+        let current = types.schema();
+        reinstance(&types, Arc::new(current.with(choose(&current)?)?), MigrationReport::default(), false)
     }
+}
+
+/// Takes the new schema everywhere, or with `dry_run` only reports what that would do. `migration` has the values
+/// that the caller converts itself.
+pub(super) fn reinstance(
+    types: &LockedTypes,
+    new: Arc<Schema>,
+    mut migration: MigrationReport,
+    dry_run: bool,
+) -> Result<Report> {
+    let old = types.schema();
+    let revision = Revision { old: &old, new: &new };
+    if revision.changes_nothing() {
+        return Ok(Report::new());
+    }
+    let handles = types.caches();
+    let mut caches: Vec<_> = handles.iter().map(CacheRef::exclusive).collect();
+
+    let mut affected = Vec::new();
+    for cache in &mut caches {
+        if !dry_run {
+            cache.propagate_pending()?;
+        }
+        affected.push(admit(cache, revision, &mut migration)?);
+    }
+
+    // Nothing fails from here on.
+    let mut conversion = Conversion::new(revision);
+    if !dry_run {
+        types.set_schema(new.clone());
+    }
+    for (cache, affected) in caches.iter_mut().zip(affected) {
+        if !dry_run {
+            cache.schema = new.clone();
+            for (index, _) in cache.iter() {
+                cache.lock_live(index).schema = new.clone();
+            }
+        }
+        for (index, admitted) in affected {
+            let mut collection = cache.lock(index);
+            if dry_run {
+                let mut writes = Vec::new();
+                for owner in collection.owners() {
+                    collection.find_runtime_writes(&old, owner.slot, &mut writes);
+                }
+                convert(&mut writes, revision, &mut conversion);
+            } else {
+                collection
+                    .take_schema(&admitted, &old, cache.env(), |writes| convert(writes, revision, &mut conversion));
+                cache[index].drop_template();
+            }
+        }
+    }
+    conversion.finish(&mut migration);
+    Ok(migration.report(revision))
+}
+
+/// The collections of a cache that the change reaches, innermost first, once each is known to be able to take it.
+fn admit(
+    cache: &Cache,
+    revision: Revision,
+    migration: &mut MigrationReport,
+) -> Result<Vec<(CollectionIndex, Admitted)>> {
+    let direct = cache.iter().map(|(index, _)| index).filter(|index| is_affected(&cache.lock(*index), revision));
+    let mut affected = Vec::new();
+    for index in cache.with_dependents(direct) {
+        let collection = cache.lock(index);
+        let admitted = collection.admit_schema(revision.old, Env { schema: revision.new, ..cache.env() });
+        affected.push((index, admitted.map_err(|error| error.within(cache[index].describe()))?));
+        survey(collection.layer(), revision, migration);
+    }
+    Ok(affected)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::live_values::reinstance;
 use crate::base::{Report, Result, fail};
 use crate::cache::Types;
 use crate::retype::host_values::{Converted, HostValues};
@@ -77,19 +78,23 @@ impl Reinstancer {
     /// Ends the adding of types, and counts the components that use them or may hold them.
     pub fn collect(&mut self) -> Result<usize> {
         self.expect(&[Stage::Adding], "collect")?;
-        let world = self.types.0.read();
-        let schema = &world.schema;
+        let types = self.types.lock();
+        let schema = &types.schema();
         let is_added = |name: &str| schema.find(name).is_some_and(|ty| self.added.contains(&ty.index));
         let uses = |ty: TypeIndex| {
             let ty = &schema.types()[ty];
             (ty.is_open && !self.added.is_empty()) || ty.tag.uses.keys().chain([ty.name()]).any(|name| is_added(name))
         };
         let mut count = 0;
-        for (_, entry) in world.caches.iter().flat_map(|(_, cache)| &cache.entries) {
-            for (template, blocks) in entry.collection.lock().templates() {
-                let parts = template.tables.iter().filter(|part| uses(part.ty));
-                count += parts.map(|part| part.members.len() * blocks).sum::<usize>();
-            }
+        for cache in types.caches() {
+            cache.read(|cache| {
+                for (index, _) in cache.iter() {
+                    for (template, blocks) in cache.lock(index).templates() {
+                        let tables = template.tables.iter().filter(|table| uses(table.ty));
+                        count += tables.map(|table| table.members.len() * blocks).sum::<usize>();
+                    }
+                }
+            });
         }
         (self.old, self.new, self.stage) = (schema.clone(), schema.clone(), Stage::Saving);
         Ok(count)
@@ -138,8 +143,8 @@ impl Reinstancer {
     /// Prefabs and scenes are read now, so the edits made since `collect` are carried too.
     pub fn run(&mut self, dry_run: bool) -> Result<Report> {
         self.expect(&[Stage::Defining], "run")?;
-        let mut world = self.types.0.write();
-        let current = world.schema.clone();
+        let types = self.types.lock();
+        let current = types.schema();
         let changed = |name: &str| -> Result<Report> {
             fail!(Conflict, "type {name:?} has been changed by another call since the re-instancer collected")
         };
@@ -156,7 +161,7 @@ impl Reinstancer {
         let mut conversion = Conversion::new(revision);
         self.buffers.iter().try_for_each(|values| values.convert(revision, &mut conversion, &mut results))?;
         results.held.extend(conversion.finish(&mut migration));
-        let report = world.reinstance(new.clone(), migration, dry_run)?;
+        let report = reinstance(&types, new.clone(), migration, dry_run)?;
         if !dry_run {
             (self.new, self.results, self.stage) = (new, results, Stage::Done);
         }

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::heap::{self, Content, Packed};
 use super::{Body, Encoder, Kind, Reference, Schema, Segment, Type, Typed, Value, read_handle};
-use crate::base::{Result, Str, fail};
+use crate::base::{Result, Str, fail, memory};
 
 pub struct Decoder<'a> {
     pub schema: &'a Schema,
@@ -16,6 +16,9 @@ pub struct Decoder<'a> {
     /// Whether instanced structs leave out what equals the default, so that it follows a later change of default.
     pub sparse: bool,
 }
+
+/// A map has room for this many entries, however few it holds.
+pub(super) const SMALLEST_MAP: usize = 11;
 
 impl Decoder<'_> {
     pub fn read(&self, kind: &Kind, bytes: &[u8]) -> Result<Value> {
@@ -58,6 +61,8 @@ impl Decoder<'_> {
 
     pub fn read_elements(&self, element: &Kind, count: usize, bytes: &[u8]) -> Result<Value> {
         let stride = self.schema.size_of(element);
+        // The values are collected, and then copied into an `Arc`.
+        memory::check_each(count, 3 * size_of::<Value>())?;
         (0..count)
             .map(|index| self.read(element, &bytes[index * stride..][..stride]))
             .collect::<Result<_>>()
@@ -85,6 +90,7 @@ impl Decoder<'_> {
                 None => fail!(WrongType, "{number} is not a member of enum {:?}", ty.name()),
             };
         }
+        memory::check_each(ty.offsets.len() + SMALLEST_MAP, size_of::<(Str, Value)>())?;
         let mut entries = Vec::new();
         for (field, offset) in ty.fields().filter(|(field, _)| !field.transient) {
             let range = offset..offset + self.schema.size_of(&field.kind);

@@ -68,6 +68,28 @@ impl Schema {
         Ok(stride)
     }
 
+    /// The bytes that encoding a value would put on the heap. Text is left out, since it shares the stored value's.
+    pub fn heap_bytes(&self, kind: &Kind, value: &Value) -> u64 {
+        let items = |element: &Kind, on_heap: bool| {
+            let stride = if on_heap { self.measure(element).map_or(0, |(size, _)| size as u64) } else { 0 };
+            value.elements().into_iter().flatten().map(|item| stride + self.heap_bytes(element, item)).sum()
+        };
+        match (kind, value) {
+            (_, Value::Typed(typed)) => {
+                self.measure(&typed.kind).map_or(0, |(size, _)| size as u64)
+                    + self.heap_bytes(&typed.kind, &typed.value)
+            }
+            (Kind::Array(element) | Kind::List(element), _) => items(element, true),
+            (Kind::Fixed(element, _), _) => items(element, false),
+            (Kind::Bag, Value::Map(entries)) => entries.values().map(|entry| self.heap_bytes(&Kind::Any, entry)).sum(),
+            (Kind::Named(_), Value::Map(entries)) => {
+                let fields = self.struct_of(kind).into_iter().flat_map(|ty| ty.def.fields());
+                fields.filter_map(|field| Some(self.heap_bytes(&field.kind, entries.get(&field.name)?))).sum()
+            }
+            _ => 0,
+        }
+    }
+
     pub fn layout_of(&self, kind: &Kind) -> u64 {
         kind.type_name().and_then(|name| self.find(name)).map_or(0, |ty| ty.layout)
     }
@@ -260,9 +282,11 @@ impl<'a> Encoder<'a> {
 
     fn pack(&mut self, kind: &Kind, items: &[&Value]) -> Result<Packed> {
         let stride = self.schema.check_sequence(kind, items.len())?;
-        let (mut bytes, outer) = (vec![0; stride * items.len()], self.held.len());
+        // A check keeps no bytes, so each element is written over the last.
+        let step = if self.references.is_some() { stride } else { 0 };
+        let (mut bytes, outer) = (vec![0; (step * items.len()).max(stride * items.len().min(1))], self.held.len());
         for (index, item) in items.iter().enumerate() {
-            self.write(kind, item, &mut bytes[index * stride..][..stride])?;
+            self.write(kind, item, &mut bytes[index * step..][..stride])?;
         }
         let held = self.held.split_off(outer);
         Ok(Packed { kind: kind.clone(), layout: self.schema.layout_of(kind), count: items.len(), bytes, held })

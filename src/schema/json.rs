@@ -9,12 +9,15 @@ use serde::ser::{self, SerializeMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use super::decode::SMALLEST_MAP;
 use super::{Kind, Reference, TypeTag, Typed, Value};
-use crate::base::{Result, Str, fail};
+use crate::base::{Result, Str, fail, memory};
 
 impl Value {
     pub fn from_json(text: &str) -> Result<Value> {
-        serde_json::from_str(text).or_else(|error| fail!(InvalidArgument, "the JSON is not valid: {error}"))
+        memory::keeping_refusals(|| {
+            serde_json::from_str(text).or_else(|error| fail!(InvalidArgument, "the JSON is not valid: {error}"))
+        })
     }
 }
 
@@ -146,17 +149,25 @@ impl<'de> de::Visitor<'de> for Visitor {
         Ok(Value::Float(number))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+        memory::check_each(1, size_of::<Value>() + text.len()).map_err(E::custom)?;
         Ok(Value::text(text))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut input: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| input.next_element().transpose()).collect::<Result<_, _>>().map(Value::Array)
+        let mut items = Vec::new();
+        while let Some(item) = input.next_element()? {
+            memory::push(&mut items, item).map_err(de::Error::custom)?;
+        }
+        memory::check_each(items.len() + 1, size_of::<Value>()).map_err(de::Error::custom)?;
+        Ok(Value::Array(items.into()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut input: A) -> Result<Value, A::Error> {
         let mut entries = BTreeMap::<Str, Value>::new();
         while let Some((key, value)) = input.next_entry::<Str, Value>()? {
+            let room = if entries.is_empty() { SMALLEST_MAP } else { 4 };
+            memory::check_each(room, size_of::<(Str, Value)>()).map_err(de::Error::custom)?;
             if entries.insert(key.clone(), value).is_some() {
                 return Err(de::Error::custom(format_args!("duplicate key {key:?}")));
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::{DEEPEST_VALUE, Kind, Schema, Segment, Typed, Value};
-use crate::base::{Result, fail};
+use crate::base::{Result, Str, fail};
 
 #[derive(Clone, Debug)]
 pub enum Update {
@@ -35,8 +35,12 @@ impl Schema {
                 let mut entries = Arc::unwrap_or_clone(entries.clone());
                 let entry = match (entries.remove(name), update) {
                     (Some(_), _) if removes => None,
-                    (_, Update::Set(Some(given), new)) if rest.is_empty() => Some(self.typed(given, new.clone())),
-                    (_, Update::Set(None, new @ Value::Typed(_))) if rest.is_empty() => Some(new.clone()),
+                    (_, Update::Set(Some(given), new)) if rest.is_empty() => {
+                        Some(self.checked_entry(name, self.typed(given, new.clone()))?)
+                    }
+                    (_, Update::Set(None, new @ Value::Typed(_))) if rest.is_empty() => {
+                        Some(self.checked_entry(name, new.clone())?)
+                    }
                     (Some(Value::Typed(typed)), _) => Some(self.updated_typed(&typed, rest, update)?),
                     (None, Update::Set(None, _)) if rest.is_empty() => {
                         let example = r#"{"$kind": "i32", "value": 2}"#;
@@ -108,6 +112,10 @@ impl Schema {
 
     fn checked(&self, kind: &Kind, value: Value) -> Result<Value> {
         self.check(kind, &value).map(|()| value)
+    }
+
+    fn checked_entry(&self, name: &Str, entry: Value) -> Result<Value> {
+        self.check(&Kind::Bag, &Value::map([(name.clone(), entry.clone())])).map(|()| entry)
     }
 
     fn with_elements(

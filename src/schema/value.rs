@@ -170,7 +170,8 @@ impl Value {
 
     /// Roughly how much memory it holds.
     pub fn weight(&self) -> usize {
-        size_of::<Value>()
+        const VALUE: usize = 32;
+        VALUE
             + match self {
                 Value::Text(text) => text.len(),
                 Value::Array(items) => items.iter().map(Value::weight).sum(),

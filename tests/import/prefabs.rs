@@ -41,7 +41,7 @@ fn nodes(scene: &CollectionRef) -> HashMap<Uuid, usize> {
 }
 
 fn bytes(collection: &CollectionRef, form: Form) -> Vec<u8> {
-    collection.save_bytes(SaveOptions { form: Some(form), copy: true, overwrite: false }).0
+    collection.save_bytes(SaveOptions { form: Some(form), copy: true, overwrite: false }).unwrap().0
 }
 
 /// Also requires that nothing counts as a designer's edit.
@@ -60,7 +60,7 @@ fn an_unchanged_model_changes_nothing_also_after_loading() {
         first.save(Some(&file), SaveOptions { form: Some(form), copy: false, overwrite: false }).unwrap();
         for prefab in [cache(None).load(&file, Wanted::Prefab).unwrap().0, first] {
             reimport(&prefab, &document);
-            assert!(!prefab.entry(|entry| entry.is_unsaved()), "{path:?}");
+            assert!(!prefab.is_unsaved(), "{path:?}");
             assert!(bytes(&prefab, form) == fs::read(&file).unwrap(), "{path:?}");
             // Every value is still known to be the model's, so removing them all loses no edit.
             reimport(&prefab, &crate::support::read(json!({})));
@@ -92,7 +92,7 @@ fn variants_are_untouched_when_a_moved_project_imports_again() {
     let later = cache(Some(&moved));
     let level = later.load(&moved.join("level.scene"), Wanted::Scene).unwrap().0;
     let prefab = later.load(&moved.join("Model/Test.prefab"), Wanted::Prefab).unwrap().0;
-    let source = prefab.entry(|entry| entry.origin().unwrap().1.source.unwrap());
+    let source = prefab.model_origin().unwrap().source.unwrap();
     reimport(&prefab, &load(Path::new(&source)));
     assert_eq!((nodes(&level), later.save_all(false).unwrap()), (nodes(&scene), Vec::new()));
 }

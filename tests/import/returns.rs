@@ -19,7 +19,7 @@ impl Model {
     }
 
     fn bytes(&self) -> Vec<u8> {
-        self.0.save_bytes(SaveOptions { copy: true, ..SaveOptions::default() }).0
+        self.0.save_bytes(SaveOptions { copy: true, ..SaveOptions::default() }).unwrap().0
     }
 
     fn branch(&self) -> Self {
@@ -38,7 +38,7 @@ impl Model {
     }
 
     fn ids(&self) -> Vec<Uuid> {
-        self.0.entry(|entry| entry.origin().unwrap().1.ids.nodes)
+        self.0.model_origin().unwrap().ids.nodes
     }
 }
 
@@ -118,7 +118,7 @@ fn two_branches_give_new_parts_the_same_uuids() {
     ours.export(nodes.clone());
     theirs.export(nodes);
     assert!(ours.bytes() == theirs.bytes());
-    let (prefab, ids) = (ours.0.entry(|entry| entry.id), ours.ids());
+    let (prefab, ids) = (ours.0.id(), ours.ids());
     let pin = |count: u32| Uuid::new_v5(&prefab, format!("nodes/name/{}/Pin/{count}", ids[0]).as_bytes());
     assert_eq!(ids[1..3], [pin(0), pin(1)]);
 }

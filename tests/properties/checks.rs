@@ -5,15 +5,18 @@ use std::collections::HashMap;
 use prefabric::base::{ErrorKind, Transform};
 use prefabric::cache::Types;
 use prefabric::collection::Changes;
+use prefabric::edit::set_struct_at_runtime;
 use prefabric::files::Wanted;
 use prefabric::format::Form;
 use prefabric::schema::TRANSFORM;
+use uuid::Uuid;
 
 use crate::dice::Dice;
-use crate::edits::{ALL, Edit, Turn};
+use crate::edits::{ALL, Edit, Turn, named};
+use crate::history::Log;
 use crate::kinds;
 use crate::snapshot::{Thing, assert_same, snapshot, subtree, without_links};
-use crate::world::{SCENES, World, new_cache, save};
+use crate::world::{LIMITS, SCENES, World, new_cache, save};
 
 pub const REFUSED: &str = "refused";
 
@@ -24,7 +27,7 @@ pub fn assert_all_same(got: &[Vec<Thing>], expected: &[Vec<Thing>], why: &str) {
 }
 
 /// Whatever has the same UUID as before has the same handle, and the other way round.
-fn assert_identities_hold(before: &[Vec<Thing>], after: &[Vec<Thing>]) {
+pub fn assert_identities_hold(before: &[Vec<Thing>], after: &[Vec<Thing>]) {
     for (before, after) in before.iter().zip(after) {
         let handles: HashMap<_, _> = before.iter().map(|thing| (thing.uuid, thing.handle)).collect();
         let uuids: HashMap<_, _> = before.iter().map(|thing| (thing.handle, thing.uuid)).collect();
@@ -45,18 +48,24 @@ pub fn draw(dice: &mut Dice, local_only: bool) -> &'static Edit {
 }
 
 /// One random edit. Returns its name, or `REFUSED`.
-pub fn edit(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) -> &'static str {
+pub fn edit(world: &mut World, dice: &mut Dice, log: &mut Log) -> &'static str {
     let at = if dice.one_in(2) { dice.below(SCENES) } else { dice.below(world.collections.len()) };
-    attempt(world, draw(dice, false), at, true, dice, history)
+    attempt(world, draw(dice, false), at, true, dice, log)
 }
 
+pub fn edit_without_runtime_writes(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    let at = dice.below(world.collections.len());
+    attempt(world, draw(dice, false), at, false, dice, log);
+}
+
+/// Tries an edit on a random object of one collection.
 pub fn attempt(
     world: &mut World,
     edit: &Edit,
     at: usize,
-    scribble: bool,
+    write_at_runtime: bool,
     dice: &mut Dice,
-    history: &mut Vec<String>,
+    log: &mut Log,
 ) -> &'static str {
     let collection = world.collections[at].clone();
     let mut objects = snapshot(&collection, false);
@@ -64,26 +73,40 @@ pub fn attempt(
     let roots_only = edit.keeps_look && !dice.one_in(3);
     objects.retain(|thing| !thing.is_component && (!roots_only || is_root(thing)));
     let Some(object) = dice.pick(&objects) else {
-        collection.edit(|editor| editor.create_object(None, "fresh")).unwrap();
-        return "create";
+        return collection.edit(|editor| editor.create_object(None, "fresh")).map_or(REFUSED, |_| "create");
     };
-    history.push(format!("{} in {at} on {} {}", edit.name, object.uuid, object.content.split(' ').next().unwrap()));
     // A runtime write is part of the look, so it has to follow its object from block to block.
-    let scribbled = dice.pick(&subtree(&objects, object.uuid)).filter(|_| scribble && edit.keeps_look && at < SCENES);
-    if let Some(thing) = &scribbled {
+    let written =
+        dice.pick(&subtree(&objects, object.uuid)).filter(|_| write_at_runtime && edit.keeps_look && at < SCENES);
+    if let Some(thing) = &written {
         let moved = Transform { scale: [1.0, 1.0, 2.0 + dice.below(9) as f32], ..Transform::IDENTITY };
-        let write = |editor: &mut prefabric::edit::Editor| {
-            editor.set_struct_at_runtime(
-                editor.collection.object(thing.handle)?,
-                &editor.schema.types()[TRANSFORM],
-                bytemuck::bytes_of(&moved),
-            )
-        };
-        collection.borrow_editor(write).unwrap();
+        collection.read(|schema, collection| {
+            let loc = collection.object(thing.handle).unwrap();
+            set_struct_at_runtime(schema, collection, loc, &schema.types()[TRANSFORM], bytemuck::bytes_of(&moved))
+                .unwrap();
+        });
     }
+    let outcome = attempt_on(world, edit, at, object.uuid, dice, log);
+    if written.is_some() {
+        let live = snapshot(&collection, false);
+        collection.edit(|editor| editor.capture(None)).unwrap();
+        assert_same(&snapshot(&collection, false), &live, "capture");
+    }
+    outcome
+}
 
-    let (before, files) = (world.snapshots(false), world.files(Form::Binary));
-    let object = before[at].iter().find(|thing| thing.uuid == object.uuid).unwrap().clone();
+pub fn attempt_on(
+    world: &mut World,
+    edit: &Edit,
+    at: usize,
+    object: Uuid,
+    dice: &mut Dice,
+    log: &mut Log,
+) -> &'static str {
+    let (collection, before, files) =
+        (world.collections[at].clone(), world.snapshots(false), world.files(Form::Binary));
+    let object = before[at].iter().find(|thing| thing.uuid == object).unwrap().clone();
+    log.push(format!("{} in {at} on {} {}", edit.name, object.uuid, object.content.split(' ').next().unwrap()));
     let result =
         (edit.run)(&mut Turn { world, dice, at: collection.clone(), before: &before[at], object: object.clone() });
     let after = world.snapshots(false);
@@ -91,20 +114,16 @@ pub fn attempt(
         Ok(()) if edit.keeps_look => assert_look_holds(&before[at], &after[at], &object, edit.name),
         Ok(()) => {}
         Err(error) => {
-            history.push(format!("  {error}"));
-            assert!(
-                matches!(error.kind, ErrorKind::Refused | ErrorKind::Cycle | ErrorKind::Limit | ErrorKind::NotFound),
-                "{error}"
-            );
+            log.push(format!("  {error}"));
+            let is_refusal =
+                matches!(error.kind, ErrorKind::Refused | ErrorKind::Cycle | ErrorKind::Limit | ErrorKind::NotFound);
+            assert!(is_refusal || world.is_busy(error), "{error}");
             assert_all_same(&after, &before, "a failed call");
             assert!(world.files(Form::Binary) == files, "a failed call changed a layer");
         }
     }
     assert_identities_hold(&before, &after);
-    if scribbled.is_some() {
-        collection.edit(|editor| editor.capture(None)).unwrap();
-        assert_same(&snapshot(&collection, false), &after[at], "capture");
-    }
+    world.validate();
     result.map_or(REFUSED, |()| edit.name)
 }
 
@@ -122,9 +141,7 @@ fn assert_look_holds(before: &[Thing], after: &[Thing], top: &Thing, why: &str) 
 }
 
 pub fn equals_a_fresh_load(world: &World, dice: &mut Dice) {
-    let form = if dice.one_in(2) { Form::Text } else { Form::Binary };
-    let fresh = World::open(&world.copy_of_types(), &world.files(form), dice);
-    assert_all_same(&fresh.snapshots(true), &world.snapshots(true), "a fresh load");
+    assert_all_same(&world.reopened(dice).snapshots(true), &world.snapshots(true), "a fresh load");
 }
 
 pub fn saves_the_same_bytes(world: &World, dice: &mut Dice) {
@@ -132,7 +149,7 @@ pub fn saves_the_same_bytes(world: &World, dice: &mut Dice) {
     for types in [world.copy_of_types(), Types::default()] {
         let whole = World::open(&types, &world.files(Form::Binary), dice);
         for (file, loaded) in files.iter().zip(&whole.collections) {
-            let alone = new_cache(&types, 1).load_bytes(file, Wanted::Either).unwrap().0;
+            let alone = new_cache(&types, 1, LIMITS).load_bytes(file, Wanted::Either).unwrap().0;
             for again in [save(loaded, Form::Text), save(&alone, Form::Text)] {
                 assert!(
                     again == *file,
@@ -146,13 +163,13 @@ pub fn saves_the_same_bytes(world: &World, dice: &mut Dice) {
 }
 
 /// A prefab edit and its inverse restore every dependant, live and through the files saved in between.
-pub fn edit_and_invert(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
+pub fn edit_and_invert(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let Some(at) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
     let (prefab, before, saved) = (world.collections[at].clone(), world.snapshots(false), world.snapshots(true));
     let records = prefab.read(|_, inside| inside.layer().iter().map(|(id, record)| (id, record.clone())).collect());
-    attempt(world, draw(dice, true), at, false, dice, history);
+    attempt(world, draw(dice, true), at, false, dice, log);
     let mut files = world.files(Form::Text);
-    history.push("and its inverse".into());
+    log.push("and its inverse".into());
     prefab.edit(|editor| editor.commit(Changes::between(editor.collection, records))).unwrap();
 
     let after = world.snapshots(false);
@@ -168,10 +185,10 @@ pub fn edit_and_invert(world: &mut World, dice: &mut Dice, history: &mut Vec<Str
 }
 
 /// Live data and the files saved before the change arrive at the same values.
-pub fn change_types(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
+pub fn change_types(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let (before, files) = (world.snapshots(false), world.files(Form::Text));
     let def = kinds::changed_type(&world.cache.types().schema(), dice);
-    history.push(format!("redefine {} with {:?} {:?}", def.name, def.renames, def.former_names));
+    log.push(format!("redefine {} with {:?} {:?}", def.name, def.renames, def.former_names));
     world.cache.types().change(|_| Ok(vec![def])).unwrap();
     let after = world.snapshots(false);
     assert_eq!(after.iter().map(Vec::len).collect::<Vec<_>>(), before.iter().map(Vec::len).collect::<Vec<_>>());
@@ -183,32 +200,32 @@ pub fn change_types(world: &mut World, dice: &mut Dice, history: &mut Vec<String
     );
 }
 
-pub fn reopen_without_a_prefab(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
+pub fn reopen_without_a_prefab(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let Some(at) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
-    history.push(format!("reopen without {at}"));
+    log.push(format!("reopen without {at}"));
     let (mut files, mut withheld) = (world.files(Form::Text), std::mem::take(&mut world.withheld));
     withheld.push(files.remove(at));
     *world = World { withheld, ..World::open(&world.copy_of_types(), &files, dice) };
 }
 
 /// What a missing prefab would have brought keeps its UUIDs and overrides through create and unpack.
-pub fn restructure_around_a_missing_prefab(world: &World, dice: &mut Dice, history: &mut Vec<String>) {
+pub fn restructure_around_a_missing_prefab(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let Some(missing) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
-    history.push(format!("in a copy without {missing}:"));
+    log.push(format!("in a copy without {missing}:"));
     let (mut files, at) = (world.files(Form::Text), dice.below(SCENES));
     let withheld = vec![files.remove(missing)];
     let mut copy = World { withheld, ..World::open(&world.copy_of_types(), &files, dice) };
     for _ in 0..4 {
         let name = if dice.one_in(3) { "create prefab" } else { "unpack" };
-        attempt(&mut copy, ALL.iter().find(|edit| edit.name == name).unwrap(), at, false, dice, history);
+        attempt(&mut copy, named(name), at, false, dice, log);
     }
     if dice.one_in(2) {
         let withheld = std::mem::take(&mut copy.withheld);
         copy = World { withheld, ..World::open(&copy.copy_of_types(), &copy.files(Form::Text), dice) };
     }
     let count = copy.collections.len();
-    copy.return_a_prefab(history);
-    let [got, expected] = [&copy, world].map(|world| without_links(snapshot(&world.collections[at], true)));
+    copy.return_a_prefab(log);
+    let [got, expected] = [&copy, &*world].map(|world| without_links(snapshot(&world.collections[at], true)));
     // Creating a prefab of a placeholder writes its name and transform down, as it would those of any root.
     let placeless = |things: Vec<Thing>| -> Vec<Thing> {
         let blank = |thing: Thing| if thing.is_component { thing } else { Thing { content: String::new(), ..thing } };
@@ -219,5 +236,5 @@ pub fn restructure_around_a_missing_prefab(world: &World, dice: &mut Dice, histo
     if copy.collections.len() > count && !expected.is_empty() {
         assert_same(&placeless(got), &placeless(expected), "a prefab that returns");
     }
-    history.push("back in the original".into());
+    log.push("back in the original".into());
 }

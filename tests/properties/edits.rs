@@ -2,6 +2,8 @@
 
 mod exchanges;
 
+pub use exchanges::instances;
+
 use prefabric::base::{Attribute, Result, Transform};
 use prefabric::cache::CollectionRef;
 use prefabric::collection::Aspect;
@@ -63,6 +65,10 @@ pub const ALL: [Edit; 21] = [
     local("prune", 2, exchanges::prune),
     local("re-attach", 3, exchanges::reattach),
 ];
+
+pub fn named(name: &str) -> &'static Edit {
+    ALL.iter().find(|edit| edit.name == name).unwrap()
+}
 
 impl Turn<'_> {
     fn after(&self) -> Vec<Thing> {

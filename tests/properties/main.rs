@@ -1,71 +1,79 @@
 //! Properties that must hold after every step of a random history of nested prefabs.
 //!
-//! Histories are seeded. `PREFABRIC_SEEDS=100..200` runs others, and a failure prints its seed and steps.
+//! Histories are seeded, and `PREFABRIC_SEEDS=100..200` runs others. A failure is shrunk, and says how to replay it.
 
 mod checks;
 mod dice;
 mod edits;
+mod games;
+mod history;
 mod kinds;
 mod merging;
 mod mirror;
+mod models;
+mod project;
 mod reload;
 mod snapshot;
 mod undo;
+mod views;
 mod world;
 
 use std::collections::BTreeMap;
 
 use dice::Dice;
-use mirror::Mirrors;
+use history::Log;
 use world::World;
 
-const STEPS: usize = 70;
+const STEPS: u64 = 70;
 
-/// Prints the history if a check panics.
-struct History(u64, Vec<String>);
+type Step = fn(&mut World, &mut Dice, &mut Log);
 
-impl Drop for History {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            eprintln!("seed {}:\n  {}", self.0, self.1.join("\n  "));
-        }
-    }
-}
+/// The steps other than a single edit, each with its weight.
+const OTHER_STEPS: [(usize, Step); 15] = [
+    (1, checks::change_types),
+    (1, checks::reopen_without_a_prefab),
+    (1, |world, _, log| world.return_a_prefab(log)),
+    (2, checks::edit_and_invert),
+    (1, checks::restructure_around_a_missing_prefab),
+    (2, undo::undo_and_redo),
+    (1, undo::transaction),
+    (1, undo::close_a_scene),
+    (1, undo::leave_a_scene_out),
+    (2, views::hold_a_view_open),
+    (1, project::swap_keys),
+    (1, project::make_and_replace_variants),
+    (1, project::edit_at_the_limit_on_bytes),
+    (2, models::export_and_import),
+    (1, games::play_and_patch),
+];
+const WEIGHT_OF_EDITS: usize = 40;
 
-fn run(seed: u64, succeeded: &mut BTreeMap<&'static str, usize>) {
-    let (mut dice, mut history) = (Dice::new(seed), History(seed, Vec::new()));
+fn run(seed: u64, steps: Vec<Dice>, log: &mut Log, succeeded: &mut BTreeMap<&'static str, usize>) {
+    let others: Vec<Step> = OTHER_STEPS.iter().flat_map(|(weight, step)| [*step].repeat(*weight)).collect();
     let mut world = World::nested(seed);
-    let mut mirrors = Mirrors::default();
-    for step in 0..STEPS {
-        match dice.below(43) {
-            0 => checks::change_types(&mut world, &mut dice, &mut history.1),
-            1 => checks::reopen_without_a_prefab(&mut world, &mut dice, &mut history.1),
-            2 | 3 => checks::edit_and_invert(&mut world, &mut dice, &mut history.1),
-            5 => checks::restructure_around_a_missing_prefab(&world, &mut dice, &mut history.1),
-            4 => world.return_a_prefab(&mut history.1),
-            6 | 7 => undo::undo_and_redo(&mut world, &mut dice, &mut history.1),
-            8 => undo::transaction(&mut world, &mut dice, &mut history.1),
-            _ => *succeeded.entry(checks::edit(&mut world, &mut dice, &mut history.1)).or_default() += 1,
+    for mut dice in steps {
+        match others.get(dice.below(others.len() + WEIGHT_OF_EDITS)) {
+            Some(step) => step(&mut world, &mut dice, log),
+            None => *succeeded.entry(checks::edit(&mut world, &mut dice, log)).or_default() += 1,
         }
-        mirrors.follow(&world, &mut dice);
-        if step % 7 == 6 {
+        world.validate();
+        world.mirrors.follow(&world.collections, &mut dice);
+        if dice.one_in(7) {
             checks::equals_a_fresh_load(&world, &mut dice);
         }
     }
-    checks::saves_the_same_bytes(&world, &mut dice);
+    checks::saves_the_same_bytes(&world, &mut Dice::new(seed));
 }
 
 fn run_share(share: u64) {
-    let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..60".into());
-    let (from, to) = given.split_once("..").expect("PREFABRIC_SEEDS is a range");
-    let seeds: Vec<u64> = (from.parse().unwrap()..to.parse().unwrap()).filter(|seed| seed % 2 == share).collect();
+    let seeds: Vec<u64> = history::seeds(0..60).filter(|seed| seed % 2 == share).collect();
     let mut succeeded = BTreeMap::new();
-    for seed in &seeds {
-        run(*seed, &mut succeeded);
+    for &seed in &seeds {
+        history::check(seed, STEPS, |steps, log| run(seed, steps, log, &mut succeeded));
     }
     if seeds.len() >= 30 {
         for name in edits::ALL.iter().map(|edit| edit.name).chain([checks::REFUSED]) {
-            assert!(succeeded.get(name).is_some_and(|count| *count >= 10), "too few of {name:?} in {succeeded:?}");
+            assert!(succeeded.get(name).is_some_and(|count| *count >= 8), "too few of {name:?} in {succeeded:?}");
         }
     }
 }

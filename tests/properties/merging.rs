@@ -208,9 +208,7 @@ fn run(seed: u64, is_disjoint: bool) -> (usize, usize) {
 }
 
 fn seeds() -> Vec<u64> {
-    let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..30".into());
-    let (from, to) = given.split_once("..").expect("PREFABRIC_SEEDS is a range");
-    (from.parse().unwrap()..to.parse().unwrap()).collect()
+    crate::history::seeds(0..30).collect()
 }
 
 #[test]

@@ -8,7 +8,6 @@ use prefabric::identity::Link;
 
 use crate::dice::Dice;
 use crate::snapshot::snapshot;
-use crate::world::World;
 
 /// What a host keeps of one thing. Handle zero holds the roots.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -90,9 +89,9 @@ pub struct Mirrors(Vec<Mirror>);
 
 impl Mirrors {
     /// Polls now and then, and sometimes only in part, so that events pile up and merge.
-    pub fn follow(&mut self, world: &World, dice: &mut Dice) {
-        self.0.retain(|mirror| world.collections.iter().any(|collection| collection.is_same(&mirror.of)));
-        for collection in &world.collections {
+    pub fn follow(&mut self, collections: &[CollectionRef], dice: &mut Dice) {
+        self.0.retain(|mirror| collections.iter().any(|collection| collection.is_same(&mirror.of)));
+        for collection in collections {
             if self.0.iter().all(|mirror| !mirror.of.is_same(collection)) {
                 self.0.push(Mirror::new(collection));
             }

@@ -6,11 +6,14 @@ use prefabric::base::EntryKind;
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Direction};
 use prefabric::files::Wanted;
 use prefabric::format::Form;
+use uuid::Uuid;
 
 use crate::dice::Dice;
+use crate::history::{self, Log};
+use crate::project::key_of;
 use crate::snapshot::{assert_same, snapshot};
 use crate::world::{SCENES, World, save};
-use crate::{History, checks};
+use crate::{checks, project};
 
 fn write_files(author: &World, folder: &Path, dice: &mut Dice) -> Vec<PathBuf> {
     let form = if dice.one_in(4) { Form::Binary } else { Form::Text };
@@ -25,26 +28,30 @@ fn write_files(author: &World, folder: &Path, dice: &mut Dice) -> Vec<PathBuf> {
 fn assert_follows(open: &[CollectionRef], author: &World) {
     for (at, (follower, original)) in open.iter().zip(&author.collections).enumerate() {
         assert_same(&snapshot(follower, true), &snapshot(original, true), &format!("a reload, collection {at}"));
-        assert!(!follower.entry(|entry| entry.is_unsaved()), "a reload left collection {at} unsaved");
+        assert!(!follower.is_unsaved(), "a reload left collection {at} unsaved");
     }
 }
 
-fn run(seed: u64) {
-    let (mut dice, mut history) = (Dice::new(seed), History(seed, Vec::new()));
+fn run(seed: u64, rounds: Vec<Dice>, log: &mut Log) {
     let (mut author, folder) = (World::nested(seed), tempfile::tempdir().unwrap());
     let options = CacheOptions { folder: Some(folder.path().into()), ..CacheOptions::default() };
     let cache = CacheRef::open(&author.copy_of_types(), options).unwrap().0;
     cache.set_undo_cap(1 << 26);
     let mut open: Vec<CollectionRef> = Vec::new();
-    for _ in 0..12 {
+    for mut dice in rounds {
         let paths = write_files(&author, folder.path(), &mut dice);
         let look = |open: &[CollectionRef]| open.iter().map(|one| snapshot(one, false)).collect::<Vec<_>>();
         let (before, steps) = (look(&open), cache.step_count(Direction::Undo));
-        history.1.push("reload".into());
+        log.push("reload".into());
         for entry in cache.reload(false).unwrap() {
             assert!(matches!(entry.kind, EntryKind::FileReloaded | EntryKind::FileAdded), "{entry:?}");
         }
         assert_follows(&open, &author);
+        cache.validate().unwrap();
+        for prefab in author.prefabs() {
+            let found = cache.find(Uuid::nil(), Some(&key_of(prefab))).unwrap();
+            assert_eq!(found.map(|(found, _)| found.id()), Some(prefab.id()), "finding {:?}", key_of(prefab));
+        }
         assert_eq!(cache.reload(false).unwrap(), []);
 
         if cache.step_count(Direction::Undo) > steps && dice.one_in(2) {
@@ -60,16 +67,17 @@ fn run(seed: u64) {
         let known = open.len();
         open.extend(paths[known..].iter().map(|path| cache.load(path, Wanted::Either).unwrap().0));
         for _ in 0..1 + dice.below(8) {
-            checks::edit(&mut author, &mut dice, &mut history.1);
+            checks::edit(&mut author, &mut dice, log);
+        }
+        if dice.one_in(3) {
+            project::swap_keys(&mut author, &mut dice, log);
         }
     }
 }
 
 #[test]
 fn reloading_equals_the_world_that_wrote_the_files() {
-    let given = std::env::var("PREFABRIC_SEEDS").unwrap_or("0..8".into());
-    let (from, to) = given.split_once("..").expect("PREFABRIC_SEEDS is a range");
-    for seed in from.parse().unwrap()..to.parse().unwrap() {
-        run(seed);
+    for seed in history::seeds(0..8) {
+        history::check(seed, 12, |rounds, log| run(seed, rounds, log));
     }
 }

@@ -3,11 +3,16 @@
 use prefabric::cache::Direction;
 use prefabric::format::Form;
 
-use crate::checks::{assert_all_same, attempt, draw, equals_a_fresh_load};
+use crate::checks::{assert_all_same, attempt, draw, edit_without_runtime_writes, equals_a_fresh_load};
 use crate::dice::Dice;
 use crate::edits::Turn;
-use crate::snapshot::{Thing, snapshot};
-use crate::world::World;
+use crate::edits::named;
+use crate::history::Log;
+use crate::mirror::Mirrors;
+use crate::snapshot::{Thing, assert_same, snapshot};
+use crate::world::{SCENES, World, save};
+use prefabric::base::ErrorKind;
+use prefabric::files::Wanted;
 
 struct State {
     things: Vec<Vec<Thing>>,
@@ -36,25 +41,21 @@ impl State {
     fn go_to(&self, world: &World, direction: Direction) {
         while world.cache.step_count(Direction::Undo) != self.steps {
             world.cache.step(direction).unwrap();
+            world.validate();
         }
         self.assert_holds(world, if direction == Direction::Undo { "undo" } else { "redo" });
     }
 }
 
-fn edit(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
-    let at = dice.below(world.collections.len());
-    attempt(world, draw(dice, false), at, false, dice, history);
-}
-
-pub fn undo_and_redo(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
-    history.push("with undo:".into());
+pub fn undo_and_redo(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    log.push("with undo:".into());
     world.cache.set_undo_cap(usize::MAX);
     let mut states = vec![State::of(world)];
     for _ in 0..3 {
-        edit(world, dice, history);
+        edit_without_runtime_writes(world, dice, log);
         states.push(State::of(world));
     }
-    history.push("undo them, and redo them".into());
+    log.push("undo them, and redo them".into());
     for state in states.iter().rev().skip(1) {
         state.go_to(world, Direction::Undo);
     }
@@ -68,7 +69,7 @@ pub fn undo_and_redo(world: &mut World, dice: &mut Dice, history: &mut Vec<Strin
 }
 
 /// Only the edited collection is looked at, since the others may be waiting for propagation.
-fn edit_in_transaction(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
+fn edit_in_transaction(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let (index, edit) = (dice.below(world.collections.len()), draw(dice, false));
     let at = world.collections[index].clone();
     // An empty edit brings it up to date, unless that would pass a limit.
@@ -77,31 +78,88 @@ fn edit_in_transaction(world: &mut World, dice: &mut Dice, history: &mut Vec<Str
     }
     let before = snapshot(&at, false);
     let Some(object) = dice.pick(&before).filter(|thing| !thing.is_component) else { return };
-    history.push(format!("{} in {index} on {}", edit.name, object.uuid));
+    log.push(format!("{} in {index} on {}", edit.name, object.uuid));
     let result = (edit.run)(&mut Turn { world, dice, at, before: &before, object });
-    history.extend(result.err().map(|error| format!("  {error}")));
+    log.extend(result.err().map(|error| format!("  {error}")));
 }
 
-pub fn transaction(world: &mut World, dice: &mut Dice, history: &mut Vec<String>) {
-    history.push("in a transaction:".into());
+pub fn transaction(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    log.push("in a transaction:".into());
     world.cache.set_undo_cap(usize::MAX);
     let before = State::of(world);
     world.cache.begin("all");
     for _ in 0..7 {
-        edit_in_transaction(world, dice, history);
+        edit_in_transaction(world, dice, log);
+        if dice.one_in(4) {
+            log.push("propagate".into());
+            match world.cache.propagate() {
+                Ok(()) => equals_a_fresh_load(world, dice),
+                Err(error) => assert_eq!(error.kind, ErrorKind::Limit, "{error}"),
+            }
+        }
+        world.validate();
     }
     if dice.one_in(2) && world.cache.commit().is_ok() {
-        history.push("commit, undo and redo".into());
+        log.push("commit, undo and redo".into());
         equals_a_fresh_load(world, dice);
         let after = State::of(world);
         assert!(after.steps <= before.steps + 1, "a transaction is one step");
         before.go_to(world, Direction::Undo);
         after.go_to(world, Direction::Redo);
     } else {
-        history.push("roll back".into());
+        log.push("roll back".into());
         world.cache.roll_back().unwrap();
         before.assert_holds(world, "rolling back");
         world.collections.truncate(before.things.len());
     }
+    world.cache.set_undo_cap(0);
+}
+
+/// Edits a scene and, by way of it, prefabs.
+fn edit_through(world: &mut World, at: usize, dice: &mut Dice, log: &mut Log) {
+    for _ in 0..3 {
+        let name = dice.pick(&["create", "set field", "apply all", "apply one", "create prefab"]).unwrap();
+        attempt(world, named(name), at, false, dice, log);
+    }
+}
+
+fn undo_everything(world: &World) {
+    while world.cache.step_count(Direction::Undo) > 0 {
+        world.cache.step(Direction::Undo).unwrap();
+        world.validate();
+    }
+}
+
+/// A step that changed a scene and a prefab is not undone in the prefab alone.
+pub fn close_a_scene(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    let at = dice.below(SCENES);
+    world.cache.set_undo_cap(usize::MAX);
+    edit_through(world, at, dice, log);
+    log.push(format!("save and close {at}, undo, and open it again"));
+    let (file, saved) = (save(&world.collections[at], Form::Text), snapshot(&world.collections[at], true));
+    (world.mirrors, world.collections[at]) = (Mirrors::default(), world.cache.new_scene());
+    undo_everything(world);
+    world.cache.unload_unused(false);
+    world.collections[at] = world.cache.load_bytes(&file, Wanted::Scene).unwrap().0;
+    assert_same(&snapshot(&world.collections[at], true), &saved, "a scene that was closed");
+    world.cache.set_undo_cap(0);
+}
+
+/// Nothing that is done in a scene which is left out can be undone, and the other scene's steps still can.
+pub fn leave_a_scene_out(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    let (played, edited) = dice.pick(&[(0, 1), (1, 0)]).unwrap();
+    log.push(format!("with {played} left out of the history:"));
+    world.cache.set_undo_cap(usize::MAX);
+    world.collections[played].set_undoable(false).unwrap();
+    edit_through(world, played, dice, log);
+    let before = snapshot(&world.collections[edited], false);
+    for at in [edited, played, edited, played] {
+        attempt(world, draw(dice, true), at, false, dice, log);
+    }
+    let after = snapshot(&world.collections[played], false);
+    undo_everything(world);
+    assert_same(&snapshot(&world.collections[edited], false), &before, "undo beside a scene that is left out");
+    assert_same(&snapshot(&world.collections[played], false), &after, "undo in a scene that is left out");
+    world.collections[played].set_undoable(true).unwrap();
     world.cache.set_undo_cap(0);
 }

@@ -1,12 +1,14 @@
 //! A cache with its scenes and prefabs, which can be saved to memory and opened again.
 
-use prefabric::base::{ErrorKind, Limits};
+use prefabric::base::{Error, ErrorKind, Limits};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::files::{SaveOptions, Wanted};
 use prefabric::format::{Form, read_types, write_types};
 
 use crate::dice::Dice;
+use crate::history::Log;
 use crate::kinds;
+use crate::mirror::Mirrors;
 use crate::snapshot::{Thing, snapshot};
 
 /// `collections` begins with this many scenes; the rest are prefabs.
@@ -17,16 +19,18 @@ pub struct World {
     pub collections: Vec<CollectionRef>,
     /// The files of prefabs that are missing for now.
     pub withheld: Vec<Vec<u8>>,
+    pub mirrors: Mirrors,
 }
 
-pub fn new_cache(types: &Types, seed: u64) -> CacheRef {
-    // Low enough that histories run into it, and stay quick.
-    let limits = Limits { objects: 70, ..Limits::default() };
+/// Low enough that histories run into them, and stay quick.
+pub const LIMITS: Limits = Limits { objects: 70, ..Limits::DEFAULT };
+
+pub fn new_cache(types: &Types, seed: u64, limits: Limits) -> CacheRef {
     CacheRef::open(types, CacheOptions { uuid_seed: Some(seed), limits, ..CacheOptions::default() }).unwrap().0
 }
 
 pub fn save(collection: &CollectionRef, form: Form) -> Vec<u8> {
-    collection.save_bytes(SaveOptions { form: Some(form), copy: true, overwrite: false }).0
+    collection.save_bytes(SaveOptions { form: Some(form), copy: true, overwrite: false }).unwrap().0
 }
 
 impl World {
@@ -34,7 +38,7 @@ impl World {
     pub fn nested(seed: u64) -> Self {
         let types = Types::default();
         types.change(|_| Ok(kinds::definitions())).unwrap();
-        let cache = new_cache(&types, seed);
+        let cache = new_cache(&types, seed, LIMITS);
         let mut collections = vec![cache.new_scene(), cache.new_scene()];
         for level in 0..3 {
             let scene = collections[0].clone();
@@ -52,7 +56,22 @@ impl World {
             collections.push(scene.create_prefab(root, format!("Start:{level}").parse().unwrap()).unwrap().0);
         }
         collections[1].instantiate(&collections[SCENES + 2], 0, 1, &[]).unwrap();
-        Self { cache, collections, withheld: Vec::new() }
+        Self { cache, collections, withheld: Vec::new(), mirrors: Mirrors::default() }
+    }
+
+    pub fn prefabs(&self) -> &[CollectionRef] {
+        &self.collections[SCENES..]
+    }
+
+    #[track_caller]
+    pub fn validate(&self) {
+        self.cache.validate().unwrap();
+    }
+
+    /// What a new process would make of its files.
+    pub fn reopened(&self, dice: &mut Dice) -> Self {
+        let form = if dice.one_in(2) { Form::Text } else { Form::Binary };
+        Self::open_under(self.cache.context().limits, &self.copy_of_types(), &self.files(form), dice)
     }
 
     pub fn files(&self, form: Form) -> Vec<Vec<u8>> {
@@ -73,29 +92,37 @@ impl World {
         types
     }
 
-    /// Loads the files in a random order.
     pub fn open(types: &Types, files: &[Vec<u8>], dice: &mut Dice) -> Self {
-        let cache = new_cache(types, 1 + dice.below(1 << 30) as u64);
+        Self::open_under(LIMITS, types, files, dice)
+    }
+
+    /// Loads the files in a random order.
+    pub fn open_under(limits: Limits, types: &Types, files: &[Vec<u8>], dice: &mut Dice) -> Self {
+        let cache = new_cache(types, 1 + dice.below(1 << 30) as u64, limits);
         let mut order: Vec<usize> = (0..files.len()).collect();
         dice.shuffle(&mut order);
         let mut loaded: Vec<_> =
             order.into_iter().map(|at| (at, cache.load_bytes(&files[at], Wanted::Either).unwrap().0)).collect();
         loaded.sort_by_key(|(at, _)| *at);
-        Self {
-            cache,
-            collections: loaded.into_iter().map(|(_, collection)| collection).collect(),
-            withheld: Vec::new(),
-        }
+        cache.validate().unwrap();
+        let collections = loaded.into_iter().map(|(_, collection)| collection).collect();
+        Self { cache, collections, withheld: Vec::new(), mirrors: Mirrors::default() }
     }
 
-    pub fn return_a_prefab(&mut self, history: &mut Vec<String>) {
+    /// Whether an open view explains the error.
+    pub fn is_busy(&self, error: &Error) -> bool {
+        let has_view = |collection: &CollectionRef| collection.read(|_, collection| collection.open_view_count() > 0);
+        error.kind == ErrorKind::Busy && self.collections.iter().any(has_view)
+    }
+
+    pub fn return_a_prefab(&mut self, log: &mut Log) {
         let Some(file) = self.withheld.pop() else { return };
-        history.push("a missing prefab returns".into());
+        log.push("a missing prefab returns".into());
         let before = self.snapshots(false);
         match self.cache.load_bytes(&file, Wanted::Prefab) {
             Ok((prefab, _)) => self.collections.push(prefab),
             Err(error) => {
-                assert!(matches!(error.kind, ErrorKind::Cycle | ErrorKind::Limit), "{error}");
+                assert!(matches!(error.kind, ErrorKind::Cycle | ErrorKind::Limit) || self.is_busy(&error), "{error}");
                 assert!(before == self.snapshots(false), "a refused load changed something");
             }
         }

@@ -24,7 +24,7 @@ public enum ErrorCode : uint
     Cycle = 7,
     /// <summary><c>PF_ERROR_BUSY</c>. Something that the call needs is in use, as by an open view.</summary>
     Busy = 8,
-    /// <summary><c>PF_ERROR_LIMIT</c>. The input is past a limit.</summary>
+    /// <summary><c>PF_ERROR_LIMIT</c>. The input is past a limit, or needs more memory than the system will give.</summary>
     Limit = 9,
     /// <summary><c>PF_ERROR_IO</c>. The operating system refused a read or write.</summary>
     Io = 10,
@@ -34,7 +34,7 @@ public enum ErrorCode : uint
     TooNew = 12,
     /// <summary><c>PF_ERROR_UNSUPPORTED</c>. The input is valid but uses something that this library does not implement.</summary>
     Unsupported = 13,
-    /// <summary><c>PF_ERROR_INTERNAL</c>. A fault in the library itself.</summary>
+    /// <summary><c>PF_ERROR_INTERNAL</c>. A fault in the library itself. From then on the cache refuses edits and saves, other than with PF_SAVE_COPY.</summary>
     Internal = 14,
 }
 

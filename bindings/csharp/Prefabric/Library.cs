@@ -28,11 +28,14 @@ public sealed class Limits
     public long Objects { get; set; }
     /// <summary>How many prefabs may be inside one another: 64 by default.</summary>
     public int PrefabNesting { get; set; }
+    /// <summary>The bytes of one collection. By default only the system limits them.</summary>
+    public long Bytes { get; set; }
 
     internal static unsafe pf_limits ToNative(Limits? limits)
     {
         limits ??= new Limits();
-        if (limits.JsonDepth < 0 || limits.FileBytes < 0 || limits.Objects < 0 || limits.PrefabNesting < 0)
+        if (limits.JsonDepth < 0 || limits.FileBytes < 0 || limits.Objects < 0 || limits.PrefabNesting < 0 ||
+            limits.Bytes < 0)
             throw new ArgumentOutOfRangeException(nameof(limits), "A limit is negative.");
         return new pf_limits
         {
@@ -41,6 +44,7 @@ public sealed class Limits
             file_bytes = (ulong)limits.FileBytes,
             objects = (ulong)limits.Objects,
             prefab_nesting = (uint)limits.PrefabNesting,
+            bytes = (ulong)limits.Bytes,
         };
     }
 }

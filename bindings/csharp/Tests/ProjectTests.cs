@@ -80,6 +80,11 @@ internal class ProjectTests : Fixture
         using Collection first = new(one), second = new(two);
         Equal(first.Create("A").Id, second.Create("A").Id);
         Fails(ErrorCode.Limit, () => first.Create("B"));
+
+        using PrefabCache small = new(Types, new CacheOptions { Limits = new Limits { Bytes = 5000 } });
+        using Collection scene = new(small);
+        scene.Create("A");
+        Fails(ErrorCode.Limit, () => scene.Create(new string('x', 5000)));
     }
 
     public void APackBringsTypesAndPrefabs()

@@ -178,6 +178,24 @@ internal class SceneTests : Fixture
         Equal("Bow", First.GetChildren()[0].Name);
     }
 
+    public void ADragShowsInInstancesAndPlayMakesNoSteps()
+    {
+        using (Transaction drag = Cache.History.Begin("Drag"))
+        {
+            Guard.Root.Find("Gun")!.Value.SetName("Bow");
+            Equal("Gun", First.GetChildren()[0].Name);
+            drag.Propagate();
+            Equal("Bow", First.GetChildren()[0].Name);
+        }
+        Equal("Gun", First.GetChildren()[0].Name);
+
+        Cache.History.SetLimit(1 << 20);
+        True(Scene.IsUndoable);
+        Scene.IsUndoable = false;
+        First.Destroy();
+        True(!Scene.IsUndoable && Cache.History.UndoCount == 0);
+    }
+
     public void EventsThatDoNotFitWait()
     {
         var events = new ChangeEvent[2];

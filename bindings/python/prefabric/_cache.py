@@ -181,6 +181,10 @@ class PrefabCache(Resource):
         """
         return TransactionBlock(self._open_project().cache, name)
 
+    def propagate(self) -> None:
+        """Shows an open transaction's edits of prefabs in their instances now, as on each frame of a drag."""
+        raw.pf_transaction_propagate(self)
+
     @property
     def history(self) -> History:
         return History(self)

@@ -123,6 +123,15 @@ class Collection(Resource):
         """Whether it has been edited since it was loaded or saved."""
         return bool(number(raw.pf_collection_is_unsaved, self))
 
+    @property
+    def undoable(self) -> bool:
+        """Set it to False to leave a scene out of the history, as while a game plays in it. That drops its steps."""
+        return bool(number(raw.pf_collection_is_undoable, self))
+
+    @undoable.setter
+    def undoable(self, value: bool) -> None:
+        raw.pf_collection_set_undoable(self, boolean("undoable", value))
+
     # ---- Making and finding objects
 
     def create(self, name: str = "", parent: Object | None = None) -> Object:

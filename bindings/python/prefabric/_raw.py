@@ -349,6 +349,7 @@ class pf_limits(c.Structure):
         ("objects", c.c_uint64),
         ("prefab_nesting", c.c_uint32),
         ("reserved", c.c_uint32),
+        ("bytes", c.c_uint64),
     )
 
 pf_uuid_format = Function(
@@ -2193,6 +2194,12 @@ pf_transaction_begin = Function(
     ("name", c.c_char_p),
 )
 
+pf_transaction_propagate = Function(
+    "pf_transaction_propagate",
+    Function.STATUS,
+    ("cache", c.POINTER(pf_cache)),
+)
+
 pf_transaction_commit = Function(
     "pf_transaction_commit",
     Function.STATUS,
@@ -2210,6 +2217,20 @@ pf_history_set_limit = Function(
     Function.STATUS,
     ("cache", c.POINTER(pf_cache)),
     ("bytes", c.c_size_t),
+)
+
+pf_collection_set_undoable = Function(
+    "pf_collection_set_undoable",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("undoable", c.c_uint32),
+)
+
+pf_collection_is_undoable = Function(
+    "pf_collection_is_undoable",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("undoable", c.POINTER(c.c_uint32)),
 )
 
 pf_history_step = Function(

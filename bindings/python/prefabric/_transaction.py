@@ -38,8 +38,13 @@ class Transaction:
 
     def roll_back(self) -> None:
         """It is safe to repeat. The library is asked only once, since later edits are not this transaction's."""
-        if self.is_open and not self._roll_backs:
-            raw.pf_transaction_roll_back(self.cache, statuses=self._roll_backs)
+        try:
+            if self.is_open and not self._roll_backs:
+                raw.pf_transaction_roll_back(self.cache, statuses=self._roll_backs)
+        finally:
+            # Part of it is in the file of a closed scene, so a commit is the only way to close it.
+            if self.is_open and raw.PF_ERROR_REFUSED in self._roll_backs:
+                raw.pf_transaction_commit(self.cache, statuses=self._commits)
 
     def roll_back_again(self) -> None:
         """For after a roll-back that the library refused."""

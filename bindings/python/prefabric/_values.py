@@ -46,6 +46,7 @@ class Limits:
     json_depth: int = 0
     objects: int = 0
     prefab_nesting: int = 0
+    bytes: int = 0
 
 
 def to_transform(value: raw.pf_transform) -> Transform:

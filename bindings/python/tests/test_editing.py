@@ -138,6 +138,42 @@ def test_a_transaction_that_cannot_commit_is_rolled_back(cache, scene, guard):
     assert guard.root.get("Stats")["hp"] == 80 and cache.reload() == []
 
 
+def test_a_drag_shows_in_instances_and_play_makes_no_steps(cache, scene, guard):
+    stats = scene.instantiate(guard).get("Stats")
+    cache.history.set_limit(1 << 20)
+    with cache.transaction("Drag"):
+        guard.root.get("Stats")["hp"] = 1
+        assert stats["hp"] == 80
+        cache.propagate()
+        assert stats["hp"] == 1
+    assert scene.undoable
+    scene.undoable = False
+    scene.create("Bullet")
+    assert not scene.undoable and cache.history.undo_steps == ["Drag"]
+
+
+def test_a_transaction_that_cannot_roll_back_is_committed(cache, guard, tmp_path):
+    level = pf.Collection(cache)
+    instance = level.instantiate(guard)
+    level.create("Hat", instance)
+    with pytest.raises(pf.RefusedError, match="saved and freed"), cache.transaction():
+        instance.apply()
+        level.save(tmp_path / "level.scene")
+        level.close()
+        raise KeyError
+    assert guard.root.find("Hat")
+    with pytest.raises(pf.NotFoundError, match="nothing to undo"):  # and not busy with a transaction
+        cache.history.undo()
+
+
+def test_the_limit_on_bytes(types):
+    scene = pf.Collection(pf.PrefabCache(types, limits=pf.Limits(bytes=5000)))
+    stats = scene.create("Sign").add("Stats", title="short")
+    with pytest.raises(pf.LimitError, match="the limit is 5000"):
+        stats["title"] = "x" * 5000
+    assert stats["title"] == "short"
+
+
 def test_events(scene, guard):
     crowd = scene.instantiate_many(guard, 400)
     scene.enable_events()

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::memory;
 use crate::base::{Error, Limits, Result, fail};
 
 pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
@@ -14,6 +15,7 @@ pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
         fail!(Io, "cannot read {path:?}: it is not a regular file");
     }
     limits.check_file_size(metadata.len()).map_err(|error| error.within(format_args!("{path:?}")))?;
+    memory::check(metadata.len()).map_err(|error| error.within(format_args!("{path:?}")))?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path).and_then(|file| file.take(limits.file_bytes).read_to_end(&mut bytes)).map_err(failed)?;
     Ok(bytes)

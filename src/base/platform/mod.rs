@@ -1,6 +1,7 @@
 //! Every use that the library makes of the system: files, memory pages, the clock and randomness.
 
 pub mod files;
+pub mod memory;
 #[allow(unsafe_code)]
 pub mod pages;
 pub mod random;

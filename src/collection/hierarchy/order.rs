@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::siblings::{Sibling, Siblings};
 use crate::base::pool::Slot;
+use crate::base::{Result, ensure};
 use crate::identity::Id;
 use crate::layer::{Anchor, Position, Record};
 
@@ -85,5 +86,21 @@ impl SiblingOrder {
         let first = Group::new(Id::own(owner), false, Anchor::Start);
         let groups = self.0.range(first..).take_while(move |(group, _)| group.owner == first.owner);
         groups.flat_map(|(group, siblings)| siblings.iter().map(|sibling| (group.parent(), sibling)))
+    }
+
+    /// Checks that it holds these keys, each with its slot, and no others.
+    pub fn validate(&self, expected: &[(OrderKey, Slot)]) -> Result<()> {
+        for siblings in self.0.values() {
+            ensure!(!siblings.is_empty(), "no group of siblings is empty");
+            siblings.validate()?;
+        }
+        for (key, slot) in expected {
+            let found = self.0.get(&key.group()).and_then(|group| group.split(key.position.rank, key.id).1.next());
+            let found = found.map(|sibling| (sibling.rank, sibling.id, sibling.slot));
+            ensure!(found == Some((key.position.rank, key.id, *slot)), "{} is in the sibling order", key.id);
+        }
+        let count: usize = self.0.values().map(|siblings| siblings.iter().count()).sum();
+        ensure!(count == expected.len(), "the sibling order has nothing that is gone");
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::base::pool::Slot;
+use crate::base::{Result, ensure};
 use crate::identity::Id;
 
 /// Longer chunks are split, so that no insertion moves much.
@@ -83,5 +84,11 @@ impl Siblings {
             _ => self.0[index].get(at - 1),
         };
         (previous, self.0[index..].iter().flatten().skip(at))
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        ensure!(self.0.iter().all(|chunk| (1..=CHUNK).contains(&chunk.len())), "no chunk is empty or too long");
+        ensure!(self.iter().is_sorted_by(|a, b| a.is_before(b.rank, b.id)), "siblings are in order");
+        Ok(())
     }
 }

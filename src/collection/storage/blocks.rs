@@ -13,6 +13,7 @@ use uuid::Uuid;
 use super::sources::{Source, SourceIndex, Sources};
 use crate::base::pool::{Pool, Slot};
 use crate::base::slot_index::SlotIndex;
+use crate::base::{Result, Size, ensure};
 use crate::collection::hierarchy::order::OrderKey;
 use crate::collection::template::{MOST_MEMBERS, MemberNumber, NUMBER_BITS, RowIndex};
 use crate::collection::{Member, MemberIndex, ROOT, TableIndex, Template};
@@ -101,8 +102,8 @@ pub struct BlockRun {
 pub struct Blocks {
     pool: Pool<Block>,
     pub sources: Sources,
-    /// The objects in all the blocks.
-    pub objects: usize,
+    /// The sum over the blocks of their templates' sizes.
+    pub size: Size,
     by_uuid: SlotIndex,
     by_serial: SlotIndex,
     /// The member that each alias names.
@@ -263,6 +264,12 @@ impl Blocks {
         runs
     }
 
+    pub(super) fn reserve(&mut self, more: usize) -> Result<()> {
+        self.pool.reserve(more)?;
+        self.by_uuid.reserve(more)?;
+        self.by_serial.reserve(more)
+    }
+
     /// Adds a block that is dormant and has no rows. It takes `identity` if the handles in that still mean the same.
     pub(super) fn insert(
         &mut self,
@@ -273,7 +280,7 @@ impl Blocks {
     ) -> Slot {
         let Source { template, slots, .. } = &mut self.sources[source];
         let numbering = template.shape.numbering;
-        self.objects += template.shape.objects;
+        self.size += template.size;
         let identity = identity.filter(|old| numbering == 0 || old.numbering == 0 || old.numbering == numbering);
         let identity = identity.unwrap_or_else(|| Identity { serial: new_serial(), numbering, aliases: Vec::new() });
         let slot = self.pool.insert(Block {
@@ -300,7 +307,7 @@ impl Blocks {
     pub(super) fn remove(&mut self, slot: Slot) -> Block {
         let block = self.pool.remove(slot);
         let Source { template, slots, .. } = &mut self.sources[block.source];
-        self.objects -= template.shape.objects;
+        self.size -= template.size;
         slots.swap_remove(block.place_in_source as usize);
         if let Some(moved) = slots.get(block.place_in_source as usize) {
             self.pool[*moved].place_in_source = block.place_in_source;
@@ -325,5 +332,33 @@ impl Blocks {
             self[slot].extra_mut().aliases.insert(number, handle);
             self.aliased.insert(handle, (slot, number));
         }
+    }
+
+    /// Checks each index against the blocks.
+    pub fn validate(&self) -> Result<()> {
+        self.sources.validate()?;
+        let (mut size, mut aliased) = (Size::default(), HashMap::new());
+        for (slot, block) in self.pool.iter() {
+            let (uuid, source) = (block.uuid, &self.sources[block.source]);
+            let by_serial = self.by_serial.find(block.serial, |slot| self[slot].serial == block.serial);
+            ensure!(self.slot(uuid) == Some(slot), "block {uuid} is found by its UUID");
+            ensure!(by_serial == Some(slot), "block {uuid} is found by its serial");
+            ensure!(source.slots.get(block.place_in_source as usize) == Some(&slot), "block {uuid} is in its source");
+            ensure!(block.rows.len() == source.template.tables.len(), "block {uuid} has rows for each table");
+            ensure!(
+                [0, block.numbering].contains(&source.template.shape.numbering),
+                "block {uuid} has its template's numbering"
+            );
+            size += source.template.size;
+            for (number, handle) in block.extra.iter().flat_map(|extra| &extra.aliases) {
+                ensure!(aliased.insert(*handle, (slot, *number)).is_none(), "alias {handle:#x} names one member");
+            }
+        }
+        let listed = self.sources.iter().map(|source| source.slots.len()).sum();
+        let count = self.slots().count();
+        ensure!([listed, self.by_uuid.len(), self.by_serial.len()] == [count; 3], "no index has a block that is gone");
+        ensure!(self.size == size, "the size of the blocks is the sum of their templates'");
+        ensure!(self.aliased == aliased, "the aliases are indexed");
+        Ok(())
     }
 }

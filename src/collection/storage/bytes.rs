@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::Result;
+use crate::base::memory;
 use crate::base::platform::pages::LargeVec;
 
 #[derive(Clone, Copy)]
@@ -38,10 +40,21 @@ impl Bytes {
         unsafe { std::slice::from_raw_parts_mut(self.pointer(range.start), range.len()) }
     }
 
-    /// Makes room for at least `size` bytes, which may move them.
-    pub fn reserve(&mut self, size: usize) {
+    /// Sets memory aside, so that growing to `size` cannot fail. It may move the bytes.
+    pub fn reserve(&mut self, size: usize) -> Result<()> {
+        let more = items_for(size).saturating_sub(self.0.len());
+        memory::reserve(&mut self.0, more)
+    }
+
+    /// Makes it at least `size` bytes long, which may move them.
+    pub fn grow(&mut self, size: usize) {
         if size > self.size() {
-            self.0.resize(size.next_multiple_of(256) / size_of::<Aligned>(), Aligned([0; 16]));
+            self.0.resize(items_for(size), Aligned([0; 16]));
         }
     }
+}
+
+/// Rounded up, so that few spawns have anything to initialise.
+fn items_for(size: usize) -> usize {
+    size.div_ceil(256) * (256 / size_of::<Aligned>())
 }

@@ -8,6 +8,7 @@ use oxc_index::IndexVec;
 use super::blocks::BlockRun;
 use super::bytes::Bytes;
 use super::views::ViewState;
+use crate::base::{Result, ensure, fail};
 use crate::collection::Collection;
 use crate::collection::template::RowIndex;
 use crate::schema::TypeIndex;
@@ -24,7 +25,7 @@ pub struct Column {
     in_use: usize,
     /// Whether a runtime write may have made a row differ from what the layers say.
     pub has_runtime_writes: bool,
-    pub(super) view: ViewState,
+    pub view: ViewState,
 }
 
 impl Column {
@@ -41,11 +42,20 @@ impl Column {
         self.bytes.get_mut(self.span(first, count))
     }
 
+    /// Sets memory aside for `count` more rows.
+    pub(super) fn reserve(&mut self, stride: usize, count: usize) -> Result<()> {
+        let rows = self.top.saturating_add(count);
+        if rows > RowIndex::MAX_INDEX {
+            fail!(Limit, "a collection can hold {} components of one type", RowIndex::MAX_INDEX);
+        }
+        self.bytes.reserve(rows.saturating_mul(stride))
+    }
+
     pub(super) fn allocate(&mut self, stride: usize, count: usize) -> RowIndex {
         debug_assert!(self.in_use == 0 || self.stride == stride);
         let first = RowIndex::new(self.top);
         (self.stride, self.top, self.in_use) = (stride, self.top + count, self.in_use + count);
-        self.bytes.reserve(self.top * stride);
+        self.bytes.grow(self.top * stride);
         first
     }
 
@@ -112,5 +122,24 @@ impl Collection {
             top += count;
         }
         column.top = top.index();
+    }
+
+    /// Checks that the blocks' runs are what each column has handed out.
+    pub(in crate::collection) fn validate_columns(&self) -> Result<()> {
+        for (ty, column) in self.columns.iter() {
+            let (mut end, mut in_use) = (0, 0);
+            for BlockRun { first, slot, table } in self.blocks.runs_of(ty) {
+                let table = &self.blocks.template(slot).tables[table];
+                ensure!(first.index() >= end, "the runs in column {ty:?} do not overlap");
+                ensure!(table.stride == column.stride, "the runs in column {ty:?} have its stride");
+                (end, in_use) = (first.index() + table.members.len(), in_use + table.members.len());
+            }
+            ensure!(
+                end <= column.top && column.top * column.stride <= column.bytes.size(),
+                "column {ty:?} holds its runs"
+            );
+            ensure!(column.in_use == in_use, "column {ty:?} counts the rows in use");
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,8 @@
-//! Where the live bytes are. Nothing outside this module moves or rewrites a row.
+//! Where the live bytes are. Nothing outside this module moves or rewrites a row, and nothing in it does so without
+//! the check for views and limits in `admission`.
 
-mod append;
+pub mod admission;
+pub mod append;
 pub mod blocks;
 #[allow(unsafe_code)]
 mod bytes;

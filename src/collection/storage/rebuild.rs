@@ -7,9 +7,11 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 use uuid::Uuid;
 
+use super::admission::{Admitted, Demand, TouchedTypes, record_bytes};
 use super::blocks::{Extra, Identity};
-use super::sources::SourceIndex;
+use super::sources::{Source, SourceIndex, SourceKey};
 use crate::base::pool::Slot;
+use crate::base::{Result, Size};
 use crate::collection::hierarchy::order::OrderKey;
 use crate::collection::hierarchy::overrides::HierarchyChanges;
 use crate::collection::{Collection, Env, Handle, RuntimeWrite, Template};
@@ -38,6 +40,12 @@ pub struct NewBlock {
     pub identity: Option<Identity>,
 }
 
+/// Instances whose prefab has another template by now, and leave to rebuild them.
+pub struct StaleBlocks {
+    slots: Vec<Slot>,
+    admitted: Admitted,
+}
+
 impl Env<'_> {
     /// The template for an own record.
     pub(in crate::collection) fn template_for(&self, record: &Record) -> Arc<Template> {
@@ -61,7 +69,12 @@ impl Collection {
         preserved
     }
 
-    pub(in crate::collection) fn remove_block(&mut self, slot: Slot, preserved: &mut PreservedState) -> Identity {
+    pub(in crate::collection) fn remove_block(
+        &mut self,
+        _: &Admitted,
+        slot: Slot,
+        preserved: &mut PreservedState,
+    ) -> Identity {
         let template = self.blocks.template(slot).clone();
         let identity = self.blocks[slot].identity();
         let block = self.blocks.remove(slot);
@@ -84,6 +97,7 @@ impl Collection {
     /// Inserts blocks for own records that the layer now has. They are dormant until `update_hierarchy`.
     pub(in crate::collection) fn insert_blocks(
         &mut self,
+        admitted: &Admitted,
         schema: &Schema,
         new: Vec<NewBlock>,
         preserved: &PreservedState,
@@ -108,7 +122,7 @@ impl Collection {
             self.compact(table.ty);
         }
         for slot in slots {
-            self.fill(schema, slot);
+            self.fill(admitted, schema, slot);
         }
     }
 
@@ -121,62 +135,97 @@ impl Collection {
     }
 
     /// Gives a block its rows, with the layer's values in them.
-    fn fill(&mut self, schema: &Schema, slot: Slot) {
-        self.copy_template(slot);
+    fn fill(&mut self, admitted: &Admitted, schema: &Schema, slot: Slot) {
+        self.copy_template(admitted, slot);
         let mut differences = SmallVec::<[_; 8]>::new();
         self.resolver(schema).visit_differences(slot, None, |loc, aspect| differences.push((loc, aspect)));
         for (loc, aspect) in differences {
-            self.rewrite(schema, loc, aspect);
+            self.rewrite(admitted, schema, loc, aspect);
         }
     }
 
     /// Binds the references to these owners again, and repeats the runtime writes.
-    pub(in crate::collection) fn restore_state(&mut self, schema: &Schema, owners: &[Uuid], preserved: PreservedState) {
+    pub(in crate::collection) fn restore_state(
+        &mut self,
+        admitted: &Admitted,
+        schema: &Schema,
+        owners: &[Uuid],
+        preserved: PreservedState,
+    ) {
         let mut referrers: Vec<_> = owners.iter().flat_map(|owner| self.layer.referrers(*owner)).collect();
         referrers.sort_unstable();
         referrers.dedup();
         for referrer in referrers {
-            self.rebind(schema, referrer);
+            self.rebind(admitted, schema, referrer);
         }
         for write in &preserved.writes {
-            self.repeat_runtime_write(schema, write);
+            self.repeat_runtime_write(admitted, schema, write);
         }
         for (source, _) in &preserved.sources {
             self.blocks.sources.drop_if_unused(*source);
         }
-        self.note_structure();
-    }
-
-    pub(super) fn note_structure(&mut self) {
         self.structure_revision += 1;
-        self.pending.structure |= self.inside.is_some();
     }
 
-    /// Rebuilds the instances of each of these prefabs whose template is no longer the one that the library has, and
-    /// says whether there were any. No prefab may be named twice.
-    pub fn take_templates(&mut self, env: Env, prefabs: &[PrefabRef]) -> bool {
-        let mut slots = Vec::new();
-        for prefab in prefabs {
-            let Some(source) = self.blocks.sources.of_prefab(prefab) else { continue };
-            let source = &self.blocks.sources[source];
-            let is_stale = match env.library.template(prefab) {
-                Some(current) => !Arc::ptr_eq(&current, &source.template),
-                None => source.template.shape.prefab.is_some(),
+    /// Finds the instances of these prefabs whose template is no longer the one that the library has, and checks that
+    /// they can be rebuilt. No prefab may be named twice.
+    pub fn admit_templates<'a>(
+        &mut self,
+        env: Env,
+        prefabs: impl IntoIterator<Item = &'a PrefabRef>,
+    ) -> Result<Option<StaleBlocks>> {
+        let (mut slots, mut templates, mut freed) = (Vec::new(), Vec::new(), Size::default());
+        for source in prefabs.into_iter().filter_map(|prefab| self.blocks.sources.of_prefab(prefab)) {
+            let Source { key: SourceKey::Prefab(prefab), template: old, slots: users, .. } =
+                &self.blocks.sources[source]
+            else {
+                continue;
             };
-            if is_stale {
-                slots.extend(&source.slots);
-            }
+            let new = match env.library.template(prefab) {
+                Some(new) if !Arc::ptr_eq(&new, old) => new,
+                None if old.shape.prefab.is_some() => Arc::new(Template::bare_object(env.schema)),
+                _ => continue,
+            };
+            slots.extend(users);
+            freed += old.size.times(users.len());
+            templates.push((new, users.len()));
         }
-        let any = !slots.is_empty();
-        if any {
-            self.rebuild(env.schema, env, slots, |_, _| {});
+        if slots.is_empty() {
+            return Ok(None);
         }
-        any
+        let blocks = templates.iter().map(|(template, count)| (&**template, *count)).collect();
+        let admitted = self.admit(env, &Demand { blocks, freed, ..Demand::new(TouchedTypes::All) }, |_| Ok(()))?;
+        Ok(Some(StaleBlocks { slots, admitted }))
+    }
+
+    /// Rebuilds what `admit_templates` found. The collection has not changed since.
+    pub fn take_templates(&mut self, env: Env, StaleBlocks { slots, admitted }: StaleBlocks) {
+        self.rebuild(&admitted, env.schema, env, slots, |_, _| {});
+    }
+
+    /// Checks that the collection can be rebuilt in the layouts of `env`'s schema.
+    pub fn admit_schema(&self, old: &Schema, env: Env) -> Result<Admitted> {
+        let row_bytes = |schema: &Schema| -> u64 {
+            let size = |tag: &TypeTag| schema.find_stored(&tag.name, tag.version).map_or(0, |ty| ty.size as u64);
+            let rows = |template: &Template| {
+                template.shape.members.iter().flat_map(|it| &it.tag).map(|tag| size(tag)).sum::<u64>()
+            };
+            self.templates().map(|(template, count)| rows(template) * count as u64).sum()
+        };
+        let admitted = self.admit_rewrite(old, &TouchedTypes::All)?;
+        self.check_growth(env, row_bytes(env.schema).saturating_sub(row_bytes(old)))?;
+        Ok(admitted)
     }
 
     /// Rebuilds everything for a new schema. `convert` rewrites the runtime writes in the new layouts.
-    pub fn take_schema(&mut self, old: &Schema, env: Env, convert: impl FnOnce(&mut Vec<RuntimeWrite>)) {
-        self.rebuild(old, env, self.blocks.slots().collect(), |collection, writes| {
+    pub fn take_schema(
+        &mut self,
+        admitted: &Admitted,
+        old: &Schema,
+        env: Env,
+        convert: impl FnOnce(&mut Vec<RuntimeWrite>),
+    ) {
+        self.rebuild(admitted, old, env, self.blocks.slots().collect(), |collection, writes| {
             collection.migrate_records(env.schema);
             convert(writes);
         });
@@ -193,12 +242,14 @@ impl Collection {
             record.migrate(schema);
             self.layer.put(id, Some(record));
         }
+        self.record_bytes = self.layer.iter().map(|(_, record)| record_bytes(schema, record)).sum();
     }
 
     /// Rebuilds blocks from fresh templates. Any block that shares a source with one of `slots` is among them.
     /// `while_removed` runs between their removal and their return.
     fn rebuild(
         &mut self,
+        admitted: &Admitted,
         old: &Schema,
         env: Env,
         mut slots: Vec<Slot>,
@@ -209,7 +260,7 @@ impl Collection {
         // Last first, so that each column gives its rows back from the top.
         let mut identities = Vec::with_capacity(slots.len());
         for slot in slots.into_iter().rev() {
-            identities.push((self.blocks[slot].uuid, self.remove_block(slot, &mut preserved)));
+            identities.push((self.blocks[slot].uuid, self.remove_block(admitted, slot, &mut preserved)));
         }
         for (source, _) in &preserved.sources {
             self.blocks.sources.drop_if_unused(*source);
@@ -224,8 +275,8 @@ impl Collection {
             new_blocks.push(NewBlock { uuid, source, identity: Some(identity) });
             owners.push(uuid);
         }
-        self.insert_blocks(env.schema, new_blocks, &preserved);
+        self.insert_blocks(admitted, env.schema, new_blocks, &preserved);
         self.update_hierarchy(&owners, &HierarchyChanges::default());
-        self.restore_state(env.schema, &owners, preserved);
+        self.restore_state(admitted, env.schema, &owners, preserved);
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use slab::Slab;
 
-use crate::base::Str;
 use crate::base::pool::Slot;
+use crate::base::{Result, Str, ensure};
 use crate::collection::usage::Listing;
 use crate::collection::{CollectionIndex, Template, Usage};
 use crate::identity::PrefabRef;
@@ -89,6 +89,13 @@ impl Sources {
         self.usage = Some((usage.clone(), user));
     }
 
+    pub fn unlist(&mut self) {
+        self.usage = None;
+        for (_, source) in &mut self.slab {
+            source.listing = None;
+        }
+    }
+
     pub fn of(&self, key: &SourceKey) -> Option<SourceIndex> {
         match key {
             SourceKey::Prefab(prefab) => self.of_prefab(prefab),
@@ -134,5 +141,16 @@ impl Sources {
                 key => self.by_key.remove(&key),
             };
         }
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        ensure!(self.by_prefab.len() + self.by_key.len() == self.slab.len(), "no index has a source that is gone");
+        for (index, Source { key, slots, listing, .. }) in &self.slab {
+            let should_be_listed = self.usage.is_some() && matches!(key, SourceKey::Prefab(_));
+            ensure!(self.of(key) == Some(SourceIndex::new(index)), "source {key:?} is found by its key");
+            ensure!(!slots.is_empty(), "source {key:?} is in use");
+            ensure!(listing.is_some() == should_be_listed, "source {key:?} is listed if it is a prefab in a cache");
+        }
+        Ok(())
     }
 }

@@ -1,20 +1,29 @@
 //! The live bytes of things.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::{Error, ErrorKind, Result, Transform};
 use crate::collection::resolve::LeafBytes;
 use crate::collection::template::RowIndex;
-use crate::collection::{Aspect, Collection, Handle, Loc, MemberIndex, TRANSFORMS, TableIndex, Template, VISIBILITIES};
+use crate::collection::{
+    Admitted, Aspect, Changed, Collection, Handle, LeafWrite, Loc, MemberIndex, TRANSFORMS, TableIndex, Template,
+    TouchedTypes, VISIBILITIES,
+};
 use crate::identity::{Id, PrefabRef};
 use crate::layer::Unit;
 use crate::schema::heap::{self, Held};
 use crate::schema::{Decoder, Kind, Leaf, LeafIndex, Schema, Type, TypeIndex, VISIBLE, read_handle};
 
+/// How much of an inherited value a collection's own layer replaces.
+enum Overriding {
+    Nothing,
+    Part,
+    Whole,
+}
+
 impl Collection {
     /// The column that holds a thing's row of one table, and the row in it.
-    fn place_of_row(&self, loc: Loc, table: TableIndex) -> (TypeIndex, RowIndex) {
+    pub(super) fn place_of_row(&self, loc: Loc, table: TableIndex) -> (TypeIndex, RowIndex) {
         (self.template(loc).tables[table].ty, self.blocks[loc.slot].first_row(table) + self.member(loc).row)
     }
 
@@ -68,8 +77,18 @@ impl Collection {
         }
     }
 
-    /// A runtime write of one leaf: it changes the live bytes and records nothing.
-    pub fn write_runtime(&mut self, loc: Loc, ty: &Type, leaf_index: LeafIndex, bytes: &[u8]) {
+    /// Changes live bytes and records nothing. On failure none has changed.
+    pub fn write_runtime(&mut self, schema: &Schema, writes: &[LeafWrite]) -> Result<()> {
+        let admitted =
+            self.admit_rewrite(schema, &TouchedTypes::Only(writes.iter().map(|write| write.ty.index).collect()))?;
+        for write in writes {
+            self.write_leaf(&admitted, write);
+        }
+        Ok(())
+    }
+
+    pub(in crate::collection) fn write_leaf(&mut self, _: &Admitted, write: &LeafWrite) {
+        let LeafWrite { loc, ty, leaf: leaf_index, bytes } = *write;
         let (Some(table), leaf) = (self.table_for(loc, ty.index), &ty.leaves[leaf_index]) else { return };
         self.columns.of(ty.index).has_runtime_writes = true;
         self.row_mut(loc, table)[leaf.range.clone()].copy_from_slice(bytes);
@@ -79,7 +98,7 @@ impl Collection {
         }
     }
 
-    pub(in crate::collection) fn hold(&mut self, loc: Loc, leaf: LeafIndex, held: Vec<Held>) {
+    fn hold(&mut self, loc: Loc, leaf: LeafIndex, held: Vec<Held>) {
         let block = &mut self.blocks[loc.slot];
         if !held.is_empty() {
             block.extra_mut().held.insert((loc.index, leaf), held);
@@ -89,13 +108,14 @@ impl Collection {
     }
 
     /// Sets the live bytes of an aspect to what the layers say.
-    pub(in crate::collection) fn rewrite(&mut self, schema: &Schema, loc: Loc, aspect: Aspect) {
+    pub(in crate::collection) fn rewrite(&mut self, admitted: &Admitted, schema: &Schema, loc: Loc, aspect: Aspect) {
         let resolved = self.resolver(schema).bytes(loc, aspect);
-        self.store(schema, loc, aspect, resolved);
+        self.store(admitted, schema, loc, aspect, resolved);
     }
 
     pub(in crate::collection) fn store(
         &mut self,
+        _: &Admitted,
         schema: &Schema,
         loc: Loc,
         aspect: Aspect,
@@ -115,6 +135,9 @@ impl Collection {
         let source = self.blocks.sources.of_prefab(prefab).map(|source| &mut self.blocks.sources[source]);
         if let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, old)) {
             source.template = new.clone();
+            let count = source.slots.len();
+            self.blocks.size -= old.size.times(count);
+            self.blocks.size += new.size.times(count);
         }
     }
 
@@ -125,65 +148,57 @@ impl Collection {
         prefab: &PrefabRef,
         template: &Arc<Template>,
         values: &[(MemberIndex, Aspect)],
-    ) {
+    ) -> Result<Changed> {
         let source = self.blocks.sources.of_prefab(prefab).map(|source| &self.blocks.sources[source]);
-        let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, template)) else { return };
-        let slots = source.slots.clone();
-        for &(index, aspect) in values {
+        let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, template)) else {
+            return Ok(Changed::default());
+        };
+        let (slots, mut changed) = (source.slots.clone(), Changed::default());
+        let span = |&(index, aspect): &_| self.resolver(schema).span(Loc { slot: slots[0], index }, aspect);
+        let spans: Vec<_> = values.iter().map(span).collect();
+        let types = spans.iter().flatten().map(|(table, _)| template.tables[*table].ty);
+        let admitted = self.admit_rewrite(schema, &TouchedTypes::Only(types.collect()))?;
+        for (&(index, aspect), span) in values.iter().zip(spans) {
             let is_per_instance = matches!(aspect, Aspect::Leaf(leaf) if template.value(index, leaf).has_references());
-            let span = slots.first().and_then(|slot| self.resolver(schema).span(Loc { slot: *slot, index }, aspect));
             let shared = span.filter(|_| !is_per_instance);
-            for slot in &slots {
-                self.take_value(schema, Loc { slot: *slot, index }, aspect, template, shared.clone());
+            for loc in slots.iter().map(|slot| Loc { slot: *slot, index }) {
+                match (self.overriding(schema, loc, aspect), &shared) {
+                    (Overriding::Whole, _) => continue,
+                    (Overriding::Nothing, Some((table, range))) => {
+                        self.row_mut(loc, *table)[range.clone()]
+                            .copy_from_slice(&template.row(*table, index)[range.clone()]);
+                        if let Aspect::Leaf(leaf) = aspect {
+                            self.hold(loc, leaf, Vec::new());
+                        }
+                    }
+                    _ => self.rewrite(&admitted, schema, loc, aspect),
+                }
+                self.mark_dirty(self.blocks[loc.slot].uuid);
+                if self.inside.is_some() {
+                    changed.values.insert((self.id(loc), aspect));
+                }
             }
         }
+        Ok(changed)
     }
 
-    /// `shared` says where the template has bytes that are the same for every instance.
-    fn take_value(
-        &mut self,
-        schema: &Schema,
-        loc: Loc,
-        aspect: Aspect,
-        template: &Template,
-        shared: Option<(TableIndex, Range<usize>)>,
-    ) {
+    fn overriding(&self, schema: &Schema, loc: Loc, aspect: Aspect) -> Overriding {
         let resolver = self.resolver(schema);
-        let (hidden, amended) =
-            resolver.record(loc).map_or((false, false), |record| match (aspect, resolver.type_of(loc)) {
-                (Aspect::Leaf(leaf), Some(ty)) => {
-                    let (leaf, entries) = (&ty.leaves[leaf], record.fields.of_leaf(&ty.leaves[leaf].path));
-                    let whole = entries
-                        .first()
-                        .is_some_and(|(key, value)| key.unit == Unit::Whole && schema.fits(&leaf.kind, value));
-                    (whole, !entries.is_empty())
-                }
-                _ => (record.attrs().any(|attr| Aspect::of(&attr, None) == Some(aspect)), false),
-            });
-        if hidden {
-            return;
-        }
-        match shared.filter(|_| !amended) {
-            Some((table, range)) => {
-                self.row_mut(loc, table)[range.clone()].copy_from_slice(&template.row(table, loc.index)[range]);
-                if let Aspect::Leaf(leaf) = aspect {
-                    self.hold(loc, leaf, Vec::new());
-                }
-            }
-            None => self.rewrite(schema, loc, aspect),
-        }
-        self.note_value(self.blocks.id(loc), aspect);
-    }
-
-    pub(in crate::collection) fn note_value(&mut self, id: Id, aspect: Aspect) {
-        self.mark_dirty(id.owner);
-        if self.inside.is_some() {
-            self.pending.values.push((id, aspect));
+        let Some(record) = resolver.record(loc) else { return Overriding::Nothing };
+        let (Aspect::Leaf(leaf), Some(ty)) = (aspect, resolver.type_of(loc)) else {
+            let is_set = record.attrs().any(|attr| Aspect::of(&attr, None) == Some(aspect));
+            return if is_set { Overriding::Whole } else { Overriding::Nothing };
+        };
+        let leaf = &ty.leaves[leaf];
+        match record.fields.of_leaf(&leaf.path).first() {
+            Some((key, value)) if key.unit == Unit::Whole && schema.fits(&leaf.kind, value) => Overriding::Whole,
+            Some(_) => Overriding::Part,
+            None => Overriding::Nothing,
         }
     }
 
     /// Rewrites the fields of a record that hold a reference which was not bound, or whose target has gone.
-    pub(in crate::collection) fn rebind(&mut self, schema: &Schema, referrer: Id) {
+    pub(in crate::collection) fn rebind(&mut self, admitted: &Admitted, schema: &Schema, referrer: Id) {
         let resolver = self.resolver(schema);
         let Some((loc, ty)) = self.blocks.locate(referrer).and_then(|loc| Some((loc, resolver.type_of(loc)?.clone())))
         else {
@@ -202,7 +217,7 @@ impl Collection {
             .stored_leaves()
             .filter(|(_, leaf)| refers(leaf) && decoder.read(&leaf.kind, &row[leaf.range.clone()]).is_err());
         for leaf in loose.map(|(leaf, _)| leaf).collect::<Vec<_>>() {
-            self.rewrite(schema, loc, Aspect::Leaf(leaf));
+            self.rewrite(admitted, schema, loc, Aspect::Leaf(leaf));
         }
         self.mark_dirty(referrer.owner);
     }

@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::blocks::BlockRun;
-use crate::base::{Result, fail};
+use super::columns::Column;
+use crate::base::{Result, ensure};
 use crate::collection::template::RowIndex;
-use crate::collection::{Collection, Handle, Loc, TouchedTypes};
-use crate::schema::{Schema, Type, TypeIndex, read_handle, write_handle};
+use crate::collection::{Collection, Handle, Loc};
+use crate::schema::{Type, TypeIndex, read_handle, write_handle};
 
 /// Adjacent rows, all of present things.
 pub struct Run {
@@ -34,17 +35,6 @@ impl ViewState {
 }
 
 impl Collection {
-    pub fn check_not_busy(&self, schema: &Schema, touched: &TouchedTypes) -> Result<()> {
-        if self.columns.open_views == 0 {
-            return Ok(());
-        }
-        let mut viewed = self.columns.iter().filter(|(_, column)| column.view.is_open()).map(|(ty, _)| ty);
-        if let Some(ty) = viewed.find(|ty| touched.includes(*ty)) {
-            fail!(Busy, "a view of {:?} is open, and this would move or rewrite its bytes", schema.types()[ty].name());
-        }
-        Ok(())
-    }
-
     /// The things that a view of this type shows, in the order of their rows.
     pub fn viewed(&self, ty: TypeIndex) -> impl Iterator<Item = Loc> {
         let things = |BlockRun { slot, table, .. }| {
@@ -124,5 +114,28 @@ impl Collection {
         }
         column.view.all_bound_at = hidden.is_empty().then_some(self.structure_revision);
         column.view.hidden = hidden;
+    }
+
+    pub fn open_view_count(&self) -> usize {
+        self.columns.open_views
+    }
+
+    /// Checks what the columns keep for their views.
+    pub(in crate::collection) fn validate_views(&self) -> Result<()> {
+        let open: usize = self.columns.iter().map(|(_, column)| column.view.open).sum();
+        ensure!(self.columns.open_views == open, "the open views are counted");
+        for (ty, Column { view, .. }) in self.columns.iter() {
+            let current = view.rows.as_ref().filter(|(revision, _)| *revision == self.structure_revision);
+            ensure!(current.is_some() || !view.is_open(), "no row of column {ty:?} has moved under an open view");
+            ensure!(view.hidden.is_empty() || view.is_open(), "only an open view hides references in column {ty:?}");
+            if let Some((_, rows)) = current {
+                let row = |loc| Some(self.place_of_row(loc, self.table_for(loc, ty)?).1.index());
+                ensure!(
+                    rows.iter().cloned().flatten().eq(self.viewed(ty).filter_map(row)),
+                    "a view of column {ty:?} has the rows of what is present"
+                );
+            }
+        }
+        Ok(())
     }
 }

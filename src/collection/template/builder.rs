@@ -5,8 +5,10 @@ use std::sync::Arc;
 use oxc_index::{IndexVec, index_vec};
 use uuid::Uuid;
 
-use super::{Member, MemberIndex, MemberNumber, Numbering, ROOT, RowIndex, Shape, Table, TableIndex, Template};
-use crate::base::{Str, Transform};
+use super::{
+    Member, MemberIndex, MemberNumber, Numbering, OVERHEAD_BYTES, ROOT, RowIndex, Shape, Table, TableIndex, Template,
+};
+use crate::base::{Size, Str, Transform};
 use crate::schema::{Schema, TRANSFORM, Type, TypeTag, VISIBLE, Value};
 
 /// Takes members in the order that `Shape::members` has them.
@@ -111,7 +113,9 @@ impl<'a> TemplateBuilder<'a> {
             shape.members[parent].end = shape.members[parent].end.max(end);
         }
         let shape = Arc::new(shape);
-        let mut template = Template { shape: shape.clone(), names, values, tables, ..Template::default() };
+        let rows: u64 = tables.iter().map(|table| table.bytes.len() as u64).sum();
+        let size = Size { objects: shape.objects as u64, bytes: OVERHEAD_BYTES + rows };
+        let mut template = Template { shape: shape.clone(), names, values, tables, size, ..Template::default() };
         for (index, member) in shape.members.iter_enumerated().filter(|(_, member)| member.tag.is_some()) {
             let Some(table) = member.table else { continue };
             for (leaf, _) in schema.types()[template.tables[table].ty].stored_leaves() {

@@ -5,7 +5,7 @@ mod numbering;
 mod shape;
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,10 +15,10 @@ pub use numbering::{MOST_MEMBERS, MemberNumber, NUMBER_BITS, Numbering};
 use oxc_index::{IndexVec, define_index_type};
 pub use shape::{Member, MemberIndex, ROOT, Shape};
 
-use crate::base::Str;
+use crate::base::{Result, Size, Str, ensure};
 use crate::identity::Id;
 use crate::schema::heap::Held;
-use crate::schema::{Encoder, LeafIndex, Schema, TypeIndex, Value, read_handle};
+use crate::schema::{Encoder, Kind, LeafIndex, Schema, TypeIndex, Value, read_handle};
 
 define_index_type! {
     /// The place of a table in its template.
@@ -42,14 +42,17 @@ pub struct Template {
     /// For each component, the value of each leaf. References name members by their UUID in the prefab.
     pub values: IndexVec<MemberIndex, Arc<[Value]>>,
     pub tables: IndexVec<TableIndex, Table>,
-    /// The leaves that hold references inside a heap value, which each instance must encode for itself.
-    pub unshared_leaves: BTreeSet<(MemberIndex, LeafIndex)>,
+    /// The leaves that hold references inside a heap value, which each instance must encode for itself. Each has
+    /// the bytes that this takes.
+    pub unshared_leaves: BTreeMap<(MemberIndex, LeafIndex), u64>,
+    /// What one instance adds to a collection, without its record.
+    pub size: Size,
     /// The heap values that the tables name.
     held: HashMap<(MemberIndex, LeafIndex), Vec<Held>>,
 }
 
 /// A template's rows of one type.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Table {
     pub ty: TypeIndex,
     pub stride: usize,
@@ -65,6 +68,14 @@ impl Table {
     pub fn span(&self, row: RowIndex) -> Range<usize> {
         row.index() * self.stride..(row.index() + 1) * self.stride
     }
+}
+
+/// What the limit on bytes counts for a block with its indexes, and for a heap value beyond its content.
+pub const OVERHEAD_BYTES: u64 = 256;
+
+/// What an instance's own copy of a heap value takes.
+pub fn unshared_bytes(schema: &Schema, kind: &Kind, value: &Value) -> u64 {
+    OVERHEAD_BYTES + schema.heap_bytes(kind, value)
 }
 
 impl Template {
@@ -86,6 +97,20 @@ impl Template {
     pub fn set_value(&mut self, schema: &Schema, index: MemberIndex, leaf: LeafIndex, value: Value) {
         Arc::make_mut(&mut self.values[index])[leaf.index()] = value;
         self.encode(schema, index, leaf);
+    }
+
+    /// Checks that a template which was patched equals one that is compiled afresh.
+    pub fn validate_against(&self, fresh: &Template) -> Result<()> {
+        ensure!(self.shape.members == fresh.shape.members, "the template has the prefab's members");
+        ensure!(self.shape.incomplete == fresh.shape.incomplete, "the template knows whether a prefab is missing");
+        ensure!(self.names == fresh.names, "the template has the prefab's names");
+        ensure!(self.values == fresh.values, "the template has the prefab's values");
+        ensure!(self.tables == fresh.tables, "the template has the prefab's rows");
+        ensure!(
+            (self.size, &self.unshared_leaves) == (fresh.size, &fresh.unshared_leaves),
+            "the template knows its size"
+        );
+        Ok(())
     }
 
     /// Writes a leaf's value into its table. A reference is written as the number of its target, plus one.
@@ -116,10 +141,11 @@ impl Template {
         let replaced = place(start)..place(start + leaf.range.len());
         table.references.splice(replaced, targets);
 
+        self.size.bytes -= self.unshared_leaves.remove(&key).unwrap_or(0);
         if names_a_member.get() && offsets.is_empty() {
-            self.unshared_leaves.insert(key);
-        } else {
-            self.unshared_leaves.remove(&key);
+            let bytes = unshared_bytes(schema, &leaf.kind, &self.values[index][leaf_index.index()]);
+            self.unshared_leaves.insert(key, bytes);
+            self.size.bytes += bytes;
         }
         if encoder.held.is_empty() {
             self.held.remove(&key);

@@ -17,6 +17,7 @@ oxc_index::define_index_type! {
 }
 
 /// Gives each UUID that a prefab has held since it was loaded a number of its own.
+#[derive(Clone)]
 pub struct Numbering {
     /// Unique in the process, or zero for a template that has nothing but a root.
     pub(super) id: u64,

@@ -8,6 +8,7 @@ use oxc_index::IndexVec;
 use uuid::Uuid;
 
 use super::{MemberNumber, RowIndex, TableIndex};
+use crate::base::{Result, ensure};
 use crate::schema::TypeTag;
 
 oxc_index::define_index_type! {
@@ -34,6 +35,7 @@ pub struct Shape {
     pub(super) by_number: IndexVec<MemberNumber, Option<MemberIndex>>,
 }
 
+#[derive(PartialEq)]
 pub struct Member {
     /// Its UUID in the prefab.
     pub uuid: Uuid,
@@ -77,5 +79,22 @@ impl Shape {
     /// A member and its descendants.
     pub fn subtree(&self, index: MemberIndex) -> Range<MemberIndex> {
         index..self.members[index].end
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        let counts = [self.by_uuid.len(), self.by_number.iter().flatten().count(), self.members[ROOT].end.index()];
+        ensure!(counts == [self.members.len(); 3], "the root and each index cover all members");
+        ensure!(self.objects == self.members.iter().filter(|it| it.tag.is_none()).count(), "the objects are counted");
+        for (index, Member { uuid, number, parent, end, scope, .. }) in self.members.iter_enumerated() {
+            ensure!(self.index_of(*uuid) == Some(index), "member {uuid} is found by its UUID");
+            ensure!(self.index_of_number(*number) == Some(index), "member {uuid} is found by its number");
+            ensure!(self.subtree(*scope).contains(&index), "member {uuid} lies within its innermost instance");
+            ensure!(index < *end && *end <= self.members[*parent].end, "member {uuid} ends within its parent");
+            ensure!(
+                self.below(index).all(|child| self.members[child].parent == index),
+                "member {uuid} is its children's parent"
+            );
+        }
+        Ok(())
     }
 }

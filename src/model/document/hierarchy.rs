@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::validate::label;
-use crate::base::{Limits, Result, fail};
+use crate::base::{Limits, Result, fail, memory};
 use crate::model::{Document, Node, item_at};
 
 /// One place where a node appears in a scene.
@@ -65,7 +65,9 @@ impl Document {
     /// Expands a scene. In a document without scenes, `None` expands every node that has no parent.
     pub fn occurrences(&self, scene: Option<u32>, limits: &Limits) -> Result<Occurrences> {
         let (name, roots) = self.name_and_roots(scene)?;
-        let mut items = Vec::with_capacity(self.count_within(&roots, limits)?);
+        let count = self.count_within(&roots, limits)?;
+        memory::check_each(count, size_of::<Occurrence>())?;
+        let mut items = Vec::with_capacity(count);
         let mut pending: Vec<_> = roots.iter().rev().map(|&node| Occurrence { node, parent: None }).collect();
         while let Some(item) = pending.pop() {
             let parent = Some(items.len() as u32);

@@ -8,7 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use super::lenient::{Link, Whole};
 use super::{Warnings, convert, json};
 use crate::base::platform::version::Version;
-use crate::base::{Error, ErrorKind, Limits, Result, fail};
+use crate::base::{Error, ErrorKind, Limits, Result, fail, memory};
 use crate::model::document::accessor::{Element, Scalar, Span, Sparse};
 use crate::model::document::uri::{self, Folder};
 use crate::model::document::validate::{label, referred};
@@ -169,7 +169,9 @@ impl Budget {
     }
 
     fn spend(&mut self, bytes: u64) -> Result<()> {
-        self.check(bytes).map(|()| self.left -= bytes)
+        self.check(bytes).and_then(|()| memory::check(bytes))?;
+        self.left -= bytes;
+        Ok(())
     }
 }
 

@@ -22,7 +22,7 @@ use super::document::validate::label;
 use super::document::view::Bytes;
 use super::{Contents, Document, Scene};
 use crate::base::platform::version::Version;
-use crate::base::{Entry, Error, ErrorKind, Limits, Report, Result, files};
+use crate::base::{Entry, Error, ErrorKind, Limits, Report, Result, files, memory};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -53,6 +53,7 @@ impl Document {
         options.limits.check_file_size(bytes.len() as u64).map_err(|error| error.within("the model"))?;
         let folder = Folder::new(options.folder.as_deref(), options.allow_outside_folder)?;
         let container = Container::split(bytes)?;
+        memory::check_each(1, bytes.len())?;
         let binary = container.binary.map(|(_, bytes)| bytes.to_vec().into());
         let contents = read(container.json, binary, folder, options);
         contents.and_then(|contents| Self::new(contents, &options.limits)).map_err(blame_file)

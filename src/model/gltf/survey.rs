@@ -6,7 +6,10 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::base::{Limits, Result, fail, text};
+use crate::base::{Limits, Result, fail, memory, text};
+
+/// About what one JSON object takes once it is parsed, and again as part of a document.
+const BYTES_FOR_AN_OBJECT: u64 = 768;
 
 pub fn check_limits(json: &str, limits: &Limits) -> Result<()> {
     let Survey { depth_bound, objects } = Survey::of(json.as_bytes());
@@ -24,7 +27,7 @@ pub fn check_limits(json: &str, limits: &Limits) -> Result<()> {
             fail!(Limit, "it has {others} JSON objects besides its nodes, and the limit is {most}");
         }
     }
-    Ok(())
+    memory::check(2 * json.len() as u64 + objects * BYTES_FOR_AN_OBJECT)
 }
 
 #[derive(Deserialize)]

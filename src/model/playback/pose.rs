@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::base::{Result, fail};
-use crate::collection::{Collection, Handle, Loc, TouchedTypes};
+use crate::collection::{Collection, Handle, LeafWrite, Loc};
 use crate::model::components::{CAMERA, LIGHT, Live, MODEL, MORPH, NODE, POSE, SKIN, float_array};
 use crate::model::{Document, Node, Property, Subject, Target, item_at};
 use crate::schema::heap::Held;
@@ -51,11 +51,10 @@ pub fn animate(
     writes.leaves.extend(
         arrays.iter().map(|(loc, held)| (*loc, morph, LeafIndex::new(0), held.handle().to_ne_bytes()[..].into())),
     );
-    collection.check_not_busy(schema, &TouchedTypes::Only(writes.leaves.iter().map(|(_, ty, ..)| *ty).collect()))?;
-    for (loc, ty, leaf, bytes) in &writes.leaves {
-        collection.write_runtime(*loc, &schema.types()[*ty], *leaf, bytes);
-    }
-    Ok(())
+    let leaves = writes.leaves.iter();
+    let leaves =
+        leaves.map(|(loc, ty, leaf, bytes)| LeafWrite { loc: *loc, ty: &schema.types()[*ty], leaf: *leaf, bytes });
+    collection.write_runtime(schema, &leaves.collect::<Vec<_>>())
 }
 
 fn find_root(schema: &Schema, collection: &Collection, top: Loc, document: &Document) -> Result<Loc> {

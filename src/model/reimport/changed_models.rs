@@ -1,58 +1,53 @@
 //! Re-importing the prefabs whose models have changed.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::atomic::Ordering;
 
-use crate::base::{EntryKind, Limits, Report, Result, fail, files};
-use crate::cache::{CacheRef, CollectionRef, OpenCollection};
-use crate::files::reload::{about_file, trouble};
-use crate::files::watch::Watch;
-use crate::model::{Document, LoadOptions, ModelOrigin, ReimportOptions};
+use crate::base::{EntryKind, Report, Result, fail, files};
+use crate::cache::{CacheRef, CollectionRef};
+use crate::files::{about_file, trouble, with_one_trouble_a_file};
+
+use crate::model::{Document, LoadOptions, ReimportOptions};
 
 impl CacheRef {
-    pub(crate) fn reload_models(&self, watch: &Watch, limits: &Limits, discard: bool) -> Report {
-        let mut report = Report::new();
-        for prefab in self.read(|cache| self.handles(cache, |slot| cache.entries[slot].model_source().is_some())) {
-            let (id, source) = prefab.entry(|entry| (entry.id, entry.model_source()));
-            let Some(source) = source else { continue };
-            match prefab.reload_model(&source, watch, limits, discard) {
+    /// Brings in every file that has changed. One that cannot be is an entry of the report, and the rest go on.
+    pub fn reload(&self, discard: bool) -> Result<Report> {
+        let mut report = self.reload_files(discard)?;
+        for prefab in self.handles() {
+            let Some(source) = prefab.head().and_then(|head| head.model_source().map(PathBuf::from)) else { continue };
+            match prefab.reload_model(&source, discard) {
                 Ok(entries) => report.extend(entries),
-                Err(error) => report.push(trouble(id, &source, error)),
+                Err(error) => report.push(trouble(prefab.id(), &source, error)),
             }
         }
-        report
-    }
-}
-
-impl OpenCollection {
-    fn model_source(&self) -> Option<PathBuf> {
-        ModelOrigin::source_of(&self.prefab.as_ref()?.head).map(Into::into)
+        Ok(with_one_trouble_a_file(report))
     }
 }
 
 impl CollectionRef {
-    fn reload_model(&self, source: &Path, watch: &Watch, limits: &Limits, discard: bool) -> Result<Report> {
-        let (id, name, imported) = self.entry(|entry| (entry.id, entry.describe(), entry.synced.lock().model.clone()));
+    fn reload_model(&self, source: &Path, discard: bool) -> Result<Report> {
+        let context = self.cache().context();
+        let (watch, limits) = (context.watch(), &context.limits);
+        let (id, name, imported) = (self.id(), self.open().describe(), self.open().file.lock().model_files.clone());
         let is_known = imported.first().is_some_and(|(path, _)| path == source);
         if is_known && imported.iter().all(|(path, version)| watch.is_current(path, *version, limits)) {
             return Ok(Report::new());
         }
-        if !watch.allow_outside {
+        if !context.allow_outside_folder {
             self.check_source(source, is_known)?;
         }
-        let options = LoadOptions { limits: *limits, folder: None, allow_outside_folder: watch.allow_outside };
+        let options = LoadOptions { limits: *limits, folder: None, allow_outside_folder: context.allow_outside_folder };
         let document = Document::load(source, &options)?;
         if let Some(absent) = &document.absent_buffer {
             return Err(absent.clone().within(format_args!("{source:?}")));
         }
-        if !discard && self.entry(|entry| entry.is_unsaved()) {
+        if !discard && self.is_unsaved() {
             let planned = self.reimport(&document, ReimportOptions { dry_run: true, ..ReimportOptions::default() })?;
             if let Some(conflict) = planned.iter().find(|entry| entry.kind == EntryKind::EditConflict) {
                 let message = format!("{name} has unsaved changes, and its model disagrees: {}", conflict.message);
                 return Ok(vec![about_file(EntryKind::FileHeldBack, id, source, message)]);
             }
         }
-        let edits = || self.entry(|entry| entry.edits.load(Ordering::Relaxed));
+        let edits = || self.read_live(|live| live.revision);
         let before = edits();
         let mut report = self.reimport(&document, ReimportOptions::default())?;
         // A prefab from a file has now met its model for the first time, and that alone is no change.
@@ -65,8 +60,8 @@ impl CollectionRef {
 
     /// The path comes from the prefab's file, unless the host has imported from it.
     fn check_source(&self, source: &Path, is_known: bool) -> Result<()> {
-        let project = self.cache().read(|cache| cache.folder.path.clone());
-        let fence = project.or_else(|| self.entry(|entry| Some(files::folder_of(&entry.path()?).into())));
+        let project = self.cache().context().folder.clone();
+        let fence = project.or_else(|| Some(files::folder_of(&self.path()?).into()));
         // Judged by spelling first, so that the answer says nothing about what exists out there.
         let fence = fence.filter(|fence| source.starts_with(fence));
         let is_inside = |fence: &PathBuf| {

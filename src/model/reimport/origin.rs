@@ -1,7 +1,5 @@
 //! What a model prefab remembers of its source. It is stored in `PrefabHead::model`.
 
-use std::path::{Component, Path, PathBuf};
-
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -66,43 +64,5 @@ impl ModelOrigin {
 
     pub fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(self).expect("an origin should be plain data")
-    }
-
-    pub fn source_of(head: &PrefabHead) -> Option<&Path> {
-        head.model.as_ref()?.get("source")?.as_str().map(Path::new)
-    }
-
-    /// For a head that was read from a file in `folder`.
-    pub fn make_source_absolute(head: &mut PrefabHead, folder: &Path) {
-        replace_source(head, |source| {
-            let mut path = PathBuf::new();
-            for part in folder.join(source).components() {
-                if part != Component::ParentDir || !path.pop() {
-                    path.push(part);
-                }
-            }
-            path.to_string_lossy().into_owned()
-        });
-    }
-
-    /// For a head that will be written to a file in `folder`. With no folder, the model is taken to be beside it.
-    pub fn make_source_relative(head: &mut PrefabHead, folder: Option<&Path>) {
-        replace_source(head, |source| {
-            let folder = folder.or(source.parent()).unwrap_or(source);
-            let shared = folder.components().zip(source.components()).take_while(|(a, b)| a == b).count();
-            // It is relative already, or on another drive.
-            if shared == 0 || source.is_relative() {
-                return source.to_string_lossy().into_owned();
-            }
-            let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-            let parts = up.chain(source.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
-            parts.collect::<Vec<_>>().join("/")
-        });
-    }
-}
-
-fn replace_source(head: &mut PrefabHead, replace: impl FnOnce(&Path) -> String) {
-    if let Some(serde_json::Value::String(source)) = head.model.as_mut().and_then(|model| model.get_mut("source")) {
-        *source = replace(Path::new(source));
     }
 }

@@ -1,10 +1,15 @@
 //! Updating a model prefab from a new version of its source.
 
-use crate::base::{Report, Result, fail};
-use crate::cache::{CollectionRef, OpenCollection};
+use std::sync::Arc;
+
+use crate::base::{Limits, Report, Result, fail};
+use crate::cache::{Cache, CollectionRef, Live, OpenCollection};
 use crate::collection::Changes;
 use crate::format::PrefabHead;
-use crate::model::{Baseline, ChosenScene, Document, Fingerprint, Instantiation, KnownPart, ModelOrigin, merge};
+use crate::model::{
+    Baseline, ChosenScene, Document, Fingerprint, Instantiation, KnownPart, ModelOrigin, UsedMesh, merge,
+};
+use crate::schema::Schema;
 
 #[derive(Clone, Copy, Default)]
 pub struct ReimportOptions<'a> {
@@ -15,58 +20,90 @@ pub struct ReimportOptions<'a> {
     pub dry_run: bool,
 }
 
-impl OpenCollection {
-    pub fn origin(&self) -> Result<(&PrefabHead, ModelOrigin)> {
-        let Some(prefab) = &self.prefab else { fail!(WrongType, "the collection is a scene, not a prefab") };
-        Ok((&prefab.head, ModelOrigin::of(&prefab.head)?))
+/// A re-import that has been worked out, and holds while the prefab and the types stay as they were.
+struct Update {
+    changes: Changes,
+    head: Arc<PrefabHead>,
+    meshes: Vec<UsedMesh>,
+    report: Report,
+    revision: u64,
+    schema: Arc<Schema>,
+}
+
+impl Update {
+    fn plan(
+        prefab: &OpenCollection,
+        live: &mut Live,
+        document: &Document,
+        options: ReimportOptions,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let (head, old) = origin_of(prefab)?;
+        let scene = options.scene.or(old.scene.as_ref().map(|scene| scene.find_in(document)));
+        let occurrences = &document.occurrences(scene, limits)?;
+        let fingerprint = Fingerprint::new(document, occurrences);
+        let (inside, schema, source, root) = (&mut live.collection, &live.schema, prefab.id, head.root);
+        let is_member = |uuid| inside.locate_uuid(uuid).is_some_and(|loc| !loc.is_root());
+        let (ids, gone, matches) = old.assign_ids(source, &fingerprint, occurrences, options.mapping, is_member)?;
+        let (incoming, meshes) =
+            Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
+        let (records, conflicts) = merge(inside, root, &old.imported, &incoming);
+        let origin = ModelOrigin {
+            source: document.path.as_ref().map(|path| path.to_string_lossy().into_owned()).or(old.source),
+            scene: scene.map(|index| ChosenScene { index, name: occurrences.name.clone() }),
+            fingerprint,
+            ids,
+            imported: Baseline::of(&incoming),
+            gone,
+        };
+        Ok(Self {
+            changes: Changes::between(inside, records),
+            head: Arc::new(PrefabHead { model: Some(origin.to_json()), ..head.without_model() }),
+            meshes,
+            report: [document.warnings.clone(), matches, conflicts].concat(),
+            revision: live.revision,
+            schema: schema.clone(),
+        })
     }
 }
 
+fn origin_of(prefab: &OpenCollection) -> Result<(Arc<PrefabHead>, ModelOrigin)> {
+    let Some(head) = prefab.head() else { fail!(WrongType, "the collection is a scene, not a prefab") };
+    ModelOrigin::of(&head).map(|origin| (head, origin))
+}
+
 impl CollectionRef {
+    pub fn model_origin(&self) -> Result<ModelOrigin> {
+        self.read_live(|_| origin_of(self.open())).map(|(_, origin)| origin)
+    }
+
+    /// Matching takes most of the time, and holds this prefab alone. The cache is held only to commit the difference.
     pub fn reimport(&self, document: &Document, options: ReimportOptions) -> Result<Report> {
-        let (mut report, meshes) = self.cache().edit(|edit| {
-            let (cache, entry) = (&*edit.cache, &edit.cache.entries[self.slot()]);
-            let (head, old) = entry.origin()?;
-            let scene = options.scene.or(old.scene.as_ref().map(|scene| scene.find_in(document)));
-            let occurrences = &document.occurrences(scene, &cache.limits)?;
-            let fingerprint = Fingerprint::new(document, occurrences);
-            let is_member = |uuid| {
-                let mut inside = entry.collection.lock();
-                inside.locate_uuid(uuid).is_some_and(|loc| inside.id(loc).is_member())
-            };
-            let (ids, gone, matches) =
-                old.assign_ids(entry.id, &fingerprint, occurrences, options.mapping, is_member)?;
-            let (schema, source, root) = (&*cache.schema, entry.id, head.root);
-            let (incoming, meshes) =
-                Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
-            let (records, conflicts) = merge(&entry.collection.lock(), root, &old.imported, &incoming);
-            let report = [document.warnings.clone(), matches, conflicts].concat();
-            if options.dry_run {
-                return Ok((report, Vec::new()));
-            }
-            let origin = ModelOrigin {
-                source: document.path.as_ref().map(|path| path.to_string_lossy().into_owned()).or(old.source),
-                scene: scene.map(|index| ChosenScene { index, name: occurrences.name.clone() }),
-                fingerprint,
-                ids,
-                imported: Baseline::of(&incoming),
-                gone,
-            };
-            let (key, former_keys) = (head.key.clone(), head.former_keys.clone());
-            edit.on(self.slot(), |inside| {
-                inside.commit(Changes::between(inside.collection, records))?;
-                inside.adopt_members()
+        let context = self.cache().context();
+        let plan = |live: &mut Live| Update::plan(self.open(), live, document, options, &context.limits);
+        let mut update = self.read_live(plan)?;
+        if !options.dry_run {
+            // Held so that the old head, which is large, is freed with no lock on the cache.
+            let _old_head = self.open().head();
+            self.cache().edit(|edit| {
+                let mut live = edit.cache.lock_live(self.index());
+                if live.revision != update.revision || !Arc::ptr_eq(&live.schema, &update.schema) {
+                    update = plan(&mut live)?;
+                }
+                drop(live);
+                edit.on(self.index(), |inside| {
+                    inside.commit(std::mem::take(&mut update.changes))?;
+                    inside.adopt_members()
+                })?;
+                edit.set_head(self.index(), update.head.clone())
             })?;
-            edit.set_head(self.slot(), PrefabHead { key, former_keys, root, model: Some(origin.to_json()) });
-            Ok((report, meshes))
-        })?;
-        self.cache().read(|cache| {
-            if !options.dry_run && document.path.is_some() {
-                cache.entries[self.slot()].synced.lock().model = document.files.clone();
+            if document.path.is_some() {
+                self.open().file.lock().model_files = document.files.clone();
             }
-            cache.keep_meshes(meshes);
-            cache.release_unused_meshes();
-        });
+            context.meshes().keep(update.meshes);
+            self.cache().read(Cache::release_unused);
+        }
+        let mut report = update.report;
         self.read(|_, inside| {
             for entry in &mut report {
                 entry.handle = inside.find_uuid(entry.id).map_or(0, |loc| inside.handle(loc));

@@ -18,16 +18,18 @@ pub fn copy_prefab(turn: &mut Turn) -> Result<()> {
 }
 
 /// The instance roots, each with its prefab unless that is missing.
-fn instances(turn: &Turn) -> Vec<(Thing, Option<CollectionRef>)> {
+pub fn instances(world: &World, at: &CollectionRef) -> Vec<(Thing, Option<CollectionRef>)> {
     let is_root = |thing: &&Thing| {
-        turn.at.read(|_, at| at.find(thing.handle).is_some_and(|loc| loc.is_root() && at.instance(loc).is_some()))
+        at.read(|_, at| at.find(thing.handle).is_some_and(|loc| loc.is_root() && at.instance(loc).is_some()))
     };
-    let prefab_of = |thing: &Thing| Some(turn.world.cache.find(thing.link?.prefab, None).unwrap()?.0);
-    turn.before.iter().filter(is_root).map(|thing| (thing.clone(), prefab_of(thing))).collect()
+    let prefab_of = |thing: &Thing| Some(world.cache.find(thing.link?.prefab, None).unwrap()?.0);
+    snapshot(at, false).iter().filter(is_root).map(|thing| (thing.clone(), prefab_of(thing))).collect()
 }
 
 pub fn replace(turn: &mut Turn) -> Result<()> {
-    let (Some((root, old)), Some(new)) = (turn.dice.pick(&instances(turn)), turn.prefab()) else { return create(turn) };
+    let (Some((root, old)), Some(new)) = (turn.dice.pick(&instances(turn.world, &turn.at)), turn.prefab()) else {
+        return create(turn);
+    };
     let files = turn.world.files(Form::Binary);
     let is_complete = turn.at.read(|_, at| !at.is_incomplete(at.find(root.handle).unwrap()));
     let report = turn.at.replace_prefab(root.handle, &new)?;

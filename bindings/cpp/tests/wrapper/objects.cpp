@@ -120,6 +120,23 @@ TEST(a_transaction_rolls_back_unless_it_is_committed) {
     CHECK(p.first.name() == "Bob");
 }
 
+TEST(a_drag_shows_in_instances_and_play_makes_no_steps) {
+    Project p;
+    pf::Transaction drag(p.cache);
+    p.guard.root().children().at(0).set_name("Bow");
+    CHECK(names(p.first.children()) == "Gun");
+    drag.propagate();
+    CHECK(names(p.first.children()) == "Bow");
+    drag.roll_back();
+    CHECK_FAILS(PF_ERROR_NOT_FOUND, drag.propagate());
+
+    p.cache.set_history_limit(1 << 20);
+    CHECK(p.scene.is_undoable());
+    p.scene.set_undoable(false);
+    p.scene.create("Bullet");
+    CHECK(!p.scene.is_undoable() && p.cache.history(PF_HISTORY_UNDO).empty());
+}
+
 TEST(templates_and_the_remapper_serve_a_hosts_own_storage) {
     Project p;
     pf::Template flat = p.guard.flatten();

@@ -35,6 +35,7 @@ internal unsafe struct pf_limits
     public ulong objects;
     public uint prefab_nesting;
     public uint reserved;
+    public ulong bytes;
 }
 
 internal sealed class pf_report : NativeHandle
@@ -1242,6 +1243,9 @@ internal static unsafe partial class Native
     public static extern uint pf_transaction_begin(pf_cache cache, byte[]? name);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_transaction_propagate(pf_cache cache);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_transaction_commit(pf_cache cache);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1249,6 +1253,12 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_history_set_limit(pf_cache cache, nuint bytes);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_set_undoable(pf_collection collection, uint undoable);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_is_undoable(pf_collection collection, uint* undoable);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_history_step(pf_cache cache, uint direction);

@@ -66,6 +66,12 @@ public sealed class Transaction : IDisposable
         cache.Borrow(owner, owner.DangerousGetHandle());
     }
 
+    /// <summary>Shows the edits of prefabs in their instances now, as on each frame of a drag.</summary>
+    public void Propagate()
+    {
+        lock (gate) Check(pf_transaction_propagate(cache ?? throw new ObjectDisposedException(nameof(Transaction))));
+    }
+
     /// <summary>Keeps the edits. If that fails, the transaction stays open.</summary>
     public void Commit()
     {
@@ -78,7 +84,13 @@ public sealed class Transaction : IDisposable
     public void Dispose()
     {
         lock (gate)
-            if (cache != null) Close(pf_transaction_roll_back(cache));
+        {
+            if (cache == null) return;
+            uint status = pf_transaction_roll_back(cache);
+            // Part of it is in the file of a closed scene, so a commit is the only way to close it.
+            if (status == PF_ERROR_REFUSED) Close(pf_transaction_commit(cache));
+            Close(status);
+        }
     }
 
     private void Close(uint status)

@@ -28,6 +28,20 @@ public sealed unsafe partial class Collection
     }
 
     /// <summary>
+    /// False leaves a scene out of the history, as while a game plays in it. That drops its steps.
+    /// </summary>
+    public bool IsUndoable
+    {
+        get
+        {
+            uint undoable;
+            Check(pf_collection_is_undoable(Raw, &undoable));
+            return undoable != 0;
+        }
+        set => Check(pf_collection_set_undoable(Raw, value ? 1u : 0u));
+    }
+
+    /// <summary>
     /// Loads a scene with the prefabs that it needs. The report warns of missing prefabs and unknown types.
     /// </summary>
     public static Collection Load(PrefabCache cache, string path, ICollection<ReportEntry>? report = null)

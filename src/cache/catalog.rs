@@ -1,0 +1,83 @@
+//! The prefabs that a project has but that may not be loaded: those with a known file, and those in packs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use uuid::Uuid;
+
+use super::Directory;
+use crate::base::{Result, fail};
+use crate::format::PrefabHead;
+
+#[derive(Default)]
+pub struct Catalog {
+    pub prefabs: Directory<KnownPrefab>,
+    pub packed: HashMap<Uuid, Packed>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct KnownPrefab {
+    pub id: Uuid,
+    /// As its file has it, without the model.
+    pub head: PrefabHead,
+    /// Empty for a prefab that is only in a pack.
+    pub path: PathBuf,
+}
+
+/// The binary file of a prefab that came in a pack.
+pub struct Packed {
+    /// How a message names the pack.
+    pub pack: Arc<str>,
+    pub bytes: Arc<[u8]>,
+}
+
+impl KnownPrefab {
+    pub fn is_packed(&self) -> bool {
+        self.path.as_os_str().is_empty()
+    }
+
+    pub fn describe(&self) -> String {
+        format!("{:?}", self.path)
+    }
+}
+
+impl Catalog {
+    /// As `note`, but it fails if another file has the UUID or key.
+    pub fn add(&mut self, known: KnownPrefab) -> Result<()> {
+        let by_id = self.prefabs.by_id(known.id).map(|other| (other, format!("the UUID {}", known.id)));
+        let key = &known.head.key;
+        let by_key = self.prefabs.by_current_key(key).map(|other| (other, format!("the key {key:?}")));
+        if let Some((other, claim)) = by_id.or(by_key).filter(|(other, _)| other.path != known.path) {
+            fail!(Conflict, "{} and {} both claim {claim}", self.describe(other), known.describe());
+        }
+        self.note(known);
+        Ok(())
+    }
+
+    /// Remembers where a prefab's file is, so that it can be loaded again after it is unloaded.
+    pub fn note(&mut self, known: KnownPrefab) {
+        self.unlist(known.id);
+        self.prefabs.insert(known.id, &known.head.clone(), known);
+    }
+
+    pub fn forget(&mut self, id: Uuid) {
+        self.unlist(id);
+        self.packed.remove(&id);
+    }
+
+    fn unlist(&mut self, id: Uuid) {
+        if let Some(head) = self.prefabs.by_id(id).map(|known| known.head.clone()) {
+            self.prefabs.remove(id, &head);
+        }
+    }
+
+    pub fn packed(&self, known: &KnownPrefab) -> Option<&Packed> {
+        self.packed.get(&known.id).filter(|_| known.is_packed())
+    }
+
+    /// How a message names its file or its pack.
+    pub fn describe(&self, known: &KnownPrefab) -> String {
+        self.packed(known).map_or_else(|| known.describe(), |packed| packed.pack.to_string())
+    }
+}

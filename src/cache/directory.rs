@@ -1,0 +1,96 @@
+//! Finding prefabs by UUID, then key, then former key.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+use uuid::Uuid;
+
+use crate::base::{Result, ensure};
+use crate::format::PrefabHead;
+use crate::identity::{PrefabKey, PrefabRef};
+
+/// The prefabs that have each key, in the order that they got it.
+type Holders = HashMap<PrefabKey, SmallVec<[Uuid; 1]>>;
+
+#[derive(Clone)]
+pub struct Directory<T> {
+    by_id: HashMap<Uuid, T>,
+    /// Two prefabs share a key while their files are saved one by one after a swap.
+    by_key: Holders,
+    by_former_key: Holders,
+}
+
+impl<T> Default for Directory<T> {
+    fn default() -> Self {
+        Self { by_id: HashMap::new(), by_key: Holders::new(), by_former_key: Holders::new() }
+    }
+}
+
+impl<T> Directory<T> {
+    pub fn by_id(&self, id: Uuid) -> Option<&T> {
+        self.by_id.get(&id)
+    }
+
+    /// The prefabs whose current key this is, the last to get it first.
+    pub fn holders(&self, key: &PrefabKey) -> impl Iterator<Item = &T> {
+        self.by_key.get(key).into_iter().flatten().rev().map(|id| &self.by_id[id])
+    }
+
+    pub fn by_current_key(&self, key: &PrefabKey) -> Option<&T> {
+        self.holders(key).next()
+    }
+
+    /// Of several prefabs that once had the key, the lowest UUID wins, so that the order of loading does not matter.
+    pub fn by_key(&self, key: &PrefabKey) -> Option<&T> {
+        self.by_current_key(key).or_else(|| self.by_id(*self.by_former_key.get(key)?.iter().min()?))
+    }
+
+    pub fn find(&self, prefab: &PrefabRef) -> Option<&T> {
+        self.by_id(prefab.id).or_else(|| self.by_key(&prefab.key))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.by_id.values()
+    }
+
+    pub fn insert(&mut self, id: Uuid, head: &PrefabHead, value: T) {
+        self.by_id.insert(id, value);
+        self.by_key.entry(head.key.clone()).or_default().push(id);
+        for key in &head.former_keys {
+            self.by_former_key.entry(key.clone()).or_default().push(id);
+        }
+    }
+
+    /// `head` is the one that it was inserted with.
+    pub fn remove(&mut self, id: Uuid, head: &PrefabHead) {
+        self.by_id.remove(&id);
+        release(&mut self.by_key, &head.key, id);
+        for key in &head.former_keys {
+            release(&mut self.by_former_key, key, id);
+        }
+    }
+
+    /// Checks that each prefab is listed under the keys of its head, and under no others.
+    pub fn validate(&self, head_of: impl Fn(&T) -> PrefabHead) -> Result<()> {
+        let mut fresh = Directory::default();
+        for (id, value) in &self.by_id {
+            fresh.insert(*id, &head_of(value), ());
+        }
+        let pairs = |holders: &Holders| {
+            let each = holders.iter().map(|(key, ids)| (key.clone(), ids.iter().copied().collect::<BTreeSet<_>>()));
+            each.collect::<BTreeMap<_, _>>()
+        };
+        ensure!(pairs(&self.by_key) == pairs(&fresh.by_key), "each prefab is found by its key");
+        ensure!(pairs(&self.by_former_key) == pairs(&fresh.by_former_key), "each prefab is found by its former keys");
+        Ok(())
+    }
+}
+
+fn release(holders: &mut Holders, key: &PrefabKey, id: Uuid) {
+    let Some(ids) = holders.get_mut(key) else { return };
+    ids.retain(|holder| *holder != id);
+    if ids.is_empty() {
+        holders.remove(key);
+    }
+}

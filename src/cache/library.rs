@@ -1,0 +1,64 @@
+//! The cache as a collection and its editor see it: a source of templates, and of the insides of prefabs.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use parking_lot::MappedMutexGuard;
+use uuid::Uuid;
+
+use super::Cache;
+use crate::base::Result;
+use crate::collection::{Collection, Env, Library, Template, TouchedTypes};
+use crate::edit::Prefabs;
+use crate::identity::{PrefabKey, PrefabRef, UuidSource};
+use crate::schema::Schema;
+
+impl Cache {
+    pub fn env(&self) -> Env<'_> {
+        Env { schema: &self.schema, library: self, limits: Some(&self.context.limits) }
+    }
+}
+
+impl Library for Cache {
+    fn template(&self, prefab: &PrefabRef) -> Option<Arc<Template>> {
+        self[self.resolve(prefab)?].template()
+    }
+}
+
+impl Prefabs for Cache {
+    fn uuids(&self) -> &UuidSource {
+        &self.context.uuids
+    }
+
+    fn inside(&self, prefab: Uuid) -> Option<MappedMutexGuard<'_, Collection>> {
+        Some(self.lock(*self.loaded.by_id(prefab)?))
+    }
+
+    fn key_of(&self, prefab: Uuid) -> Option<PrefabKey> {
+        let loaded = self.prefab(prefab).and_then(|open| open.reference()).map(|prefab| prefab.key);
+        loaded.or_else(|| Some(self.catalog.prefabs.by_id(prefab)?.head.key.clone()))
+    }
+
+    fn past_members(&self, prefab: Uuid) -> Vec<Uuid> {
+        let state = self.prefab(prefab).and_then(|open| open.prefab.as_ref());
+        let mut members: Vec<Uuid> = state.map(|state| state.lock().numbering.known().collect()).unwrap_or_default();
+        members.sort_unstable();
+        members
+    }
+
+    fn check_nesting(&self, outer: Uuid, inner: &PrefabRef) -> Result<()> {
+        match (self.loaded.by_id(outer), self.resolve(inner)) {
+            (Some(outer), Some(inner)) => self.check_no_cycle(*outer, inner),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_dependents(&self, schema: &Schema, prefab: Uuid, touched: &TouchedTypes) -> Result<()> {
+        let any_view = self.context.open_views.load(Ordering::Relaxed) > 0;
+        let Some(&index) = self.loaded.by_id(prefab).filter(|_| any_view) else { return Ok(()) };
+        for user in self.with_dependents([index]).into_iter().filter(|user| *user != index) {
+            self.lock(user).admit_rewrite(schema, touched).map_err(|error| error.within(self[user].describe()))?;
+        }
+        Ok(())
+    }
+}

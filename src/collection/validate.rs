@@ -1,0 +1,155 @@
+//! The invariants of a collection: all of the live form follows from the layer and the templates. Each container
+//! checks its own indexes, and this file checks that they agree with one another.
+
+use hashbrown::HashSet;
+
+use super::hierarchy::order::OrderKey;
+use super::storage::admission::record_bytes;
+use super::storage::sources::SourceKey;
+use super::{Collection, Loc};
+use crate::base::loops::find_loops;
+use crate::base::{Result, ensure};
+use crate::identity::Id;
+use crate::schema::Schema;
+
+impl Collection {
+    /// Fails with the first invariant that does not hold. It changes nothing, and takes time in proportion to the whole.
+    pub fn validate(&self, schema: &Schema) -> Result<()> {
+        self.layer.validate()?;
+        self.blocks.validate()?;
+        self.templates().try_for_each(|(template, _)| template.shape.validate())?;
+        self.validate_blocks(schema)?;
+        self.validate_identities()?;
+        self.validate_members_by_uuid()?;
+        self.validate_places()?;
+        self.validate_presence()?;
+        self.validate_columns()?;
+        self.validate_views()?;
+        self.validate_rows(schema)
+    }
+
+    fn things(&self) -> impl Iterator<Item = Loc> {
+        self.blocks.slots().flat_map(|slot| self.things_of(slot))
+    }
+
+    /// Each own record has a block of the kind that it asks for.
+    fn validate_blocks(&self, schema: &Schema) -> Result<()> {
+        let own: Vec<_> = self.layer.iter().filter(|(_, record)| record.own).collect();
+        ensure!(own.len() == self.blocks.slots().count(), "there are as many blocks as own records");
+        for (id, record) in own {
+            let block = self.blocks.slot(id.owner).map(|slot| &self.blocks[slot]);
+            let made_of = block.map(|block| (&block.instance, &self.blocks.sources[block.source].key));
+            ensure!(made_of == Some((&record.instance, &SourceKey::of(record))), "{id} has the block of its record");
+        }
+        let bytes: u64 = self.layer.iter().map(|(_, record)| record_bytes(schema, record)).sum();
+        ensure!(self.record_bytes == bytes, "the records' bytes are counted");
+        Ok(())
+    }
+
+    /// Each thing has a handle, an ID and a UUID of its own.
+    fn validate_identities(&self) -> Result<()> {
+        let mut uuids = HashSet::new();
+        for loc in self.things() {
+            let id = self.id(loc);
+            ensure!(self.locate_handle(self.handle(loc)) == Some(loc), "{id} is found by its handle");
+            ensure!(self.locate(id) == Some(loc), "{id} is found by its ID");
+            ensure!(uuids.insert(self.uuid(loc)), "nothing else has the UUID of {id}");
+        }
+        if let Some(inside) = self.inside {
+            let root = self.locate(Id::own(inside.root));
+            ensure!(root.is_some() && self.children(None) == root.as_slice(), "a prefab has its one root");
+        }
+        Ok(())
+    }
+
+    /// The sibling order has what the layer places, where the layer says.
+    fn validate_places(&self) -> Result<()> {
+        let mut keys = Vec::new();
+        for loc in self.things() {
+            let (id, record, key) = (self.id(loc), self.record(loc), self.blocks[loc.slot].order_key(loc.index));
+            let (parent, position) = record.map_or((None, None), |record| (record.parent_id(), record.position));
+            match (record, key) {
+                (Some(record), _) if loc.is_root() => keys.push((OrderKey::of_own(id.owner, record), loc.slot)),
+                (_, Some(key)) => {
+                    let inherited = self.id(loc.at(self.member(loc).parent));
+                    let place = (parent.unwrap_or(inherited), position.unwrap_or_default());
+                    ensure!(parent.is_some() || position.is_some(), "member {id} is placed only if the layer moves it");
+                    ensure!((key.parent, key.position) == place, "member {id} is placed where the layer says");
+                    self.validate_crossing(loc)?;
+                    keys.push((*key, loc.slot));
+                }
+                // A move to another parent may be an orphan.
+                (_, None) => ensure!(parent.is_some() || position.is_none(), "member {id} has its new position"),
+            }
+        }
+        for (key, _) in &keys {
+            let parent = self.blocks.slot(key.parent.owner).map(|slot| &self.blocks[slot]);
+            ensure!(
+                parent.is_none_or(|it| it.has_placed_children),
+                "{} knows that {} lies under it",
+                key.parent,
+                key.id
+            );
+        }
+        self.order.validate(&keys)
+    }
+
+    /// A moved member stays inside its instance, and each owner between the two would report a change.
+    fn validate_crossing(&self, member: Loc) -> Result<()> {
+        let id = self.id(member);
+        let above = self.lineage(member).skip(1).take(self.things().count());
+        let mut outside = above.map(|loc| self.id(loc).owner).skip_while(|owner| {
+            *owner != id.owner && self.reparented_into.get(owner).is_some_and(|instances| instances.contains(&id.owner))
+        });
+        ensure!(outside.next() == Some(id.owner), "member {id} lies in its instance, by way of owners that know so");
+        Ok(())
+    }
+
+    /// What is attached, absent and present is what a climb to the top would find.
+    fn validate_presence(&self) -> Result<()> {
+        ensure!(find_loops(self.things(), |loc| self.parent(loc)).is_empty(), "nothing is its own ancestor");
+        for root in self.owners() {
+            let (id, attached) = (self.id(root), self.blocks[root.slot].attached);
+            ensure!(attached == self.should_be_attached(root.slot), "{id} is attached if its parent is present");
+            for loc in self.things_of(root.slot).skip(1) {
+                let mut in_block = self.lineage(loc).take_while(|it| *it != root).filter(|it| it.slot == root.slot);
+                let is_removed = in_block.any(|above| self.record(above).is_some_and(|record| record.removed));
+                ensure!(
+                    self.is_removed(loc) == is_removed,
+                    "{} is absent if it or an ancestor is removed",
+                    self.id(loc)
+                );
+            }
+        }
+        let mut present: Vec<Loc> = self.things().filter(|loc| self.is_present(*loc)).collect();
+        let mut walked = self.subtree(None, true);
+        present.sort_unstable();
+        walked.sort_unstable();
+        ensure!(walked == present, "a walk meets all that is present, once");
+        Ok(())
+    }
+
+    /// Where no runtime write or view has been, the rows hold what the layers say.
+    fn validate_rows(&self, schema: &Schema) -> Result<()> {
+        for root in self.owners() {
+            for (index, table) in self.template(root).tables.iter_enumerated() {
+                let (column, ty) = (&self.columns[table.ty], &schema.types()[table.ty]);
+                ensure!(table.stride == ty.size, "{} has today's layout of {:?}", self.id(root), ty.name());
+                if column.has_runtime_writes || column.view.is_open() {
+                    continue;
+                }
+                let mut live = column.rows(self.blocks[root.slot].first_row(index), table.members.len()).to_vec();
+                let mut resolved = vec![0; live.len()];
+                let _held = self.resolver(schema).render(root.slot, index, &mut resolved);
+                // A reference to something that is gone may keep its handle, and reads as null.
+                for bytes in [&mut live, &mut resolved] {
+                    for row in bytes.chunks_exact_mut(table.stride.max(1)) {
+                        self.clear_absent(row, &ty.references);
+                    }
+                }
+                ensure!(live == resolved, "the rows of {:?} in {} are what the layers say", ty.name(), self.id(root));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,45 @@
+//! The path of a prefab's model. It is absolute in a cache, and relative to the prefab's own file once saved.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::PrefabHead;
+
+impl PrefabHead {
+    pub fn model_source(&self) -> Option<&Path> {
+        self.model.as_ref()?.get("source")?.as_str().map(Path::new)
+    }
+
+    /// For a head that was read from a file in `folder`.
+    pub fn make_source_absolute(&mut self, folder: &Path) {
+        replace_source(self, |source| {
+            let mut path = PathBuf::new();
+            for part in folder.join(source).components() {
+                if part != Component::ParentDir || !path.pop() {
+                    path.push(part);
+                }
+            }
+            path.to_string_lossy().into_owned()
+        });
+    }
+
+    /// For a head that will be written to a file in `folder`. With no folder, the model is taken to be beside it.
+    pub fn make_source_relative(&mut self, folder: Option<&Path>) {
+        replace_source(self, |source| {
+            let folder = folder.or(source.parent()).unwrap_or(source);
+            let shared = folder.components().zip(source.components()).take_while(|(a, b)| a == b).count();
+            // It is relative already, or on another drive.
+            if shared == 0 || source.is_relative() {
+                return source.to_string_lossy().into_owned();
+            }
+            let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+            let parts = up.chain(source.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
+            parts.collect::<Vec<_>>().join("/")
+        });
+    }
+}
+
+fn replace_source(head: &mut PrefabHead, replace: impl FnOnce(&Path) -> String) {
+    if let Some(serde_json::Value::String(source)) = head.model.as_mut().and_then(|model| model.get_mut("source")) {
+        *source = replace(Path::new(source));
+    }
+}

@@ -1,0 +1,69 @@
+//! Steps that change what the project is made of: its keys, its variants and its limits.
+
+use prefabric::base::{ErrorKind, Limits};
+use prefabric::cache::CollectionRef;
+use prefabric::format::Form;
+use prefabric::identity::PrefabKey;
+use uuid::Uuid;
+
+use crate::checks::{self, assert_all_same, attempt, attempt_on, equals_a_fresh_load};
+use crate::dice::Dice;
+use crate::edits::{instances, named};
+use crate::history::Log;
+use crate::world::{LIMITS, SCENES, World};
+
+pub fn key_of(prefab: &CollectionRef) -> PrefabKey {
+    prefab.head().unwrap().key.clone()
+}
+
+pub fn swap_keys(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    let (Some(a), Some(b)) = (dice.pick(world.prefabs()), dice.pick(world.prefabs())) else { return };
+    let (keys, before) = ([key_of(&a), key_of(&b)], world.snapshots(false));
+    log.push(format!("swap the keys {keys:?}"));
+    let spare = format!("Spare:{}", dice.below(1 << 30)).parse().unwrap();
+    let swapped = a.set_key(spare).and_then(|()| b.set_key(keys[0].clone())).and_then(|()| a.set_key(keys[1].clone()));
+    if let Err(error) = swapped {
+        assert!(error.kind == ErrorKind::Conflict && !world.withheld.is_empty(), "{error}");
+    }
+    assert_all_same(&world.snapshots(false), &before, "swapping keys");
+    for prefab in world.prefabs() {
+        let (found, _) = world.cache.find(Uuid::nil(), Some(&key_of(prefab))).unwrap().unwrap();
+        assert!(found.is_same(prefab), "{:?} finds another prefab", key_of(prefab));
+    }
+}
+
+/// Each round leaves the instance with pins for members that it no longer has.
+pub fn make_and_replace_variants(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    let at = dice.below(SCENES);
+    let scene = world.collections[at].clone();
+    let Some((root, Some(base))) = dice.pick(&instances(world, &scene)) else { return };
+    let base_at = world.collections.iter().position(|known| known.is_same(&base)).unwrap();
+    for _ in 0..2 {
+        if dice.one_in(2) {
+            attempt(world, named("destroy"), base_at, false, dice, log);
+        }
+        if scene.read(|_, scene| scene.find(root.handle).is_none()) {
+            return;
+        }
+        attempt_on(world, named("create prefab"), at, root.uuid, dice, log);
+        log.push(format!("replace it with {base_at}"));
+        if let Err(error) = scene.replace_prefab(root.handle, &base) {
+            assert_eq!(error.kind, ErrorKind::Limit, "{error}");
+        }
+        world.validate();
+    }
+    equals_a_fresh_load(world, dice);
+}
+
+/// An edit past the limit is refused, so whatever is left loads under it.
+pub fn edit_at_the_limit_on_bytes(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    let sizes = world.collections.iter().map(|collection| collection.read(|_, collection| collection.size().bytes));
+    let limits = Limits { bytes: sizes.max().unwrap() + dice.below(1000) as u64, ..LIMITS };
+    log.push(format!("in a copy with a limit of {} bytes:", limits.bytes));
+    let mut copy = World::open_under(limits, &world.copy_of_types(), &world.files(Form::Binary), dice);
+    for _ in 0..5 {
+        checks::edit_without_runtime_writes(&mut copy, dice, log);
+    }
+    equals_a_fresh_load(&copy, dice);
+    log.push("back in the original".into());
+}
