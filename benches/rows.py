@@ -44,6 +44,8 @@ ALONE = [
     Row("world_matrices", "ns", "`pf_collection_world` for the whole scene"),
     Row("reinstance", "ms", "`pf_types_redefine` adds a field, widens two and reorders them all", under_spawns=20),
     Row("reinstance_written", "ms", "The same, after a runtime write to every component", under_spawns=20),
+    Row("load_stall", "%", "The longest wait of a getter elsewhere, in a load of 50,000 instances", at_most=2),
+    Row("reimport_stall", "%", "The same, in a re-import of 10,000 nodes", at_most=2),
 ]
 
 CLIFFS = [

@@ -28,6 +28,7 @@ USD = [sys.executable, str(ROOT / "benches" / "usd.py")]
 # `edit` writes the files that the loads read.
 PEERS = {"crowd": CRATES, "small": CRATES, "edit": USD, "load": USD, "gltf": CRATES}
 WORKLOADS = [*PEERS, "load_text", "threads", "lookup", "frame", "reinstance", "reinstance_written"]
+WORKLOADS += ["load_stall", "reimport_stall"]
 CLIFF_WORKLOADS = ["siblings", "chain", "overrides", "big_prefab", "prefabs", "churn", "events"]
 
 

@@ -165,8 +165,26 @@ static void asset_references(Guards cast, const pf_collection *scene) {
     CHECK(memcmp(&got, &stock, sizeof got) == 0);
 }
 
+static void a_value_that_does_not_fit_its_kind_leaves_the_old_one(Guards cast, const pf_collection *scene) {
+    add_bundle(cast);
+    pf_component mine = spawn_bundle(cast);
+    const char *too_large = "{\"$kind\": \"u8\", \"value\": 300}", *paths[] = {"props.count", "slots[0].props.count"};
+    OK(pf_field_insert(scene, mine, "slots", 0));
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        set_int(scene, mine, paths[i], 7);
+        REFUSES(cast, pf_field_set_json(scene, mine, paths[i], too_large), PF_ERROR_WRONG_TYPE, "300");
+    }
+    REFUSES(cast, pf_field_set_json(scene, mine, "props.fresh", too_large), PF_ERROR_WRONG_TYPE, "300");
+    REFUSES(cast, pf_field_set_json(scene, mine, "props", "{\"count\": {\"$kind\": \"u8\", \"value\": 300}}"),
+            PF_ERROR_WRONG_TYPE, "300");
+    REFUSES(cast, pf_field_set_json(scene, mine, "effect", "{\"$kind\": \"Slot\", \"value\": {\"count\": \"many\"}}"),
+            PF_ERROR_WRONG_TYPE, "many");
+    SAME_TEXT(kind_at(scene, mine, "props.count"), "i32");
+}
+
 int main(void) {
     const GuardTest tests[] = {each_entry_overrides_alone, an_instanced_struct_holds_any_type_or_nothing,
+                               a_value_that_does_not_fit_its_kind_leaves_the_old_one,
                                a_type_change_reaches_inside_them_all, prefab_references, asset_references};
     return run_each(tests, COUNT(tests));
 }

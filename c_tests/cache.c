@@ -13,15 +13,6 @@ static size_t unload(const pf_cache *cache, uint32_t flags) {
     return count;
 }
 
-static World world_with(pf_cache_options options) {
-    World world;
-    OK(pf_types_create(&world.types));
-    define_stats(world.types);
-    OK(pf_cache_create(world.types, &options, &world.cache, NULL));
-    OK(pf_collection_create(world.cache, &world.scene));
-    return world;
-}
-
 static void save_all_writes_what_changed_innermost_first(Guards cast, const pf_collection *scene) {
     pf_object guard = spawn(cast.guard, scene, 0);
     pf_report *report;

@@ -26,15 +26,19 @@ typedef struct World {
     pf_collection *scene;
 } World;
 
-static inline World open_world(const char *folder) {
+static inline World world_with(pf_cache_options options) {
     World world;
-    pf_cache_options options = PF_INIT(pf_cache_options);
-    options.folder = folder;
     OK(pf_types_create(&world.types));
     define_stats(world.types);
     OK(pf_cache_create(world.types, &options, &world.cache, NULL));
     OK(pf_collection_create(world.cache, &world.scene));
     return world;
+}
+
+static inline World open_world(const char *folder) {
+    pf_cache_options options = PF_INIT(pf_cache_options);
+    options.folder = folder;
+    return world_with(options);
 }
 
 static inline void close_world(World world) {

@@ -1,18 +1,6 @@
 // Transactions, undo and redo.
-#include "guards.h"
+#include "history.h"
 #include "retype.h"
-
-static void undo(Guards cast) { OK(pf_history_step(cast.world.cache, PF_HISTORY_UNDO)); }
-
-static void redo(Guards cast) { OK(pf_history_step(cast.world.cache, PF_HISTORY_REDO)); }
-
-static void keep_history(Guards cast) { OK(pf_history_set_limit(cast.world.cache, 1 << 20)); }
-
-static size_t steps(Guards cast, uint32_t direction) {
-    size_t count;
-    OK(pf_history_count(cast.world.cache, direction, &count));
-    return count;
-}
 
 static void each_step_restores_the_exact_state(Guards cast, const pf_collection *scene) {
     pf_object root = spawn(cast.guard, scene, 0);

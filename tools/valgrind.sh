@@ -13,7 +13,8 @@ skip() {
 }
 
 command -v valgrind >/dev/null || skip "it is not installed"
-[ $# -gt 0 ] || set -- $(basename -s .c "$root"/c_tests/*.c)
+# One test caps its process's memory, which would starve valgrind itself.
+[ $# -gt 0 ] || set -- $(basename -s .c "$root"/c_tests/*.c | grep -vx out_of_memory)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

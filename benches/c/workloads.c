@@ -3,6 +3,7 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "crowd.h"
 
@@ -280,6 +281,84 @@ static void run_gltf(size_t scale) {
     CHECK(next_child == total);
 }
 
+// A thread that reads one object again and again, as a game does while another thread loads.
+typedef struct Reader {
+    pthread_t thread;
+    pf_collection *scene;
+    pf_object object;
+    atomic_bool is_reading;
+    double start, longest;
+} Reader;
+
+static void *keep_reading(void *argument) {
+    Reader *reader = argument;
+    for (reader->is_reading = 1; reader->is_reading;) {
+        pf_transform transform;
+        double start = now_ns();
+        OK(pf_object_transform(reader->scene, reader->object, &transform));
+        double waited = now_ns() - start;
+        if (waited > reader->longest) reader->longest = waited;
+    }
+    return NULL;
+}
+
+static void start_reading(Reader *reader, const pf_cache *cache) {
+    OK(pf_collection_create(cache, &reader->scene));
+    OK(pf_object_create(reader->scene, 0, "Player", &reader->object));
+    CHECK(pthread_create(&reader->thread, NULL, keep_reading, reader) == 0);
+    while (!reader->is_reading) continue;
+    reader->start = now_ns();
+}
+
+static void report_longest_wait(Reader *reader, const char *row) {
+    double elapsed = now_ns() - reader->start;
+    reader->is_reading = 0;
+    CHECK(pthread_join(reader->thread, NULL) == 0);
+    report(row, 100 * reader->longest / elapsed);
+}
+
+static void run_load_stall(size_t scale) {
+    Crowd crowd = prepare_crowd(2, OBJECTS * INSTANCES * scale / 2);
+    Reader reader = {0};
+    pf_buffer *file;
+    spawn(&crowd);
+    OK(pf_collection_save_memory(crowd.scene, PF_SAVE_BINARY, &file, NULL));
+    pf_collection_free(crowd.scene);
+    start_reading(&reader, crowd.cache);
+    OK(pf_collection_load_memory(crowd.cache, pf_buffer_data(file), pf_buffer_size(file), &crowd.scene, NULL));
+    report_longest_wait(&reader, "load_stall");
+    CHECK(count_objects(&crowd) == 2 * crowd.instances);
+}
+
+// A model of loose nodes, all at one height.
+static pf_document *model_at(int height, size_t nodes) {
+    char *text = touched(nodes + 1, 64), *end = text;
+    pf_document *document;
+    end += sprintf(end, "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [");
+    for (size_t i = 0; i < nodes; i++) {
+        const char *after = i + 1 < nodes ? "," : "]}";
+        end += sprintf(end, "{\"name\": \"%s\", \"translation\": [0, %d, 0]}%s", name_of(i), height, after);
+    }
+    OK(pf_document_load_memory(text, (size_t)(end - text), NULL, &document, NULL));
+    free(text);
+    return document;
+}
+
+static void run_reimport_stall(size_t scale) {
+    Crowd crowd = open_project(0, 1);
+    Reader reader = {0};
+    pf_document *exported = model_at(2, 10000 * scale);
+    pf_object node;
+    pf_transform transform;
+    OK(pf_prefab_import(crowd.cache, model_at(1, 10000 * scale), PF_NO_INDEX, "Model:Town", &crowd.prefab, NULL));
+    OK(pf_collection_find_name(pf_prefab_collection(crowd.prefab), 0, name_of(7), &node));
+    start_reading(&reader, crowd.cache);
+    OK(pf_prefab_reimport(crowd.prefab, exported, PF_NO_INDEX, NULL, NULL));
+    report_longest_wait(&reader, "reimport_stall");
+    OK(pf_object_transform(pf_prefab_collection(crowd.prefab), node, &transform));
+    CHECK(transform.translation[1] == 2);
+}
+
 static const Workload WORKLOADS[] = {
     {"crowd", run_crowd},
     {"small", run_small},
@@ -292,6 +371,8 @@ static const Workload WORKLOADS[] = {
     {"reinstance", run_reinstance},
     {"reinstance_written", run_reinstance_written},
     {"gltf", run_gltf},
+    {"load_stall", run_load_stall},
+    {"reimport_stall", run_reimport_stall},
 };
 
 int main(int argc, char **argv) {

@@ -28,3 +28,24 @@ pub fn find_loops<Node: Copy + Eq + Hash>(
     }
     loops
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_loop_is_listed_once_without_what_hangs_from_it() {
+        let parents = [Some(1), Some(2), Some(3), Some(1), Some(2), Some(5), None, Some(6)];
+        assert_eq!(find_loops(0..parents.len(), |node| parents[node]), [vec![1, 2, 3], vec![5]]);
+    }
+
+    #[test]
+    fn a_chain_is_climbed_once() {
+        let mut steps = 0;
+        let loops = find_loops(0..1000_usize, |node| {
+            steps += 1;
+            node.checked_sub(1)
+        });
+        assert_eq!((loops.len(), steps), (0, 1000));
+    }
+}

@@ -113,3 +113,36 @@ pub fn visit_groups<K: Ord>(
         visit(items.split_at(group.partition_point(|(_, side, _)| *side == OLD)).into());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NAMES: [&[u8]; 2] = [b"abbccx", b"cbaby"];
+
+    fn partners(pairing: &Pairing) -> Vec<Option<usize>> {
+        (0..pairing.len(OLD)).map(|old| pairing.partner(OLD, old)).collect()
+    }
+
+    #[test]
+    fn ties_are_settled_as_asked() {
+        for (ties, expected) in [
+            (Ties::Leave, [Some(2), None, None, None, None, None]),
+            (Ties::InOrderIfEven, [Some(2), Some(1), Some(3), None, None, None]),
+            (Ties::InOrder, [Some(2), Some(1), Some(3), Some(0), None, None]),
+        ] {
+            let mut pairing = Pairing::new(NAMES.map(<[u8]>::len));
+            pairing.join_by(ties, |side, item| Some(NAMES[side][item]));
+            assert_eq!(partners(&pairing), expected);
+        }
+    }
+
+    #[test]
+    fn an_earlier_pair_stays_and_breaks_a_later_tie() {
+        let mut pairing = Pairing::new(NAMES.map(<[u8]>::len));
+        assert!(pairing.join(1, 3) && !pairing.join(1, 1) && !pairing.join(2, 3));
+        pairing.join_by(Ties::Leave, |side, item| Some(NAMES[side][item]));
+        assert_eq!(partners(&pairing), [Some(2), Some(3), Some(1), None, None, None]);
+        assert_eq!(pairing.partner(NEW, 3), Some(1));
+    }
+}

@@ -64,3 +64,42 @@ impl<T> std::ops::IndexMut<Slot> for Pool<T> {
         self.slots[slot.index()].as_mut().expect("the slot should be in use")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vacant_slot_is_reused_and_the_others_keep_their_values() {
+        let mut pool = Pool::default();
+        let [a, b, c] = ['a', 'b', 'c'].map(|value| pool.insert(value));
+        assert_eq!(pool.remove(b), 'b');
+        assert_eq!(pool.iter().collect::<Vec<_>>(), [(a, &'a'), (c, &'c')]);
+        assert_eq!(pool.insert('d'), b);
+        assert_eq!([pool[a], pool[b], pool[c]], ['a', 'd', 'c']);
+    }
+
+    #[test]
+    fn an_emptied_pool_hands_out_slots_in_order() {
+        let mut pool = Pool::default();
+        let slots = [0, 1, 2].map(|value| pool.insert(value));
+        for at in [1, 0, 2] {
+            pool.remove(slots[at]);
+        }
+        assert_eq!([3, 4, 5].map(|value| pool.insert(value)), slots);
+    }
+
+    #[test]
+    fn too_much_cannot_be_reserved() {
+        assert!(Pool::<u64>::default().reserve(usize::MAX / 2).unwrap_err().message.starts_with("out of memory"));
+    }
+
+    #[test]
+    #[should_panic(expected = "in use")]
+    fn a_slot_is_not_removed_twice() {
+        let mut pool = Pool::default();
+        let [slot, _] = [0, 1].map(|value| pool.insert(value));
+        pool.remove(slot);
+        pool.remove(slot);
+    }
+}

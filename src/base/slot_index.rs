@@ -57,3 +57,33 @@ impl SlotIndex {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_found_through_growth_and_removal() {
+        let (mut index, keys) = (SlotIndex::default(), 0..50_000);
+        for key in keys.clone() {
+            index.insert(key, Slot::new(key));
+        }
+        for key in keys.clone().step_by(2) {
+            index.remove(key, Slot::new(key));
+        }
+        assert_eq!(index.len(), keys.len() / 2);
+        for key in keys {
+            assert_eq!(index.find(key, |slot| slot == key), (key % 2 == 1).then(|| Slot::new(key)));
+        }
+    }
+
+    #[test]
+    fn slots_whose_keys_hash_alike_are_told_apart() {
+        let (mut index, [a, b]) = (SlotIndex::default(), [0, 1].map(Slot::new));
+        index.insert("same hash", a);
+        index.insert("same hash", b);
+        assert_eq!([a, b].map(|wanted| index.find("same hash", |slot| slot == wanted)), [Some(a), Some(b)]);
+        index.remove("same hash", b);
+        assert_eq!([a, b].map(|wanted| index.find("same hash", |slot| slot == wanted)), [Some(a), None]);
+    }
+}

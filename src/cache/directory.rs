@@ -94,3 +94,51 @@ fn release(holders: &mut Holders, key: &PrefabKey, id: Uuid) {
         holders.remove(key);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const A: Uuid = Uuid::from_u128(1);
+    const B: Uuid = Uuid::from_u128(2);
+
+    fn key(name: &str) -> PrefabKey {
+        format!("Prop:{name}").parse().unwrap()
+    }
+
+    fn head(current: &str, former: &str) -> PrefabHead {
+        PrefabHead { former_keys: vec![key(former)], ..PrefabHead::new(key(current), Uuid::nil()) }
+    }
+
+    #[test]
+    fn a_uuid_beats_a_key_and_a_key_beats_a_former_one() {
+        let mut directory = Directory::default();
+        directory.insert(A, &head("Box", "Crate"), A);
+        directory.insert(B, &head("Crate", "Chest"), B);
+        let find = |id, name| directory.find(&PrefabRef { id, key: key(name) }).copied();
+        assert_eq!(find(A, "Crate"), Some(A));
+        assert_eq!(["Crate", "Chest", "Urn"].map(|name| find(Uuid::max(), name)), [Some(B), Some(B), None]);
+    }
+
+    #[test]
+    fn a_shared_former_key_finds_the_same_prefab_in_any_order() {
+        for ids in [[A, B], [B, A]] {
+            let mut directory = Directory::default();
+            for id in ids {
+                directory.insert(id, &head(&id.simple().to_string(), "Crate"), id);
+            }
+            assert_eq!(directory.by_key(&key("Crate")), Some(&A));
+        }
+    }
+
+    #[test]
+    fn removing_a_prefab_leaves_its_key_to_the_one_that_has_taken_it() {
+        let (mut directory, shared) = (Directory::default(), head("Crate", "Box"));
+        directory.insert(A, &shared, A);
+        directory.insert(B, &shared, B);
+        directory.remove(A, &shared);
+        assert_eq!(["Crate", "Box"].map(|name| directory.by_key(&key(name))), [Some(&B); 2]);
+        directory.validate(|_| shared.clone()).unwrap();
+        assert!(directory.validate(|_| head("Urn", "Box")).is_err());
+    }
+}

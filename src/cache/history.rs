@@ -214,3 +214,58 @@ impl History {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use uuid::Uuid;
+
+    use super::*;
+
+    fn step(name: &str, collections: &[usize]) -> UndoStep {
+        let inverse = Inverse::Listed { id: Uuid::nil(), listed: false };
+        let inverses = collections.iter().map(|index| (CollectionIndex::new(*index), inverse.clone())).collect();
+        UndoStep { inverses, ..UndoStep::named(name) }
+    }
+
+    fn history_of(cap: usize, steps: &[(&str, &[usize])]) -> History {
+        let mut history = History { cap, ..History::default() };
+        for (name, collections) in steps {
+            history.record(step(name, collections));
+        }
+        history
+    }
+
+    fn names(history: &History, direction: Direction) -> String {
+        history.validate().unwrap();
+        history.steps(direction).map(|step| step.name.as_str()).collect()
+    }
+
+    #[test]
+    fn the_oldest_steps_make_room_and_the_newest_stays() {
+        let mut history = history_of(2 * step("a", &[0]).weight(), &[("a", &[0]), ("b", &[0]), ("c", &[0])]);
+        assert_eq!(names(&history, Direction::Undo), "cb");
+        history.record(step("d", &[0; 100]));
+        assert_eq!(names(&history, Direction::Undo), "d");
+        history.set_cap(0);
+        assert_eq!(names(&history, Direction::Undo), "");
+    }
+
+    #[test]
+    fn a_dropped_step_takes_the_earlier_ones_that_it_rests_on() {
+        let steps: [(&str, &[usize]); 5] = [("a", &[1]), ("b", &[2]), ("c", &[0, 1]), ("d", &[1]), ("e", &[0])];
+        let mut history = history_of(usize::MAX, &steps);
+        history.drop_steps_of([CollectionIndex::new(0)].into());
+        assert_eq!(names(&history, Direction::Undo), "db");
+    }
+
+    #[test]
+    fn a_new_step_ends_redo_unless_its_scene_is_left_out() {
+        let mut history = history_of(usize::MAX, &[]);
+        history.excluded.insert(CollectionIndex::new(1));
+        history.push(Direction::Redo, step("a", &[0]));
+        history.record(step("b", &[1]));
+        assert_eq!([Direction::Undo, Direction::Redo].map(|way| names(&history, way)), ["", "a"]);
+        history.record(step("c", &[0, 1]));
+        assert_eq!([Direction::Undo, Direction::Redo].map(|way| names(&history, way)), ["c", ""]);
+    }
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Cache, Edit};
-use crate::base::{Error, ErrorKind, Result, memory};
+use crate::base::{ErrorKind, Result, memory};
 use crate::collection::{Changed, Collection, CollectionIndex, StaleBlocks, Template, TouchedTypes, Use};
 use crate::edit::{patch, patch_growth};
 use crate::identity::PrefabRef;
@@ -98,24 +98,40 @@ impl Edit<'_> {
     /// key. Where that would close a cycle or pass a limit, the key has changed hands, so the instance stays a
     /// placeholder. Returns those references.
     pub fn propagate_loaded(&mut self) -> Result<Vec<PrefabRef>> {
-        let cache = &*self.cache;
-        let outdated: BTreeSet<_> = cache.pending.0.values().flat_map(|work| &work.outdated).collect();
-        let by_key = outdated.into_iter().filter(|prefab| cache.prefab(prefab.id).is_none());
-        let fallbacks: Vec<_> = by_key.filter_map(|prefab| Some((prefab.clone(), cache.resolve(prefab)?))).collect();
-        let is_misfit = |error: &Error| matches!(error.kind, ErrorKind::Cycle | ErrorKind::Limit);
-        match self.propagate() {
-            Err(error) if is_misfit(&error) && !fallbacks.is_empty() => {}
-            result => return result.map(|()| Vec::new()),
+        let check_depths = |this: &mut Self| {
+            let reached = this.cache.with_dependents(this.cache.pending.collections());
+            this.cache.check_depths(reached.into_iter().filter(|index| this.cache[*index].is_prefab()))
+        };
+        // Cycles are settled first, since that rebuilds nothing.
+        let mut refused = self.refuse_misfits(check_depths)?;
+        match self.refuse_misfits(Self::propagate) {
+            Ok(more) => refused.extend(more),
+            Err(error) => {
+                for prefab in &refused {
+                    self.cache.refuse_fallback(prefab, None);
+                }
+                return Err(error);
+            }
         }
+        Ok(refused)
+    }
+
+    /// Refuses the fallbacks that keep `attempt` from succeeding. Earlier ones count too, since a load can close a
+    /// cycle through them.
+    fn refuse_misfits(&mut self, attempt: impl Fn(&mut Self) -> Result<()>) -> Result<Vec<PrefabRef>> {
+        let fallbacks = match attempt(self) {
+            Err(error) if matches!(error.kind, ErrorKind::Cycle | ErrorKind::Limit) => self.cache.pending_fallbacks(),
+            result => return result.map(|()| Vec::new()),
+        };
         for (prefab, target) in &fallbacks {
             self.cache.refuse_fallback(prefab, Some(*target));
         }
-        let (mut result, mut refused) = (self.propagate(), Vec::new());
+        let (mut result, mut refused) = (attempt(self), Vec::new());
         for (prefab, target) in fallbacks {
             self.cache.refuse_fallback(&prefab, None);
-            if result.is_ok() && self.propagate().is_err() {
+            if result.is_ok() && attempt(self).is_err() {
                 self.cache.refuse_fallback(&prefab, Some(target));
-                result = self.propagate();
+                result = attempt(self);
                 refused.push(prefab);
             }
         }
@@ -140,6 +156,17 @@ impl Cache {
         }
         let read = self.with_dependencies(placed.into_iter().chain([index]));
         self.pending.outdated(index).next().is_some() || read.iter().any(|it| *it != index && self.pending.has(*it))
+    }
+
+    /// The references that find their prefab by key, in all that the pending changes reach or rest on.
+    fn pending_fallbacks(&self) -> BTreeMap<PrefabRef, CollectionIndex> {
+        let mut fallbacks = BTreeMap::new();
+        for index in self.with_dependencies(self.with_dependents(self.pending.collections())) {
+            for (prefab, ..) in self.lock(index).prefabs().filter(|(prefab, ..)| self.prefab(prefab.id).is_none()) {
+                fallbacks.extend(self.resolve(prefab).map(|target| (prefab.clone(), target)));
+            }
+        }
+        fallbacks
     }
 
     fn refuse_fallback(&mut self, prefab: &PrefabRef, target: Option<CollectionIndex>) {

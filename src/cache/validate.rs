@@ -83,7 +83,7 @@ impl Cache {
             }
             if let (Some(template), Some(prefab)) = (open.compiled(), &open.prefab) {
                 let fresh = compile(&self.schema, &collection, &mut prefab.lock().numbering.clone());
-                template.validate_against(&fresh).map_err(|error| error.within(name))?;
+                template.validate_against(&self.schema, &fresh).map_err(|error| error.within(name))?;
             }
         }
         Ok(())

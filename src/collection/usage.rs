@@ -85,3 +85,22 @@ fn unlist<K: Hash + Eq>(index: &mut HashMap<K, HashSet<Use>>, key: &K, listed: &
         index.remove(key);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_use_is_found_by_uuid_or_key_while_its_listing_lives() {
+        let (usage, user) = (Usage::default(), CollectionIndex::new(7));
+        let prefab = PrefabRef { id: Uuid::from_u128(1), key: "Prop:Crate".parse().unwrap() };
+        let listing = usage.list(user, &prefab);
+        for id in [prefab.id, Uuid::max()] {
+            assert_eq!(usage.naming(id, [&prefab.key].into_iter()), [(user, prefab.clone())]);
+        }
+        assert_eq!(usage.naming(Uuid::max(), [].into_iter()), []);
+        assert!(usage.validate(&HashSet::new()).is_err());
+        drop(listing);
+        usage.validate(&HashSet::new()).unwrap();
+    }
+}

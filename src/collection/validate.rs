@@ -153,3 +153,54 @@ impl Collection {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use uuid::Uuid;
+
+    use super::*;
+    use crate::base::Limits;
+    use crate::collection::{Changes, Env};
+    use crate::layer::{Floats, Record};
+
+    const PARENT: Id = Id::own(Uuid::from_u128(1));
+    const CHILD: Id = Id::own(Uuid::from_u128(2));
+
+    /// What the validator says of a parent and its child, once something has gone around `commit`.
+    fn complaint(damage: impl FnOnce(&mut Collection)) -> String {
+        let (schema, mut collection, mut changes) = (Schema::new(Vec::new()), Collection::default(), Changes::default());
+        changes.put(PARENT, Record::own_object("parent"));
+        changes.put(CHILD, Record { parent: Some(PARENT.into()), ..Record::own_object("child") });
+        let env = Env { schema: &schema, library: &(), limits: Some(&Limits::DEFAULT) };
+        collection.commit(env, changes, |_| Ok(())).unwrap();
+        collection.validate(&schema).unwrap();
+        damage(&mut collection);
+        collection.validate(&schema).unwrap_err().message
+    }
+
+    fn change_child(collection: &mut Collection, change: impl FnOnce(&mut Record)) {
+        let mut record = collection.layer.put(CHILD, None).unwrap();
+        change(&mut record);
+        collection.layer.put(CHILD, Some(record));
+    }
+
+    #[test]
+    fn damage_is_named() {
+        let child = |collection: &Collection| collection.locate(CHILD).unwrap().slot;
+        for (said, expected) in [
+            (complaint(|it| _ = it.layer.put(CHILD, None)), "as many blocks as own records"),
+            (complaint(|it| it.record_bytes += 1), "bytes are counted"),
+            (complaint(|it| change_child(it, |record| record.parent = None)), "is in the sibling order"),
+            (complaint(|it| change_child(it, |record| record.scale = Some(Floats([2.0; 3])))), "what the layers say"),
+            (
+                complaint(|it| {
+                    let slot = child(it);
+                    it.blocks[slot].attached = false;
+                }),
+                "is attached if its parent is present",
+            ),
+        ] {
+            assert!(said.contains(expected), "{said:?} does not say {expected:?}");
+        }
+    }
+}

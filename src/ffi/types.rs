@@ -25,23 +25,10 @@ impl From<Types> for pf_types {
     }
 }
 
-/// Keeps a forked child from repeating its parent's UUIDs. Everything that makes them needs a registry first.
-#[cfg(unix)]
-fn watch_for_forks() {
-    extern "C" fn in_child() {
-        crate::identity::note_fork();
-    }
-    static ONCE: parking_lot::Once = parking_lot::Once::new();
-    // SAFETY: the handler only increments an atomic, which is allowed between fork and exec.
-    ONCE.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
-}
-
 /// Creates a registry that holds only the library's own types, whose names start with "pf.". You own it.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_types_create(mut types: Out<*mut pf_types>) -> pf_status {
     call(|| {
-        #[cfg(unix)]
-        watch_for_forks();
         types.required("types")?.write(owned(Types::default().into()));
         Ok(())
     })

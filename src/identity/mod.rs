@@ -18,5 +18,5 @@ mod uid;
 pub use derive::{IdMap, IdStep, derive};
 pub use id::{Id, Link};
 pub use key::{KeyRules, PrefabKey, PrefabRef};
-pub use source::{UuidSource, note_fork};
+pub use source::UuidSource;
 pub use uid::UidRegistry;

@@ -1,5 +1,4 @@
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 use rand_chacha::ChaCha12Rng;
@@ -8,16 +7,9 @@ use uuid::{Builder, Uuid};
 
 use crate::base::platform::random;
 
-static FORKS: AtomicU64 = AtomicU64::new(0);
-
 thread_local! {
     /// A generator, and the count of forks when it was seeded.
     static GENERATOR: RefCell<Option<(u64, ChaCha12Rng)>> = const { RefCell::new(None) };
-}
-
-/// Call in the child after a fork, which would otherwise repeat its parent's UUIDs.
-pub fn note_fork() {
-    FORKS.fetch_add(1, Ordering::Relaxed);
 }
 
 /// Where new UUIDs come from: the system's randomness, or a host's seed for output that repeats.
@@ -36,7 +28,7 @@ impl UuidSource {
         match &self.seeded {
             Some(generator) => generator.lock().fill_bytes(&mut bytes),
             None => GENERATOR.with_borrow_mut(|generator| {
-                let forks = FORKS.load(Ordering::Relaxed);
+                let forks = random::forks();
                 generator.take_if(|(seeded_at, _)| *seeded_at != forks);
                 generator
                     .get_or_insert_with(|| (forks, ChaCha12Rng::from_seed(random::seed())))

@@ -165,3 +165,43 @@ impl Layer {
 
 /// Records that stand apart from any layer: a file's content, or a copied subtree.
 pub type Records = BTreeMap<Id, Record>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const A: Uuid = Uuid::from_u128(1);
+    const B: Uuid = Uuid::from_u128(2);
+    const MEMBER: Id = Id::member(A, Uuid::from_u128(3));
+
+    fn moved_under(parent: Uuid) -> Option<Box<Record>> {
+        Some(Box::new(Record { parent: Some(Id::own(parent).into()), ..Record::default() }))
+    }
+
+    #[test]
+    fn putting_a_record_returns_the_one_before_it() {
+        let mut layer = Layer::default();
+        for id in [Id::own(A), MEMBER] {
+            assert_eq!(layer.put(id, moved_under(A)), None);
+            assert_eq!(layer.put(id, moved_under(B)), moved_under(A));
+            assert_eq!(layer.get(id), moved_under(B).as_deref());
+        }
+        assert_eq!(layer.group(A).map(|(id, _)| id).collect::<Vec<_>>(), [Id::own(A), MEMBER]);
+        assert_eq!(layer.put(MEMBER, None), moved_under(B));
+        assert_eq!((layer.get(MEMBER), layer.iter().count()), (None, 1));
+        layer.validate().unwrap();
+    }
+
+    #[test]
+    fn it_knows_what_its_records_name_and_nothing_owns() {
+        let mut layer = Layer::default();
+        layer.put(MEMBER, moved_under(B));
+        assert!(layer.referrers(B).eq([MEMBER]) && layer.unowned().eq([B]));
+        layer.add_own(B, Record::own_object("b"));
+        assert_eq!(layer.unowned().count(), 0);
+        layer.put(MEMBER, None);
+        layer.put(Id::own(B), Some(Box::new(Record { removed: true, ..Record::default() })));
+        assert!(layer.referrers(B).eq([]) && layer.unowned().eq([B]));
+        layer.validate().unwrap();
+    }
+}

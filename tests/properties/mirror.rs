@@ -43,6 +43,8 @@ struct Mirror {
 
 impl Mirror {
     fn new(of: &CollectionRef) -> Self {
+        // Switching events off first makes the next poll report everything, whatever an earlier mirror took.
+        of.read(|_, collection| collection.listen(false));
         of.read(|_, collection| collection.listen(true));
         Self { of: of.clone(), kept: HashMap::from([(0, Kept::default())]) }
     }

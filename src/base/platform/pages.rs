@@ -79,3 +79,20 @@ mod mapped {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_survive_growing_into_a_mapping_and_shrinking_out_of_it() {
+        let mut list = LargeVec::new_in(Pages);
+        for item in 0..1_000_000_u64 {
+            list.push(item);
+        }
+        assert!(list.iter().copied().eq(0..1_000_000));
+        list.truncate(10);
+        list.shrink_to_fit();
+        assert!(list.iter().copied().eq(0..10));
+    }
+}

@@ -104,3 +104,55 @@ impl SiblingOrder {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OWNER: Uuid = Uuid::from_u128(1);
+    const MEMBER: Id = Id::member(OWNER, Uuid::from_u128(2));
+
+    fn filled() -> (SiblingOrder, Vec<(OrderKey, Slot)>) {
+        let places = [
+            (Id::own(OWNER), false, Anchor::End, 1.0),
+            (Id::own(OWNER), false, Anchor::End, -1.0),
+            (Id::own(OWNER), false, Anchor::After(MEMBER.member), 5.0),
+            (Id::own(OWNER), false, Anchor::Start, 9.0),
+            (Id::own(OWNER), true, Anchor::End, 0.0),
+            (MEMBER, false, Anchor::End, 0.0),
+            (TOP, false, Anchor::End, 0.0),
+            (Id::own(Uuid::from_u128(2)), false, Anchor::Start, 0.0),
+        ];
+        let (mut order, mut keys) = (SiblingOrder::default(), Vec::new());
+        for (slot, (parent, is_component, anchor, rank)) in places.into_iter().enumerate() {
+            let id = Id::own(Uuid::from_u128(100 + slot as u128));
+            let key = OrderKey { parent, is_component, position: Position { anchor, rank }, id };
+            order.insert(key, Slot::new(slot));
+            keys.push((key, Slot::new(slot)));
+        }
+        (order, keys)
+    }
+
+    #[test]
+    fn children_come_by_anchor_then_rank_and_apart_from_components() {
+        let (order, _) = filled();
+        let under = |is_component| {
+            let siblings = order.under(Id::own(OWNER), is_component).flat_map(|(_, siblings)| siblings.iter());
+            siblings.map(|sibling| sibling.slot.index()).collect::<Vec<_>>()
+        };
+        assert_eq!((under(false), under(true)), (vec![3, 2, 1, 0], vec![4]));
+        let all: Vec<_> = order.placed_under(OWNER).map(|(_, sibling)| sibling.slot.index()).collect();
+        assert_eq!(all, [3, 2, 1, 0, 4, 5]);
+    }
+
+    #[test]
+    fn a_removed_key_leaves_nothing_behind() {
+        let (mut order, mut keys) = filled();
+        while let Some((key, _)) = keys.pop() {
+            assert!(order.validate(&keys).is_err());
+            order.remove(&key);
+            order.validate(&keys).unwrap();
+        }
+        assert!(order.0.is_empty());
+    }
+}

@@ -92,3 +92,53 @@ impl Siblings {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use uuid::Uuid;
+
+    use super::*;
+
+    const COUNT: usize = 5 * CHUNK;
+
+    /// Each two share a rank, so that their IDs decide.
+    fn nth(place: usize) -> Sibling {
+        Sibling { rank: (place / 2) as f64, id: Id::own(Uuid::from_u128(place as u128)), slot: Slot::new(place) }
+    }
+
+    fn scattered() -> impl Iterator<Item = Sibling> {
+        (0..COUNT).map(|step| nth(step * 77 % COUNT))
+    }
+
+    fn filled() -> Siblings {
+        let mut siblings = Siblings::default();
+        for sibling in scattered() {
+            siblings.insert(sibling);
+        }
+        siblings
+    }
+
+    #[test]
+    fn they_stay_in_order_as_they_come_and_go() {
+        let (mut siblings, mut expected) = (filled(), Vec::from_iter(0..COUNT));
+        for Sibling { rank, id, slot } in scattered() {
+            siblings.validate().unwrap();
+            assert!(siblings.iter().map(|sibling| sibling.slot.index()).eq(expected.iter().copied()));
+            expected.retain(|place| *place != slot);
+            // The second finds nothing to remove.
+            siblings.remove(rank, id);
+            siblings.remove(rank, id);
+        }
+        assert!(siblings.is_empty());
+    }
+
+    #[test]
+    fn a_split_gives_the_neighbours_across_chunks() {
+        let siblings = filled();
+        for place in 0..=COUNT {
+            let (previous, rest) = siblings.split(nth(place).rank, nth(place).id);
+            assert_eq!(previous.map(|sibling| sibling.slot.index()), place.checked_sub(1));
+            assert!(rest.map(|sibling| sibling.slot.index()).eq(place..COUNT));
+        }
+    }
+}

@@ -58,3 +58,35 @@ impl Bytes {
 fn items_for(size: usize) -> usize {
     size.div_ceil(256) * (256 / size_of::<Aligned>())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn growing_keeps_the_bytes_and_adds_aligned_zeros() {
+        let mut bytes = Bytes::default();
+        bytes.grow(3);
+        bytes.get_mut(0..3).copy_from_slice(b"abc");
+        bytes.grow(1 << 20);
+        assert_eq!((bytes.pointer(0).addr() % 16, bytes.get(0..3)), (0, &b"abc"[..]));
+        assert!(bytes.get(3..1 << 20).iter().all(|byte| *byte == 0));
+    }
+
+    #[test]
+    fn growing_into_what_was_reserved_moves_nothing() {
+        let mut bytes = Bytes::default();
+        bytes.reserve(1000).unwrap();
+        let start = bytes.pointer(0);
+        bytes.grow(1000);
+        assert_eq!(bytes.pointer(0), start);
+    }
+
+    #[test]
+    #[should_panic(expected = "range.end <= self.size()")]
+    fn what_is_only_reserved_cannot_be_read() {
+        let mut bytes = Bytes::default();
+        bytes.reserve(1000).unwrap();
+        bytes.get(0..1);
+    }
+}

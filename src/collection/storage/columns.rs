@@ -143,3 +143,39 @@ impl Collection {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_handed_out_from_the_top_and_keep_their_bytes() {
+        let mut column = Column::default();
+        let [a, b, c] = [2, 1, 3].map(|count| column.allocate(2, count));
+        assert_eq!([a, b, c].map(RowIndex::index), [0, 2, 3]);
+        column.rows_mut(b, 1).copy_from_slice(b"bb");
+        column.release(c, 3);
+        column.release(a, 2);
+        assert_eq!((column.allocate(2, 1000), column.rows(b, 1)), (c, &b"bb"[..]));
+    }
+
+    #[test]
+    fn an_emptied_column_starts_again_with_any_stride() {
+        let mut column = Column::default();
+        for first in [1, 1].map(|count| column.allocate(4, count)) {
+            column.release(first, 1);
+        }
+        let first = column.allocate(12, 2);
+        assert_eq!(column.span(first, 2), 0..24);
+    }
+
+    #[test]
+    fn it_is_sparse_once_large_gaps_outweigh_the_rows_in_use() {
+        for (gap, kept, is_sparse) in [(10, 1, false), (2000, 2000, false), (2001, 2000, true)] {
+            let mut column = Column::default();
+            let [first, _] = [gap, kept].map(|count| column.allocate(4, count));
+            column.release(first, gap);
+            assert_eq!(column.is_sparse(), is_sparse, "{gap} free and {kept} in use");
+        }
+    }
+}

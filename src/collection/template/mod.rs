@@ -17,6 +17,7 @@ pub use shape::{Member, MemberIndex, ROOT, Shape};
 
 use crate::base::{Result, Size, Str, ensure};
 use crate::identity::Id;
+use crate::layer::Fields;
 use crate::schema::heap::Held;
 use crate::schema::{Encoder, Kind, LeafIndex, Schema, TypeIndex, Value, read_handle};
 
@@ -100,11 +101,20 @@ impl Template {
     }
 
     /// Checks that a template which was patched equals one that is compiled afresh.
-    pub fn validate_against(&self, fresh: &Template) -> Result<()> {
+    pub fn validate_against(&self, schema: &Schema, fresh: &Template) -> Result<()> {
         ensure!(self.shape.members == fresh.shape.members, "the template has the prefab's members");
         ensure!(self.shape.incomplete == fresh.shape.incomplete, "the template knows whether a prefab is missing");
         ensure!(self.names == fresh.names, "the template has the prefab's names");
-        ensure!(self.values == fresh.values, "the template has the prefab's values");
+        for table in &self.tables {
+            for &index in table.members.iter().filter(|index| self.shape.members[**index].tag.is_some()) {
+                for (at, leaf) in schema.types()[table.ty].stored_leaves() {
+                    // A default list gets its elements' identities only when it is resolved.
+                    let [own, new] =
+                        [self, fresh].map(|it| Fields::default().resolve(schema, leaf, it.value(index, at)));
+                    ensure!(own == new, "the template has {new} for {:?}, and not {own}", leaf.path);
+                }
+            }
+        }
         ensure!(self.tables == fresh.tables, "the template has the prefab's rows");
         ensure!(
             (self.size, &self.unshared_leaves) == (fresh.size, &fresh.unshared_leaves),
