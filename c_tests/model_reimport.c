@@ -129,6 +129,13 @@ static void moves_that_would_form_a_loop_give_way(void) {
     SAME_TEXT(tree(in, 0), "House(Wall(Door,Roof))");
 }
 
+static void a_node_that_cannot_follow_a_deleted_parent_forms_no_loop(void) {
+    OK(pf_object_destroy(in, part("Roof")));
+    const char *inverted = "'nodes':[{'name':'Roof','children':[1]},{" DOOR ",'children':[2]},{'name':'Wall'}]" MESHES;
+    CHECK(conflicts(reimport(house, model(inverted))) == 2);
+    SAME_TEXT(tree(in, 0), "House(Door(Wall))");
+}
+
 static void a_part_that_became_a_prefab_is_not_doubled(void) {
     pf_prefab_free(make_prefab(in, part("Wall"), "Part:Wall"));
     CHECK(conflicts(reimport(house, model(HOUSE))) == 0);
@@ -217,6 +224,7 @@ int main(void) {
         edits_inside_the_prefab_stay_unless_the_model_changed_the_same,
         work_on_a_node_that_is_gone_becomes_an_orphan,
         moves_that_would_form_a_loop_give_way,
+        a_node_that_cannot_follow_a_deleted_parent_forms_no_loop,
         a_part_that_became_a_prefab_is_not_doubled,
         assets_keep_their_uuids_under_new_indices,
         the_chosen_scene_is_found_again_by_name,

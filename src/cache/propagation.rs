@@ -160,13 +160,21 @@ impl Cache {
 
     /// The references that find their prefab by key, in all that the pending changes reach or rest on.
     fn pending_fallbacks(&self) -> BTreeMap<PrefabRef, CollectionIndex> {
-        let mut fallbacks = BTreeMap::new();
-        for index in self.with_dependencies(self.with_dependents(self.pending.collections())) {
-            for (prefab, ..) in self.lock(index).prefabs().filter(|(prefab, ..)| self.prefab(prefab.id).is_none()) {
-                fallbacks.extend(self.resolve(prefab).map(|target| (prefab.clone(), target)));
-            }
-        }
-        fallbacks
+        let reached = self.with_dependencies(self.with_dependents(self.pending.collections()));
+        reached.into_iter().flat_map(|index| self.fallbacks_in(index)).collect()
+    }
+
+    fn fallbacks_in(&self, index: CollectionIndex) -> Vec<(PrefabRef, CollectionIndex)> {
+        let collection = self.lock(index);
+        let missing = collection.prefabs().filter(|(prefab, ..)| self.prefab(prefab.id).is_none());
+        missing.filter_map(|(prefab, ..)| Some((prefab.clone(), self.resolve(prefab)?))).collect()
+    }
+
+    /// Those of these prefabs, and others, that hold an instance which finds its prefab by key, at any depth.
+    pub(crate) fn resting_on_fallbacks(&self, prefabs: impl Iterator<Item = CollectionIndex>) -> Vec<CollectionIndex> {
+        let mut holders = self.with_dependencies(prefabs);
+        holders.retain(|index| !self.fallbacks_in(*index).is_empty());
+        self.with_dependents(holders)
     }
 
     fn refuse_fallback(&mut self, prefab: &PrefabRef, target: Option<CollectionIndex>) {

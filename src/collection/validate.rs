@@ -10,7 +10,7 @@ use super::{Collection, Loc};
 use crate::base::loops::find_loops;
 use crate::base::{Result, ensure};
 use crate::identity::Id;
-use crate::schema::Schema;
+use crate::schema::{Decoder, Schema, Type};
 
 impl Collection {
     /// Fails with the first invariant that does not hold. It changes nothing, and takes time in proportion to the whole.
@@ -138,17 +138,26 @@ impl Collection {
                 if column.has_runtime_writes || column.view.is_open() {
                     continue;
                 }
-                let mut live = column.rows(self.blocks[root.slot].first_row(index), table.members.len()).to_vec();
+                let live = column.rows(self.blocks[root.slot].first_row(index), table.members.len());
                 let mut resolved = vec![0; live.len()];
                 let _held = self.resolver(schema).render(root.slot, index, &mut resolved);
-                // A reference to something that is gone may keep its handle, and reads as null.
-                for bytes in [&mut live, &mut resolved] {
-                    for row in bytes.chunks_exact_mut(table.stride.max(1)) {
-                        self.clear_absent(row, &ty.references);
-                    }
+                for (row, member) in table.members.iter_enumerated() {
+                    let [live, resolved] = [live, &resolved].map(|rows| &rows[table.span(row)]);
+                    self.validate_row(schema, root.at(*member), ty, live, resolved)?;
                 }
-                ensure!(live == resolved, "the rows of {:?} in {} are what the layers say", ty.name(), self.id(root));
             }
+        }
+        Ok(())
+    }
+
+    /// A reference to something that is gone may keep its handle, so bytes that differ are compared as values.
+    fn validate_row(&self, schema: &Schema, loc: Loc, ty: &Type, live: &[u8], resolved: &[u8]) -> Result<()> {
+        let references = |handle| Ok(self.find(handle).map(|target| self.id(target).into()));
+        let decoder = Decoder { schema, references: &references, sparse: false };
+        for leaf in ty.leaves.iter().filter(|leaf| live[leaf.range.clone()] != resolved[leaf.range.clone()]) {
+            let read = |row: &[u8]| decoder.read(&leaf.kind, &row[leaf.range.clone()]);
+            let (id, live, resolved) = (self.id(loc), read(live)?, read(resolved)?);
+            ensure!(live == resolved, "{:?} of {id} is {resolved}, as the layers say, and not {live}", leaf.path);
         }
         Ok(())
     }
@@ -168,7 +177,8 @@ mod tests {
 
     /// What the validator says of a parent and its child, once something has gone around `commit`.
     fn complaint(damage: impl FnOnce(&mut Collection)) -> String {
-        let (schema, mut collection, mut changes) = (Schema::new(Vec::new()), Collection::default(), Changes::default());
+        let (schema, mut collection, mut changes) =
+            (Schema::new(Vec::new()), Collection::default(), Changes::default());
         changes.put(PARENT, Record::own_object("parent"));
         changes.put(CHILD, Record { parent: Some(PARENT.into()), ..Record::own_object("child") });
         let env = Env { schema: &schema, library: &(), limits: Some(&Limits::DEFAULT) };

@@ -54,8 +54,11 @@ impl Batch {
                 basis.loaded.insert(parsed.file.id);
             }
         }
-        for id in &self.named {
-            basis.templates.extend(cache.prefab(*id).and_then(|open| Some((*id, open.template()?))));
+        let named = || self.named.iter().filter_map(|id| cache.loaded().by_id(*id).copied());
+        // A fallback may make a prefab too large for this batch. Only the install can refuse it.
+        let doubtful: HashSet<_> = cache.resting_on_fallbacks(named()).into_iter().collect();
+        for open in named().filter(|index| !doubtful.contains(index)).map(|index| &cache[index]) {
+            basis.templates.extend(open.template().map(|template| (open.id, template)));
         }
         Ok(basis)
     }

@@ -215,6 +215,10 @@ pub fn restructure_around_a_missing_prefab(world: &mut World, dice: &mut Dice, l
     let (mut files, at) = (world.files(Form::Text), dice.below(SCENES));
     let withheld = vec![files.remove(missing)];
     let mut copy = World { withheld, ..World::open(&world.copy_of_types(), &files, dice) };
+    // If its key has changed hands, another prefab stands in for it, and unpacking that gives other things.
+    if copy.has_stand_in_for(world.collections[missing].id()) {
+        return log.push("back in the original".into());
+    }
     for _ in 0..4 {
         let name = if dice.one_in(3) { "create prefab" } else { "unpack" };
         attempt(&mut copy, named(name), at, false, dice, log);

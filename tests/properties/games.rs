@@ -22,9 +22,9 @@ pub fn play_and_patch(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let (level, mut game) = (dice.below(SCENES), world.reopened(dice));
     log.push(format!("in a game on {level}:"));
     game.collections[level].start_game().unwrap();
-    for _ in 0..4 {
-        attempt(&mut game, draw(dice, true), level, false, dice, log);
-    }
+    let edits: Vec<_> = (0..4).map(|_| attempt(&mut game, draw(dice, true), level, false, dice, log)).collect();
+    // What a game reverts follows the prefab, and a patch may move the level's override into one.
+    let has_reverted = edits.contains(&"revert");
     let (save, _) = game.collections[level].save_game_bytes(Form::Text).unwrap();
     let played = snapshot(&game.collections[level], true);
     let resumed = resume(world, level, &save, dice);
@@ -34,6 +34,9 @@ pub fn play_and_patch(world: &mut World, dice: &mut Dice, log: &mut Log) {
         assert_same(&resumed, &played, "loading a save game");
     }
 
+    if has_reverted || snapshot(&world.collections[level], true).is_empty() {
+        return log.push("back in the original".into());
+    }
     log.push("in a patch:".into());
     let mut patched = world.reopened(dice);
     for _ in 0..2 {

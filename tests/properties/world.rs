@@ -4,6 +4,7 @@ use prefabric::base::{Error, ErrorKind, Limits};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::files::{SaveOptions, Wanted};
 use prefabric::format::{Form, read_types, write_types};
+use uuid::Uuid;
 
 use crate::dice::Dice;
 use crate::history::Log;
@@ -107,6 +108,15 @@ impl World {
         cache.validate().unwrap();
         let collections = loaded.into_iter().map(|(_, collection)| collection).collect();
         Self { cache, collections, withheld: Vec::new(), mirrors: Mirrors::default() }
+    }
+
+    /// Whether instances of a missing prefab have found another by its key.
+    pub fn has_stand_in_for(&self, missing: Uuid) -> bool {
+        self.collections.iter().any(|collection| {
+            collection.read(|_, collection| {
+                collection.prefabs().any(|(named, found, _)| named.id == missing && found.shape.prefab.is_some())
+            })
+        })
     }
 
     /// Whether an open view explains the error.

@@ -1,8 +1,11 @@
 //! Joins a model's new records with what a designer has done inside its prefab since the last import.
 
+use std::iter::successors;
+
 use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
+use crate::base::loops::find_loops;
 use crate::base::{Attribute, Entry, EntryKind, Report};
 use crate::collection::Collection;
 use crate::identity::Id;
@@ -30,6 +33,9 @@ pub fn merge(inside: &Collection, root: Uuid, baseline: &Baseline, incoming: &Re
         merge.update(id.owner, new, &left_out);
     }
     merge.undo_impossible_moves();
+    while merge.break_loops(&left_out) {
+        merge.undo_impossible_moves();
+    }
     merge.report_cut_off();
     merge.report_nested(&left_out);
     (merge.merged, merge.report)
@@ -141,6 +147,27 @@ impl Merge<'_> {
                 self.merged.entry(*id).and_modify(|it| (it.parent, it.position) = (new.parent.clone(), new.position));
             }
         }
+    }
+
+    /// A node whose new parent was deleted here stays under its old one, which the source may have put below it. Then
+    /// it goes to its nearest ancestor in the source that is left. Returns whether any has moved.
+    fn break_loops(&mut self, left_out: &HashSet<Uuid>) -> bool {
+        let incoming = self.incoming;
+        let parent_in = |records: &Records, id: Uuid| Some(records.get(&Id::own(id))?.parent_id()?.owner);
+        let mut has_moved = false;
+        for ring in find_loops(incoming.keys().map(|id| id.owner), |id| parent_in(&self.merged, id)) {
+            let misplaced = ring.into_iter().find_map(|id| {
+                let mut ancestors = successors(parent_in(incoming, id), |above| parent_in(incoming, *above));
+                let nearest = ancestors.find(|above| !left_out.contains(above))?;
+                (parent_in(&self.merged, id) != Some(nearest)).then_some((id, nearest))
+            });
+            let Some((id, nearest)) = misplaced else { continue };
+            let why = "it moves to the nearest ancestor that is left, since staying would form a loop";
+            self.note(id, Attribute::Parent, String::new(), why);
+            self.merged.entry(Id::own(id)).and_modify(|it| it.parent = Some(Id::own(nearest).into()));
+            has_moved = true;
+        }
+        has_moved
     }
 
     /// The own things whose parents lead to the root.
