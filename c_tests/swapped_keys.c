@@ -57,7 +57,39 @@ static void a_key_that_leads_back_leaves_a_placeholder_until_its_prefab_loads(vo
     close_guards(cast);
 }
 
+// The guard's file names the gun by the key that is now that of an armory, and five such guards would not fit.
+static void a_stand_in_gives_way_to_a_scene_that_it_would_make_too_large(void) {
+    Guards cast = open_guards();
+    pf_collection *squad, *loaded;
+    pf_object armory = create(cast.scene, 0, "Armory");
+    for (int i = 0; i < 10; i++) create(cast.scene, armory, "Rack");
+    pf_prefab *large = make_prefab(cast.scene, armory, "Room:Armory");
+    OK(pf_collection_create(cast.world.cache, &squad));
+    for (int i = 0; i < 5; i++) spawn(cast.guard, squad, 0);
+    OK(pf_prefab_set_key(cast.gun, "Spare:Key"));
+    OK(pf_prefab_set_key(large, "Item:Gun"));
+    pf_buffer *files[] = {saved(inside(large)), saved(inside(cast.guard)), saved(squad), saved(inside(cast.gun))};
+
+    pf_limits limits = PF_INIT(pf_limits);
+    pf_cache_options options = PF_INIT(pf_cache_options);
+    limits.objects = 25;
+    options.limits = &limits;
+    World world = world_with(options);
+    pf_prefab_free(load_prefab(world.cache, files[0]));
+    pf_prefab_free(load_prefab(world.cache, files[1]));
+    loaded = load_scene(world.cache, files[2]);
+    SAME_TEXT(tree(loaded, at(loaded, 0, "Guard")), "Guard(Arm(Gun),Hat)");
+    pf_prefab_free(load_prefab(world.cache, files[3]));
+    SAME_TEXT(tree(loaded, at(loaded, 0, "Guard")), "Guard(Arm(Gun(Scope)),Hat)");
+
+    for (size_t i = 0; i < COUNT(files); i++) pf_buffer_free(files[i]);
+    pf_collection_free(loaded), pf_collection_free(squad), pf_prefab_free(large);
+    close_world(world);
+    close_guards(cast);
+}
+
 int main(void) {
+    a_stand_in_gives_way_to_a_scene_that_it_would_make_too_large();
     each_key_finds_its_new_holder_after_unloading();
     a_key_that_leads_back_leaves_a_placeholder_until_its_prefab_loads();
     return 0;
