@@ -144,8 +144,22 @@ static void values_go_to_another_field_or_type(Guards cast, const pf_collection 
     pf_collection_free(loaded);
 }
 
+static void a_move_that_would_close_a_loop_with_an_orphan_is_refused(Guards cast, const pf_collection *scene) {
+    const pf_collection *in = inside(cast.guard);
+    create(in, root_of(cast.guard), "Belt");
+    pf_object guard = spawn(cast.guard, scene, 0), arm = at(scene, guard, "Arm"), hat = at(scene, guard, "Hat");
+    OK(pf_object_move(scene, arm, hat, 0));
+    OK(pf_object_move(in, part(cast.guard, "Belt"), part(cast.guard, "Arm"), 0));
+    OK(pf_object_move(in, part(cast.guard, "Hat"), part(cast.guard, "Arm/Belt"), 0));
+    CHECK(orphan_count(scene, PF_ENTRY_ORPHAN_BAD_PARENT) == 1);
+    REFUSES(cast, pf_object_move(scene, hat, arm, 0), PF_ERROR_REFUSED, "loop with an orphaned move");
+    OK(pf_object_move(scene, hat, guard, 0));
+    SAME_TEXT(tree(scene, guard), "Guard(Hat(Arm(Gun(Scope),Belt)))");
+}
+
 int main(void) {
-    const GuardTest tests[] = {a_removal_of_what_is_gone_can_be_pruned,
+    const GuardTest tests[] = {a_move_that_would_close_a_loop_with_an_orphan_is_refused,
+                               a_removal_of_what_is_gone_can_be_pruned,
                                pruning_all_changes_nothing_that_shows,
                                what_waits_for_a_file_is_pruned_only_on_request,
                                a_value_that_fits_in_part_loses_only_the_rest,

@@ -165,8 +165,32 @@ static void a_copy_is_independent(Guards cast, const pf_collection *scene) {
     pf_prefab_free(copy);
 }
 
+// The file is as a replacement and a new variant can leave it, while the prefab that brings the hat is missing.
+static void a_member_that_derives_a_pinned_uuid_gets_another(Guards cast, const pf_collection *scene) {
+    char file[1024], text[4][40];
+    pf_object guard = spawn(cast.guard, scene, 0);
+    const pf_uuid taken = id_of(scene, at(scene, guard, "Hat"));
+    const pf_uuid ids[] = {id_of(scene, guard), resource_of(cast.guard),
+                           id_of(inside(cast.guard), part(cast.guard, "Arm")), taken};
+    for (size_t i = 0; i < COUNT(ids); i++) OK(pf_uuid_format(ids[i], text[i], sizeof text[i], NULL));
+    snprintf(file, sizeof file,
+             "{\"prefabric\": \"scene\", \"format\": 1, \"id\": \"11111111-1111-4111-8111-111111111111\", \"objects\": "
+             "[{\"id\": \"%s\", \"prefab\": {\"id\": \"%s\", \"key\": \"Actor:Guard\"}, \"pins\": {\"%s\": \"%s\"}}]}",
+             text[0], text[1], text[2], text[3]);
+    pf_uuid hats[2];
+    for (size_t i = 0; i < COUNT(hats); i++) {
+        pf_collection *loaded;
+        OK(pf_collection_load_memory(cast.world.cache, file, strlen(file), &loaded, NULL));
+        CHECK(same_id(id_of(loaded, at(loaded, 0, "Guard/Arm")), taken));
+        hats[i] = id_of(loaded, at(loaded, 0, "Guard/Hat"));
+        pf_collection_free(loaded);
+    }
+    CHECK(!same_id(hats[0], taken) && same_id(hats[0], hats[1]));
+}
+
 int main(void) {
-    const GuardTest tests[] = {police_is_rebased_on_car,
+    const GuardTest tests[] = {a_member_that_derives_a_pinned_uuid_gets_another,
+                               police_is_rebased_on_car,
                                names_match_and_the_rest_comes_back,
                                open_and_closed_dependents_keep_their_overrides,
                                namesakes_match_by_their_nearest_origin,

@@ -201,7 +201,7 @@ mod tests {
             (complaint(|it| _ = it.layer.put(CHILD, None)), "as many blocks as own records"),
             (complaint(|it| it.record_bytes += 1), "bytes are counted"),
             (complaint(|it| change_child(it, |record| record.parent = None)), "is in the sibling order"),
-            (complaint(|it| change_child(it, |record| record.scale = Some(Floats([2.0; 3])))), "what the layers say"),
+            (complaint(|it| change_child(it, |record| record.scale = Some(Floats([2.0; 3])))), "as the layers say"),
             (
                 complaint(|it| {
                     let slot = child(it);

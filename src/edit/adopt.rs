@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use uuid::Uuid;
 
 use super::Editor;
-use super::pins::unpinning;
+use super::pins::{repinning, unpinning};
 use crate::base::Result;
 use crate::collection::{Changes, Collection};
 use crate::identity::Id;
@@ -14,6 +14,7 @@ use crate::layer::Record;
 impl Editor<'_> {
     pub fn adopt_members(&mut self) -> Result<()> {
         self.commit(unpinning(self.collection))?;
+        self.commit(repinning(self.collection))?;
         self.commit(adoption(self.collection))
     }
 }

@@ -38,7 +38,7 @@ pub use move_into_prefab::saved_records;
 pub use orphans::orphans;
 pub use overrides::{Item, is_addition, overrides};
 use parking_lot::MappedMutexGuard;
-pub use pins::check_pins;
+pub use pins::{check_pins, repinning};
 pub use remap::{Remapped, Row, remap};
 use uuid::Uuid;
 

@@ -196,7 +196,21 @@ impl Editor<'_> {
         if changes_parent || (record.parent.is_some() && !is_placed) {
             record.parent = placed.parent;
         }
-        self.commit(changes)
+        if changes_parent && !loc.is_root() { self.commit_move(loc, changes) } else { self.commit(changes) }
+    }
+
+    /// A member's move has no effect if it forms a loop with one that is an orphan, which only the commit can tell.
+    fn commit_move(&mut self, member: Loc, changes: Changes) -> Result<()> {
+        let (id, earlier) = (self.collection.id(member), self.inverses.len());
+        self.commit(changes)?;
+        if self.collection.locate(id).is_some_and(|member| self.collection.is_placed(member)) {
+            return Ok(());
+        }
+        if let Some(inverse) = self.inverses.get(earlier).cloned() {
+            self.commit(inverse)?;
+        }
+        let name = self.collection.describe(member);
+        fail!(Refused, "moving {name} there would form a loop with an orphaned move; prune or re-attach that first")
     }
 
     /// Deletes own things, with everything that the layer has placed under them, dormant things included.

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
+use uuid::Uuid;
 
 use crate::base::{Result, fail};
 use crate::collection::{Changes, Collection};
@@ -32,13 +33,41 @@ pub fn check_pins(collection: &Collection) -> Result<()> {
     Ok(())
 }
 
-/// A member that returns to find its UUID taken gets the one that it would have with no pin.
-pub(super) fn unpinning(collection: &Collection) -> Changes {
+/// The members with no pin that derive a UUID which their instance has pinned to another, as replacing can leave it.
+fn shadowed_members(collection: &Collection) -> Vec<Id> {
+    let mut shadowed = Vec::new();
+    for root in collection.owners() {
+        let Some(instance) = collection.instance(root) else { continue };
+        let owner = collection.uuid(root);
+        let is_present = |member| collection.locate(Id::member(owner, member)).is_some();
+        let could_clash = |(member, uuid): &(Uuid, Uuid)| uuid.get_version_num() == 5 && is_present(*member);
+        let holders: HashMap<Uuid, Uuid> =
+            instance.ids.direct_pins().filter(could_clash).map(|(a, b)| (b, a)).collect();
+        if !holders.is_empty() {
+            let members = collection.things_of(root.slot).skip(1).map(|loc| (collection.id(loc), collection.uuid(loc)));
+            let is_shadowed = |(id, uuid): &(Id, Uuid)| holders.get(uuid).is_some_and(|holder| *holder != id.member);
+            shadowed.extend(members.filter(is_shadowed).map(|(id, _)| id));
+        }
+    }
+    shadowed
+}
+
+fn pin(collection: &Collection, pins: impl Iterator<Item = (Id, Uuid)>) -> Changes {
     let mut changes = Changes::default();
-    for Id { owner, member } in clashing_members(collection) {
+    for (Id { owner, member }, uuid) in pins {
         if let Some(instance) = changes.edit(collection, Id::own(owner)).instance.as_mut().map(Arc::make_mut) {
-            instance.ids = instance.ids.pinned(owner, [(member, derive(owner, member))]);
+            instance.ids = instance.ids.pinned(owner, [(member, uuid)]);
         }
     }
     changes
+}
+
+/// A member that returns to find its pin's UUID taken gets the one that it would have with no pin.
+pub(super) fn unpinning(collection: &Collection) -> Changes {
+    pin(collection, clashing_members(collection).into_iter().map(|id| (id, derive(id.owner, id.member))))
+}
+
+/// A member that turns up to find its derived UUID taken gets another, which is the same on every machine.
+pub fn repinning(collection: &Collection) -> Changes {
+    pin(collection, shadowed_members(collection).into_iter().map(|id| (id, derive(collection.uuid_of(id), id.member))))
 }

@@ -13,7 +13,7 @@ use crate::base::platform::version::digest;
 use crate::base::{Entry, Report, Result, fail, files, memory};
 use crate::cache::{Cache, Context, Edit, FileState, KnownPrefab, OpenCollection};
 use crate::collection::{CollectionIndex, Env, Library, Template};
-use crate::edit::{adoption, check_pins};
+use crate::edit::{adoption, check_pins, repinning};
 use crate::identity::PrefabRef;
 use crate::layer::{Record, Records};
 use crate::schema::Schema;
@@ -101,6 +101,7 @@ fn build_one(env: Env, schema: &Arc<Schema>, parsed: &Parsed, records: Records) 
     let collection = &mut open.live_mut().collection;
     collection.commit(env, records.into(), |_| Ok(()))?;
     check_pins(collection)?;
+    collection.commit(env, repinning(collection), |_| Ok(()))?;
     collection.commit(env, adoption(collection), |_| Ok(()))?;
     *open.file.get_mut() = FileState {
         path: parsed.path.clone(),

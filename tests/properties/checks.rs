@@ -201,7 +201,7 @@ pub fn change_types(world: &mut World, dice: &mut Dice, log: &mut Log) {
 }
 
 pub fn reopen_without_a_prefab(world: &mut World, dice: &mut Dice, log: &mut Log) {
-    let Some(at) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
+    let Some(at) = world.pick_prefab_to_withhold(dice) else { return };
     log.push(format!("reopen without {at}"));
     let (mut files, mut withheld) = (world.files(Form::Text), std::mem::take(&mut world.withheld));
     withheld.push(files.remove(at));
@@ -210,15 +210,11 @@ pub fn reopen_without_a_prefab(world: &mut World, dice: &mut Dice, log: &mut Log
 
 /// What a missing prefab would have brought keeps its UUIDs and overrides through create and unpack.
 pub fn restructure_around_a_missing_prefab(world: &mut World, dice: &mut Dice, log: &mut Log) {
-    let Some(missing) = dice.pick(&(SCENES..world.collections.len()).collect::<Vec<_>>()) else { return };
+    let Some(missing) = world.pick_prefab_to_withhold(dice) else { return };
     log.push(format!("in a copy without {missing}:"));
     let (mut files, at) = (world.files(Form::Text), dice.below(SCENES));
     let withheld = vec![files.remove(missing)];
     let mut copy = World { withheld, ..World::open(&world.copy_of_types(), &files, dice) };
-    // If its key has changed hands, another prefab stands in for it, and unpacking that gives other things.
-    if copy.has_stand_in_for(world.collections[missing].id()) {
-        return log.push("back in the original".into());
-    }
     for _ in 0..4 {
         let name = if dice.one_in(3) { "create prefab" } else { "unpack" };
         attempt(&mut copy, named(name), at, false, dice, log);

@@ -253,7 +253,10 @@ fn assert_copy(copy: &[Thing], original: &[Thing], kept: Option<&[Thing]>) {
                 target(piece[..36].parse().unwrap()).map_or("null".into(), |uuid| format!("{{\"$ref\": \"{uuid}\"}}"));
             text + &reference + &piece[38..]
         });
-        assert_eq!(new.content, expected);
+        // A reference whose target is absent from the original's collection binds again where that target is.
+        let rebound = kept.into_iter().flatten().filter(|thing| !expected.contains(&thing.uuid.to_string()));
+        let unbind = |text: String, thing: &Thing| text.replace(&format!("{{\"$ref\": \"{}\"}}", thing.uuid), "null");
+        assert_eq!(rebound.fold(new.content.clone(), unbind), expected);
         assert!(new.uuid != old.uuid && (index == 0 || new.parent == old.parent.and_then(mapped)));
     }
 }

@@ -21,9 +21,8 @@ pub fn swap_keys(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let (keys, before) = ([key_of(&a), key_of(&b)], world.snapshots(false));
     log.push(format!("swap the keys {keys:?}"));
     let spare = format!("Spare:{}", dice.below(1 << 30)).parse().unwrap();
-    let swapped = a.set_key(spare).and_then(|()| b.set_key(keys[0].clone())).and_then(|()| a.set_key(keys[1].clone()));
-    if let Err(error) = swapped {
-        assert!(error.kind == ErrorKind::Conflict && !world.withheld.is_empty(), "{error}");
+    for (prefab, key) in [(&a, spare), (&b, keys[0].clone()), (&a, keys[1].clone())] {
+        prefab.set_key(key).unwrap();
     }
     assert_all_same(&world.snapshots(false), &before, "swapping keys");
     for prefab in world.prefabs() {

@@ -58,8 +58,9 @@ pub fn hold_a_view_open(world: &mut World, dice: &mut Dice, log: &mut Log) {
         }
         world.validate();
         // A second view tells where the rows are now, without reading memory that may have been freed.
+        let schema = world.cache.types().schema();
         assert!(
-            rows(&world.collections[at].open_view(ty, false).unwrap()) == before,
+            rows(&world.collections[at].open_view(schema.types()[view.ty].name(), false).unwrap()) == before,
             "the rows of an open view changed"
         );
     }

@@ -4,7 +4,6 @@ use prefabric::base::{Error, ErrorKind, Limits};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::files::{SaveOptions, Wanted};
 use prefabric::format::{Form, read_types, write_types};
-use uuid::Uuid;
 
 use crate::dice::Dice;
 use crate::history::Log;
@@ -110,13 +109,12 @@ impl World {
         Self { cache, collections, withheld: Vec::new(), mirrors: Mirrors::default() }
     }
 
-    /// Whether instances of a missing prefab have found another by its key.
-    pub fn has_stand_in_for(&self, missing: Uuid) -> bool {
-        self.collections.iter().any(|collection| {
-            collection.read(|_, collection| {
-                collection.prefabs().any(|(named, found, _)| named.id == missing && found.shape.prefab.is_some())
-            })
-        })
+    /// Any prefab for which no other would stand in. Which stand-ins are refused depends on the order of loading.
+    pub fn pick_prefab_to_withhold(&self, dice: &mut Dice) -> Option<usize> {
+        let heads: Vec<_> = self.prefabs().iter().map(|prefab| prefab.head().unwrap()).collect();
+        let holders = |key| heads.iter().filter(|head| head.keys().any(|own| own == key)).count();
+        let unique = (0..heads.len()).filter(|at| heads[*at].keys().all(|key| holders(key) == 1));
+        Some(SCENES + dice.pick(&unique.collect::<Vec<_>>())?)
     }
 
     /// Whether an open view explains the error.

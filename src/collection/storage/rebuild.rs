@@ -61,10 +61,19 @@ impl Collection {
     /// Notes what must outlast these blocks. Call it before any is removed, while references still resolve.
     pub(in crate::collection) fn preserve(&self, schema: &Schema, slots: &[Slot], roots_only: bool) -> PreservedState {
         let mut preserved = PreservedState { roots_only, ..PreservedState::default() };
+        let mut shared = Vec::new();
         for slot in slots {
             self.find_runtime_writes(schema, *slot, &mut preserved.writes);
-            let things = self.things_of(*slot).take(if roots_only { 1 } else { usize::MAX });
-            preserved.handles.extend(things.map(|loc| (self.uuid(loc), self.handle(loc))));
+            for loc in self.things_of(*slot).take(if roots_only { 1 } else { usize::MAX }) {
+                let uuid = self.uuid(loc);
+                if preserved.handles.insert(uuid, self.handle(loc)).is_some() {
+                    shared.push(uuid);
+                }
+            }
+        }
+        // Two members share a UUID until a new pin parts them. Neither changes block, so each keeps its own handle.
+        for uuid in shared {
+            preserved.handles.remove(&uuid);
         }
         preserved
     }

@@ -43,7 +43,7 @@ pub struct Member {
     pub parent: MemberIndex,
     /// The index after its last descendant.
     pub end: MemberIndex,
-    /// The root of its innermost instance, which it cannot leave.
+    /// The root of its innermost instance, which no edit moves it out of. A move that is older than that instance may.
     pub scope: MemberIndex,
     /// Set for a component.
     pub tag: Option<Arc<TypeTag>>,
@@ -88,7 +88,7 @@ impl Shape {
         for (index, Member { uuid, number, parent, end, scope, .. }) in self.members.iter_enumerated() {
             ensure!(self.index_of(*uuid) == Some(index), "member {uuid} is found by its UUID");
             ensure!(self.index_of_number(*number) == Some(index), "member {uuid} is found by its number");
-            ensure!(self.subtree(*scope).contains(&index), "member {uuid} lies within its innermost instance");
+            ensure!(*scope <= index && self.members[*scope].tag.is_none(), "member {uuid} has an object as its scope");
             ensure!(index < *end && *end <= self.members[*parent].end, "member {uuid} ends within its parent");
             ensure!(
                 self.below(index).all(|child| self.members[child].parent == index),
