@@ -88,7 +88,7 @@ impl Shape {
         for (index, Member { uuid, number, parent, end, scope, .. }) in self.members.iter_enumerated() {
             ensure!(self.index_of(*uuid) == Some(index), "member {uuid} is found by its UUID");
             ensure!(self.index_of_number(*number) == Some(index), "member {uuid} is found by its number");
-            ensure!(*scope <= index && self.members[*scope].tag.is_none(), "member {uuid} has an object as its scope");
+            ensure!(*scope <= index, "member {uuid} comes after the root of its innermost instance");
             ensure!(index < *end && *end <= self.members[*parent].end, "member {uuid} ends within its parent");
             ensure!(
                 self.below(index).all(|child| self.members[child].parent == index),
