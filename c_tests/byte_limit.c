@@ -74,7 +74,21 @@ static void a_save_that_would_not_load_keeps_the_old_file(void) {
     close_world(world);
 }
 
+static void a_transaction_is_not_saved_past_the_limit(void) {
+    World world = limited_to(20000);
+    pf_prefab *crate = make_prefab(world.scene, create(world.scene, 0, "Crate"), "Prop:Crate");
+    for (int i = 0; i < 20; i++) spawn(crate, world.scene, 0);
+    OK(pf_transaction_begin(world.cache, "Fill"));
+    for (int i = 0; i < 20; i++) create(inside(crate), root_of(crate), "Apple");
+    FAILS(pf_cache_save_all(world.cache, 0, NULL), PF_ERROR_LIMIT, "the limit is 20000");
+    OK(pf_transaction_roll_back(world.cache));
+    OK(pf_cache_save_all(world.cache, 0, NULL));
+    pf_prefab_free(crate);
+    close_world(world);
+}
+
 int main(void) {
+    a_transaction_is_not_saved_past_the_limit();
     Guards cast = open_guards();
     memset(long_text, 'x', LIMIT);
     OK(pf_cache_save_all(cast.world.cache, 0, NULL));

@@ -154,7 +154,24 @@ static void a_view_holds_up_a_step_that_fills_placeholders(Guards cast, const pf
     pf_buffer_free(file);
 }
 
+static void save_all_passes_over_the_copy_that_is_played(void) {
+    World world = open_world(".");
+    pf_collection *played;
+    create(world.scene, 0, "Door");
+    OK(pf_collection_save(world.scene, "level.scene", 0, NULL));
+    OK(pf_collection_load(world.cache, "level.scene", &played, NULL));
+    OK(pf_collection_set_undoable(played, 0));
+    OK(pf_object_destroy(played, at(played, 0, "Door")));
+    create(world.scene, 0, "Lamp");
+    OK(pf_cache_save_all(world.cache, 0, NULL));
+    OK(pf_collection_reload(played, PF_RELOAD_DISCARD_CHANGES, NULL));
+    SAME_TEXT(tree(played, 0), "Door,Lamp");
+    pf_collection_free(played);
+    close_world(world);
+}
+
 int main(void) {
+    save_all_passes_over_the_copy_that_is_played();
     const GuardTest tests[] = {
         a_drag_is_one_small_step,
         the_newest_step_stays_whatever_its_size,

@@ -156,7 +156,7 @@ typedef struct pf_limits {
     uint32_t prefab_nesting;
     uint32_t reserved;
     // The bytes of one collection: its structs and stored values, and 256 for each override, or twice that for each
-    // instance and own thing. By default only the system limits them.
+    // instance and own thing. By default only the system limits them. It is read only if `struct_size` is set.
     uint64_t bytes;
 } pf_limits;
 
@@ -1680,8 +1680,8 @@ pf_status pf_collection_set_undoable(const struct pf_collection *collection, uin
 pf_status pf_collection_is_undoable(const struct pf_collection *collection, uint32_t *undoable);
 
 // Undoes or redoes one step; `direction` is a PF_HISTORY_ value. Things come back with their UUIDs and handles.
-// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, and PF_ERROR_CONFLICT if
-// a prefab loaded since has a key or UUID that the step needs.
+// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, PF_ERROR_CONFLICT if a
+// prefab loaded since has a key or UUID that the step needs, and PF_ERROR_LIMIT if a scene has no room for it now.
 pf_status pf_history_step(const struct pf_cache *cache, uint32_t direction);
 
 // The number of steps in one direction.

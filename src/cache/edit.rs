@@ -27,40 +27,37 @@ impl CollectionRef {
         self.edit_placing(None, |editor, _| edit(editor))
     }
 
-    /// As `edit`, with a prefab that the collection may not use yet. `edit` gets the reference to place that by.
+    /// As `edit`, to place a prefab that the collection may not use yet. `edit` gets that prefab's UUID and key.
     pub(super) fn edit_placing<T>(
         &self,
         placed: Option<CollectionIndex>,
         edit: impl FnOnce(&mut Editor, Option<PrefabRef>) -> Result<T>,
     ) -> Result<T> {
-        let (index, mut edit) = (self.index(), Some(edit));
-        let mut prepared = |cache: &Cache| {
-            let (prefab, edit) = (placed.map(|placed| cache.placeable(placed)).transpose()?, edit.take());
-            Ok(move |editor: &mut Editor| edit.expect("an edit is made once")(editor, prefab))
-        };
-        // A scene needs no propagation, so threads in different scenes share the cache.
+        let index = self.index();
+        let reference_in = |cache: &Cache| placed.map(|placed| cache.placeable(placed)).transpose();
+
+        // A scene has no dependents, so threads in different scenes share the cache.
         if !self.open().is_prefab() {
-            let shared = self.cache().read(|cache| {
-                let is_ready = !cache.awaits_propagation(index, placed);
-                if is_ready { Some(prepared(cache).and_then(|edit| cache.edit_alone(index, edit))) } else { None }
-            });
-            if let Some(edited) = shared {
-                return edited.map(|(value, _)| value);
+            let cache = self.cache().shared();
+            if !cache.awaits_propagation(index, placed) {
+                let prefab = reference_in(&cache)?;
+                return cache.edit_alone(index, |editor| edit(editor, prefab)).map(|(value, _)| value);
             }
         }
-        self.cache().write(|cache| {
-            let edit = prepared(cache)?;
-            if cache.recording != Recording::All || !self.open().is_prefab() {
-                return cache.edit(|all| all.on(index, edit));
-            }
-            // In a transaction, a prefab's changes wait until something needs them.
-            if cache.awaits_propagation(index, placed) {
-                cache.propagate_pending()?;
-            }
-            let (value, changed) = cache.edit_alone(index, edit)?;
-            cache.pending.add(index, changed);
-            Ok(value)
-        })
+
+        let mut cache = self.cache().exclusive();
+        let prefab = reference_in(&cache)?;
+        if cache.recording != Recording::InTransaction || !self.open().is_prefab() {
+            return cache.edit(|all| all.on(index, |editor| edit(editor, prefab)));
+        }
+
+        // In a transaction, a prefab's changes wait until something needs them.
+        if cache.awaits_propagation(index, placed) {
+            cache.propagate_pending()?;
+        }
+        let (value, changed) = cache.edit_alone(index, |editor| edit(editor, prefab))?;
+        cache.pending.add(index, changed);
+        Ok(value)
     }
 
     /// Lends an editor for planning, which can read the prefabs that the collection uses but change nothing.
@@ -153,7 +150,8 @@ impl Cache {
         if !inverses.is_empty() {
             let revision = live.note_edit();
             // Recorded under the collection's lock, so that the history has its edits in their true order.
-            if self.recording == Recording::All || (self.recording == Recording::Undoable && self[index].is_undoable())
+            if self.recording == Recording::InTransaction
+                || (self.recording == Recording::Undoable && self[index].is_undoable())
             {
                 let inverses = inverses.into_iter().map(|changes| (index, Inverse::Records(changes))).collect();
                 self.history.lock().record(UndoStep {
@@ -290,6 +288,7 @@ impl<'a> Edit<'a> {
         if self.cache.is_listed(index) {
             self.cache.relist(index, Some(&old), Some(&head));
         }
+        // Locking it claims it, so that no getter sees the new head before the edit has ended.
         let _claimed = self.cache.lock(index);
         prefab.lock().head = head;
         self.inverses.push((index, Inverse::Head(old)));
@@ -316,7 +315,7 @@ impl<'a> Edit<'a> {
         let mut previous = None;
         for (index, inverse) in inverses.into_iter().rev() {
             // An edit may have relied on a change to another collection having propagated, and so may its inverse.
-            // A change that cannot propagate yet is followed by the one that brings it back within the limits.
+            // A state in between may be past the limits. It then stays pending, and only the last must fit.
             if previous.replace(index).is_some_and(|previous| previous != index) {
                 _ = self.propagate();
             }

@@ -23,8 +23,8 @@ pub enum Recording {
     None,
     /// Those of the collections that are not left out of the history.
     Undoable,
-    /// All of them, since a transaction is open and may be rolled back.
-    All,
+    /// All of them, since a transaction may be rolled back.
+    InTransaction,
 }
 
 #[derive(Default)]
@@ -89,7 +89,7 @@ impl Transaction {
 impl History {
     pub fn recording(&self) -> Recording {
         match (self.open.is_empty(), self.cap) {
-            (false, _) => Recording::All,
+            (false, _) => Recording::InTransaction,
             (true, 0) => Recording::None,
             (true, _) => Recording::Undoable,
         }

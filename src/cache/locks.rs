@@ -7,7 +7,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::Ordering;
 
-use parking_lot::{MappedMutexGuard, MutexGuard, RwLockWriteGuard};
+use parking_lot::{MappedMutexGuard, MutexGuard, RwLockReadGuard, RwLockWriteGuard};
 
 use super::{Cache, CacheRef, CollectionRef, Context, Live};
 use crate::collection::{Collection, CollectionIndex};
@@ -21,6 +21,20 @@ impl Drop for PanicWatch<'_> {
         if std::thread::panicking() {
             self.0.has_panicked.store(true, Ordering::Relaxed);
         }
+    }
+}
+
+/// The cache, shared with other threads.
+pub struct Shared<'a> {
+    _watch: PanicWatch<'a>,
+    cache: RwLockReadGuard<'a, Cache>,
+}
+
+impl Deref for Shared<'_> {
+    type Target = Cache;
+
+    fn deref(&self) -> &Cache {
+        &self.cache
     }
 }
 
@@ -53,8 +67,11 @@ impl Drop for Exclusive<'_> {
 
 impl CacheRef {
     pub fn read<T>(&self, read: impl FnOnce(&Cache) -> T) -> T {
-        let (cache, _watch) = (self.0.cache.read(), PanicWatch(self.context()));
-        read(&cache)
+        read(&self.shared())
+    }
+
+    pub(super) fn shared(&self) -> Shared<'_> {
+        Shared { cache: self.0.cache.read(), _watch: PanicWatch(self.context()) }
     }
 
     /// No handle on a scene may be dropped inside, since that takes the same lock.

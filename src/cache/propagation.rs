@@ -149,6 +149,10 @@ impl Edit<'_> {
 }
 
 impl Cache {
+    pub(crate) fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     /// Whether an edit of this collection, which may place that prefab, could read a prefab that has changes pending.
     pub(super) fn awaits_propagation(&self, index: CollectionIndex, placed: Option<CollectionIndex>) -> bool {
         if self.pending.is_empty() {

@@ -3,7 +3,7 @@
 use super::hierarchy::order::OrderKey;
 use super::plan::Plan;
 use super::resolve::LeafBytes;
-use super::storage::rebuild::{NewBlock, PreservedState};
+use super::storage::rebuild::{Movers, NewBlock, PreservedState};
 use super::{Admitted, Aspect, Changed, Changes, Collection, Env, TouchedTypes};
 use crate::base::Result;
 use crate::identity::Id;
@@ -60,7 +60,7 @@ impl Collection {
         self.rewrite_touched_values(&admitted, schema, &changes.touched);
 
         let mut changed = Changed::default();
-        if self.inside.is_some() {
+        if self.is_prefab() {
             changed.structure = plan.is_structural();
             changed.values.extend(plan.values.iter().chain(&changes.touched));
         }
@@ -80,8 +80,8 @@ impl Collection {
         inverse: &mut Changes,
     ) -> PreservedState {
         // With no block arriving, nothing could take over a handle or a runtime write.
-        let succeeded = if plan.arriving.is_empty() { &[] } else { &plan.leaving[..] };
-        let mut preserved = self.preserve(schema, succeeded, false);
+        let with_heirs = if plan.arriving.is_empty() { &[] } else { &plan.leaving[..] };
+        let mut preserved = self.preserve(schema, with_heirs, Movers::AnyThing);
         for slot in &plan.leaving {
             inverse.identities.insert(self.blocks[*slot].uuid, self.remove_block(admitted, *slot, &mut preserved));
         }
@@ -122,7 +122,7 @@ impl Collection {
             let Some(loc) = self.blocks.locate(id) else { continue };
             let after = self.resolver(schema).bytes(loc, aspect);
             if before.is_none_or(|before| before.bytes != after.bytes) {
-                self.store(admitted, schema, loc, aspect, after);
+                self.write_value(admitted, schema, loc, aspect, after);
             }
         }
     }

@@ -78,7 +78,7 @@ impl Library for () {
 pub struct Env<'a> {
     pub schema: &'a Schema,
     pub library: &'a dyn Library,
-    /// `None` while a failed call is taken back, which must not fail in turn.
+    /// `None` while a failed call is taken back, which must not fail in turn. Memory is then not checked either.
     pub limits: Option<&'a Limits>,
 }
 
@@ -122,6 +122,10 @@ impl Collection {
     /// Takes the collection's prefabs out of the usage that it has joined.
     pub fn leave(&mut self) {
         self.blocks.sources.unlist();
+    }
+
+    pub fn is_prefab(&self) -> bool {
+        self.inside.is_some()
     }
 
     pub fn layer(&self) -> &Layer {

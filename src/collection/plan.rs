@@ -79,6 +79,7 @@ impl Collection {
         let id = self.id(loc);
         let is_moved = [Attr::Parent, Attr::Position, Attr::Removed].iter().any(|attr| !old.agrees(new, attr));
         if is_moved || old.do_not_save != new.do_not_save {
+            // Bringing a member back or changing its parent needs a look at its whole instance. The rest is local.
             let comes_back = old.removed && !new.removed;
             if loc.is_root() {
                 plan.hierarchy.moved_owners.push(id.owner);

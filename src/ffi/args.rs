@@ -26,7 +26,7 @@ pub fn boolean(value: u32, name: &str) -> Result<bool> {
 /// Refuses the bits of `flags` that this version does not know.
 pub fn known_flags(flags: u32, known: u32) -> Result<u32> {
     if flags & !known != 0 {
-        fail!(InvalidArgument, "`flags` has the unknown bits {:#x}", flags & !known);
+        fail!(InvalidArgument, "`flags` has the unknown bits {:#x}, which this call does not take", flags & !known);
     }
     Ok(flags)
 }

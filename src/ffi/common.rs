@@ -96,7 +96,7 @@ pub struct pf_limits {
     pub prefab_nesting: u32,
     pub reserved: u32,
     /// The bytes of one collection: its structs and stored values, and 256 for each override, or twice that for each
-    /// instance and own thing. By default only the system limits them.
+    /// instance and own thing. By default only the system limits them. It is read only if `struct_size` is set.
     pub bytes: u64,
 }
 

@@ -34,8 +34,10 @@ fn edit_field(
 ) -> pf_status {
     edit(collection, |editor| {
         let (loc, path) = (editor.collection.component(component)?, path.get("path")?);
-        body(editor, loc, path)
-            .map_err(|error| error.within(format_args!("{} field {path:?}", editor.collection.describe(loc))))
+        body(editor, loc, path).map_err(|error| match editor.collection.describe(loc) {
+            name if path.is_empty() => error.within(name),
+            name => error.within(format_args!("{name} field {path:?}")),
+        })
     })
 }
 

@@ -76,8 +76,8 @@ fn direction_of(tag: u32) -> Result<Direction> {
 }
 
 /// Undoes or redoes one step; `direction` is a PF_HISTORY_ value. Things come back with their UUIDs and handles.
-/// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, and PF_ERROR_CONFLICT if
-/// a prefab loaded since has a key or UUID that the step needs.
+/// Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, PF_ERROR_CONFLICT if a
+/// prefab loaded since has a key or UUID that the step needs, and PF_ERROR_LIMIT if a scene has no room for it now.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_history_step(cache: Option<&pf_cache>, direction: u32) -> pf_status {
     call(|| required(cache, "cache")?.cache.step(direction_of(direction)?))

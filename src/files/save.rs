@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::folder::free_path;
 use crate::base::platform::version::digest;
-use crate::base::{Entry, EntryKind, Error, Report, Result, fail, files, memory};
+use crate::base::{Entry, EntryKind, Error, ErrorKind, Report, Result, fail, files, memory};
 use crate::cache::{Cache, CacheRef, CollectionRef, FileState, KnownPrefab, OpenCollection};
 use crate::collection::CollectionIndex;
 use crate::edit::{check_pins, saved_records};
@@ -32,6 +32,12 @@ impl Cache {
         used.filter(|open| open.is_unsaved()).map(warn).collect()
     }
 
+    /// Whether it is left out of the history, and its file is also that of a scene which is not.
+    fn is_play_copy(&self, index: CollectionIndex) -> bool {
+        let path = self[index].path().filter(|_| !self[index].is_undoable());
+        path.is_some() && self.iter().any(|(_, other)| other.is_undoable() && other.path() == path)
+    }
+
     /// Fails if writing there would destroy the file of a prefab or of an open scene.
     pub(crate) fn check_path_is_free(&self, path: &Path) -> Result<()> {
         let path = files::resolved(path);
@@ -48,6 +54,7 @@ impl CollectionRef {
     /// The content of its file, and the revision that this is. With no `path`, a model is named from the project's folder.
     pub(super) fn layer_file(&self, path: Option<&Path>) -> Result<(LayerFile, u64)> {
         let context = self.cache().context();
+        self.cache().check_pending_fits()?;
         let (head, records, revision) = self.read_live(|live| {
             // A change of types can leave a collection somewhat past its limit, and then it would not load.
             context.limits.check_size(live.collection.size())?;
@@ -155,7 +162,7 @@ impl CollectionRef {
         let folder = self.cache().context().folder.as_deref();
         let Some(path) = folder.zip(open.reference()).and_then(|(folder, prefab)| free_path(folder, &prefab.key))
         else {
-            let name = if open.is_prefab() { open.describe() } else { "a scene".into() };
+            let name = if open.is_prefab() { open.describe() } else { "this scene".into() };
             fail!(InvalidArgument, "{name} has never been saved, so it needs a path");
         };
         files::create_folder(files::folder_of(&path))?;
@@ -164,6 +171,14 @@ impl CollectionRef {
 }
 
 impl CacheRef {
+    /// A prefab that has grown in an open transaction may have taken a user past the limits, and that would not load.
+    fn check_pending_fits(&self) -> Result<()> {
+        if self.read(Cache::has_pending) {
+            return self.propagate().or_else(|error| if error.kind == ErrorKind::Limit { Err(error) } else { Ok(()) });
+        }
+        Ok(())
+    }
+
     /// Writes every changed file, innermost first, so an interruption can leave a duplicate but never a loss.
     pub fn save_all(&self, overwrite: bool) -> Result<Report> {
         self.context().check_sound()?;
@@ -171,7 +186,10 @@ impl CacheRef {
         let mut changed: Vec<CollectionRef> = self.read(|cache| {
             let order = cache.with_dependencies(cache.iter().map(|(index, _)| index).rev());
             let unsaved = order.into_iter().filter(|index| cache[*index].is_unsaved() && !cache[*index].is_in_play());
-            unsaved.filter_map(|index| self.handle_if_open(cache, index)).collect()
+            unsaved
+                .filter(|index| !cache.is_play_copy(*index))
+                .filter_map(|it| self.handle_if_open(cache, it))
+                .collect()
         });
         let mut report = Report::new();
         for scene in changed.extract_if(.., |one| !one.open().is_prefab() && one.open().path().is_none()) {

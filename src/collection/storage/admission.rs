@@ -1,5 +1,5 @@
 //! The one check that comes before rows move or are rewritten: for open views, the limits and the system's memory.
-//! Whatever moves or rewrites a row takes an `Admitted`, which only this file can make.
+//! Each way into the storage that moves or rewrites rows takes an `Admitted`, which only this file can make.
 
 use smallvec::SmallVec;
 
@@ -134,6 +134,7 @@ impl Collection {
         for (template, count) in &demand.blocks {
             rows.extend(template.tables.iter().map(|table| (table.ty, table.stride, table.members.len() * count)));
             blocks += count;
+            // Each block has its own copy of the heap values that hold references.
             scattered += (SCATTERED_BYTES + template.unshared_leaves.values().sum::<u64>()) * *count as u64;
         }
         rows.sort_unstable();

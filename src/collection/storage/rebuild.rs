@@ -25,12 +25,29 @@ pub struct PreservedState {
     writes: Vec<RuntimeWrite>,
     /// The handles of things that may turn up in another block.
     handles: HashMap<Uuid, Handle>,
-    /// Saves working out the UUID of every member when none can have changed block.
-    roots_only: bool,
+    movers: Movers,
     /// These keep heap values alive until the new rows hold them, so equal values keep their handles.
     #[expect(clippy::vec_box, reason = "they come boxed, and are only held")]
     extras: Vec<Box<Extra>>,
     sources: SmallVec<[(SourceIndex, Arc<Template>); 2]>,
+}
+
+/// The things that may turn up under their UUID in another block.
+#[derive(Clone, Copy, Default)]
+pub enum Movers {
+    #[default]
+    AnyThing,
+    /// Saves working out the UUID of every member.
+    RootsOnly,
+}
+
+impl Movers {
+    fn per_block(self) -> usize {
+        match self {
+            Self::AnyThing => usize::MAX,
+            Self::RootsOnly => 1,
+        }
+    }
 }
 
 /// A block to insert.
@@ -59,12 +76,12 @@ impl Env<'_> {
 
 impl Collection {
     /// Notes what must outlast these blocks. Call it before any is removed, while references still resolve.
-    pub(in crate::collection) fn preserve(&self, schema: &Schema, slots: &[Slot], roots_only: bool) -> PreservedState {
-        let mut preserved = PreservedState { roots_only, ..PreservedState::default() };
+    pub(in crate::collection) fn preserve(&self, schema: &Schema, slots: &[Slot], movers: Movers) -> PreservedState {
+        let mut preserved = PreservedState { movers, ..PreservedState::default() };
         let mut shared = Vec::new();
         for slot in slots {
             self.find_runtime_writes(schema, *slot, &mut preserved.writes);
-            for loc in self.things_of(*slot).take(if roots_only { 1 } else { usize::MAX }) {
+            for loc in self.things_of(*slot).take(movers.per_block()) {
                 let uuid = self.uuid(loc);
                 if preserved.handles.insert(uuid, self.handle(loc)).is_some() {
                     shared.push(uuid);
@@ -136,7 +153,7 @@ impl Collection {
     }
 
     fn reclaim_handles(&mut self, slot: Slot, preserved: &PreservedState) {
-        for loc in self.things_of(slot).take(if preserved.roots_only { 1 } else { usize::MAX }) {
+        for loc in self.things_of(slot).take(preserved.movers.per_block()) {
             if let Some(handle) = preserved.handles.get(&self.uuid(loc)).filter(|it| **it != self.handle(loc)) {
                 self.blocks.set_handle(slot, self.member(loc).number, *handle);
             }
@@ -265,7 +282,7 @@ impl Collection {
         while_removed: impl FnOnce(&mut Self, &mut Vec<RuntimeWrite>),
     ) {
         slots.sort_unstable();
-        let mut preserved = self.preserve(old, &slots, true);
+        let mut preserved = self.preserve(old, &slots, Movers::RootsOnly);
         // Last first, so that each column gives its rows back from the top.
         let mut identities = Vec::with_capacity(slots.len());
         for slot in slots.into_iter().rev() {

@@ -110,10 +110,10 @@ impl Collection {
     /// Sets the live bytes of an aspect to what the layers say.
     pub(in crate::collection) fn rewrite(&mut self, admitted: &Admitted, schema: &Schema, loc: Loc, aspect: Aspect) {
         let resolved = self.resolver(schema).bytes(loc, aspect);
-        self.store(admitted, schema, loc, aspect, resolved);
+        self.write_value(admitted, schema, loc, aspect, resolved);
     }
 
-    pub(in crate::collection) fn store(
+    pub(in crate::collection) fn write_value(
         &mut self,
         _: &Admitted,
         schema: &Schema,
@@ -174,7 +174,7 @@ impl Collection {
                     _ => self.rewrite(&admitted, schema, loc, aspect),
                 }
                 self.mark_dirty(self.blocks[loc.slot].uuid);
-                if self.inside.is_some() {
+                if self.is_prefab() {
                     changed.values.insert((self.id(loc), aspect));
                 }
             }
