@@ -227,10 +227,10 @@ def start_twins(dice, cache):
         base = dice.choice(twins) if twins and dice.random() < 0.3 else None
         prefab = cache.create(workshop.instantiate(base.prefab) if base else workshop.create("Top"), f"P:{index}")
         twins.append(Twin(prefab.root, prefab, serials))
-        # Making a prefab gives its root a name and a transform of its own, also in a variant.
-        start_object(twins[-1].stage.GetDefaultPrim(), "Top")
         if base:
             twins[-1].stage.GetDefaultPrim().GetReferences().AddReference(base.layer.identifier)
+        else:
+            start_object(twins[-1].stage.GetDefaultPrim(), "Top")
     twins.append(Twin(pf.Collection(cache).create("Level"), None, serials))
     start_object(twins[-1].stage.GetDefaultPrim(), "Level")
     for twin in twins:
