@@ -9,6 +9,7 @@ use uuid::Uuid;
 use super::Directory;
 use crate::base::{Result, fail};
 use crate::format::PrefabHead;
+use crate::identity::PrefabKey;
 
 #[derive(Default)]
 pub struct Catalog {
@@ -43,13 +44,19 @@ impl KnownPrefab {
 }
 
 impl Catalog {
-    /// As `note`, but it fails if another file has the UUID or key.
+    /// As `note`, but it fails if another file has the UUID or key. A prefab that has only the key in common is listed
+    /// all the same, by its UUID alone, so that its instances find it.
     pub fn add(&mut self, known: KnownPrefab) -> Result<()> {
         let by_id = self.prefabs.by_id(known.id).map(|other| (other, format!("the UUID {}", known.id)));
         let key = &known.head.key;
         let by_key = self.prefabs.by_current_key(key).map(|other| (other, format!("the key {key:?}")));
         if let Some((other, claim)) = by_id.or(by_key).filter(|(other, _)| other.path != known.path) {
-            fail!(Conflict, "{} and {} both claim {claim}", self.describe(other), known.describe());
+            let (is_copy, first) = (other.id == known.id, self.describe(other));
+            let message = format!("{first} and {} both claim {claim}; the first has it", known.describe());
+            if !is_copy {
+                self.prefabs.insert_keyless(known.id, known);
+            }
+            fail!(Conflict, "{message}, until `prefabric check --fix` gives the other its own");
         }
         self.note(known);
         Ok(())
@@ -57,8 +64,19 @@ impl Catalog {
 
     /// Remembers where a prefab's file is, so that it can be loaded again after it is unloaded.
     pub fn note(&mut self, known: KnownPrefab) {
+        let has_lost_key = self.has_lost_key(known.id, &known.head.key);
         self.unlist(known.id);
-        self.prefabs.insert(known.id, &known.head.clone(), known);
+        match has_lost_key {
+            true => self.prefabs.insert_keyless(known.id, known),
+            false => self.prefabs.insert(known.id, &known.head.clone(), known),
+        }
+    }
+
+    /// Whether this prefab's file has this key, and another file has won it.
+    pub fn has_lost_key(&self, id: Uuid, key: &PrefabKey) -> bool {
+        self.prefabs.is_keyless(id)
+            && self.prefabs.by_id(id).is_some_and(|known| known.head.key == *key)
+            && self.prefabs.by_current_key(key).is_some()
     }
 
     pub fn forget(&mut self, id: Uuid) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 use uuid::Uuid;
 
@@ -19,11 +19,13 @@ pub struct Directory<T> {
     /// Two prefabs share a key while their files are saved one by one after a swap.
     by_key: Holders,
     by_former_key: Holders,
+    /// The prefabs whose key another file has, so that only their UUID finds them.
+    keyless: HashSet<Uuid>,
 }
 
 impl<T> Default for Directory<T> {
     fn default() -> Self {
-        Self { by_id: HashMap::new(), by_key: Holders::new(), by_former_key: Holders::new() }
+        Self { by_id: HashMap::new(), by_key: Holders::new(), by_former_key: Holders::new(), keyless: HashSet::new() }
     }
 }
 
@@ -50,6 +52,11 @@ impl<T> Directory<T> {
         self.by_id(prefab.id).or_else(|| self.by_key(&prefab.key))
     }
 
+    /// As `find`, for a field, which may have no key.
+    pub fn find_named(&self, id: Uuid, key: Option<&PrefabKey>) -> Option<&T> {
+        self.by_id(id).or_else(|| self.by_key(key?))
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &T> {
         self.by_id.values()
     }
@@ -62,9 +69,19 @@ impl<T> Directory<T> {
         }
     }
 
+    pub fn insert_keyless(&mut self, id: Uuid, value: T) {
+        self.by_id.insert(id, value);
+        self.keyless.insert(id);
+    }
+
+    pub fn is_keyless(&self, id: Uuid) -> bool {
+        self.keyless.contains(&id)
+    }
+
     /// `head` is the one that it was inserted with.
     pub fn remove(&mut self, id: Uuid, head: &PrefabHead) {
         self.by_id.remove(&id);
+        self.keyless.remove(&id);
         release(&mut self.by_key, &head.key, id);
         for key in &head.former_keys {
             release(&mut self.by_former_key, key, id);
@@ -74,7 +91,7 @@ impl<T> Directory<T> {
     /// Checks that each prefab is listed under the keys of its head, and under no others.
     pub fn validate(&self, head_of: impl Fn(&T) -> PrefabHead) -> Result<()> {
         let mut fresh = Directory::default();
-        for (id, value) in &self.by_id {
+        for (id, value) in self.by_id.iter().filter(|(id, _)| !self.is_keyless(**id)) {
             fresh.insert(*id, &head_of(value), ());
         }
         let pairs = |holders: &Holders| {

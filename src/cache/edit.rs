@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use hashbrown::HashSet;
 use uuid::Uuid;
 
 use super::history::Recording;
@@ -13,6 +14,7 @@ use crate::collection::{Changed, Changes, Collection, CollectionIndex, Env};
 use crate::edit::Editor;
 use crate::format::PrefabHead;
 use crate::identity::PrefabRef;
+use crate::layer::Records;
 
 /// What an editor did to one collection.
 struct Edited<T> {
@@ -104,11 +106,14 @@ impl Cache {
     }
 
     /// The reference that places a prefab.
-    pub(super) fn placeable(&self, prefab: CollectionIndex) -> Result<PrefabRef> {
+    pub(crate) fn placeable(&self, prefab: CollectionIndex) -> Result<PrefabRef> {
         let Some(reference) = self[prefab].reference() else {
             fail!(WrongType, "the collection is a scene, not a prefab")
         };
         if !self.is_listed(prefab) {
+            if self[prefab].file.lock().is_deleted {
+                fail!(NotFound, "prefab {:?} has been deleted", reference.key);
+            }
             fail!(NotFound, "the making of prefab {:?} has been undone", reference.key);
         }
         if self[prefab].compiled().is_none() {
@@ -171,13 +176,15 @@ pub struct Edit<'a> {
     inverses: Vec<(CollectionIndex, Inverse)>,
     /// The collections that the call itself has changed or made, as against those that propagation has.
     edited: BTreeSet<CollectionIndex>,
+    /// The new scene that the call has filled.
+    filled: Option<CollectionIndex>,
     /// Whether the call has failed, so that no limit may stop its commits from being taken back.
     is_taking_back: bool,
 }
 
 impl<'a> Edit<'a> {
     fn new(cache: &'a mut Cache) -> Self {
-        Self { cache, inverses: Vec::new(), edited: BTreeSet::new(), is_taking_back: false }
+        Self { cache, inverses: Vec::new(), edited: BTreeSet::new(), filled: None, is_taking_back: false }
     }
 
     /// As `Cache::edit`, but it returns the undo step and leaves the history alone.
@@ -199,7 +206,7 @@ impl<'a> Edit<'a> {
 
     /// Gives what was changed a new revision, and returns the step that takes the edit back.
     fn finish(self) -> UndoStep {
-        let mut step = UndoStep::default();
+        let (mut step, changed) = (UndoStep::default(), self.changed_in_the_end());
         for (index, inverse) in self.inverses {
             match inverse {
                 // Loading a file is not an edit, and is not undone.
@@ -207,7 +214,10 @@ impl<'a> Edit<'a> {
                 Inverse::Added => {
                     step.inverses.push((index, Inverse::Listed { id: self.cache[index].id, listed: false }))
                 }
-                Inverse::Listed { .. } => step.inverses.push((index, inverse)),
+                // Filling a new scene is not an edit either.
+                Inverse::Records(_) if self.filled == Some(index) => _ = self.cache.lock_live(index).note_edit(),
+                Inverse::Records(_) if !changed.contains(&index) => step.inverses.push((index, inverse)),
+                Inverse::Listed { .. } | Inverse::File(_) => step.inverses.push((index, inverse)),
                 Inverse::Records(_) | Inverse::Head(_) => {
                     step.revisions.entry(index).or_insert_with(|| self.cache.lock_live(index).note_edit());
                     step.inverses.push((index, inverse));
@@ -218,6 +228,34 @@ impl<'a> Edit<'a> {
             step.tied = self.edited;
         }
         step
+    }
+
+    /// The collections whose records differ from those that the edit found. A deep apply only passes through the
+    /// prefabs on its way, and must not leave them unsaved.
+    fn changed_in_the_end(&self) -> BTreeSet<CollectionIndex> {
+        let (mut changed, mut seen) = (BTreeSet::new(), HashSet::new());
+        for (index, inverse) in &self.inverses {
+            let Inverse::Records(changes) = inverse else { continue };
+            if changed.contains(index) {
+                continue;
+            }
+            let collection = self.cache.lock(*index);
+            let mut first_states = changes.states().filter(|(id, _)| seen.insert((*index, *id)));
+            if first_states.any(|(id, first)| collection.layer().get(id) != first) {
+                changed.insert(*index);
+            }
+        }
+        changed
+    }
+
+    pub(super) fn note_inverse(&mut self, index: CollectionIndex, inverse: Inverse) {
+        self.inverses.push((index, inverse));
+    }
+
+    /// Gives a scene that this edit has added its first content.
+    pub fn fill_scene(&mut self, index: CollectionIndex, records: Records) -> Result<()> {
+        self.filled = Some(index);
+        self.follow_up_on(index, |editor| editor.commit(records.into()))
     }
 
     /// Edits one collection. Its changes reach its dependents at the next `propagate`.
@@ -295,7 +333,7 @@ impl<'a> Edit<'a> {
         Ok(())
     }
 
-    fn set_listed(&mut self, index: CollectionIndex, listed: bool) -> Result<()> {
+    pub(super) fn set_listed(&mut self, index: CollectionIndex, listed: bool) -> Result<()> {
         let open = self.cache[index].clone();
         let Some(head) = open.head() else { return Ok(()) };
         if !listed {
@@ -327,6 +365,7 @@ impl<'a> Edit<'a> {
                     editor.commit(changes)
                 })?,
                 Inverse::Head(head) => self.set_head(index, head)?,
+                Inverse::File(file) => self.set_file(index, file)?,
                 Inverse::Listed { listed, .. } => self.set_listed(index, listed)?,
                 Inverse::Added => drop(self.cache.remove(index)),
             }

@@ -24,6 +24,9 @@ pub struct FileState {
     pub model_files: Vec<(PathBuf, Version)>,
     /// Whether a game runs in the scene, which then must not replace its level's file or be replaced by it.
     pub is_in_play: bool,
+    /// Whether the host has taken a new prefab's bytes, so that it counts as saved although the folder lacks it.
+    pub is_owed_a_file: bool,
+    pub is_deleted: bool,
 }
 
 impl FileState {
@@ -31,6 +34,7 @@ impl FileState {
     pub fn note_file(&mut self, path: PathBuf, form: Form, digest: Uuid, revision: u64) {
         (self.path, self.form, self.saved_revision) = (Some(path), form, revision);
         (self.file_digest, self.bytes_digest) = (Some(digest), Some(digest));
+        self.is_owed_a_file = false;
     }
 
     /// Notes that the host has this revision as bytes. A collection with a file still differs from that.

@@ -9,10 +9,10 @@ use parking_lot::RwLock;
 use uuid::Uuid;
 
 use super::{Cache, Catalog, Context, OpenCollection, Types};
-use crate::base::{Entry, EntryKind, Report, Result, fail};
+use crate::base::{Result, fail};
 use crate::collection::{CollectionIndex, Run};
 use crate::format::PrefabHead;
-use crate::identity::PrefabRef;
+
 use crate::schema::TypeIndex;
 
 #[derive(Clone)]
@@ -67,27 +67,14 @@ impl CacheRef {
         })
     }
 
-    /// The prefabs that are loaded or have a known file, by key.
-    pub fn listing(&self) -> Report {
-        let mut prefabs: Vec<PrefabRef> = self.read(|cache| {
-            let unloaded = cache.catalog.prefabs.values().filter(|known| cache.prefab(known.id).is_none());
-            let unloaded = unloaded.map(|known| PrefabRef { id: known.id, key: known.head.key.clone() });
-            cache.loaded.values().filter_map(|index| cache[*index].reference()).chain(unloaded).collect()
-        });
-        prefabs.sort_by(|a, b| a.key.cmp(&b.key));
-        let entry = |PrefabRef { id, key }| Entry {
-            other: id,
-            path: key.as_str().into(),
-            ..Entry::new(EntryKind::Prefab, format!("{key:?}"))
-        };
-        prefabs.into_iter().map(entry).collect()
-    }
-
     /// Unloads the prefabs that have no instance, no handle and, unless `discard`, no unsaved change.
     pub fn unload_unused(&self, discard: bool) -> usize {
         let unloaded: Vec<_> = self.write(|cache| {
             let is_wanted = |(index, open): &(CollectionIndex, &Arc<OpenCollection>)| {
-                let has_work = || open.is_unsaved() && !discard && cache.is_listed(*index);
+                // A host with a reader can supply again what it has taken as bytes.
+                let is_unsaved =
+                    || if cache.context.reader.is_some() { open.is_unsaved() } else { open.needs_saving() };
+                let has_work = || !discard && cache.is_listed(*index) && is_unsaved();
                 !open.is_prefab() || open.owner.lock().strong_count() > 0 || has_work()
             };
             let wanted = cache.iter().filter(is_wanted).map(|(index, _)| index).chain(cache.needed_by_history());

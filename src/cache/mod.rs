@@ -5,7 +5,7 @@
 //! | Open collection | A scene or prefab that the cache holds |
 //! | Context | What a cache was made with. Reading it takes no lock |
 //! | Catalog | The prefabs that have a known file or are in a pack, loaded or not |
-//! | Listed | Of a loaded prefab: its UUID and keys find it. Undoing its making takes that away |
+//! | Listed | Of a loaded prefab: its UUID and keys find it. Deleting it, or undoing its making, takes that away |
 //! | Revision | A number that names one state of a collection's layer |
 //! | Propagation | Bringing a prefab's changes to every prefab and scene that uses it |
 //! | Claim | An exclusive edit's mark on a collection, which makes its readers wait for the end of the edit |
@@ -23,6 +23,7 @@ mod context;
 mod dependencies;
 mod directory;
 mod edit;
+mod file_changes;
 mod file_state;
 mod flat_template;
 mod handles;
@@ -46,6 +47,7 @@ pub use context::{CacheOptions, Context, Reader};
 pub use dependencies::post_order;
 pub use directory::Directory;
 pub use edit::Edit;
+pub use file_changes::Whereabouts;
 pub use file_state::FileState;
 pub use flat_template::FlatTemplate;
 pub use handles::{CacheRef, CollectionRef, View};
@@ -130,13 +132,16 @@ impl Cache {
         self.loaded.by_id(prefab.id).or_else(by_key).copied()
     }
 
-    /// False for a scene, and for a prefab whose making has been undone.
+    /// False for a scene, and for a prefab that has been deleted or whose making has been undone.
     pub fn is_listed(&self, index: CollectionIndex) -> bool {
         self.loaded.by_id(self[index].id) == Some(&index)
     }
 
     /// Fails if a loaded prefab or a file of the project, other than this prefab itself, has the key.
     pub fn check_key_is_free(&self, id: Uuid, key: &PrefabKey, claimant: &str) -> Result<()> {
+        if self.catalog.has_lost_key(id, key) {
+            return Ok(());
+        }
         let loaded = self.loaded.holders(key).map(|index| &self[*index]).find(|holder| holder.id != id);
         let unloaded = || self.catalog.prefabs.holders(key).find(|it| it.id != id && self.prefab(it.id).is_none());
         match loaded.map(|holder| holder.describe()).or_else(|| Some(self.catalog.describe(unloaded()?))) {
@@ -180,8 +185,10 @@ impl Cache {
         if let Some(old) = old {
             self.loaded.remove(id, old);
         }
-        if let Some(new) = new {
-            self.loaded.insert(id, new, index);
+        match new {
+            Some(new) if self.catalog.has_lost_key(id, &new.key) => self.loaded.insert_keyless(id, index),
+            Some(new) => self.loaded.insert(id, new, index),
+            None => {}
         }
         for ((user, prefab), before) in uses.into_iter().zip(before) {
             if self.resolve(&prefab) != before {

@@ -109,6 +109,11 @@ impl OpenCollection {
         live.revision != self.file.lock().saved_revision
     }
 
+    /// Whether saving everything would write it. The caller does not hold the collection's lock.
+    pub fn needs_saving(&self) -> bool {
+        self.is_unsaved() || self.file.lock().is_owed_a_file
+    }
+
     /// The template of a prefab, if it has been compiled since its shape last changed.
     pub(super) fn compiled(&self) -> Option<Arc<Template>> {
         self.prefab.as_ref()?.lock().template.clone()

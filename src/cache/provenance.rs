@@ -87,7 +87,7 @@ impl<'a> Subject<'a> {
     fn unit(schema: &Schema, ty: &'a Type, key: FieldKey) -> Result<Self> {
         let mut target = schema.target(ty, &key.path)?;
         let within = match key.unit {
-            Unit::Whole => Within::All,
+            Unit::Whole | Unit::Index(_) => Within::All,
             Unit::Entry(name) => {
                 target.rest.push(Segment::Name(name.clone()));
                 Within::Entry(name)

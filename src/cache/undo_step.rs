@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::Whereabouts;
 use crate::collection::{Changes, CollectionIndex};
 use crate::format::PrefabHead;
 use crate::identity::PrefabRef;
@@ -22,6 +23,8 @@ pub enum Inverse {
         listed: bool,
     },
     Head(Arc<PrefabHead>),
+    /// Puts a prefab's file back.
+    File(Whereabouts),
 }
 
 /// What takes back one call or transaction.
@@ -48,6 +51,7 @@ impl Inverse {
                 changes.iter().map(|(id, record)| 2 * size_of_val(&id) + record.map_or(0, Record::weight)).sum()
             }
             Self::Head(head) => head.model.as_ref().map_or(0, |model| 4 * model.to_string().len()),
+            Self::File(file) => file.bytes.as_ref().map_or(0, |bytes| bytes.len()),
             Self::Added | Self::Listed { .. } => 0,
         }
     }

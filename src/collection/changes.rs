@@ -116,6 +116,12 @@ impl Changes {
         self.only_values
     }
 
+    /// Each ID that it changes, with the record that it would leave there.
+    pub fn states(&self) -> impl Iterator<Item = (Id, Option<&Record>)> {
+        let records = self.records.iter().map(|(id, record)| (*id, record.as_deref()));
+        self.appended.iter().map(|uuid| (Id::own(*uuid), None)).chain(records)
+    }
+
     /// The IDs that it has a record or a deletion for, other than those of `taking_back`.
     pub fn ids(&self) -> impl Iterator<Item = Id> {
         self.records.keys().copied()

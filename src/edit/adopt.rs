@@ -15,7 +15,8 @@ impl Editor<'_> {
     pub fn adopt_members(&mut self) -> Result<()> {
         self.commit(unpinning(self.collection))?;
         self.commit(repinning(self.collection))?;
-        self.commit(adoption(self.collection))
+        self.commit(adoption(self.collection))?;
+        self.relocate().map(drop)
     }
 }
 

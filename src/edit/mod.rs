@@ -12,6 +12,7 @@
 mod adopt;
 mod apply;
 mod clipboard;
+mod clone;
 mod compile;
 mod counterparts;
 mod create;
@@ -25,12 +26,14 @@ mod overrides;
 mod pins;
 mod prune;
 mod reattach;
+mod relocation;
 mod remap;
 mod replace;
 mod unpack;
 
 pub use adopt::adoption;
 pub use apply::Transfer;
+pub use clone::with_new_uuids;
 pub use compile::{compile, patch, patch_growth};
 pub use duplicate::Fragment;
 pub use fields::{read_field, set_struct_at_runtime};
@@ -39,6 +42,7 @@ pub use orphans::orphans;
 pub use overrides::{Item, is_addition, overrides};
 use parking_lot::MappedMutexGuard;
 pub use pins::{check_pins, repinning};
+pub use relocation::{relocation, waits_to_move};
 pub use remap::{Remapped, Row, remap};
 use uuid::Uuid;
 
@@ -96,7 +100,17 @@ impl<'a> Editor<'a> {
         Env { schema: self.schema, library: self.prefabs, limits: self.limits }
     }
 
+    /// Records that have just been migrated may hold values for other components, which then move there.
     pub fn commit(&mut self, changes: Changes) -> Result<()> {
+        let has_moves = changes.iter().any(|(_, record)| record.is_some_and(waits_to_move));
+        self.commit_as_given(changes)?;
+        if has_moves {
+            self.relocate()?;
+        }
+        Ok(())
+    }
+
+    fn commit_as_given(&mut self, changes: Changes) -> Result<()> {
         if let Some(outer) = self.collection.inside {
             let mut placed: Vec<&PrefabRef> =
                 changes.iter().filter_map(|(_, record)| Some(&record?.instance.as_ref()?.prefab)).collect();

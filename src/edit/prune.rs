@@ -1,7 +1,5 @@
 //! Deleting orphans. Nothing that takes effect goes with them, bar a placeholder or a component of an unknown type.
 
-use std::sync::Arc;
-
 use uuid::Uuid;
 
 use super::Editor;
@@ -10,7 +8,7 @@ use crate::base::{Attribute, EntryKind, Report, Result};
 use crate::collection::{Changes, Collection};
 use crate::identity::Id;
 use crate::layer::{Attr, FieldKey, Fields, Unit};
-use crate::schema::{Kind, Schema, TypeTag, Typed, Value};
+use crate::schema::{Schema, TypeTag, Value, Waiting};
 
 impl Editor<'_> {
     pub fn prune_orphan(&mut self, uuid: Uuid, attribute: Option<Attribute>, path: &str) -> Result<()> {
@@ -73,7 +71,7 @@ impl Editor<'_> {
             let is_dormant = fields.is_dormant(self.schema, ty, key, &resolver.inherited(loc, leaf));
             (!is_dormant).then(|| key.unit.kind_within(Some(&ty.leaves[leaf].kind)))
         });
-        let rest = effective_kind.zip(fields.get(key)).map(|(kind, value)| effective_part(self.schema, kind, value));
+        let rest = effective_kind.zip(fields.get(key)).map(|(kind, value)| self.schema.pruned_element(kind, value));
         if let (None, Unit::Added(element)) = (&rest, &key.unit) {
             close_gap(fields, key, *element);
         }
@@ -100,6 +98,7 @@ fn waits(schema: &Schema, collection: &Collection, orphan: &Orphan, any_incomple
             collection.layer().get(orphan.id).is_some_and(|record| {
                 record.ty.as_ref().is_some_and(|tag| is_ahead(schema, tag))
                     || record.fields.get(key).is_some_and(|value| holds_unknown_type(schema, value))
+                    || [Waiting::ForCallback, Waiting::ForMove].into_iter().any(|why| record.waits(key, why))
             })
         }
         _ => may_arrive(orphan.id),
@@ -108,7 +107,7 @@ fn waits(schema: &Schema, collection: &Collection, orphan: &Orphan, any_incomple
 
 /// Whether it was written with a later version of its type than the registry has.
 fn is_ahead(schema: &Schema, tag: &TypeTag) -> bool {
-    schema.find(&tag.name).is_some_and(|ty| ty.def.version < tag.version)
+    schema.find(&tag.name).is_some_and(|ty| ty.def.version < tag.version || !tag.converted.is_subset(&ty.tag.converted))
 }
 
 fn holds_unknown_type(schema: &Schema, value: &Value) -> bool {
@@ -132,32 +131,5 @@ fn close_gap(fields: &mut Fields, added: &FieldKey, element: Uuid) {
         if matches!(key.unit, Unit::After(_)) && anchor.as_uuid() == Some(element) {
             fields.put(key, Some(before.clone()));
         }
-    }
-}
-
-/// A value that fits, without the struct fields and bag entries inside it that do not.
-fn effective_part(schema: &Schema, kind: &Kind, value: &Value) -> Value {
-    match (kind, value) {
-        (_, Value::Typed(typed)) => {
-            let value = effective_part(schema, &typed.kind, &typed.value);
-            Value::Typed(Arc::new(Typed { value, ..Typed::clone(typed) }))
-        }
-        (Kind::Array(element) | Kind::List(element) | Kind::Fixed(element, _), Value::Array(items)) => {
-            Value::Array(items.iter().map(|item| effective_part(schema, element, item)).collect())
-        }
-        (Kind::Bag, Value::Map(entries)) => {
-            let fits = |entry: &Value| matches!(entry, Value::Typed(typed) if schema.fits(&typed.kind, &typed.value));
-            let kept = entries.iter().filter(|(_, entry)| fits(entry));
-            Value::map(kept.map(|(name, entry)| (name.clone(), effective_part(schema, &Kind::Any, entry))))
-        }
-        (Kind::Named(name), Value::Map(entries)) => {
-            let Ok(ty) = schema.get(name) else { return value.clone() };
-            Value::map(entries.iter().filter_map(|(name, entry)| {
-                let (field, _) = ty.field(name).ok()?;
-                let takes_effect = !field.transient && schema.fits(&field.kind, entry);
-                takes_effect.then(|| (name.clone(), effective_part(schema, &field.kind, entry)))
-            }))
-        }
-        _ => value.clone(),
     }
 }

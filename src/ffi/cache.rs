@@ -10,6 +10,7 @@ use super::common::{pf_limits, pf_uuid};
 use super::key::pf_key_rules;
 use super::report::pf_report;
 use super::status::{PF_ERROR_NOT_FOUND, PF_OK, c_string, call, free, pf_status};
+use super::type_listing::Lender;
 use super::types::pf_types;
 use crate::base::{Limits, fail, memory};
 use crate::cache::{CacheOptions, CacheRef, Reader};
@@ -18,12 +19,23 @@ use crate::identity::PrefabKey;
 /// The prefabs of a project. Scenes are made from a cache, and an edit to a prefab reaches them all.
 pub struct pf_cache {
     pub(super) cache: CacheRef,
+    pub(super) lender: Lender,
 }
 
-/// Where a reader puts a file. It is valid during that one callback.
+/// Where a reader puts a file, or a converter a value. It is valid during that one callback.
 pub struct pf_sink {
     bytes: Vec<u8>,
     limits: Limits,
+}
+
+impl pf_sink {
+    pub(super) fn new(limits: Limits) -> Self {
+        Self { bytes: Vec::new(), limits }
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
 }
 
 /// Supplies the file of a prefab that the cache needs, by calling pf_sink_write. `id` is all zeros or `key` is NULL
@@ -56,7 +68,7 @@ pub struct pf_cache_options {
 fn host_reader(options: &pf_cache_options, limits: Limits) -> Option<Reader> {
     let (read, user) = (options.reader?, options.reader_user.expose_provenance());
     Some(Box::new(move |id: Uuid, key: Option<&PrefabKey>| {
-        let (mut sink, text) = (pf_sink { bytes: Vec::new(), limits }, key.map(|key| c_string(key.as_str())));
+        let (mut sink, text) = (pf_sink::new(limits), key.map(|key| c_string(key.as_str())));
         match read(
             std::ptr::with_exposed_provenance_mut(user),
             &id.into(),
@@ -74,7 +86,7 @@ fn host_reader(options: &pf_cache_options, limits: Limits) -> Option<Reader> {
     }))
 }
 
-/// Appends to the file that a reader supplies. Fails with PF_ERROR_LIMIT past the file size limit.
+/// Appends to what a reader or a converter supplies. Fails with PF_ERROR_LIMIT past the file size limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_sink_write(sink: Option<&mut pf_sink>, bytes: In<c_void>, size: usize) -> pf_status {
     call(|| {
@@ -88,8 +100,8 @@ pub extern "C" fn pf_sink_write(sink: Option<&mut pf_sink>, bytes: In<c_void>, s
     })
 }
 
-/// Makes a cache. The report warns of files in the folder that cannot be read. Fails with PF_ERROR_CONFLICT, naming
-/// both, if two of them claim one UUID or key.
+/// Makes a cache. The report warns of files in the folder that cannot be read, and of two that claim one UUID or key.
+/// Of those, the file that is named after the key has it, or else the one with the shorter name.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_cache_create(
     types: Option<&pf_types>,
@@ -113,7 +125,7 @@ pub extern "C" fn pf_cache_create(
                 .unwrap_or_default(),
         };
         let (opened, warnings) = CacheRef::open(&types.types, options)?;
-        cache.write(owned(pf_cache { cache: opened }));
+        cache.write(owned(pf_cache { cache: opened, lender: Lender::default() }));
         report.report(warnings);
         Ok(())
     })

@@ -38,6 +38,7 @@ macro_rules! growable {
 }
 
 growable! {
+    assets::pf_prefab_info.path,
     cache::pf_cache_options.key_rules,
     collection::pf_placed.reserved,
     common::pf_limits.reserved,
@@ -64,6 +65,7 @@ growable! {
     type_def::pf_field_def.default_json,
     type_def::pf_member_def.value,
     type_def::pf_rename_def.to,
+    type_def::pf_conversion_def.callback,
     type_def::pf_type_def.rename_count,
     type_listing::pf_type_info.layout,
 }

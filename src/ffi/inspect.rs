@@ -101,7 +101,7 @@ pub extern "C" fn pf_handle_prefabs(
 pub const PF_DEPENDENTS_READ_FILES: u32 = 1;
 
 /// Lists the loaded prefabs (PF_ENTRY_PREFAB) and open scenes (PF_ENTRY_SCENE) that depend on a prefab. `count` is the
-/// number of instances that each places itself, and so zero for one that depends on it only through other prefabs.
+/// number of instances that each places itself: zero if it only has a field that names it, or uses a prefab that does.
 /// `flags` are PF_DEPENDENTS_ bits. A file that cannot be read is a warning.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_prefab_dependents(

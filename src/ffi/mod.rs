@@ -30,11 +30,15 @@ pub mod key;
 
 pub mod cache;
 
+pub mod conversion;
+
 pub mod remap;
 
 pub mod collection;
 
 pub mod prefab;
+
+pub mod assets;
 
 pub mod object;
 

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use super::args::{In, Text};
 use crate::base::{Error, Result, fail};
-use crate::schema::{Body, EnumMember, FieldDef, Kind, Rename, Schema, TypeDef, Value};
+use crate::schema::{Body, Conversion, EnumMember, FieldDef, Kind, Rename, Rule, Schema, TypeDef, Value};
 
 /// The field is zero on spawn, never saved or compared, and kept through re-instancing.
 pub const PF_FIELD_TRANSIENT: u32 = 1;
@@ -50,12 +50,34 @@ pub struct pf_rename_def {
     pub to: Text,
 }
 
-/// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version and renames.
+/// A change to what a struct's field holds, or to where it is, which each stored value undergoes once. PF_CONVERSION
+/// fills in a plain move. It can also have one of: a scale and offset, a map, or a callback.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct pf_conversion_def {
+    pub struct_size: u32,
+    /// The version that made it, from 2. Zero means this one, unless the registry knows the conversion already.
+    pub version: u32,
+    /// Paths, such as "fov", "lens.fov" or "sides[0]". They may be the same. For a callback, "" is the whole struct.
+    pub from: Text,
+    pub to: Text,
+    /// NULL, or the type of another component of the same object, which `to` is then a path in.
+    pub component: Text,
+    /// Each number becomes `number * scale + offset`. A scale of zero stands for one.
+    pub scale: f64,
+    pub offset: f64,
+    /// NULL, or a JSON object that gives new values for old ones, such as {"Wood": "Plank", "2": "Stone"}.
+    pub map_json: Text,
+    /// NULL, or the name of a converter that you supply with pf_types_set_converter.
+    pub callback: Text,
+}
+
+/// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version, renames and conversions.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct pf_type_def {
     pub struct_size: u32,
-    /// Zero lets the registry count: 1 at first, and one more for each definition with new renames.
+    /// Zero lets the registry count: 1 at first, and one more for each definition with new renames or conversions.
     pub version: u32,
     pub name: Text,
     /// Of a struct. Zero lays the fields out as C would.
@@ -72,6 +94,9 @@ pub struct pf_type_def {
     pub member_count: usize,
     pub renames: In<pf_rename_def>,
     pub rename_count: usize,
+    /// Of a struct, in the order that they apply.
+    pub conversions: In<pf_conversion_def>,
+    pub conversion_count: usize,
 }
 
 /// Copies the host's definitions, and checks that `schema` could take them.
@@ -101,6 +126,9 @@ impl pf_type_def {
         let mut def = TypeDef::new(name, self.body().map_err(within("type", name))?);
         def.version = self.version;
         self.add_renames(&mut def).map_err(within("type", name))?;
+        let conversions = self.conversions.each(self.conversion_count, "conversions")?;
+        def.conversions =
+            conversions.iter().map(pf_conversion_def::convert).collect::<Result<_>>().map_err(within("type", name))?;
         def.check_not_built_in()?;
         Ok(def)
     }
@@ -166,6 +194,20 @@ impl pf_type_def {
             field.default.take_if(|value| field.kind.type_name().is_none() && *value == laid_out.zero(&field.kind));
         }
         Ok(())
+    }
+}
+
+impl pf_conversion_def {
+    fn convert(&self) -> Result<Conversion> {
+        let mut rule = Rule::new(self.from.get("from")?, self.to.get("to")?);
+        rule.component = self.component.optional("component")?.map(Into::into);
+        rule.callback = self.callback.optional("callback")?.map(Into::into);
+        (rule.scale, rule.offset) = (if self.scale == 0.0 { 1.0 } else { self.scale }, self.offset + 0.0);
+        if let Some(map) = self.map_json.optional("map_json")?.map(Value::from_json).transpose()? {
+            let Some(entries) = map.entries() else { fail!(InvalidArgument, "`map_json` must be a JSON object") };
+            rule.map = entries.clone();
+        }
+        Ok(Conversion { version: self.version, rule, uses: Default::default() })
     }
 }
 

@@ -7,11 +7,11 @@ use parking_lot::Mutex;
 
 use super::args::{Out, Text, required};
 use super::status::{c_string, call, pf_status};
-use super::type_def::{PF_FIELD_TRANSIENT, pf_field_def, pf_member_def, pf_rename_def};
+use super::type_def::{PF_FIELD_TRANSIENT, pf_conversion_def, pf_field_def, pf_member_def, pf_rename_def};
 use super::types::pf_types;
 use crate::base::{Result, fail};
 use crate::schema::heap::Held;
-use crate::schema::{Body, Encoder, Kind, Schema, Type};
+use crate::schema::{Body, Conversion, Encoder, Kind, Schema, Type, Value};
 
 /// A registered type.
 #[derive(Clone, Copy)]
@@ -29,6 +29,7 @@ pub struct pf_type_info {
     pub rename_count: usize,
     /// Unique in the process, and new whenever the type or one inside it changes. Cache what you learn of it by this.
     pub layout: u64,
+    pub conversion_count: u64,
 }
 
 /// Describes the types of any schema, and keeps what it lends alive, also after those types change.
@@ -55,7 +56,7 @@ pub(super) fn check_size(schema: &Schema, kind: &Kind, given: usize) -> Result<(
 }
 
 impl Lender {
-    fn text(&self, text: &str) -> Text {
+    pub(super) fn text(&self, text: &str) -> Text {
         Text::lend(self.texts.lock().get_or_insert(c_string(text)))
     }
 
@@ -74,6 +75,7 @@ impl Lender {
             member_count: ty.def.members().len(),
             rename_count: ty.def.former_names.len() + ty.def.renames.len(),
             layout: ty.layout,
+            conversion_count: ty.def.conversions.len() as u64,
         }
     }
 
@@ -103,6 +105,24 @@ impl Lender {
         let rename = nth(ty.def.former_names.iter().chain(&ty.def.renames), index, ty, "rename")?;
         let to = if index < ty.def.former_names.len() { Text::NULL } else { self.text(&rename.to) };
         Ok(pf_rename_def { struct_size: 0, version: rename.version, from: self.text(&rename.from), to })
+    }
+
+    pub(super) fn conversion(&self, schema: &Schema, name: &str, index: usize) -> Result<pf_conversion_def> {
+        let ty = schema.get(name)?;
+        let Conversion { version, rule, .. } = nth(ty.def.conversions.iter(), index, ty, "conversion")?;
+        let optional = |text: Option<&str>| text.map_or(Text::NULL, |text| self.text(text));
+        let map = (!rule.map.is_empty()).then(|| Value::map(rule.map.clone()).to_string());
+        Ok(pf_conversion_def {
+            struct_size: 0,
+            version: *version,
+            from: self.text(&rule.from),
+            to: self.text(&rule.to),
+            component: optional(rule.component.as_deref()),
+            scale: rule.scale,
+            offset: rule.offset,
+            map_json: optional(map.as_deref()),
+            callback: optional(rule.callback.as_deref()),
+        })
     }
 
     pub(super) fn default_bytes(&self, schema: &Schema, name: &str, size: usize) -> Result<Vec<u8>> {

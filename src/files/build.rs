@@ -13,10 +13,10 @@ use crate::base::platform::version::digest;
 use crate::base::{Entry, Report, Result, fail, files, memory};
 use crate::cache::{Cache, Context, Edit, FileState, KnownPrefab, OpenCollection};
 use crate::collection::{CollectionIndex, Env, Library, Template};
-use crate::edit::{adoption, check_pins, repinning};
+use crate::edit::{adoption, check_pins, relocation, repinning};
 use crate::identity::PrefabRef;
 use crate::layer::{Record, Records};
-use crate::schema::Schema;
+use crate::schema::{DEEPEST_VALUE, Schema, Waiting};
 
 /// What building needs from the cache, as it was at one moment.
 pub struct Basis {
@@ -103,6 +103,11 @@ fn build_one(env: Env, schema: &Arc<Schema>, parsed: &Parsed, records: Records) 
     check_pins(collection)?;
     collection.commit(env, repinning(collection), |_| Ok(()))?;
     collection.commit(env, adoption(collection), |_| Ok(()))?;
+    for _ in 0..DEEPEST_VALUE {
+        if collection.commit(env, relocation(schema, collection), |_| Ok(()))?.inverse.is_empty() {
+            break;
+        }
+    }
     *open.file.get_mut() = FileState {
         path: parsed.path.clone(),
         form: parsed.form,
@@ -182,12 +187,15 @@ pub fn migrated(schema: &Schema, mut records: Records, parsed: &Parsed, report: 
         if let Some(ty) = schema.find(&tag.name).filter(|ty| ty.is_struct()) {
             for (key, _) in record.fields.iter() {
                 let is_stored = ty.leaf(&key.path).is_some_and(|leaf| !ty.leaves[leaf].transient);
-                if !is_stored && unknown_fields.insert((ty.index, key.path.clone())) {
-                    warn(format!(
-                        "type {:?} stores no field {:?}; its values are kept as orphans",
-                        ty.name(),
-                        key.path
-                    ));
+                if !is_stored
+                    && !Waiting::ForMove.is_in(&key.path)
+                    && unknown_fields.insert((ty.index, key.path.clone()))
+                {
+                    let cause = match schema.why_waiting(&key.path) {
+                        Some(cause) => format!("type {:?}: {cause}", ty.name()),
+                        None => format!("type {:?} stores no field {:?}", ty.name(), key.path),
+                    };
+                    warn(format!("{cause}; its values are kept as orphans"));
                 }
             }
         }

@@ -11,6 +11,7 @@ use crate::cache::{Cache, CacheRef, CollectionRef, Directory, post_order};
 use crate::collection::CollectionIndex;
 use crate::format::{Head, PrefabHead};
 use crate::identity::{PrefabKey, PrefabRef};
+use crate::layer::Record;
 
 /// A prefab or scene, loaded or not.
 struct Node {
@@ -19,6 +20,12 @@ struct Node {
     path: Option<PathBuf>,
     /// Each prefab that it places, and how often.
     placed: Vec<(PrefabRef, usize)>,
+    /// The prefabs that its fields name.
+    named: Vec<(Uuid, Option<PrefabKey>)>,
+}
+
+fn named_by<'a>(records: impl Iterator<Item = &'a Record>) -> Vec<(Uuid, Option<PrefabKey>)> {
+    records.flat_map(Record::named_prefabs).map(|(_, id, key)| (id, key)).collect()
 }
 
 impl Node {
@@ -38,7 +45,13 @@ impl Cache {
         let open = &self[index];
         let placed = self.lock(index).prefabs().map(|(prefab, _, count)| (prefab.clone(), count)).collect();
         let head = open.head().map(|head| head.without_model());
-        (head.is_none() || self.is_listed(index)).then(|| Node { id: open.id, head, path: open.path(), placed })
+        (head.is_none() || self.is_listed(index)).then(|| Node {
+            id: open.id,
+            head,
+            path: open.path(),
+            placed,
+            named: Vec::new(),
+        })
     }
 }
 
@@ -79,7 +92,8 @@ impl CacheRef {
             for prefab in parsed.prefabs() {
                 *placed.entry(prefab.clone()).or_default() += 1;
             }
-            nodes.push(Node { id: parsed.file.id, head, path: Some(path), placed: placed.into_iter().collect() });
+            let (placed, named) = (placed.into_iter().collect(), named_by(parsed.file.records.values()));
+            nodes.push(Node { id: parsed.file.id, head, path: Some(path), placed, named });
         }
     }
 }
@@ -92,8 +106,10 @@ impl CollectionRef {
     /// Each entry counts the instances that it places itself.
     pub fn dependents(&self, read_files: bool) -> Report {
         let (cache, mut report) = (self.cache(), Report::new());
-        let mut nodes: Vec<Node> =
-            cache.read(|cache| cache.iter().filter_map(|(index, _)| cache.node(index)).collect());
+        let mut nodes: Vec<Node> = cache.read(|cache| {
+            let named = |index| named_by(cache.lock(index).layer().iter().map(|(_, record)| record));
+            cache.iter().filter_map(|(index, _)| Some(Node { named: named(index), ..cache.node(index)? })).collect()
+        });
         if read_files {
             cache.add_unloaded(&mut nodes, &mut report);
         }
@@ -111,6 +127,9 @@ impl CollectionRef {
             {
                 users[inner].push(at);
                 counts[at] += if inner == own { *count as u32 } else { 0 };
+            }
+            for inner in node.named.iter().filter_map(|(id, key)| directory.find_named(*id, key.as_ref())) {
+                users[*inner].push(at);
             }
         }
         let reached = post_order([own], |at| users[at].clone()).into_iter().filter(|at| *at != own);

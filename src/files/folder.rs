@@ -16,12 +16,22 @@ impl CacheRef {
         if let Some(folder) = &context.folder {
             let (paths, warnings) = files_below(folder, &["prefab"], context.allow_outside_folder);
             report = warnings;
+            let mut found = Vec::new();
             for path in paths {
                 match context.watch().heading(&path, &context.limits) {
-                    Ok(Some((id, head))) => catalog.add(KnownPrefab { id, head, path })?,
+                    Ok(Some((id, head))) => found.push(KnownPrefab { id, head, path }),
                     Ok(None) => report.push(Entry::warning(format!("{path:?} is not a prefab"))),
                     Err(error) => report.push(Entry::warning(error.message)),
                 }
+            }
+            found.sort_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
+            for known in found {
+                let (other, path) = (known.id, known.path.display().to_string());
+                report.extend(catalog.add(known).err().map(|error| Entry {
+                    other,
+                    path,
+                    ..Entry::warning(error.message)
+                }));
             }
         }
         Ok((Self::new(types, context, catalog), report))
@@ -36,11 +46,24 @@ fn real_folder(path: &Path) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// A free path for a prefab that has never been saved: `Type/Name.prefab`, in letters that any system takes.
+/// Of two files with one UUID or key, the one with the lower rank has it: the file that is named after the key, or
+/// else the one with the shorter name.
+pub fn claim_rank(path: &Path, key: Option<&PrefabKey>) -> impl Ord + use<> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let is_named_after = |text: &str, name: &str| plain(text).to_lowercase() == plain(name).to_lowercase();
+    let has_name = key.is_some_and(|key| is_named_after(key.parts().1, &name));
+    let folder = files::folder_of(path).file_name().unwrap_or_default().to_string_lossy();
+    let has_folder = has_name && key.is_some_and(|key| is_named_after(key.parts().0, &folder));
+    (!has_name, !has_folder, name.chars().count(), path.as_os_str().len(), path.to_owned())
+}
+
+/// In letters that any system takes for a file's name.
+fn plain(text: &str) -> String {
+    text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+}
+
+/// A free path for a prefab that has never been saved: `Type/Name.prefab`.
 pub fn free_path(project: &Path, key: &PrefabKey) -> Option<PathBuf> {
-    let plain = |text: &str| {
-        text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect::<String>()
-    };
     let (folder, name) = (project.join(plain(key.parts().0)), plain(key.parts().1));
     let names = std::iter::once(format!("{name}.prefab")).chain((2..).map(|nth| format!("{name}-{nth}.prefab")));
     names.map(|name| folder.join(name)).find(|path| files::is_vacant(path))

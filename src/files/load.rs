@@ -63,7 +63,10 @@ impl CacheRef {
     /// Finds a prefab by UUID, then key, then former key, loading it if need be.
     pub fn find(&self, id: Uuid, key: Option<&PrefabKey>) -> Result<Option<(CollectionRef, Report)>> {
         match self.look_for(id, key)? {
-            Found::Loaded(prefab) => Ok(Some((prefab, Report::new()))),
+            Found::Loaded(prefab) => {
+                let warning = prefab.open().missing_file_warning();
+                Ok(Some((prefab, warning.into_iter().collect())))
+            }
             Found::File(parsed) => self.load_parsed(*parsed, Wanted::Prefab).map(Some),
             Found::Nothing => Ok(None),
         }

@@ -9,12 +9,14 @@
 //! | Watch | What the cache last saw in each file, so that an unchanged one is not read again |
 //! | Held back | Of a changed file: not reloaded, since that would discard unsaved changes |
 
+mod assets;
 mod batch;
 mod build;
 mod clipboard;
 mod dependents;
 mod folder;
 mod load;
+mod moved_files;
 mod pack;
 mod relist_folder;
 mod reload;
@@ -23,7 +25,9 @@ mod save;
 mod types_file;
 mod watch;
 
+pub use assets::Listed;
 pub(crate) use build::migrated;
+pub use folder::claim_rank;
 pub(crate) use load::Parsed;
 pub use load::Wanted;
 pub(crate) use reload::{about_file, trouble, with_one_trouble_a_file};

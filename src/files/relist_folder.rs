@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
+use super::folder::claim_rank;
 use super::reload::{about_file, trouble};
 use super::watch::Watch;
 use crate::base::platform::walk::files_below;
@@ -27,6 +28,7 @@ impl CacheRef {
             }
         }
         if !self.read(|cache| cache.lists_just(&found)) {
+            found.sort_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
             report.extend(self.write(|cache| cache.update_catalog(found)));
         }
         report
@@ -36,7 +38,7 @@ impl CacheRef {
 impl Cache {
     fn lists_just(&self, found: &[KnownPrefab]) -> bool {
         let prefabs = &self.catalog.prefabs;
-        found.iter().all(|file| prefabs.by_id(file.id) == Some(file))
+        found.iter().all(|file| prefabs.by_id(file.id) == Some(file) && !prefabs.is_keyless(file.id))
             && prefabs.values().filter(|listed| !listed.is_packed()).count() == found.len()
     }
 
@@ -44,9 +46,11 @@ impl Cache {
         let by_path: HashMap<&Path, &KnownPrefab> = found.iter().map(|file| (&*file.path, file)).collect();
         // A file that is broken, or that the host loaded from elsewhere, is not found and yet stays.
         let is_outdated = |listed: &&KnownPrefab| match by_path.get(&*listed.path) {
-            Some(file) => file != listed,
+            Some(file) => file != listed || self.catalog.prefabs.is_keyless(listed.id),
             None => !listed.is_packed() && !files::exists(&listed.path),
         };
+        let had_key = |file: &KnownPrefab| !self.catalog.prefabs.is_keyless(file.id);
+        let had_key: HashSet<Uuid> = found.iter().filter(|file| had_key(file)).map(|file| file.id).collect();
         let mut former: HashMap<Uuid, PathBuf> =
             self.catalog.prefabs.values().filter(is_outdated).map(|listed| (listed.id, listed.path.clone())).collect();
         drop(by_path);
@@ -55,8 +59,9 @@ impl Cache {
         }
 
         let mut report = Report::new();
-        let (stayed, others): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|file| self.known_path(file.id, &former).as_ref() == Some(&file.path));
+        let (stayed, others): (Vec<_>, Vec<_>) = found.into_iter().partition(|file| {
+            had_key.contains(&file.id) && self.known_path(file.id, &former).as_ref() == Some(&file.path)
+        });
         // Of two files that claim one UUID or key, the one that was there before keeps it.
         for file in stayed.into_iter().chain(others) {
             if self.catalog.prefabs.by_id(file.id) == Some(&file) {

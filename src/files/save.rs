@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::folder::free_path;
 use crate::base::platform::version::digest;
 use crate::base::{Entry, EntryKind, Error, ErrorKind, Report, Result, fail, files, memory};
@@ -22,6 +24,16 @@ pub struct SaveOptions {
     pub overwrite: bool,
 }
 
+impl OpenCollection {
+    /// For a loaded prefab whose file has been deleted, as by a change of branch. Its instances would load as
+    /// placeholders.
+    pub(super) fn missing_file_warning(&self) -> Option<Entry> {
+        let FileState { path, file_digest, .. } = self.file.lock().clone();
+        let is_gone = file_digest.is_some() && path.is_some_and(|path| files::is_vacant(&path));
+        is_gone.then(|| Entry { other: self.id, ..Entry::warning(format!("the file of {} is gone", self.describe())) })
+    }
+}
+
 impl Cache {
     pub(crate) fn unsaved_dependencies(&self, index: CollectionIndex) -> Report {
         let used = self.with_dependencies([index]).into_iter().filter(|used| *used != index).map(|used| &self[used]);
@@ -29,7 +41,9 @@ impl Cache {
             other: open.id,
             ..Entry::warning(format!("it relies on {}, which has unsaved changes", open.describe()))
         };
-        used.filter(|open| open.is_unsaved()).map(warn).collect()
+        let warning =
+            |open: &Arc<OpenCollection>| if open.is_unsaved() { Some(warn(open)) } else { open.missing_file_warning() };
+        used.filter_map(warning).collect()
     }
 
     /// Whether it is left out of the history, and its file is also that of a scene which is not.
@@ -86,6 +100,8 @@ impl CollectionRef {
         if options.copy {
             state.bytes_digest = Some(digest);
         } else {
+            let is_new = state.path.is_none() && state.saved_revision != revision;
+            state.is_owed_a_file |= is_new && self.open().is_prefab() && context.folder.is_some();
             state.note_bytes(digest, revision);
         }
         Ok((bytes, report))
@@ -94,13 +110,34 @@ impl CollectionRef {
     /// With no path, saves to its own file; a new prefab gets one in the project's folder.
     pub fn save(&self, path: Option<&Path>, options: SaveOptions) -> Result<Report> {
         let _saving = self.cache().context().saving.lock();
-        if path.is_none() && !options.overwrite {
-            self.check_file_is_unchanged()?;
+        let mut report = Report::new();
+        if path.is_none() {
+            report = self.cache().follow_moved_files(std::slice::from_ref(self));
         }
-        self.write_file(path, options)
+        report.extend(self.write_file(path, options)?);
+        Ok(report)
     }
 
-    fn check_file_is_unchanged(&self) -> Result<()> {
+    /// Warnings for the files of the project that, beside the one just saved, have its UUID or its key.
+    fn twins_of(&self, saved: &Path, head: Option<&PrefabHead>) -> Report {
+        let (context, id) = (self.cache().context(), self.id());
+        let ending = if head.is_some() { "prefab" } else { "scene" };
+        let is_listed = |path: &Path| context.lists(path) && files::ends_in(path, ending) && files::exists(path);
+        let (known, rival) = self.cache().read(|cache| {
+            let prefabs = &cache.catalog.prefabs;
+            let rival = head.and_then(|head| prefabs.holders(&head.key).find(|known| known.id != id));
+            (prefabs.by_id(id).map(|known| known.path.clone()), rival.map(|known| known.path.clone()))
+        });
+        let twins = [(self.open().path().or(known), "UUID"), (rival, "key")];
+        let twins = twins.into_iter().filter_map(|(path, claim)| Some((path?, claim)));
+        let warn = |(twin, claim): (PathBuf, &str)| {
+            let message = format!("{saved:?} and {twin:?} now have the same {claim}, and only one can keep it");
+            Entry { other: id, path: twin.display().to_string(), ..Entry::warning(message) }
+        };
+        twins.filter(|(twin, _)| twin != saved && is_listed(twin) && is_listed(saved)).map(warn).collect()
+    }
+
+    pub(super) fn check_file_is_unchanged(&self) -> Result<()> {
         let (context, FileState { path, file_digest, .. }) = (self.cache().context(), self.open().file.lock().clone());
         if let Some((path, known)) = path.zip(file_digest)
             && context.watch().digest(&path, &context.limits).is_ok_and(|now| now != known)
@@ -111,9 +148,9 @@ impl CollectionRef {
     }
 
     /// The caller holds `Context::saving`.
-    fn write_file(&self, path: Option<&Path>, options: SaveOptions) -> Result<Report> {
+    fn write_file(&self, given: Option<&Path>, options: SaveOptions) -> Result<Report> {
         let context = self.cache().context();
-        let (path, form) = self.destination(path)?;
+        let (path, form) = self.destination(given)?;
         let is_own_file = self.open().path().as_ref() == Some(&path);
         if !options.copy || is_own_file {
             context.check_sound()?;
@@ -124,7 +161,18 @@ impl CollectionRef {
         let (file, revision) = self.layer_file(Some(&path)).map_err(blame)?;
         let head = if let Head::Prefab(head) = &file.head { Some(head.without_model()) } else { None };
         let bytes = format::write_loadable(file, form, &context.limits).map_err(blame)?;
-        format::write_file(&path, &bytes)?;
+        if given.is_none() {
+            files::create_folder(files::folder_of(&path))?;
+        }
+        let is_first_save = !is_own_file || self.open().file.lock().bytes_digest.is_none();
+        let is_written = format::write_file_checked(&path, &bytes, || match given {
+            None if is_first_save && !files::is_vacant(&path) => fail!(Conflict, "another file has taken {path:?}"),
+            None if !options.overwrite => self.check_file_is_unchanged(),
+            _ => Ok(()),
+        })?;
+        if !self.open().is_in_play() {
+            report.extend(self.twins_of(&path, head.as_ref()));
+        }
 
         let digest = digest(&bytes);
         if !options.copy && !self.open().is_in_play() {
@@ -136,14 +184,18 @@ impl CollectionRef {
             // Even a copy over its own file is no change for a reload to bring in.
             self.open().file.lock().file_digest = Some(digest);
         }
-        let saved = Entry::new(EntryKind::FileSaved, format!("saved {path:?}"));
+        let message = if is_written { format!("saved {path:?}") } else { format!("{path:?} is up to date") };
+        let saved = Entry::new(EntryKind::FileSaved, message);
         report.push(Entry { other: self.id(), path: path.display().to_string(), ..saved });
         Ok(report)
     }
 
     fn destination(&self, given: Option<&Path>) -> Result<(PathBuf, Form)> {
         let (open, given) = (self.open(), given.map(files::resolved));
-        let FileState { path: own, form, is_in_play, .. } = open.file.lock().clone();
+        let FileState { path: own, form, is_in_play, is_deleted, .. } = open.file.lock().clone();
+        if is_deleted && given.is_none() {
+            fail!(NotFound, "{} has been deleted; undo that, or save it to a path", open.describe());
+        }
         if is_in_play && (given.is_none() || given == own) {
             fail!(Refused, "{} holds a game, which must not replace its level; write a save game", open.describe());
         }
@@ -165,7 +217,6 @@ impl CollectionRef {
             let name = if open.is_prefab() { open.describe() } else { "this scene".into() };
             fail!(InvalidArgument, "{name} has never been saved, so it needs a path");
         };
-        files::create_folder(files::folder_of(&path))?;
         Ok((path, Form::Text))
     }
 }
@@ -185,13 +236,13 @@ impl CacheRef {
         let _saving = self.context().saving.lock();
         let mut changed: Vec<CollectionRef> = self.read(|cache| {
             let order = cache.with_dependencies(cache.iter().map(|(index, _)| index).rev());
-            let unsaved = order.into_iter().filter(|index| cache[*index].is_unsaved() && !cache[*index].is_in_play());
+            let unsaved = order.into_iter().filter(|index| cache[*index].needs_saving() && !cache[*index].is_in_play());
             unsaved
                 .filter(|index| !cache.is_play_copy(*index))
                 .filter_map(|it| self.handle_if_open(cache, it))
                 .collect()
         });
-        let mut report = Report::new();
+        let mut report = self.follow_moved_files(&changed);
         for scene in changed.extract_if(.., |one| !one.open().is_prefab() && one.open().path().is_none()) {
             report.push(Entry { other: scene.id(), ..Entry::warning("a scene has no file yet, and was not saved") });
         }
@@ -205,11 +256,12 @@ impl CacheRef {
             changed.iter().try_for_each(CollectionRef::check_file_is_unchanged)?;
         }
         for collection in &changed {
-            if !overwrite {
-                collection.check_file_is_unchanged()?;
-            }
-            report.extend(collection.write_file(None, SaveOptions::default())?);
+            report.extend(collection.write_file(None, SaveOptions { overwrite, ..SaveOptions::default() })?);
         }
+        // Prefabs that swap keys share one only until both are saved.
+        let saved: HashSet<String> =
+            changed.iter().filter_map(|one| Some(one.open().path()?.display().to_string())).collect();
+        report.retain(|entry| entry.kind != EntryKind::Warning || !saved.contains(&entry.path));
         Ok(report)
     }
 }

@@ -32,9 +32,9 @@ impl Content {
     }
 }
 
-pub fn seal(content: Content, payload: &[u8]) -> Vec<u8> {
+pub fn seal(content: Content, version: u32, payload: &[u8]) -> Vec<u8> {
     let (length, checksum) = ((payload.len() as u64).to_le_bytes(), crc32fast::hash(payload).to_le_bytes());
-    [&content.magic()[..], LINE_ENDINGS, &Version::CURRENT.to_le_bytes(), &length, &checksum, payload].concat()
+    [&content.magic()[..], LINE_ENDINGS, &version.to_le_bytes(), &length, &checksum, payload].concat()
 }
 
 pub fn unseal(wanted: Content, mut bytes: &[u8]) -> Result<&[u8]> {
@@ -77,7 +77,7 @@ pub fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
 }
 
 pub fn write(document: &Document) -> Vec<u8> {
-    seal(Content::Layer, &rmp_serde::to_vec_named(document).expect("writing to memory cannot fail"))
+    seal(Content::Layer, document.format.0, &rmp_serde::to_vec_named(document).expect("writing to memory cannot fail"))
 }
 
 pub fn read<T: DeserializeOwned>(bytes: &[u8], limits: &Limits) -> Result<T> {

@@ -89,6 +89,8 @@ pub struct TypeEntry {
     pub version: u32,
     #[serde(default, skip_serializing_if = "Unique::is_empty")]
     pub uses: Unique<Str, u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub converted: Vec<Str>,
 }
 
 #[derive(Serialize, Deserialize)]

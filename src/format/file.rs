@@ -20,9 +20,14 @@ fn kind_of(bytes: &[u8]) -> Option<&'static str> {
 
 /// Writes atomically.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_file_checked(path, bytes, || Ok(())).map(drop)
+}
+
+/// As `files::write_checked`.
+pub fn write_file_checked(path: &Path, bytes: &[u8], check: impl FnOnce() -> Result<()>) -> Result<bool> {
     // A file that cannot be read is left for the write to complain about.
     match (kind_of(&files::read_start(path, START)), kind_of(bytes)) {
         (Some(old), Some(new)) if old != new => fail!(Conflict, "{path:?} is {old}, which saving {new} would destroy"),
-        _ => files::write_atomically(path, bytes),
+        _ => files::write_checked(path, bytes, check),
     }
 }

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::check::{self, Places};
-use super::document::{Document, Heading, RecordEntry, Role, Uids};
+use super::document::{Document, Heading, RecordEntry, Role, TypeEntry, Uids};
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use crate::base::{Result, Str, memory};
@@ -68,7 +68,8 @@ pub fn layer(document: Document) -> Result<LayerFile, Fault> {
         let Some(name) = type_name(&label) else {
             return Err(Fault::damaged(format_args!("types/{label}"), format!("{label:?} is not the name of a type")));
         };
-        let tag = TypeTag { name: name.into(), version: entry.0.version, uses: entry.0.uses.0 };
+        let TypeEntry { version, uses, converted } = entry.0;
+        let tag = TypeTag { name: name.into(), version, uses: uses.0, converted: converted.into_iter().collect() };
         loader.tags.insert(label, Arc::new(tag));
     }
     for (object, entry) in objects.into_iter().enumerate() {
@@ -179,7 +180,7 @@ impl Loader {
         if type_name(&label) != Some(&label) {
             return Err(place.fault("type", format!("{label:?} is neither in `types` nor the name of a type")));
         }
-        let tag = Arc::new(TypeTag { name: label.clone(), version: 1, uses: Default::default() });
+        let tag = Arc::new(TypeTag::new(label.clone(), TypeTag::UNLISTED));
         self.tags.insert(label, tag.clone());
         Ok(tag)
     }

@@ -24,14 +24,14 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use file::write_file;
+pub use file::{write_file, write_file_checked};
 pub use pack::{check_pack, is_pack, read_pack, write_pack};
 use serde::de::DeserializeOwned;
-pub use types::{read_types, write_types};
+pub use types::{read_types, write_definitions, write_types};
 use uuid::Uuid;
 
 use self::binary::Content;
-use self::document::{Document, Heading};
+use self::document::{Document, Heading, Role};
 use self::fault::Fault;
 use crate::base::{Limits, Result, memory};
 use crate::identity::{KeyRules, PrefabKey};
@@ -132,6 +132,11 @@ pub fn peek(bytes: &[u8], limits: &Limits, rules: &KeyRules) -> Result<Option<(U
     let (saved, identity) =
         parse(bytes, limits, |heading: Heading| Ok((heading.game_version, load::identity(heading)?)))?;
     Ok(identity.map(|(id, head)| (id, PrefabHead { key: rules.migrate(&head.key, saved.unwrap_or(0)), ..head })))
+}
+
+/// The UUID of a scene or prefab, or `None` for a save game.
+pub fn peek_id(bytes: &[u8], limits: &Limits) -> Result<Option<Uuid>> {
+    parse(bytes, limits, |heading: Heading| Ok((heading.prefabric != Role::Save).then_some(heading.id)))
 }
 
 fn parse<D: DeserializeOwned, T>(bytes: &[u8], limits: &Limits, build: fn(D) -> Result<T, Fault>) -> Result<T> {

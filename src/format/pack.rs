@@ -14,7 +14,8 @@ pub fn write_pack(types_file: &[u8], prefabs: &[LayerFile]) -> Vec<u8> {
     for prefab in prefabs {
         add(&super::write(prefab, Form::Binary));
     }
-    binary::seal(Content::Pack, &payload)
+    // The files in it have versions of their own.
+    binary::seal(Content::Pack, 1, &payload)
 }
 
 /// Fails unless a pack that is about to be saved would load under these limits.

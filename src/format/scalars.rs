@@ -13,10 +13,10 @@ use crate::layer::{Anchor, Attr, FieldKey, Floats};
 use crate::schema::Value;
 
 /// The format version. It reads only as the current one.
-pub struct Version;
+pub struct Version(pub u32);
 
 impl Version {
-    pub const CURRENT: u32 = 1;
+    pub const CURRENT: u32 = 2;
 
     pub fn check(found: u64) -> Result<()> {
         if found > Self::CURRENT.into() {
@@ -31,13 +31,14 @@ impl Version {
 
 impl Serialize for Version {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_u32(Self::CURRENT)
+        out.serialize_u32(self.0)
     }
 }
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Self::check(u64::deserialize(input)?).map(|()| Version).map_err(de::Error::custom)
+        let found = u64::deserialize(input)?;
+        Self::check(found).map(|()| Version(found as u32)).map_err(de::Error::custom)
     }
 }
 

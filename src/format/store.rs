@@ -1,6 +1,7 @@
 //! From records to a document: what is filed under what, in canonical order.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use uuid::Uuid;
 
@@ -10,19 +11,21 @@ use super::strict::{InPlace, Unique};
 use super::{Head, LayerFile, SaveHead};
 use crate::base::Str;
 use crate::identity::{Id, IdMap};
-use crate::layer::{Anchor, Record, Records};
-use crate::schema::{OneLine, TypeTag};
+use crate::layer::{Anchor, FieldKey, Record, Records, Unit};
+use crate::schema::{OneLine, TypeTag, Value};
 
 type Labels<'a> = BTreeMap<&'a TypeTag, Str>;
 
 pub fn document(file: &LayerFile) -> Document {
     let labels = labels(&file.records);
-    let types = labels.iter().map(|(tag, label)| {
-        (label.clone(), OneLine(TypeEntry { version: tag.version, uses: Unique(tag.uses.clone()) }))
+    let is_listed = |tag: &TypeTag| *tag != TypeTag::new(tag.name.clone(), TypeTag::UNLISTED);
+    let types = labels.iter().filter(|(tag, _)| is_listed(tag)).map(|(tag, label)| {
+        let (uses, converted) = (Unique(tag.uses.clone()), tag.converted.iter().cloned().collect());
+        (label.clone(), OneLine(TypeEntry { version: tag.version, uses, converted }))
     });
     let mut document = Document {
         prefabric: Role::Scene,
-        format: Version,
+        format: lowest_version(file),
         id: file.id,
         key: None,
         former_keys: Vec::new(),
@@ -52,6 +55,17 @@ pub fn document(file: &LayerFile) -> Document {
         }
     }
     document
+}
+
+/// Format 2 adds what conversions leave behind: stamps, and values for one element of an array.
+fn lowest_version(file: &LayerFile) -> Version {
+    let has_stamps = |tag: &Option<Arc<TypeTag>>| tag.as_ref().is_some_and(|tag| !tag.converted.is_empty());
+    let is_stamped = |value: &Value| matches!(value, Value::Typed(typed) if has_stamps(&typed.tag));
+    let is_index = |key: &FieldKey| matches!(key.unit, Unit::Index(_));
+    let is_new = |record: &Record| {
+        has_stamps(&record.ty) || record.fields.iter().any(|(key, value)| is_index(key) || value.any(&is_stamped))
+    };
+    Version(if file.records.values().any(is_new) { 2 } else { 1 })
 }
 
 fn labels(records: &Records) -> Labels<'_> {

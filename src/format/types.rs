@@ -1,14 +1,17 @@
-//! The types file: the host's definitions, with their history of renames.
+//! The types file: the host's definitions, with their history of renames and conversions.
+
+use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::base::{Limits, Result, Str, fail, text};
-use crate::schema::{Body, EnumMember, FieldDef, Kind, OneLine, Rename, Schema, TypeDef, Value};
+use crate::schema::{Body, Conversion, EnumMember, FieldDef, Kind, OneLine, Rename, Rule, Schema, TypeDef, Value};
 
 const CONTENT: &str = "types";
-const FORMAT: u64 = 1;
+/// Format 2 adds conversions.
+const FORMAT: u64 = 2;
 
 #[derive(Deserialize)]
 #[serde(expecting = "a types file")]
@@ -42,6 +45,43 @@ struct TypeEntry {
     members: Vec<OneLine<MemberEntry>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     renames: Vec<OneLine<RenameEntry>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    conversions: Vec<OneLine<ConversionEntry>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConversionEntry {
+    version: u32,
+    from: Str,
+    to: Str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    component: Option<Str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    offset: f64,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    map: BTreeMap<Str, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    callback: Option<Str>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    uses: BTreeMap<Str, u32>,
+}
+
+impl From<Conversion> for ConversionEntry {
+    fn from(Conversion { version, rule, uses }: Conversion) -> Self {
+        let Rule { from, to, component, scale, offset, map, callback } = rule;
+        Self { version, from, to, component, scale: Some(scale).filter(|it| *it != 1.0), offset, map, callback, uses }
+    }
+}
+
+impl From<ConversionEntry> for Conversion {
+    fn from(
+        ConversionEntry { version, from, to, component, scale, offset, map, callback, uses }: ConversionEntry,
+    ) -> Self {
+        Self { version, rule: Rule { from, to, component, scale: scale.unwrap_or(1.0), offset, map, callback }, uses }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,6 +137,7 @@ impl TypeEntry {
                 entry.renames.push(OneLine(RenameEntry { version, from, to: has_target.then_some(to) }));
             }
         }
+        entry.conversions = def.conversions.iter().map(|conversion| OneLine(conversion.clone().into())).collect();
         entry
     }
 
@@ -132,6 +173,12 @@ impl TypeEntry {
                 None => def.former_names.push(Rename { version, from, to: def.name.clone() }),
             }
         }
+        def.conversions = self.conversions.into_iter().map(|entry| entry.0.into()).collect();
+        if let Some(Conversion { rule, .. }) =
+            def.conversions.iter().find(|it| !(2..=def.version).contains(&it.version))
+        {
+            fail!(Damaged, "the conversion of {:?} must be dated from 2 to the type's version", rule.from);
+        }
         def.check_names()?;
         def.check_not_built_in()?;
         Ok(def)
@@ -139,10 +186,14 @@ impl TypeEntry {
 }
 
 pub fn write_types(schema: &Schema) -> Vec<u8> {
-    let own = schema.types().iter().filter(|ty| !Schema::is_built_in(ty.name()));
-    let mut types: Vec<_> = own.map(|ty| TypeEntry::new(&ty.def)).collect();
+    write_definitions(schema.types().iter().filter(|ty| !Schema::is_built_in(ty.name())).map(|ty| &ty.def))
+}
+
+pub fn write_definitions<'a>(defs: impl IntoIterator<Item = &'a TypeDef>) -> Vec<u8> {
+    let mut types: Vec<_> = defs.into_iter().map(TypeEntry::new).collect();
+    let format = if types.iter().all(|entry| entry.conversions.is_empty()) { 1 } else { 2 };
     types.sort_by(|a, b| a.name.cmp(&b.name));
-    let file = File { prefabric: CONTENT.into(), format: FORMAT, types };
+    let file = File { prefabric: CONTENT.into(), format, types };
     let mut bytes = serde_json::to_vec_pretty(&file).expect("definitions should be valid as JSON");
     bytes.push(b'\n');
     bytes

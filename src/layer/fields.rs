@@ -1,12 +1,10 @@
-use std::cell::LazyCell;
-use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
 use uuid::Uuid;
 
 use crate::base::{Error, Result, Str, fail};
-use crate::schema::{Kind, Schema, Segment, Type, TypeTag, Value};
+use crate::schema::{Kind, Segment, Type, Value};
 
 /// One unit of a component that a layer can set.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,6 +26,8 @@ pub enum Unit {
     /// The element that this one follows; null for the first place.
     After(Uuid),
     Removed(Uuid),
+    /// One element of an array or vector, as a conversion leaves it. The others are inherited.
+    Index(u16),
 }
 
 impl Unit {
@@ -36,6 +36,7 @@ impl Unit {
         match (self, leaf) {
             (Unit::Whole, Some(kind)) => kind,
             (Unit::Added(_) | Unit::Element(_), Some(Kind::List(element) | Kind::Array(element))) => element,
+            (Unit::Index(_), Some(kind)) => kind.indexed().unwrap_or(&Kind::Any),
             _ => &Kind::Any,
         }
     }
@@ -55,7 +56,7 @@ impl FieldKey {
         let is_unit = match ty.leaves[ty.leaf(&key.path)?].kind {
             Kind::Bag => matches!(key.unit, Unit::Entry(_)),
             Kind::List(_) => key.element().is_some(),
-            _ => false,
+            _ => matches!(key.unit, Unit::Index(_)),
         };
         is_unit.then_some(key)
     }
@@ -63,7 +64,7 @@ impl FieldKey {
     pub fn element(&self) -> Option<Uuid> {
         match self.unit {
             Unit::Added(id) | Unit::Element(id) | Unit::After(id) | Unit::Removed(id) => Some(id),
-            Unit::Whole | Unit::Entry(_) => None,
+            Unit::Whole | Unit::Entry(_) | Unit::Index(_) => None,
         }
     }
 
@@ -105,6 +106,7 @@ impl fmt::Display for FieldKey {
             Unit::Element(id) => write!(out, "#{id}"),
             Unit::After(id) => write!(out, "#{id}:after"),
             Unit::Removed(id) => write!(out, "#{id}:removed"),
+            Unit::Index(at) => write!(out, "#{at}"),
         }
     }
 }
@@ -121,7 +123,10 @@ impl FromStr for FieldKey {
                 (Ok(id), "added") => Unit::Added(id),
                 (Ok(id), "after") => Unit::After(id),
                 (Ok(id), "removed") => Unit::Removed(id),
-                _ => fail!(InvalidArgument, "{text:?} does not name a list element"),
+                _ => match id.parse() {
+                    Ok(at) if what.is_empty() => Unit::Index(at),
+                    _ => fail!(InvalidArgument, "{text:?} does not name a list element"),
+                },
             },
         };
         Ok(Self { path: path.into(), unit })
@@ -173,20 +178,6 @@ impl Fields {
             key.path = format!("{}@", key.path).into();
         }
         self.put(key, Some(value));
-    }
-
-    pub(super) fn migrated(&self, schema: &Schema, tag: &TypeTag, ty: &Type) -> Fields {
-        let dated = LazyCell::new(|| {
-            self.iter().map(|(key, _)| schema.migrate_path(tag, ty, &key.path).0).collect::<BTreeSet<Str>>()
-        });
-        let is_set = |path: &str| dated.iter().any(|leaf| is_inside(leaf, path));
-        let mut migrated = Fields::default();
-        for (key, value) in self.iter() {
-            let (path, kind) = schema.migrate_stored_path(tag, ty, &key.path, &is_set);
-            let kind = key.unit.kind_within(kind.as_ref());
-            migrated.set_aside(FieldKey { path, unit: key.unit.clone() }, schema.migrate_value(Some(tag), kind, value));
-        }
-        migrated
     }
 }
 

@@ -31,7 +31,7 @@ pub fn resolve(schema: &Schema, element: &Kind, base: &Value, entries: &[(FieldK
     for (key, value) in entries {
         match key.unit {
             Unit::Added(id) => {
-                let is_new = values.insert(id, Some(value).filter(|value| schema.fits(element, value))).is_none();
+                let is_new = values.insert(id, Some(value)).is_none();
                 if is_new {
                     order.push(id);
                 }

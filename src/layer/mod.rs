@@ -9,6 +9,7 @@
 
 mod fields;
 mod list;
+mod migration;
 mod overlay;
 mod record;
 
@@ -17,6 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use fields::{FieldKey, Fields, Unit, is_inside};
 use hashbrown::HashMap;
 pub use list::{identified, identify, longest_rising};
+pub use migration::Migrated;
 pub use overlay::{Fault, Forced};
 pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
 use uuid::Uuid;

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{FieldKey, Fields, Unit, list};
 use crate::base::{EntryKind, Str};
-use crate::schema::{Flaw, Kind, Leaf, LeafIndex, Schema, Type, Value};
+use crate::schema::{Flaw, Kind, Leaf, LeafIndex, Schema, Segment, Type, Value};
 
 /// The units of a bag or list to record even if their value stays the same.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +45,12 @@ impl Fields {
                 }
                 Value::Map(Arc::new(bag))
             }
-            _ => base.clone(),
+            (kind, _) => entries.iter().fold(base.clone(), |whole, (key, value)| match key.unit {
+                Unit::Index(at) if kind.element_at(at).is_some_and(|element| schema.fits(element, value)) => {
+                    schema.with_part(kind, whole, &[Segment::Index(at.into())], value)
+                }
+                _ => whole,
+            }),
         }
     }
 
@@ -72,7 +77,15 @@ impl Fields {
                     self.put(key(name), base.get(name).map(|_| Value::Null));
                 }
             }
-            _ => self.put(FieldKey::new(&leaf.path, Unit::Whole), Some(wanted.clone())),
+            (kind, _) => {
+                for (key, value) in self.of_leaf(&leaf.path).to_vec() {
+                    if matches!(key.unit, Unit::Index(at) if kind.element_at(at).is_some_and(|it| schema.fits(it, &value)))
+                    {
+                        self.put(key, None);
+                    }
+                }
+                self.put(FieldKey::new(&leaf.path, Unit::Whole), Some(wanted.clone()));
+            }
         }
     }
 
@@ -123,7 +136,9 @@ impl Fields {
     /// Why the entry takes no effect, or else why parts of it take none.
     pub fn inspect(&self, schema: &Schema, ty: &Type, key: &FieldKey, inherited: &Value) -> Result<Vec<Fault>, Fault> {
         let Some(leaf) = ty.leaf(&key.path).map(|index| &ty.leaves[index]).filter(|leaf| !leaf.transient) else {
-            return Err((EntryKind::OrphanUnknownField, format!("type {:?} stores no such field", ty.name())));
+            let cause = schema.why_waiting(&key.path);
+            let cause = cause.unwrap_or_else(|| format!("type {:?} stores no such field", ty.name()));
+            return Err((EntryKind::OrphanUnknownField, cause));
         };
         let lost = |what: &str| Err((EntryKind::OrphanLostTarget, format!("the {what} that it changes is gone")));
         let (base, value) = (self.base(schema, leaf, inherited), self.get(key).unwrap_or(&Value::Null));
@@ -142,9 +157,15 @@ impl Fields {
             }
             (Unit::After(_) | Unit::Removed(_), Kind::List(_), _) => return Ok(Vec::new()),
             (Unit::Added(_) | Unit::Element(_), Kind::List(element), _) => (&**element, value),
+            (Unit::Index(at), kind, _) if kind.element_at(*at).is_some() => (key.unit.kind_within(Some(kind)), value),
             _ => return Err((EntryKind::OrphanBadValue, format!("it does not fit {}", leaf.kind))),
         };
-        let notes = schema.inspect(kind, value).map_err(|error| (EntryKind::OrphanBadValue, error.message))?;
+        let notes = match (schema.inspect(kind, value), &key.unit) {
+            (Ok(notes), _) => notes,
+            // The element keeps its slot.
+            (Err(error), Unit::Added(_)) => return Ok(vec![(EntryKind::OrphanBadValue, error.message)]),
+            (Err(error), _) => return Err((EntryKind::OrphanBadValue, error.message)),
+        };
         let fault = |flaw| match flaw {
             Flaw::UnknownField => Some(EntryKind::OrphanUnknownField),
             Flaw::BadValue => Some(EntryKind::OrphanBadValue),

@@ -5,8 +5,8 @@ use uuid::Uuid;
 
 use super::{FieldKey, Fields};
 use crate::base::{Attribute, Str, Transform};
-use crate::identity::{Id, IdMap, PrefabRef};
-use crate::schema::{Reference, Schema, TypeTag};
+use crate::identity::{Id, IdMap, PrefabKey, PrefabRef};
+use crate::schema::{Reference, TypeTag};
 
 /// Some attributes set on an ID. An own thing and an override on a member are both this.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -223,6 +223,15 @@ impl Record {
         RECORD + self.name.as_ref().map_or(0, |name| name.len()) + pins + fields
     }
 
+    /// The prefabs that its fields name: the field, the UUID, and the key if it has a sound one.
+    pub fn named_prefabs(&self) -> Vec<(&FieldKey, Uuid, Option<PrefabKey>)> {
+        let mut named = Vec::new();
+        for (field, value) in self.fields.iter() {
+            value.visit_prefabs(&mut |id, key| named.push((field, id, key.and_then(|key| key.parse().ok()))));
+        }
+        named
+    }
+
     /// Visits what its fields refer to, and the parent that it overrides.
     pub fn visit_targets(&self, mut visit: impl FnMut(Id)) {
         if let Some(parent) = self.parent_id().filter(|_| !self.own) {
@@ -242,19 +251,5 @@ impl Record {
         let parent = self.parent.as_ref().map(&mut reference);
         let fields = self.fields.map_values(|value| value.map_references(&mut |old| Some(reference(old))));
         Record { parent, fields, ..self.clone() }
-    }
-
-    /// Follows the renames that `schema` knows of since the record was written.
-    pub fn migrate(&mut self, schema: &Schema) {
-        let Some(tag) = &self.ty else { return };
-        let Some(ty) = schema.find_stored(&tag.name, tag.version).filter(|ty| schema.component(ty.name()).is_ok())
-        else {
-            return;
-        };
-        let has_old_name = ty.has_guessed_renames() && self.fields.iter().any(|(key, _)| ty.leaf(&key.path).is_none());
-        if *tag != ty.tag || ty.is_open || has_old_name || schema.holds_guessed_renames(ty) {
-            self.fields = self.fields.migrated(schema, tag, ty);
-        }
-        self.ty = Some(schema.migrated_tag(tag, ty));
     }
 }

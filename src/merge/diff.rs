@@ -129,7 +129,7 @@ impl Differ<'_> {
 
     /// Its type, or its prefab.
     fn nature(&mut self, id: Id, old: &Record, new: &Record) {
-        if old.ty != new.ty {
+        if type_text(old) != type_text(new) {
             self.push(ChangeKind::Changed, id, Some("(type)".into()), [old, new].map(type_text));
         }
         let [old_prefab, new_prefab] = [old, new].map(|record| Some(&record.instance.as_ref()?.prefab));

@@ -162,7 +162,8 @@ pub(super) fn attribute_name(attr: &Attr) -> String {
 pub(super) fn type_text(record: &Record) -> Option<String> {
     let tag = record.ty.as_ref()?;
     let inner: String = tag.uses.iter().map(|(name, version)| format!(", {name} version {version}")).collect();
-    Some(format!("{} version {}{inner}", tag.name, tag.version))
+    let stamps: String = tag.converted.iter().map(|stamp| format!(", conversion {stamp}")).collect();
+    Some(format!("{} version {}{inner}{stamps}", tag.name, tag.version.max(1)))
 }
 
 pub(super) fn prefab_text(record: &Record) -> String {

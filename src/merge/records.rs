@@ -108,9 +108,11 @@ fn component(id: Id, records: Three<&Record>, merged: &mut Record, conflicts: &m
 fn common_tag(first: &TypeTag, tags: &[&Arc<TypeTag>]) -> Option<TypeTag> {
     let mut common = first.clone();
     for tag in tags {
-        if (&tag.name, tag.version) != (&common.name, common.version) {
+        // Saving gives a type that a hand-written file did not list its first version.
+        if (&tag.name, tag.version.max(1), &tag.converted) != (&common.name, common.version.max(1), &common.converted) {
             return None;
         }
+        common.version = common.version.max(tag.version);
         for (name, version) in &tag.uses {
             if common.uses.entry(name.clone()).or_insert(*version) != version {
                 return None;

@@ -1,8 +1,9 @@
 //! Structs that the host keeps itself, copied so that they outlive the code that defined them.
 
+use super::converted_rows::RowMigration;
 use crate::base::{Result, fail};
 use crate::schema::heap::{self, Held};
-use crate::schema::{Conversion, Encoder, Kind, Leaf, Revision, Schema, Type, TypeIndex, read_handle};
+use crate::schema::{Encoder, Kind, Leaf, Revision, Schema, Type, TypeIndex, read_handle};
 
 /// The bytes of one buffer, before and after.
 const LARGEST_BUFFER: usize = 1 << 31;
@@ -78,13 +79,13 @@ impl HostValues {
     }
 
     /// The archetype is converted first, over the new defaults; each row then starts from that.
-    pub fn convert(&self, revision: Revision, conversion: &mut Conversion, results: &mut Converted) -> Result<()> {
+    pub fn convert(&self, revision: Revision, migrator: &mut RowMigration, results: &mut Converted) -> Result<()> {
         let (old, new) = (&revision.old.types()[self.ty], &revision.new.types()[self.ty]);
         let differs = |leaf: &Leaf, a: &[u8], b: &[u8]| a[leaf.range.clone()] != b[leaf.range.clone()];
         let mut start = defaults_of(revision.new, new, &mut results.held)?;
         if let Some(archetype) = &self.archetype {
             let is_set = |leaf: &Leaf| !leaf.transient && differs(leaf, archetype, &self.defaults);
-            conversion.convert_row(self.ty, archetype, &mut start, is_set, |_| {});
+            migrator.convert_row(self.ty, archetype, &mut start, is_set, |_| {});
         }
         let mut rows = Vec::with_capacity(Self::measure(new, self.count)?);
         for index in 0..self.count {
@@ -95,7 +96,7 @@ impl HostValues {
                 false => is_marked || differs(leaf, row, self.archetype.as_ref().unwrap_or(&self.defaults)),
             };
             rows.extend_from_slice(&start);
-            conversion.convert_row(self.ty, row, &mut rows[at..], is_set, |_| {});
+            migrator.convert_row(self.ty, row, &mut rows[at..], is_set, |_| {});
         }
         results.buffers.push(rows);
         Ok(())

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::base::{Report, Result};
-use crate::cache::{Cache, CacheRef, LockedTypes, Types};
+use super::converted_rows::RowMigration;
+use crate::base::{EntryKind, Report, Result};
+use crate::cache::{Cache, CacheRef, Edit, LockedTypes, Types};
 use crate::collection::{Admitted, Collection, CollectionIndex, Env, RuntimeWrite};
-use crate::layer::{Layer, Unit};
+use crate::layer::{Fields, Layer, Migrated, Unit};
 use crate::schema::TypeDef;
-use crate::schema::{Conversion, Kind, MigrationReport, Revision, Schema, Type, TypeIndex, TypeTag, Value};
+use crate::schema::{Kind, MigrationReport, Revision, Schema, Type, TypeIndex, TypeTag, Value, Waiting};
 
 /// The type that a record or member with this tag has after the change, if the change reaches it.
 fn reached<'a>(revision: Revision<'a>, tag: &TypeTag) -> Option<&'a Type> {
@@ -28,6 +29,7 @@ fn unit<'a>(ty: Option<&'a Type>, path: &str, slot: &Unit, value: &'a Value) -> 
         (Unit::Whole, kind, _) => Some((kind, value)),
         (Unit::Entry(_), Kind::Bag, Value::Typed(typed)) => Some((&typed.kind, &typed.value)),
         (Unit::Added(_) | Unit::Element(_), Kind::List(element), _) => Some((element, value)),
+        (Unit::Index(at), kind, _) => Some((kind.element_at(*at)?, value)),
         _ => None,
     }
 }
@@ -42,6 +44,10 @@ fn survey(layer: &Layer, revision: Revision, migration: &mut MigrationReport) {
             continue;
         };
         let old = revision.old.types().get(new.index).map(Arc::as_ref);
+        if revision.new.has_conversions_for(tag, new) {
+            survey_conversions(&record.fields, tag, revision, new, migration);
+            continue;
+        }
         for (key, value) in record.fields.iter().filter(|(_, value)| redefined[new.index] || revision.touches(value)) {
             let (path, kind) = &*paths
                 .entry((Arc::as_ptr(tag), &*key.path))
@@ -55,14 +61,46 @@ fn survey(layer: &Layer, revision: Revision, migration: &mut MigrationReport) {
     }
 }
 
+fn survey_conversions(
+    fields: &Fields,
+    tag: &Arc<TypeTag>,
+    revision: Revision,
+    new: &Type,
+    report: &mut MigrationReport,
+) {
+    let old = revision.old.types().get(new.index).map(Arc::as_ref);
+    for Migrated { source, key, value, is_converted } in fields.trace_conversions(revision.new, tag, new) {
+        let (old_key, old_value) = &fields.iter().as_slice()[source];
+        let (before, after) =
+            (unit(old, &old_key.path, &old_key.unit, old_value), unit(Some(new), &key.path, &key.unit, &value));
+        let outcome = match revision.judge(before, after) {
+            Some(_) if Waiting::ForMove.is_in(&key.path) => EntryKind::ValueConverted,
+            Some(outcome) if is_converted => outcome.max(EntryKind::ValueConverted),
+            Some(outcome) => outcome,
+            None => continue,
+        };
+        report.add(new.index, &old_key.path, &key.path, outcome, 1);
+    }
+}
+
+/// Takes the values that a conversion moves to other components there. The history cannot follow that.
+fn relocate(cache: &mut Cache, affected: &[CollectionIndex]) {
+    for &index in affected {
+        // What does not fit the limits waits, as an orphan.
+        if let Ok((true, _)) = Edit::attempt(cache, |edit| edit.on(index, |editor| editor.relocate())) {
+            cache.forget_history_of(index);
+        }
+    }
+}
+
 /// Rewrites runtime writes in the new layouts, to last whatever the layers say afterwards.
-fn convert(writes: &mut [RuntimeWrite], revision: Revision, conversion: &mut Conversion) {
+fn convert(writes: &mut [RuntimeWrite], revision: Revision, migrator: &mut RowMigration) {
     let mut row = Vec::new();
     for write in writes.iter_mut().filter(|write| revision.reaches(write.ty)) {
         let (RuntimeWrite { resolved, live, .. }, mut leaves) = (&*write, smallvec::SmallVec::new());
         row.clear();
         row.resize(revision.new.types()[write.ty].size, 0);
-        conversion.convert_row(
+        migrator.convert_row(
             write.ty,
             live,
             &mut row,
@@ -110,7 +148,7 @@ pub(super) fn reinstance(
     }
 
     // Nothing fails from here on.
-    let mut conversion = Conversion::new(revision);
+    let mut migrator = RowMigration::new(revision);
     if !dry_run {
         types.set_schema(new.clone());
     }
@@ -121,6 +159,7 @@ pub(super) fn reinstance(
                 cache.lock_live(index).schema = new.clone();
             }
         }
+        let rebuilt: Vec<CollectionIndex> = affected.iter().map(|(index, _)| *index).collect();
         for (index, admitted) in affected {
             let mut collection = cache.lock(index);
             if dry_run {
@@ -128,15 +167,17 @@ pub(super) fn reinstance(
                 for owner in collection.owners() {
                     collection.find_runtime_writes(&old, owner.slot, &mut writes);
                 }
-                convert(&mut writes, revision, &mut conversion);
+                convert(&mut writes, revision, &mut migrator);
             } else {
-                collection
-                    .take_schema(&admitted, &old, cache.env(), |writes| convert(writes, revision, &mut conversion));
+                collection.take_schema(&admitted, &old, cache.env(), |writes| convert(writes, revision, &mut migrator));
                 cache[index].drop_template();
             }
         }
+        if !dry_run && new.moves_between_components() {
+            relocate(cache, &rebuilt);
+        }
     }
-    conversion.finish(&mut migration);
+    migrator.finish(&mut migration);
     Ok(migration.report(revision))
 }
 

@@ -3,10 +3,11 @@
 //! | Term | Meaning |
 //! |---|---|
 //! | Revision | The schema before a change and the schema after it |
-//! | Conversion | Rewrites rows from the old layouts into the new |
+//! | Row migration | Rewrites rows from the old layouts into the new |
 //! | Host values | Structs that the host keeps itself, and wants converted too |
 //! | Migration report | What became of the values of each field, counted |
 
+mod converted_rows;
 mod host_values;
 mod live_values;
 mod stages;

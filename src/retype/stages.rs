@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::converted_rows::RowMigration;
 use super::live_values::reinstance;
 use crate::base::{Report, Result, fail};
 use crate::cache::Types;
 use crate::retype::host_values::{Converted, HostValues};
-use crate::schema::{Conversion, MigrationReport, Revision, Schema, TypeDef, TypeIndex};
+use crate::schema::{MigrationReport, Revision, Schema, TypeDef, TypeIndex};
 
 /// The numbers are those of the C ABI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,9 +159,9 @@ impl Reinstancer {
             return changed(name);
         }
         let (mut results, mut migration) = (Converted::default(), MigrationReport::default());
-        let mut conversion = Conversion::new(revision);
-        self.buffers.iter().try_for_each(|values| values.convert(revision, &mut conversion, &mut results))?;
-        results.held.extend(conversion.finish(&mut migration));
+        let mut migrator = RowMigration::new(revision);
+        self.buffers.iter().try_for_each(|values| values.convert(revision, &mut migrator, &mut results))?;
+        results.held.extend(migrator.finish(&mut migration));
         let report = reinstance(&types, new.clone(), migration, dry_run)?;
         if !dry_run {
             (self.new, self.results, self.stage) = (new, results, Stage::Done);

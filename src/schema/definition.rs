@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::kind::is_type_name;
-use super::{Kind, Schema, Value};
+use super::{Conversion, Kind, Schema, TypeTag, Value};
 use crate::base::{Result, Str, fail};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +15,9 @@ pub struct TypeDef {
     pub former_names: Vec<Rename>,
     /// Renames of fields or enum members.
     pub renames: Vec<Rename>,
-    /// Whether these renames replace the registered ones instead of adding to them. The registry clears it.
+    /// In the order that they apply.
+    pub conversions: Vec<Conversion>,
+    /// Whether this history replaces the registered one instead of adding to it. The registry clears it.
     pub has_whole_history: bool,
     pub body: Body,
 }
@@ -75,6 +77,7 @@ impl TypeDef {
             version: 0,
             former_names: Vec::new(),
             renames: Vec::new(),
+            conversions: Vec::new(),
             has_whole_history: false,
             body,
         }
@@ -101,7 +104,7 @@ impl TypeDef {
         }
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &Str> {
+    pub fn names(&self) -> impl Iterator<Item = &Str> {
         self.fields().iter().map(|field| &field.name).chain(self.members().iter().map(|member| &member.name))
     }
 
@@ -136,11 +139,18 @@ impl TypeDef {
         if let Some(name) = self.names().find(|name| !seen.insert(*name)) {
             fail!(Conflict, "the name {name:?} appears twice");
         }
+        for Conversion { rule, .. } in &self.conversions {
+            if matches!(self.body, Body::Enum { .. }) {
+                fail!(InvalidArgument, "an enum has no conversions; give a map to each struct that holds it");
+            }
+            rule.check().map_err(|error| error.within(format_args!("the conversion of {:?}", rule.from)))?;
+        }
         Ok(())
     }
 
-    /// Drops the undated renames that `previous` already made: hosts leave them in their definitions for good.
-    pub(super) fn forget_repeated_renames(&mut self, previous: &TypeDef) {
+    /// Drops the undated changes that `previous` already made: hosts leave them in their definitions for good.
+    pub(super) fn forget_repeated_changes(&mut self, previous: &TypeDef) {
+        self.conversions.retain(|new| new.version != 0 || previous.conversions.iter().all(|it| it.rule != new.rule));
         let mut renames = std::mem::take(&mut self.renames);
         renames.retain(|Rename { version, from, to }| {
             let is_known = previous.renames.iter().any(|known| known.from == *from && known.to == *to);
@@ -157,13 +167,16 @@ impl TypeDef {
         });
     }
 
-    pub(super) fn has_undated_renames(&self) -> bool {
-        self.renames.iter().chain(&self.former_names).any(|rename| rename.version == 0)
+    /// The version of each rename and conversion; zero for one that is undated.
+    pub fn dates(&self) -> impl Iterator<Item = u32> {
+        let renames = self.renames.iter().chain(&self.former_names).map(|rename| rename.version);
+        renames.chain(self.conversions.iter().map(|conversion| conversion.version))
     }
 
     /// Dates the new renames with the settled version, and adds the earlier history.
     pub(super) fn complete_history(&mut self, previous: Option<&TypeDef>) -> Result<()> {
         let is_whole = std::mem::take(&mut self.has_whole_history);
+        self.complete_conversions(previous.filter(|_| !is_whole).map_or(&[], |previous| &previous.conversions))?;
         let earlier = previous
             .filter(|_| !is_whole)
             .map_or((&[][..], &[][..]), |previous| (&previous.renames, &previous.former_names));
@@ -203,11 +216,19 @@ impl TypeDef {
     ///
     /// If a rename gave that name to something else, the value is set aside as `name@version`, which matches nothing.
     pub fn follow(&self, name: &str, version: u32) -> Str {
-        let mut name = name;
-        for step in self.renames.chunk_by(|a, b| a.version == b.version).filter(|step| step[0].version > version) {
+        if version == TypeTag::UNLISTED && self.names().any(|current| **current == *name) {
+            return name.into();
+        }
+        self.follow_until(name, version, u32::MAX)
+    }
+
+    /// As `follow`, but to the name that it had in version `until`.
+    pub fn follow_until<'a>(&'a self, mut name: &'a str, version: u32, until: u32) -> Str {
+        let steps = self.renames.chunk_by(|a, b| a.version == b.version);
+        for step in steps.filter(|step| version < step[0].version && step[0].version <= until) {
             if let Some(rename) = step.iter().find(|rename| *rename.from == *name) {
                 name = &rename.to;
-            } else if step.iter().any(|rename| *rename.to == *name) {
+            } else if version != TypeTag::UNLISTED && step.iter().any(|rename| *rename.to == *name) {
                 return format!("{name}@{}", step[0].version - 1).into();
             }
         }

@@ -215,7 +215,8 @@ impl<'a> Encoder<'a> {
                             )?;
                         }
                         _ => {
-                            let message = format!("type {:?} stores no field {name:?}", ty.name());
+                            let unknown = || format!("type {:?} stores no field {name:?}", ty.name());
+                            let message = self.schema.why_waiting(name).unwrap_or_else(unknown);
                             self.notes.push(Note { flaw: Flaw::UnknownField, message });
                         }
                     }
@@ -253,7 +254,8 @@ impl<'a> Encoder<'a> {
             }
             (Kind::Array(element) | Kind::List(element), _) => {
                 let items = value.elements().ok_or_else(|| misfit(kind, value))?;
-                Some(self.pack(element, &items)?).filter(|packed| packed.count > 0).map(Content::Sequence)
+                let packed = self.pack(element, &items, matches!(kind, Kind::List(_)))?;
+                Some(packed).filter(|packed| packed.count > 0).map(Content::Sequence)
             }
             (Kind::Any, Value::Null) => None,
             (Kind::Any, Value::Typed(typed)) if matches!(typed.kind, Kind::Named(_)) => {
@@ -277,16 +279,24 @@ impl<'a> Encoder<'a> {
     }
 
     fn pack_typed(&mut self, typed: &Arc<Typed>) -> Result<Packed> {
-        self.pack(&typed.kind, &[&typed.value])
+        self.pack(&typed.kind, &[&typed.value], false)
     }
 
-    fn pack(&mut self, kind: &Kind, items: &[&Value]) -> Result<Packed> {
+    /// In a list, an element that does not fit keeps its slot, and shows the default.
+    fn pack(&mut self, kind: &Kind, items: &[&Value], is_list: bool) -> Result<Packed> {
         let stride = self.schema.check_sequence(kind, items.len())?;
         // A check keeps no bytes, so each element is written over the last.
         let step = if self.references.is_some() { stride } else { 0 };
         let (mut bytes, outer) = (vec![0; (step * items.len()).max(stride * items.len().min(1))], self.held.len());
         for (index, item) in items.iter().enumerate() {
-            self.write(kind, item, &mut bytes[index * step..][..stride])?;
+            let out = &mut bytes[index * step..][..stride];
+            match self.write(kind, item, out) {
+                Err(error) if is_list => {
+                    self.tolerate::<()>(&format!("[{index}]"), Err(error))?;
+                    self.reset(kind, out)?;
+                }
+                written => written?,
+            }
         }
         let held = self.held.split_off(outer);
         Ok(Packed { kind: kind.clone(), layout: self.schema.layout_of(kind), count: items.len(), bytes, held })

@@ -103,10 +103,13 @@ impl Serialize for Value {
             Value::Ref(reference) => out.collect_map([("$ref", reference)]),
             Value::Typed(typed) => {
                 let uses = typed.tag.as_ref().map(|tag| &tag.uses).filter(|uses| !uses.is_empty());
-                let mut map = out.serialize_map(Some(2 + typed.tag.iter().len() + uses.iter().len()))?;
+                let stamps = typed.tag.as_ref().map(|tag| &tag.converted).filter(|stamps| !stamps.is_empty());
+                let length = 2 + typed.tag.iter().len() + uses.iter().len() + stamps.iter().len();
+                let mut map = out.serialize_map(Some(length))?;
                 map.serialize_entry("$kind", &typed.kind)?;
                 typed.tag.iter().try_for_each(|tag| map.serialize_entry("$version", &tag.version))?;
                 uses.iter().try_for_each(|uses| map.serialize_entry("$uses", uses))?;
+                stamps.iter().try_for_each(|stamps| map.serialize_entry("$converted", stamps))?;
                 map.serialize_entry("value", &typed.value)?;
                 map.end()
             }
@@ -204,7 +207,9 @@ fn typed(kind: Kind, entries: &mut BTreeMap<Str, Value>) -> Option<Value> {
         let uses = entries.remove("$uses").unwrap_or(Value::Map(Arc::default()));
         let uses =
             uses.entries()?.iter().map(|(name, used)| Some((name.clone(), version(used)?))).collect::<Option<_>>()?;
-        tag = Some(Arc::new(TypeTag { name: kind.type_name()?.clone(), version: version(&own)?, uses }));
+        let stamps = entries.remove("$converted").unwrap_or(Value::Array(Arc::default()));
+        let converted = stamps.elements()?.into_iter().map(|stamp| stamp.as_text().cloned()).collect::<Option<_>>()?;
+        tag = Some(Arc::new(TypeTag { name: kind.type_name()?.clone(), version: version(&own)?, uses, converted }));
     }
     Some(Value::Typed(Arc::new(Typed { kind, tag, value: entries.remove("value")? })))
 }

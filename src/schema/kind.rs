@@ -71,6 +71,25 @@ impl Kind {
         }
     }
 
+    /// The kind of what an index names in it.
+    pub fn indexed(&self) -> Option<&Kind> {
+        match self {
+            Kind::Fixed(element, _) | Kind::Array(element) | Kind::List(element) => Some(element),
+            Kind::Vector(_) | Kind::Quat => Some(&Kind::F32),
+            _ => None,
+        }
+    }
+
+    /// As `indexed`, unless it has no room for that index, or is a list, whose elements go by identity.
+    pub fn element_at(&self, index: u16) -> Option<&Kind> {
+        let length = match self {
+            Kind::Fixed(_, length) => *length as usize,
+            Kind::Array(_) => usize::MAX,
+            _ => self.float_count()?,
+        };
+        self.indexed().filter(|_| usize::from(index) < length)
+    }
+
     pub fn type_name(&self) -> Option<&Str> {
         match self.innermost() {
             Kind::Named(name) => Some(name),

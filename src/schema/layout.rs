@@ -42,6 +42,10 @@ pub struct Type {
     pub references: Vec<usize>,
     /// Whether it can hold instanced structs or bags, and so values of any other type.
     pub is_open: bool,
+    /// The stamp of each of `def.conversions`.
+    pub stamps: Vec<Str>,
+    /// Whether it, or a type inside it, has a conversion that needs the host.
+    pub(super) has_callbacks: bool,
     pub(super) leaf_by_path: HashMap<Str, LeafIndex>,
     pub(super) guesses: Guesses,
 }
@@ -109,8 +113,8 @@ impl Type {
 
     /// A type whose layout is yet to be worked out.
     pub(super) fn unmeasured(def: TypeDef, index: TypeIndex, layout: u64, guesses: Guesses) -> Self {
-        let guesses = guesses.without_names_of(&def);
-        let tag = Arc::new(TypeTag { name: def.name.clone(), version: def.version, uses: Default::default() });
+        let (guesses, stamps) = (guesses.brought_up_to(&def), def.stamps());
+        let tag = Arc::new(TypeTag::new(def.name.clone(), def.version));
         let (offsets, leaves, references, leaf_by_path) = Default::default();
         let defaults = Arc::default();
         Self {
@@ -126,6 +130,8 @@ impl Type {
             defaults,
             references,
             is_open: false,
+            stamps,
+            has_callbacks: false,
             leaf_by_path,
         }
     }
@@ -189,7 +195,11 @@ impl Type {
         self.leaf_by_path =
             flat.leaves.iter().enumerate().map(|(index, leaf)| (leaf.path.clone(), index.into())).collect();
         (self.leaves, self.defaults) = (flat.leaves.into(), flat.defaults.into());
+        Ok(())
+    }
 
+    /// Completes its tag with the types inside it.
+    pub(super) fn find_uses(&mut self, schema: &Schema) -> Result<()> {
         let mut seen: HashSet<Str> = HashSet::from([self.name().clone()]);
         let mut queue = self.def.fields().to_vec();
         while let Some(field) = queue.pop() {
@@ -199,6 +209,10 @@ impl Type {
                 Arc::make_mut(&mut self.tag).uses.insert(name.clone(), inner.def.version);
                 queue.extend_from_slice(inner.def.fields());
             }
+        }
+        for held in seen.iter().filter_map(|name| schema.find(name)) {
+            Arc::make_mut(&mut self.tag).converted.extend(held.stamps.iter().cloned());
+            self.has_callbacks |= held.def.conversions.iter().any(|conversion| conversion.rule.callback.is_some());
         }
         Ok(())
     }

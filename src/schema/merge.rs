@@ -1,12 +1,11 @@
 //! What the types of a file mean for a registry that has some of them already.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use super::defaults::retagged;
-use super::{Body, Kind, Rename, Schema, Type, TypeDef, TypeTag};
+use super::{Body, Conversion, Kind, Rename, Schema, Type, TypeDef, TypeTag};
 use crate::base::{Result, Str};
 
 impl Schema {
@@ -15,7 +14,12 @@ impl Schema {
     /// A registered type of the same or a later version keeps its definition, since the running code is right about
     /// its layout, and gains the file's history. A file's later version replaces it.
     pub fn merge_loaded(&self, loaded: Vec<TypeDef>) -> Result<Vec<TypeDef>> {
-        let versions = loaded.iter().map(|def| (def.name.clone(), def.version)).collect();
+        // The terms of the whole file, with no type's name yet.
+        let terms = TypeTag {
+            uses: loaded.iter().map(|def| (def.name.clone(), def.version)).collect(),
+            converted: loaded.iter().flat_map(TypeDef::stamps).collect(),
+            ..TypeTag::new(Str::default(), 1)
+        };
         let (mut kept, mut taken, mut is_stale) = (Vec::new(), Vec::new(), false);
         // What the file's names, and the registry's, are once both have been merged.
         let (mut file_names, mut own_names) = (HashMap::new(), HashMap::new());
@@ -40,7 +44,7 @@ impl Schema {
             }
         }
         if is_stale {
-            self.adapt(&mut taken, &kept, &versions)?;
+            self.adapt(&mut taken, &kept, &terms)?;
         }
         kept.append(&mut taken);
         Ok(kept)
@@ -68,7 +72,7 @@ impl Schema {
     }
 
     /// Fits a file's types around registered ones that have changed since it was written.
-    fn adapt(&self, taken: &mut [TypeDef], kept: &[TypeDef], versions: &BTreeMap<Str, u32>) -> Result<()> {
+    fn adapt(&self, taken: &mut [TypeDef], kept: &[TypeDef], terms: &TypeTag) -> Result<()> {
         let lay_out = |taken: &[TypeDef]| {
             let mut bare = taken.to_vec();
             for field in bare.iter_mut().flat_map(TypeDef::fields_mut) {
@@ -91,10 +95,10 @@ impl Schema {
             lay_out(taken)
         })?;
         let tag_of = |name: &str| {
-            Some(Arc::new(TypeTag { name: name.into(), version: *versions.get(name)?, uses: versions.clone() }))
+            Some(Arc::new(TypeTag { name: name.into(), version: *terms.uses.get(name)?, ..terms.clone() }))
         };
         for def in taken {
-            let tag = TypeTag { name: def.name.clone(), version: def.version, uses: versions.clone() };
+            let tag = TypeTag { name: def.name.clone(), version: def.version, ..terms.clone() };
             for field in def.fields_mut() {
                 if matches!(field.kind.innermost(), Kind::Named(_) | Kind::Any | Kind::Bag) {
                     let written = field.default.as_ref().map(|value| retagged(value, &tag_of));
@@ -119,7 +123,12 @@ fn with_history(own: &TypeDef, file: &TypeDef) -> Option<TypeDef> {
         |a, b| a.from == b.from,
         |new| new.version > file.version && new.from == file.name,
     );
-    (renames != own.renames || former_names != own.former_names).then(|| TypeDef {
+    // The file knows when each conversion was made, and in which order.
+    let is_in_file = |own: &&Conversion| file.conversions.iter().any(|it| it.rule == own.rule);
+    let conversions = file.conversions.iter().chain(own.conversions.iter().filter(|own| !is_in_file(own)));
+    let conversions: Vec<Conversion> = conversions.cloned().collect();
+    (renames != own.renames || former_names != own.former_names || conversions != own.conversions).then(|| TypeDef {
+        conversions,
         renames,
         former_names,
         has_whole_history: true,

@@ -1,6 +1,5 @@
-//! Brings paths and values that were written in older terms to today's, by following renames.
-//!
-//! Nothing is converted or removed here. A value that no longer fits stays as it is, and so becomes an orphan.
+//! Brings paths and values that were written in older terms to today's, by following renames. `pieces` takes over for a
+//! struct with a conversion that is due. A value that no longer fits stays as it is, and so becomes an orphan.
 
 use std::sync::Arc;
 
@@ -16,6 +15,7 @@ impl Schema {
         }
         let mut tag = TypeTag::clone(&ty.tag);
         tag.version = tag.version.max(old.version);
+        tag.converted.extend(old.converted.iter().cloned());
         for (name, version) in &old.uses {
             match self.find_stored(name, *version) {
                 Some(inner) if inner.def.version >= *version => {}
@@ -26,7 +26,10 @@ impl Schema {
     }
 
     /// The version of `ty` that `tag` was written with.
-    fn written_version(&self, tag: Option<&TypeTag>, ty: &Type) -> u32 {
+    pub(super) fn written_version(&self, tag: Option<&TypeTag>, ty: &Type) -> u32 {
+        if tag.is_some_and(|tag| tag.version == TypeTag::UNLISTED && tag.uses.is_empty()) {
+            return TypeTag::UNLISTED;
+        }
         let written = tag.into_iter().flat_map(|tag| [(&tag.name, &tag.version)].into_iter().chain(&tag.uses));
         let mut own = written
             .filter(|(name, version)| self.find_stored(name, **version).is_some_and(|found| found.index == ty.index));
@@ -79,6 +82,9 @@ impl Schema {
                 Value::Text(ty.guess(ty.def.follow(member, version), version, |_| tag.is_none()))
             }
             (Value::Map(entries), Some(ty), _) => {
+                if let Some(tag) = tag.filter(|tag| self.has_conversions_for(tag, ty)) {
+                    return self.migrate_struct(tag, ty, value);
+                }
                 let version = self.written_version(tag, ty);
                 let is_set =
                     |new: &Str| tag.is_none() || entries.keys().any(|name| ty.def.follow(name, version) == *new);

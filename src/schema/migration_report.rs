@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Revision, TypeIndex};
+use super::{Revision, TypeIndex, Waiting};
 use crate::base::{Entry, EntryKind, Report, Str};
 
 /// Keyed by the type's index, the field's new and old path, and the outcome.
@@ -28,6 +28,12 @@ impl MigrationReport {
         }
     }
 
+    pub fn absorb(&mut self, other: Self) {
+        for ((ty, new_path, old_path, outcome), count) in other.0 {
+            self.add(ty, &old_path, &new_path, outcome, count);
+        }
+    }
+
     pub fn report(self, revision: Revision) -> Report {
         let mut report = Report::new();
         for (old, new) in revision.old.types().iter().zip(revision.new.types()) {
@@ -41,7 +47,17 @@ impl MigrationReport {
         for ((ty, new_path, old_path, outcome), count) in lines {
             let new = &revision.new.types()[ty];
             let kind = new.leaf(&new_path).map(|leaf| &new.leaves[leaf].kind);
+            let waiting = revision.new.why_waiting(&new_path);
+            let moved_to =
+                revision.new.awaited_by(&new_path, Waiting::ForMove).map(|(ty, at)| &ty.def.conversions[at].rule);
+            let new_path = if waiting.is_some() { old_path.clone() } else { new_path.clone() };
             let what = match (outcome, kind) {
+                (EntryKind::ValueConverted, None) if moved_to.is_some() => {
+                    format!("moved to {:?}", moved_to.and_then(|rule| rule.component.as_deref()).unwrap_or_default())
+                }
+                (EntryKind::ValueOrphaned, None) if waiting.is_some() => {
+                    format!("orphaned, since {}", waiting.unwrap_or_default())
+                }
                 (EntryKind::ValueKept, _) => "kept".into(),
                 (EntryKind::ValueRenamed, _) => "kept through a rename".into(),
                 (EntryKind::ValueConverted, Some(kind)) => format!("converted to {kind}"),

@@ -7,10 +7,13 @@
 //! | Leaf | A field that is not a nested struct. Overrides address leaves |
 //! | Value | A stored value, loosely typed. It meets its kind only when it is encoded as bytes |
 //! | Tag | The name and version of the type that a value was written for |
+//! | Conversion | A recorded change to what a field holds or where it is, which each stored value undergoes once |
+//! | Stamp | The name of a conversion. A tag lists those that its value has been through |
 //! | Heap value | A string, array, bag or instanced struct, which a struct holds by an 8-byte handle |
 
 mod compare;
-mod convert;
+mod conversion;
+mod converters;
 mod decode;
 mod defaults;
 mod definition;
@@ -24,13 +27,16 @@ mod merge;
 mod migrate;
 mod migration_report;
 mod path;
+mod pieces;
 mod prefab_refs;
 mod registry;
+mod relayout;
 mod update;
 mod value;
 
 pub use compare::Revision;
-pub use convert::Conversion;
+pub use conversion::{Conversion, Rule, Waiting};
+pub use converters::Converter;
 pub use decode::{Decoder, FieldBytes};
 pub use definition::{Body, EnumMember, FieldDef, Rename, TypeDef};
 pub use encode::{Encoder, Flaw, Note};
@@ -39,7 +45,9 @@ pub use kind::Kind;
 pub use layout::{Leaf, LeafIndex, Type, TypeIndex};
 pub use migration_report::MigrationReport;
 pub use path::{Segment, Target};
+pub use pieces::{Piece, Role};
 pub use registry::{Schema, TRANSFORM, VISIBLE};
+pub use relayout::Relayout;
 pub use update::Update;
 pub use value::{Reference, TypeTag, Typed, Value};
 

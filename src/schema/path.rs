@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{Kind, LeafIndex, Schema, Type, Value};
 use crate::base::{Error, ErrorKind, Result, Str, fail};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Segment {
     Name(Str),
     Index(usize),

@@ -5,6 +5,27 @@ use uuid::Uuid;
 use super::{Kind, Schema, Value};
 use crate::base::Str;
 
+impl Value {
+    /// Visits the UUID and key of each prefab reference inside it. It knows them by their shape, and so needs no types.
+    pub fn visit_prefabs(&self, visit: &mut impl FnMut(Uuid, Option<&str>)) {
+        let key = self.get("key").and_then(Value::as_text).map(|key| &**key);
+        match (self, self.get("prefab").and_then(Value::as_uuid)) {
+            (Value::Map(entries), Some(prefab)) if entries.len() == 1 + key.iter().len() => visit(prefab, key),
+            (Value::Map(entries), _) => {
+                for inner in entries.values() {
+                    inner.visit_prefabs(visit);
+                }
+            }
+            (Value::Typed(typed), _) => typed.value.visit_prefabs(visit),
+            _ => {
+                for inner in self.elements().into_iter().flatten() {
+                    inner.visit_prefabs(visit);
+                }
+            }
+        }
+    }
+}
+
 impl Schema {
     /// A copy with every prefab reference that is not null replaced.
     fn map_prefabs(&self, kind: &Kind, value: &Value, map: &mut dyn FnMut(Uuid, &Value) -> Value) -> Value {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use hashbrown::HashMap;
 use oxc_index::IndexVec;
 
+use super::converters::Converters;
 use super::defaults::retagged;
 use super::guess::Guesses;
 use super::{DEEPEST_VALUE, FieldDef, Kind, Type, TypeDef, TypeIndex, Value};
@@ -25,6 +26,7 @@ pub struct Schema {
     by_name: HashMap<Str, TypeIndex>,
     /// For each former name: the version that ended it, and the type. The earliest comes first.
     by_former_name: HashMap<Str, Vec<(u32, TypeIndex)>>,
+    pub(super) converters: Converters,
 }
 
 impl Schema {
@@ -38,7 +40,8 @@ impl Schema {
         let visible = vec![FieldDef::new("visible", Kind::Bool, Some(Value::Bool(true)))];
         let mut defs = vec![TypeDef::of_fields("pf.Transform", transform), TypeDef::of_fields("pf.Visible", visible)];
         defs.extend(built_in);
-        let empty = Self { types: IndexVec::new(), by_name: HashMap::new(), by_former_name: HashMap::new() };
+        let (types, by_name, by_former_name, converters) = Default::default();
+        let empty = Self { types, by_name, by_former_name, converters };
         empty.with(defs).expect("the built-in types should be valid")
     }
 
@@ -103,6 +106,15 @@ impl Schema {
         }
         let affected: Vec<TypeIndex> = defined.iter().copied().chain(holders.iter().map(|ty| ty.index)).collect();
         affected.iter().try_for_each(|index| next.measure_type(*index, 0))?;
+        // A holder's defaults may need the conversions of the types inside it, and those need their tags.
+        for index in &affected {
+            let mut ty = Type::clone(&next.types[*index]);
+            ty.find_uses(&next).map_err(in_type(&ty.def.name.clone()))?;
+            next.types[*index] = Arc::new(ty);
+        }
+        for index in &defined {
+            next.date_uses(*index);
+        }
         for holder in holders {
             let mut def = next.types[holder.index].def.clone();
             for field in def.fields_mut() {
@@ -121,6 +133,15 @@ impl Schema {
             next.types[index] = Arc::new(ty);
         }
         Ok(next)
+    }
+
+    /// Notes in each new conversion the versions of the types that it leads into.
+    fn date_uses(&mut self, index: TypeIndex) {
+        let ty = self.types[index].clone();
+        for (at, conversion) in ty.def.conversions.iter().enumerate().filter(|(_, it)| it.uses.is_empty()) {
+            let uses = self.uses_of(&ty, &conversion.rule);
+            Arc::make_mut(&mut self.types[index]).def.conversions[at].uses = uses;
+        }
     }
 
     /// For each definition, the registered type that it replaces.
@@ -150,16 +171,16 @@ impl Schema {
         Ok(found)
     }
 
-    /// A version rises only for a rename, since nothing else changes how old files are read. A name and a version
-    /// must identify one type, so a type that takes over a name starts where the last holder of that name stopped.
+    /// A version rises only for a rename or a conversion, since nothing else changes how old files are read. A name and
+    /// a version must identify one type, so a type that takes over a name starts where the last holder of it stopped.
     fn settle_versions(&self, defs: &mut [TypeDef], previous: &[Option<&Arc<Type>>]) -> Result<()> {
         let mut floors = Vec::new();
         for (def, previous) in defs.iter_mut().zip(previous) {
             if let Some(previous) = previous {
-                def.forget_repeated_renames(&previous.def);
+                def.forget_repeated_changes(&previous.def);
             }
-            let dated = def.renames.iter().chain(&def.former_names).map(|rename| rename.version).max().unwrap_or(0);
-            let own = previous.map_or(1, |ty| ty.def.version).saturating_add(u32::from(def.has_undated_renames()));
+            let (dated, has_undated) = (def.dates().max().unwrap_or(0), def.dates().any(|date| date == 0));
+            let own = previous.map_or(1, |ty| ty.def.version).saturating_add(u32::from(has_undated));
             let inherited =
                 self.by_former_name.get(&def.name).and_then(|holders| holders.last()).map_or(0, |(until, _)| *until);
             floors.push(own.max(dated).max(inherited));

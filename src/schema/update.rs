@@ -138,13 +138,23 @@ impl Schema {
         })
     }
 
+    /// As `pruned`, but one that does not fit at all becomes the default that shows in its slot of a list.
+    pub fn pruned_element(&self, kind: &Kind, value: &Value) -> Value {
+        if matches!(value, Value::Typed(_)) || self.fits(kind, value) {
+            self.pruned(kind, value)
+        } else {
+            self.zero(kind)
+        }
+    }
+
     /// The value without the struct fields and bag entries inside it that cannot take effect.
     pub fn pruned(&self, kind: &Kind, value: &Value) -> Value {
         match (kind, value) {
             (_, Value::Typed(typed)) => value.map_children(|inner| self.pruned(&typed.kind, inner)),
-            (Kind::Fixed(element, _) | Kind::Array(element) | Kind::List(element), _) => {
+            (Kind::Fixed(element, _) | Kind::Array(element), _) => {
                 value.map_children(|item| self.pruned(element, item))
             }
+            (Kind::List(element), _) => value.map_children(|item| self.pruned_element(element, item)),
             (Kind::Bag | Kind::Named(_), Value::Map(entries)) => {
                 Value::map(entries.iter().filter_map(|(name, entry)| {
                     let (kind, inner) = match (self.struct_of(kind), entry) {

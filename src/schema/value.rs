@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use uuid::Uuid;
@@ -61,6 +61,17 @@ pub struct TypeTag {
     pub name: Str,
     pub version: u32,
     pub uses: BTreeMap<Str, u32>,
+    /// The stamps of the conversions, of all those types, that the value has been through or is newer than.
+    pub converted: BTreeSet<Str>,
+}
+
+impl TypeTag {
+    /// The version of a type that a hand-written file does not list. Its names are today's, or else old ones.
+    pub const UNLISTED: u32 = 0;
+
+    pub fn new(name: Str, version: u32) -> Self {
+        Self { name, version, uses: BTreeMap::new(), converted: BTreeSet::new() }
+    }
 }
 
 impl Value {
@@ -141,6 +152,18 @@ impl Value {
             Value::Typed(typed) => typed.value.visit_references(visit),
             _ => {}
         }
+    }
+
+    /// Whether this, or any value inside it, passes the test.
+    pub fn any(&self, test: &impl Fn(&Value) -> bool) -> bool {
+        test(self)
+            || match self {
+                Value::Array(items) => items.iter().any(|item| item.any(test)),
+                Value::List(items) => items.iter().any(|(_, item)| item.any(test)),
+                Value::Map(entries) => entries.values().any(|entry| entry.any(test)),
+                Value::Typed(typed) => typed.value.any(test),
+                _ => false,
+            }
     }
 
     pub fn has_references(&self) -> bool {

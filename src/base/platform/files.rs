@@ -1,8 +1,10 @@
 //! Reading and writing whole files.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 use super::memory;
 use crate::base::{Error, Limits, Result, fail};
@@ -23,27 +25,65 @@ pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
 
 /// Replaces the file in one step, so that a crash or a full disk leaves the old content or the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(&resolved(path), bytes).map_err(|cause| Error::io("write", path, &cause))
+    write_checked(path, bytes, || Ok(())).map(drop)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = folder_of(path);
+/// As `write_atomically`, if `check` allows it. No other writer comes between the two, in this process or another.
+/// Returns false for a file that has these bytes already, which is left alone.
+pub fn write_checked(path: &Path, bytes: &[u8], check: impl FnOnce() -> Result<()>) -> Result<bool> {
+    let (real, failed) = (resolved(path), |cause| Error::io("write", path, &cause));
+    let old = fs::metadata(&real).ok().filter(Metadata::is_file);
+    if old.as_ref().is_some_and(|old| old.len() == bytes.len() as u64) && fs::read(&real).is_ok_and(|old| old == bytes)
+    {
+        return Ok(false);
+    }
+    check_writable(path)?;
+    let scratch = write_scratch(folder_of(&real), bytes, old).map_err(failed)?;
+    let folder = lock_folder(folder_of(&real));
+    check()?;
+    scratch.persist(&real).map_err(|error| failed(error.error))?;
+    // The file is in place by now, whatever the folder says.
+    _ = folder.map(|folder| folder.sync_all());
+    Ok(true)
+}
+
+fn write_scratch(folder: &Path, bytes: &[u8], old: Option<Metadata>) -> io::Result<NamedTempFile> {
     let mut scratch =
         tempfile::Builder::new().prefix(".prefabric-").suffix(".tmp").make_in(folder, |name| File::create_new(name))?;
-    if let Ok(old) = fs::metadata(path) {
-        if old.permissions().readonly() {
-            // Version control systems that lock files mark them this way, and a rename would ignore it.
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        scratch.as_file().set_permissions(old.permissions())?;
-    }
+    // Shared and mounted folders often refuse both of these.
+    _ = old.map(|old| scratch.as_file().set_permissions(old.permissions()));
     scratch.write_all(bytes)?;
-    scratch.as_file().sync_all()?;
-    scratch.persist(path)?;
-    if cfg!(unix) {
-        File::open(folder)?.sync_all()?;
+    match scratch.as_file().sync_all().map_err(|cause| (cause.kind(), cause)) {
+        Ok(()) | Err((ErrorKind::Unsupported | ErrorKind::InvalidInput | ErrorKind::PermissionDenied, _)) => {
+            Ok(scratch)
+        }
+        Err((_, cause)) => Err(cause),
+    }
+}
+
+/// The lock lasts until the result is dropped. A file system without locks goes without.
+fn lock_folder(folder: &Path) -> Option<File> {
+    let opened = match cfg!(unix) {
+        true => File::open(folder),
+        false => File::options().append(true).create(true).read(true).open(folder.join(".prefabric-lock")),
+    };
+    opened.inspect(|file| _ = file.lock()).ok()
+}
+
+/// Version control systems that lock files mark them read-only, which renaming and removing would ignore.
+pub fn check_writable(path: &Path) -> Result<()> {
+    if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
+        fail!(Io, "cannot write {path:?}: the file is read-only");
     }
     Ok(())
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path).map_err(|cause| Error::io("delete", path, &cause))
+}
+
+pub fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -52,7 +92,10 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// One spelling for each file, with links followed, also when the file does not exist yet.
 pub fn resolved(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let below = |above: &Path| Some(above.canonicalize().ok()?.join(absolute.strip_prefix(above).ok()?));
+    let rest_is_plain = |real: &PathBuf| real.components().all(|part| part != std::path::Component::ParentDir);
+    let in_real_folder = || absolute.ancestors().skip(1).find_map(below).filter(rest_is_plain);
     path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
 }
 

@@ -15,14 +15,14 @@ use crate::identity::Id;
 type Bytes = SmallVec<[u8; 16]>;
 
 /// It keeps alive the heap values that it has written.
-pub struct Conversion<'a> {
+pub struct Relayout<'a> {
     revision: Revision<'a>,
-    plans: Vec<Option<Vec<LeafConversion>>>,
+    plans: Vec<Option<Vec<LeafPlan>>>,
     held: Vec<Held>,
 }
 
 /// What becomes of one leaf of the old type.
-struct LeafConversion {
+struct LeafPlan {
     /// The index of the new leaf, and its bytes.
     to: Option<(LeafIndex, Range<usize>)>,
     path: Str,
@@ -39,10 +39,10 @@ enum Method {
     /// Decodes, follows renames and encodes, as a layer's value would be.
     ThroughValue,
     /// A transient struct, which is one leaf although it has fields. It holds the index of its type.
-    Fields(TypeIndex, Vec<LeafConversion>),
+    Fields(TypeIndex, Vec<LeafPlan>),
 }
 
-impl<'a> Conversion<'a> {
+impl<'a> Relayout<'a> {
     pub fn new(revision: Revision<'a>) -> Self {
         Self { revision, plans: revision.old.types().iter().map(|_| None).collect(), held: Vec::new() }
     }
@@ -81,7 +81,7 @@ impl<'a> Conversion<'a> {
 }
 
 /// `all_transient` is for a struct that a transient field holds.
-fn plan(revision: Revision, old: &Type, all_transient: bool) -> Vec<LeafConversion> {
+fn plan(revision: Revision, old: &Type, all_transient: bool) -> Vec<LeafPlan> {
     let new = &revision.new.types()[old.index];
     let has_moves = revision.old.types().indices().any(|ty| revision.moves(ty));
     let method = |from: &Leaf, to: &Leaf| {
@@ -108,7 +108,7 @@ fn plan(revision: Revision, old: &Type, all_transient: bool) -> Vec<LeafConversi
         let to = new.leaf(&path).map(|index| (index, &new.leaves[index]));
         // Nothing would keep a heap value alive in a transient field.
         let to = to.filter(|(_, to)| from.transient || !to.transient || !to.kind.is_on_heap());
-        LeafConversion {
+        LeafPlan {
             method: to.map_or(Method::Copy, |(_, to)| method(from, to)),
             to: to.map(|(index, to)| (index, to.range.clone())),
             path,
@@ -119,7 +119,7 @@ fn plan(revision: Revision, old: &Type, all_transient: bool) -> Vec<LeafConversi
     old.leaves.iter().map(step).collect()
 }
 
-impl LeafConversion {
+impl LeafPlan {
     /// Returns the new leaf if it wrote any of it.
     #[inline]
     fn run(
