@@ -9,6 +9,7 @@
 mod error;
 mod limits;
 pub mod loops;
+pub mod namesakes;
 pub mod pairing;
 pub mod platform;
 pub mod pool;

@@ -100,6 +100,7 @@ pub struct Collection {
     /// For each owner, the instances that have a member re-parented to somewhere under it.
     reparented_into: HashMap<Uuid, HashSet<Uuid>>,
     members_by_uuid: MembersByUuid,
+    namesakes: names::Namesakes,
     /// Counts the changes to what exists and where its rows are, so that views can keep what they worked out.
     structure_revision: u64,
     /// What the layer's records add to the collection's size.
@@ -137,6 +138,9 @@ impl Collection {
     }
 
     fn mark_dirty(&mut self, owner: Uuid) {
+        if !self.namesakes.get_mut().is_empty() {
+            self.namesakes.take();
+        }
         if let Some(dirty_blocks) = &mut self.dirty_blocks {
             dirty_blocks.insert(owner);
         }

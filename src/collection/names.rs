@@ -1,8 +1,15 @@
 //! The names and paths of things, and finding a thing by them.
 
+use std::cell::RefCell;
+
+use hashbrown::HashMap;
+
 use super::{Collection, Loc};
-use crate::base::Str;
+use crate::base::{Str, namesakes};
 use crate::schema::Reference;
+
+/// For each group of siblings that a message has named since the last change, what tells its namesakes apart.
+pub(super) type Namesakes = RefCell<HashMap<(Option<Loc>, bool), HashMap<Loc, String>>>;
 
 impl Collection {
     /// For a component, the name of its type.
@@ -20,6 +27,18 @@ impl Collection {
         Reference { id: self.id(loc), label: (!loc.is_root()).then(|| self.name(loc).clone()) }
     }
 
+    /// Its name, followed by the start of its UUID if a sibling has the same: `Crate#1a2b3c4d`.
+    pub fn distinct_name(&self, loc: Loc) -> String {
+        let (parent, is_component) = (self.parent(loc), self.is_component(loc));
+        let mut known = self.namesakes.borrow_mut();
+        let suffixes = known.entry((parent, is_component)).or_insert_with(|| {
+            let mut siblings = Vec::new();
+            self.push_below(parent, is_component, &mut siblings);
+            namesakes::suffixes(siblings, |loc| self.name(loc), |loc| self.uuid(loc))
+        });
+        format!("{}{}", self.name(loc), suffixes.get(&loc).map_or("", String::as_str))
+    }
+
     /// Its path for people, such as `Guard/Gun Stats`. A very deep one is cut at the front.
     pub fn path_text(&self, loc: Loc) -> String {
         let mut above: Vec<Loc> = self.lineage(loc).take(17).collect();
@@ -33,7 +52,7 @@ impl Collection {
             } else {
                 ""
             };
-            text += self.name(step);
+            text += &self.distinct_name(step);
         }
         text
     }

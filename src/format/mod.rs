@@ -13,6 +13,7 @@ mod document;
 mod fault;
 mod file;
 mod json;
+mod lines;
 mod load;
 mod model_source;
 mod object_count;
@@ -25,6 +26,7 @@ mod types;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use file::{write_file, write_file_checked};
+pub use lines::lines_of_records;
 pub use pack::{check_pack, is_pack, read_pack, write_pack};
 use serde::de::DeserializeOwned;
 pub use types::{read_types, write_definitions, write_types};

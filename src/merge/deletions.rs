@@ -6,6 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::Three;
+use super::choices::{Side, Subject};
 use super::names::{Names, UNSET, attribute_name, prefab_text};
 use super::three_way::{ConflictKind, Conflicts};
 use crate::identity::Id;
@@ -142,7 +143,8 @@ pub fn keep_needed(base: &Records, taker: &mut Records, worker: &Records, we_too
     restore(base, taker, worker, &deleted);
     for (id, (kind, taken, work)) in found {
         let (ours, theirs) = if we_took { (taken, work.join("; ")) } else { (work.join("; "), taken) };
-        conflicts.add(kind, Some(id), None, Three { base: "present".into(), ours, theirs });
+        let subject = Subject::Taken { id, taker: if we_took { Side::Ours } else { Side::Theirs } };
+        conflicts.add(kind, subject, None, Three { base: "present".into(), ours, theirs });
     }
 }
 

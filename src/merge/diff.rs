@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::choices::Subject;
 use super::lists::Order;
 use super::names::{Names, UNSET, attribute_name, prefab_text, type_text};
 use crate::format::{Head, LayerFile};
@@ -32,6 +33,8 @@ pub struct Change {
     pub field: Option<String>,
     pub old: Option<String>,
     pub new: Option<String>,
+    #[serde(skip)]
+    pub(super) subject: Subject,
 }
 
 /// Each side comes with its names. A side that is `None` is a file that does not exist. Sorted by path.
@@ -82,6 +85,7 @@ fn head_changes(old: &LayerFile, new: &LayerFile) -> Vec<Change> {
         field: Some(key.into()),
         old: old.get(key).cloned(),
         new: new.get(key).cloned(),
+        subject: Subject::Head(key.into()),
     };
     keys.into_iter().filter(|key| old.get(key) != new.get(key)).map(change).collect()
 }
@@ -95,7 +99,15 @@ impl Differ<'_> {
     fn push(&mut self, kind: ChangeKind, id: Id, field: Option<String>, [old, new]: [Option<String>; 2]) {
         let is_gone = kind == ChangeKind::Removed && field.is_none();
         let path = self.names[usize::from(!is_gone)].path(id);
-        self.changes.push(Change { kind, id: Some(id.to_string()), path, field, old, new });
+        self.changes.push(Change {
+            kind,
+            id: Some(id.to_string()),
+            path,
+            field,
+            old,
+            new,
+            subject: Subject::Component(id),
+        });
     }
 
     fn record(&mut self, id: Id, before: Option<&Record>, after: Option<&Record>) {
@@ -123,6 +135,9 @@ impl Differ<'_> {
             };
             if !is_implied {
                 self.attribute(id, [old, new], attr, is_new);
+                if let Some(change) = self.changes.last_mut() {
+                    change.subject = Subject::Attribute(id, attr.clone());
+                }
             }
         }
     }

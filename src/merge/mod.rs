@@ -6,6 +6,7 @@
 //! | Conflict | Both sides changed one thing differently. Ours stands, but an edit outlives a deletion |
 //! | Taker, worker | The side that deleted or restructured a thing, and the side that still worked on it |
 
+mod choices;
 mod deletions;
 mod diff;
 mod fields;
@@ -14,10 +15,13 @@ mod loops;
 mod names;
 mod records;
 mod three_way;
+mod types;
 
+pub use choices::{Side, merge_choosing, merge_over_several};
 pub use diff::{Change, ChangeKind, diff};
 pub use names::Names;
 pub use three_way::{Conflict, ConflictKind, merge};
+pub use types::merge_types;
 
 /// One part of a file in the common ancestor and on both branches.
 #[derive(Clone, Copy)]

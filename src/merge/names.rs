@@ -1,8 +1,10 @@
 //! Things and values in words, from what the files themselves say.
 
-use hashbrown::HashMap;
+use std::cell::OnceCell;
 
-use crate::base::Str;
+use hashbrown::{HashMap, HashSet};
+
+use crate::base::{Str, namesakes};
 use crate::collection::{Collection, Loc};
 use crate::identity::Id;
 use crate::layer::{Anchor, Attr, FieldKey, Record, Records, Unit};
@@ -17,6 +19,8 @@ pub struct Names<'a> {
     /// The names that stand beside references.
     labels: HashMap<Id, Str>,
     live: Option<(&'a Schema, &'a Collection)>,
+    /// What tells siblings of one name apart.
+    suffixes: OnceCell<HashMap<Id, String>>,
 }
 
 impl<'a> Names<'a> {
@@ -32,7 +36,7 @@ impl<'a> Names<'a> {
                 value.visit_references(&mut note);
             }
         }
-        Self { files: files.to_vec(), labels, live: None }
+        Self { files: files.to_vec(), labels, live: None, suffixes: OnceCell::new() }
     }
 
     /// The loaded file also knows the paths of members, and the values that it inherits.
@@ -56,12 +60,27 @@ impl<'a> Names<'a> {
         }
         let (mut steps, mut next) = (Vec::new(), Some(id));
         while let Some(at) = next.filter(|_| steps.len() < DEEPEST_PATH) {
-            steps.push(self.step(at));
-            next = self.record(at).and_then(Record::parent_id).or(at.is_member().then_some(Id::own(at.owner)));
+            steps.push(self.step(at) + self.suffix(at));
+            next = self.parent(at);
         }
         steps.reverse();
         let path = steps.concat();
         if next.is_some() { format!("...{path}") } else { path[1..].to_owned() }
+    }
+
+    fn parent(&self, id: Id) -> Option<Id> {
+        self.record(id).and_then(Record::parent_id).or(id.is_member().then_some(Id::own(id.owner)))
+    }
+
+    fn suffix(&self, id: Id) -> &str {
+        let find_all = || {
+            let ids: HashSet<Id> =
+                self.files.iter().flat_map(|records| records.keys()).chain(self.labels.keys()).copied().collect();
+            let instance = |id: Id| self.record(Id::own(id.owner))?.instance.as_ref().filter(|_| id.is_member());
+            let uuid = |id: Id| instance(id).map_or(id.owner, |instance| instance.ids.map(id.owner, id.member));
+            namesakes::suffixes(ids, |id| (self.parent(id), self.step(id)), uuid)
+        };
+        self.suffixes.get_or_init(find_all).get(&id).map_or("", String::as_str)
     }
 
     /// Its part of a path, with the separator in front.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::choices::Subject;
 use super::names::{UNSET, attribute_name, prefab_text, type_text};
 use super::three_way::{ConflictKind, Conflicts};
 use super::{Three, fields};
@@ -76,7 +77,7 @@ fn component(id: Id, records: Three<&Record>, merged: &mut Record, conflicts: &m
                 let values = Value::map(record.fields.iter().map(|(key, value)| (key.to_string(), value.clone())));
                 type_text(record).map_or(UNSET.into(), |ty| format!("{ty} {}", conflicts.names.text(&values)))
             };
-            conflicts.add(ConflictKind::TypeVersion, Some(id), None, records.map(text));
+            conflicts.add(ConflictKind::TypeVersion, Subject::Component(id), None, records.map(text));
             (&records.ours.ty, &records.ours.fields)
         });
         (merged.ty, merged.fields) = (ty.clone().or(Some(Arc::clone(first))), fields.clone());
@@ -100,7 +101,7 @@ fn component(id: Id, records: Three<&Record>, merged: &mut Record, conflicts: &m
                 (kind, *text) = (ConflictKind::Deleted, "deleted".into());
             }
         }
-        conflicts.add(kind, Some(id), Some(attribute_name(&attr)), texts);
+        conflicts.add(kind, Subject::Attribute(id, attr.clone()), Some(attribute_name(&attr)), texts);
     }
 }
 
@@ -129,7 +130,12 @@ fn instance(id: Id, records: Three<&Record>, conflicts: &mut Conflicts) -> Optio
     }
     let (Some(ours), Some(theirs)) = (sides.ours, sides.theirs) else {
         // The unpacked members are in the result, and an instance would bring their UUIDs a second time.
-        conflicts.add(ConflictKind::Restructured, Some(id), Some("prefab".into()), records.map(prefab_text));
+        conflicts.add(
+            ConflictKind::Restructured,
+            Subject::Instance(id),
+            Some("prefab".into()),
+            records.map(prefab_text),
+        );
         return None;
     };
     let prefab = match sides.map(|side| side.map(|instance| &instance.prefab)).pick() {
@@ -138,14 +144,14 @@ fn instance(id: Id, records: Three<&Record>, conflicts: &mut Conflicts) -> Optio
         None => Some(&ours.prefab).filter(|prefab| prefab.id == theirs.prefab.id),
     };
     let Some(prefab) = prefab else {
-        conflicts.add(ConflictKind::Value, Some(id), Some("prefab".into()), records.map(prefab_text));
+        conflicts.add(ConflictKind::Value, Subject::Instance(id), Some("prefab".into()), records.map(prefab_text));
         return Some(ours.clone());
     };
     let plain = IdMap::default();
     let maps = sides.map(|side| side.map_or(&plain, |instance| &instance.ids));
     let ids = maps.pick().cloned().or_else(|| pins(id, maps)).unwrap_or_else(|| {
         let text = |ids: &IdMap| format!("{:?}", ids.steps(id.owner).iter().map(|step| &step.pins).collect::<Vec<_>>());
-        conflicts.add(ConflictKind::Value, Some(id), Some("pins".into()), maps.map(text));
+        conflicts.add(ConflictKind::Value, Subject::Instance(id), Some("pins".into()), maps.map(text));
         ours.ids.clone()
     });
     Some(Arc::new(Instance { prefab: prefab.clone(), ids }))

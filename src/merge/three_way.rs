@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::choices::Subject;
 use super::diff::head_values;
 use super::names::{Names, UNSET, attribute_name};
 use super::{Three, deletions, loops, records};
@@ -24,6 +25,8 @@ pub enum ConflictKind {
     MovedIntoPrefab,
     Loop,
     TypeVersion,
+    /// Two changes to a type that files could not both follow.
+    History,
     /// Nothing of theirs could be merged.
     File,
 }
@@ -38,6 +41,20 @@ pub struct Conflict {
     pub base: String,
     pub ours: String,
     pub theirs: String,
+    #[serde(skip)]
+    pub(super) subject: Subject,
+}
+
+impl Conflict {
+    /// One that only the whole file can settle.
+    pub(super) fn new(kind: ConflictKind, path: String, field: Option<String>, values: Three<String>) -> Self {
+        let Three { base, ours, theirs } = values;
+        Self { kind, id: None, path, field, base, ours, theirs, subject: Subject::File }
+    }
+
+    pub fn about_file(kind: ConflictKind, [base, ours, theirs]: [&str; 3]) -> Self {
+        Self::new(kind, "(file)".into(), None, Three { base, ours, theirs }.map(String::from))
+    }
 }
 
 pub(super) struct Conflicts<'a> {
@@ -46,19 +63,29 @@ pub(super) struct Conflicts<'a> {
 }
 
 impl Conflicts<'_> {
-    pub fn add(&mut self, kind: ConflictKind, id: Option<Id>, field: Option<String>, values: Three<String>) {
-        let (path, Three { base, ours, theirs }) = (id.map_or("(file)".into(), |id| self.names.path(id)), values);
-        self.list.push(Conflict { kind, id: id.map(|id| id.to_string()), path, field, base, ours, theirs });
+    pub fn add(&mut self, kind: ConflictKind, subject: Subject, field: Option<String>, values: Three<String>) {
+        let id = match subject {
+            Subject::File | Subject::Head(_) => None,
+            Subject::Attribute(id, _) | Subject::Instance(id) | Subject::Component(id) => Some(id),
+            Subject::Taken { id, .. } | Subject::Loop { theirs: id, .. } => Some(id),
+        };
+        let path = id.map_or("(file)".into(), |id| self.names.path(id));
+        self.list.push(Conflict {
+            id: id.map(|id| id.to_string()),
+            subject,
+            ..Conflict::new(kind, path, field, values)
+        });
     }
 
     pub fn add_attribute(&mut self, kind: ConflictKind, id: Id, attr: &Attr, records: Three<&Record>) {
         let values = records.map(|record| self.names.value(record, attr).unwrap_or(UNSET.into()));
-        self.add(kind, Some(id), Some(attribute_name(attr)), values);
+        self.add(kind, Subject::Attribute(id, attr.clone()), Some(attribute_name(attr)), values);
     }
 
     fn add_head(&mut self, kind: ConflictKind, key: &str, files: Three<Option<&LayerFile>>) {
         let values = files.map(|file| file.and_then(|file| head_values(file).remove(key)).unwrap_or(UNSET.into()));
-        self.add(kind, None, Some(key.into()), values);
+        let subject = if kind == ConflictKind::File { Subject::File } else { Subject::Head(key.into()) };
+        self.add(kind, subject, Some(key.into()), values);
     }
 }
 
@@ -91,7 +118,12 @@ pub fn merge(base: Option<&LayerFile>, ours: &LayerFile, theirs: &LayerFile) -> 
     let limits = Limits { file_bytes: u64::MAX, ..Limits::default() };
     if let Err(error) = format::read(&format::write(&merged, Form::Binary), &limits) {
         let theirs = format!("cannot be combined with it: {error}");
-        conflicts.add(ConflictKind::File, None, None, Three { base: UNSET.into(), ours: "kept whole".into(), theirs });
+        conflicts.add(
+            ConflictKind::File,
+            Subject::File,
+            None,
+            Three { base: UNSET.into(), ours: "kept whole".into(), theirs },
+        );
         return (ours.clone(), conflicts.list);
     }
     conflicts.list.sort_by(|a, b| (&a.path, &a.id).cmp(&(&b.path, &b.id)));
@@ -151,7 +183,12 @@ fn merge_records(sides: Three<&Records>, conflicts: &mut Conflicts) -> Records {
                 format!("moved {} under {parent}", names.path(id))
             };
             let values = Three { base: UNSET.into(), ours: moved(our_move), theirs: moved(their_move) };
-            conflicts.add(ConflictKind::Loop, Some(their_move), Some("parent".into()), values);
+            conflicts.add(
+                ConflictKind::Loop,
+                Subject::Loop { ours: our_move, theirs: their_move },
+                Some("parent".into()),
+                values,
+            );
             let (kept, record) = (ours.get(&their_move).unwrap_or(&blank), theirs.entry(their_move).or_default());
             (record.parent, record.position) = (kept.parent.clone(), kept.position);
             if record.says_nothing() {

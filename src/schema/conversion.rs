@@ -2,6 +2,7 @@
 //! different changes, so a tag names each conversion that its value has been through by a stamp.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use super::{Kind, Schema, Segment, Type, TypeDef, TypeTag, Value};
@@ -37,6 +38,26 @@ pub enum Waiting {
     ForCallback,
     /// It is converted, and only its collection can find the other component.
     ForMove,
+}
+
+impl Conversion {
+    /// A plain move.
+    pub fn new(version: u32, from: &str, to: &str) -> Self {
+        Self { version, rule: Rule::new(from, to), uses: BTreeMap::new() }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:?} to {:?}", self.from, self.to)?;
+        self.component.iter().try_for_each(|component| write!(out, " of {component}"))?;
+        match &self.callback {
+            Some(callback) => write!(out, " by {callback:?}"),
+            None if self.scales() => write!(out, ", times {} plus {}", self.scale, self.offset),
+            None if self.map.is_empty() => Ok(()),
+            None => write!(out, " by {}", Value::map(self.map.clone())),
+        }
+    }
 }
 
 impl Waiting {
