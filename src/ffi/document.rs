@@ -87,6 +87,7 @@ fn load_with(
     let loaded = load(&LoadOptions {
         limits: given.limits.limits()?,
         folder: given.folder.optional("folder")?.map(Into::into),
+        project: None,
         allow_outside_folder: known_flags(given.flags, PF_DOCUMENT_ALLOW_OUTSIDE_FOLDER)? != 0,
     })?;
     report.report(loaded.warnings.clone());

@@ -91,6 +91,7 @@ pub extern "C" fn pf_mesh_create(
             name: name.optional("name")?.unwrap_or_default().to_owned(),
             extras: checked_extras(extras.optional("extras")?.unwrap_or_default())?.to_owned(),
             weights: weights.slice(morph_target_count, "weights")?.to_vec(),
+            is_from_host: true,
             ..Mesh::default()
         };
         mesh.required("mesh")?.write(owned(pf_mesh { mesh: Arc::new(made) }));
@@ -99,6 +100,7 @@ pub extern "C" fn pf_mesh_create(
 }
 
 /// Attaches a value of yours, such as the ID of the uploaded geometry. Every user of the mesh sees it. It is not saved.
+/// A re-import or reload passes it on to the new mesh, unless it reports PF_ENTRY_MESH_CHANGED.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_mesh_set_handle(mesh: Option<&pf_mesh>, handle: u64) -> pf_status {
     call(|| required(mesh, "mesh").map(|mesh| mesh.mesh.set_handle(handle)))

@@ -104,7 +104,7 @@ impl Instantiation<'_> {
         Ok((records.into_iter().collect(), used.collect()))
     }
 
-    /// A joint that occurs several times is its first occurrence, and one that is not in the scene is null.
+    /// A joint that occurs several times is its first occurrence.
     fn poses(&self, poses: HashMap<u32, Uuid>) -> Result<Vec<(Id, Record)>> {
         let occurrences = self.occurrences.items.iter().zip(&self.identities.nodes).rev();
         let objects: HashMap<u32, Uuid> =

@@ -27,7 +27,7 @@ fn bad_indices_name_their_owner() {
         (json!({"nodes": [{"skin": 0}]}), "node 0: there is no skin 0"),
         (json!({"nodes": [{"camera": 0}]}), "node 0: there is no camera 0"),
         (json!({"nodes": [{"extensions": light}]}), "node 0: there is no light 0"),
-        (json!({"nodes": [{"scale": [1e39, 1, 1]}]}), "node 0"),
+        (json!({"nodes": [{"scale": [1e39, 1, 1], "mesh": 1e39}]}), "node 0: invalid value"),
         (json!({"scenes": [{"nodes": [0]}]}), "scene 0: there is no node 0"),
         (json!({"scene": 1, "scenes": [{}]}), "the default scene: there is no scene 1"),
         (json!({"skins": [{"joints": [0]}]}), "skin 0: there is no node 0"),
@@ -204,7 +204,7 @@ fn seeds() -> Vec<(Vec<u8>, LoadOptions)> {
     ];
     let paths = all_models().into_iter().filter(|path| names.iter().any(|name| path.file_stem().unwrap() == *name));
     let limits = Limits { file_bytes: 1 << 22, ..Limits::default() };
-    let options = |folder| LoadOptions { limits, folder, allow_outside_folder: false };
+    let options = |folder| LoadOptions { limits, folder, ..LoadOptions::default() };
     paths.map(|path| (fs::read(&path).unwrap(), options(path.parent().map(Into::into)))).collect()
 }
 

@@ -2,6 +2,7 @@
 
 mod accessors;
 mod dump;
+mod forgiven;
 mod gltf;
 mod hostile;
 mod matching;

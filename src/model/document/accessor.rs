@@ -49,7 +49,7 @@ impl Scalar {
 }
 
 /// The shape of one element. A vector is a single column.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Element {
     pub scalar: Scalar,
     pub rows: usize,
@@ -64,6 +64,11 @@ impl Element {
 
     pub fn size(self) -> usize {
         self.columns * self.column_size()
+    }
+
+    /// Its size without the padding of its last column, which the last element of a view may lack.
+    pub fn unpadded_size(self) -> usize {
+        self.size() - self.column_size() + self.rows * self.scalar.size()
     }
 
     fn decode<T>(self, bytes: &[u8], into: &mut [T], convert: impl Fn(u32) -> T) {
@@ -83,23 +88,35 @@ pub(crate) struct Span {
     offset: usize,
     stride: usize,
     count: usize,
+    /// The bytes of an element that count.
+    size: usize,
 }
 
 impl Span {
-    pub fn new(view: Arc<View>, offset: usize, stride: Option<usize>, count: usize, size: usize) -> Result<Self> {
+    pub fn new(view: Arc<View>, offset: usize, stride: Option<usize>, count: usize, element: Element) -> Result<Self> {
+        let size = element.size();
         let stride = stride.filter(|&stride| stride != 0).unwrap_or(size);
         if stride < size {
             fail!(Damaged, "its elements take {size} bytes, but the stride is {stride}");
         }
+        let size = element.unpadded_size();
         let end = offset as u128 + count.checked_sub(1).map_or(0, |last| last as u128 * stride as u128 + size as u128);
         if end > view.length as u128 {
             fail!(Damaged, "it ends at byte {end}, past the {} bytes of its buffer view", view.length);
         }
-        Ok(Self { view, offset, stride, count })
+        Ok(Self { view, offset, stride, count, size })
     }
 
     fn elements(&self) -> Result<impl Iterator<Item = &[u8]>> {
-        Ok(self.view.bytes()?[self.offset..].chunks(self.stride).take(self.count))
+        Ok(self.view.bytes()?[self.offset..].chunks(self.stride).take(self.count).map(|bytes| &bytes[..self.size]))
+    }
+
+    /// Two that cannot be read count as the same.
+    fn has_same_bytes(&self, other: &Self) -> bool {
+        match (self.elements(), other.elements()) {
+            (Ok(own), Ok(others)) => own.eq(others),
+            (own, others) => own.is_err() && others.is_err(),
+        }
     }
 }
 
@@ -139,6 +156,23 @@ impl Accessor {
     /// All components, tightly packed, with normalized integers scaled to their range.
     pub fn read_floats(&self) -> Result<Vec<f32>> {
         self.read(|bits| self.element.scalar.float(bits, self.normalized))
+    }
+
+    /// Whether both hold the same numbers in the same encoding, wherever in their buffers those lie.
+    pub(crate) fn has_same_data(&self, other: &Self) -> bool {
+        let same_dense = || match (&self.dense, &other.dense) {
+            (Ok(Some(own)), Ok(Some(others))) => own.has_same_bytes(others),
+            (Ok(None), Ok(None)) | (Err(_), Err(_)) => true,
+            _ => false,
+        };
+        let same_sparse = || match (&self.sparse, &other.sparse) {
+            (Some(own), Some(others)) => {
+                own.indices.has_same_bytes(&others.indices) && own.values.has_same_bytes(&others.values)
+            }
+            (own, others) => own.is_none() && others.is_none(),
+        };
+        let shape = |it: &Self| (it.count, it.element, it.normalized);
+        shape(self) == shape(other) && same_dense() && same_sparse()
     }
 
     pub(crate) fn read_integers(&self) -> Result<Vec<u32>> {

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use uuid::Uuid;
 
+use super::names;
+use super::warnings::Warnings;
 use crate::base::platform::version::Version;
 use crate::base::{Error, Limits, Report, Result};
 use crate::model::{Animation, Image, Mesh, Node, hierarchy, validate};
@@ -45,11 +47,15 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(contents: Contents, limits: &Limits) -> Result<Self> {
+    pub fn new(mut contents: Contents, limits: &Limits) -> Result<Self> {
+        let mut warnings = Warnings::default();
+        names::clean_all(&mut contents, &mut warnings);
         validate::check(&contents)?;
         let subtree_sizes = hierarchy::subtree_sizes(&contents.nodes)?;
-        let document = Self { subtree_sizes, contents, numbering: OnceLock::new() };
+        let mut document = Self { subtree_sizes, contents, numbering: OnceLock::new() };
         document.check_expansion(limits)?;
+        document.warn_of_unlisted_joints(limits, &mut warnings);
+        document.contents.warnings.extend(warnings.finish());
         Ok(document)
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::validate::label;
-use crate::base::{Limits, Result, fail, memory};
+use crate::base::{Limits, Result, Size, fail, memory};
 use crate::model::{Document, Node, item_at};
 
 /// One place where a node appears in a scene.
@@ -18,7 +18,7 @@ pub struct Occurrence {
 pub struct Occurrences {
     /// The scene's name, which may be empty.
     pub name: String,
-    /// Depth-first, in child order.
+    /// Depth-first, in child order. Joints that the scene needs but does not list come last.
     pub items: Vec<Occurrence>,
 }
 
@@ -75,6 +75,8 @@ impl Document {
             pending.extend(children.iter().rev().map(|&node| Occurrence { node, parent }));
             items.push(item);
         }
+        self.append_unlisted_joints(&roots, &mut items);
+        limits.check_size(Size { objects: items.len() as u64, bytes: 0 })?;
         Ok(Occurrences { name: name.to_owned(), items })
     }
 

@@ -4,6 +4,7 @@ use std::ffi::CString;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::view::View;
 use crate::base::{Result, fail};
 use crate::model::Accessor;
 
@@ -15,6 +16,8 @@ pub struct Mesh {
     /// Empty in a mesh that a host made, since the host keeps that geometry.
     pub primitives: Vec<Primitive>,
     pub extras: String,
+    /// Whether a host made it, so that nothing is known of its geometry.
+    pub is_from_host: bool,
     /// Set after loading, once the host has uploaded the geometry.
     pub host_handle: AtomicU64,
 }
@@ -37,6 +40,8 @@ pub struct Primitive {
     /// The vertex attributes in order of name, then those of each morph target.
     pub streams: Vec<Stream>,
     pub indices: Option<Arc<Accessor>>,
+    /// The input of a codec that we lack. It is kept only to tell whether the geometry has changed.
+    pub(crate) compressed: Option<Arc<View>>,
 }
 
 impl Primitive {

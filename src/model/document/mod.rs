@@ -5,11 +5,14 @@ pub(super) mod animation;
 mod contents;
 pub(super) mod hierarchy;
 pub(super) mod image;
+mod joints;
 pub(super) mod mesh;
+pub(super) mod names;
 pub(super) mod node;
 pub(super) mod uri;
 pub(super) mod validate;
 pub(super) mod view;
+pub(super) mod warnings;
 
 pub use accessor::Accessor;
 pub use animation::{Animation, Channel, Interpolation, Property, Series, Subject, Target};

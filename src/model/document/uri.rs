@@ -1,4 +1,4 @@
-//! Fetches what a model's URIs name, without leaving its folder.
+//! Fetches what a model's URIs name, without leaving its folder or project.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -36,13 +36,17 @@ pub(crate) fn decode_data(media_type: &str, payload: &str) -> Result<Vec<u8>> {
 pub(crate) struct Folder {
     /// With links followed. A model in memory may have none.
     path: Option<PathBuf>,
+    /// The project around it, within which URIs may leave the folder.
+    project: Option<PathBuf>,
     allow_outside: bool,
 }
 
 impl Folder {
-    pub fn new(path: Option<&Path>, allow_outside: bool) -> Result<Self> {
+    pub fn new(path: Option<&Path>, project: Option<&Path>, allow_outside: bool) -> Result<Self> {
         let real = |path: &Path| files::real_path("open the folder", path);
-        Ok(Self { path: path.map(real).transpose()?, allow_outside })
+        let path = path.map(real).transpose()?;
+        let project = project.filter(|project| path.as_ref().is_some_and(|path| path.starts_with(project)));
+        Ok(Self { path, project: project.map(Into::into), allow_outside })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -53,6 +57,12 @@ impl Folder {
     pub fn locate(&self, uri: &str) -> Result<PathBuf> {
         if uri.len() > LONGEST_URI {
             fail!(Damaged, "its URI of {} bytes is too long for a path", uri.len());
+        }
+        // Only a bare colon ends a scheme or a drive. An escaped one is part of a file's name.
+        match uri.split_once(':').map(|(scheme, _)| scheme).filter(|scheme| is_scheme(scheme)).map(str::len) {
+            Some(1) if !self.allow_outside => return Err(self.outside(uri)),
+            Some(2..) => return Err(not_local(uri)),
+            _ => {}
         }
         // Exporters often leave names unescaped, so "a%20b" may be just that.
         match percent_decode_str(uri).decode_utf8() {
@@ -66,25 +76,36 @@ impl Folder {
 
     fn locate_name(&self, name: &str) -> Result<PathBuf> {
         let portable = name.replace('\\', "/");
-        let scheme = portable.split_once(':').map(|(scheme, _)| scheme).filter(|scheme| is_scheme(scheme));
-        let has_drive = scheme.is_some_and(|scheme| scheme.len() == 1);
+        let is_url = portable.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1 && is_scheme(scheme));
         // "/??/" opens the namespace of Windows devices, which includes shares.
-        if (scheme.is_some() && !has_drive) || portable.starts_with("//") || portable.starts_with("/??/") {
-            fail!(Refused, "{name:?} is not a path on this machine; only files and data URIs are read");
+        if is_url || portable.starts_with("//") || portable.starts_with("/??/") {
+            return Err(not_local(name));
         }
-        let outside = || Error::new(ErrorKind::Refused, format!("{name:?} is outside the model's folder"));
         // Judged by spelling first, so that the answer says nothing about what exists out there.
-        if !self.allow_outside && (has_drive || climbs_out(Path::new(&portable))) {
-            return Err(outside());
+        if !self.allow_outside && climbs_out(Path::new(&portable), self.depth_in_project()) {
+            return Err(self.outside(name));
         }
         let Some(folder) = &self.path else { fail!(NotFound, "{name:?} cannot be found, as no folder was given") };
-        let path = folder.join(portable);
-        let real = files::real_path("read", &path)?;
-        if !self.allow_outside && !real.starts_with(folder) {
-            return Err(outside());
+        let real = files::real_path("read", &folder.join(portable))?;
+        if !self.allow_outside && !real.starts_with(self.project.as_ref().unwrap_or(folder)) {
+            return Err(self.outside(name));
         }
         Ok(real)
     }
+
+    fn depth_in_project(&self) -> usize {
+        let both = self.path.as_ref().zip(self.project.as_ref());
+        both.map_or(0, |(path, project)| path.components().count() - project.components().count())
+    }
+
+    fn outside(&self, name: &str) -> Error {
+        let and_project = if self.project.is_some() { " and the project" } else { "" };
+        Error::new(ErrorKind::Refused, format!("{name:?} is outside the model's folder{and_project}"))
+    }
+}
+
+fn not_local(name: &str) -> Error {
+    Error::new(ErrorKind::Refused, format!("{name:?} is not a path on this machine; only files and data URIs are read"))
 }
 
 fn is_scheme(text: &str) -> bool {
@@ -92,12 +113,12 @@ fn is_scheme(text: &str) -> bool {
         && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
 }
 
-fn climbs_out(path: &Path) -> bool {
+fn climbs_out(path: &Path, depth: usize) -> bool {
     let step = |depth: usize, component| match component {
         Component::Normal(_) => Some(depth + 1),
         Component::CurDir => Some(depth),
         Component::ParentDir => depth.checked_sub(1),
         Component::RootDir | Component::Prefix(_) => None,
     };
-    path.components().try_fold(0, step).is_none()
+    path.components().try_fold(depth, step).is_none()
 }

@@ -96,7 +96,7 @@ impl Data {
         let (element, count) = (Element { scalar: scalar(json.component_type)?, rows, columns }, json.count.size());
         let dense = |index| {
             let (view, stride) = self.view(index)?;
-            Span::new(view, offset(json.byte_offset), stride, count, element.size())
+            Span::new(view, offset(json.byte_offset), stride, count, element)
         };
         // Some exporters write an empty `sparse` on every accessor.
         let sparse = json.sparse.as_ref().filter(|sparse| sparse.count.0 > 0);
@@ -117,15 +117,16 @@ impl Data {
     }
 
     fn read_sparse(&self, json: &json::Sparse, element: Element) -> Result<Sparse> {
-        let span = |part: &json::SparsePart, size| {
+        let span = |part: &json::SparsePart, element| {
             let Some(view) = part.buffer_view.0 else { fail!(Damaged, "it has no buffer view") };
-            Span::new(self.view(view)?.0, offset(part.byte_offset), None, json.count.size(), size)
+            Span::new(self.view(view)?.0, offset(part.byte_offset), None, json.count.size(), element)
         };
         let index_type = scalar(json.indices.component_type)?;
         Ok(Sparse {
             index_type,
-            indices: span(&json.indices, index_type.size()).map_err(|error| error.within("sparse indices"))?,
-            values: span(&json.values, element.size()).map_err(|error| error.within("sparse values"))?,
+            indices: span(&json.indices, Element { scalar: index_type, rows: 1, columns: 1 })
+                .map_err(|error| error.within("sparse indices"))?,
+            values: span(&json.values, element).map_err(|error| error.within("sparse values"))?,
         })
     }
 }

@@ -3,21 +3,32 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::animations::Animation;
+use super::deep_extras::without_deep_extras;
 use super::lenient::{Json, Link, Listed, Name, Whole, list};
+use super::mend::mend;
 use super::nodes::Nodes;
-use super::survey;
+use super::{Warnings, survey};
 use crate::base::{Error, ErrorKind, Limits, Result, fail, text};
 
-pub(super) fn parse(json: &str, limits: &Limits) -> Result<Root> {
-    // The JSON chunk of a GLB should be padded with spaces, but zeros are common.
-    let json = json.trim_end_matches('\0');
+pub(super) fn parse(json: &str, limits: &Limits, warnings: &mut Warnings) -> Result<Root> {
     if !json.trim_ascii_start().starts_with('{') {
         fail!(Damaged, "it is not glTF: it starts with neither a JSON object nor a GLB header");
     }
-    survey::check_limits(json, limits)?;
+    let shallow = match survey::check_limits(json, limits) {
+        Ok(()) => None,
+        Err(error) => {
+            let shallow = without_deep_extras(json, limits, warnings).ok_or(error)?;
+            survey::check_limits(&shallow, limits)?;
+            Some(shallow)
+        }
+    };
+    let json = shallow.as_deref().unwrap_or(json);
+    parse_strictly(json).or_else(|error| parse_strictly(&mend(json, warnings).ok_or(error)?))
+}
+
+fn parse_strictly(json: &str) -> Result<Root> {
     let parsed = serde_json::from_str::<Root>(json);
     // Other versions have other schemas, so the version explains a failure better than the parser does.
     match &parsed {
@@ -156,11 +167,18 @@ pub struct Primitive {
     pub material: Link,
     pub mode: Link,
     pub targets: Option<Vec<MorphTarget>>,
-    pub extensions: Option<BTreeMap<String, IgnoredAny>>,
+    pub extensions: Option<BTreeMap<String, Json>>,
+}
+
+/// What an extension that compresses a primitive says, as far as they all agree.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Codec {
+    pub buffer_view: Whole,
 }
 
 /// Old exporters put `extras` among a target's accessors, so the values can be anything.
-pub type MorphTarget = BTreeMap<String, serde_json::Value>;
+pub type MorphTarget = BTreeMap<String, Json>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

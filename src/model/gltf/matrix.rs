@@ -27,7 +27,7 @@ pub fn decompose(matrix: &[f32; 16]) -> (Transform, bool) {
     let transform = Transform {
         translation: matrix.w_axis.truncate().to_array(),
         rotation: rotation.as_quat().to_array(),
-        scale: scale.map(|length| length as f32),
+        scale: scale.map(|length| (length as f32).clamp(f32::MIN, f32::MAX)),
     };
     (transform, sheared)
 }

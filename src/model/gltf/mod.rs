@@ -3,10 +3,12 @@
 mod animations;
 mod container;
 mod data;
+mod deep_extras;
 mod extensions;
 mod json;
 mod lenient;
 mod matrix;
+mod mend;
 mod meshes;
 mod nodes;
 mod parts;
@@ -20,15 +22,18 @@ use self::data::Data;
 use super::document::uri::Folder;
 use super::document::validate::label;
 use super::document::view::Bytes;
+use super::document::warnings::Warnings;
 use super::{Contents, Document, Scene};
 use crate::base::platform::version::Version;
-use crate::base::{Entry, Error, ErrorKind, Limits, Report, Result, files, memory};
+use crate::base::{Error, ErrorKind, Limits, Result, files, memory};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
     pub limits: Limits,
     /// Where the other files of a model in memory are. A model loaded from a path uses its own folder.
     pub folder: Option<PathBuf>,
+    /// The real path of a project's folder. The URIs of a model inside it may name any file there.
+    pub project: Option<PathBuf>,
     /// Lets URIs name any file on this machine.
     pub allow_outside_folder: bool,
 }
@@ -38,7 +43,8 @@ impl Document {
     pub fn load(path: &Path, options: &LoadOptions) -> Result<Self> {
         let (file, version) = Version::read(path, &options.limits)?;
         let file = Bytes::from(file);
-        let folder = Folder::new(Some(files::folder_of(path)), options.allow_outside_folder)?;
+        let folder =
+            Folder::new(Some(files::folder_of(path)), options.project.as_deref(), options.allow_outside_folder)?;
         let absolute = folder.path().zip(path.file_name()).map(|(folder, name)| folder.join(name));
         let document = Container::split(file.as_slice()).and_then(|container| {
             let binary = container.binary.and_then(|(offset, bytes)| file.part(offset, bytes.len()));
@@ -51,7 +57,7 @@ impl Document {
 
     pub fn from_bytes(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
         options.limits.check_file_size(bytes.len() as u64).map_err(|error| error.within("the model"))?;
-        let folder = Folder::new(options.folder.as_deref(), options.allow_outside_folder)?;
+        let folder = Folder::new(options.folder.as_deref(), options.project.as_deref(), options.allow_outside_folder)?;
         let container = Container::split(bytes)?;
         memory::check_each(1, bytes.len())?;
         let binary = container.binary.map(|(_, bytes)| bytes.to_vec().into());
@@ -68,8 +74,10 @@ fn blame_file(error: Error) -> Error {
 fn read(json: &[u8], binary: Option<Bytes>, folder: Folder, options: &LoadOptions) -> Result<Contents> {
     let (limits, folder, mut warnings) = (&options.limits, Arc::new(folder), Warnings::default());
     let text = container::json_text(json, &mut warnings)?;
-    let root = json::parse(&text, limits)?;
-    extensions::check_required(&root.extensions_required, &mut warnings)?;
+    // The JSON chunk of a GLB should be padded with spaces, but zeros are common.
+    let text = text.trim_end_matches('\0');
+    let root = json::parse(text, limits, &mut warnings)?;
+    extensions::check_required(&root.extensions_required, text, &mut warnings)?;
     let mut data = Data::read(&root, json.len(), binary, &folder, limits, &mut warnings)?;
 
     let default_scene = root.scene.0.filter(|_| !root.scenes.is_empty());
@@ -81,7 +89,9 @@ fn read(json: &[u8], binary: Option<Bytes>, folder: Folder, options: &LoadOption
         nodes: root.nodes.finish(&data, &mut warnings)?,
         scenes: root.scenes.into_iter().map(scene).collect(),
         default_scene,
-        meshes: convert(root.meshes, "mesh", |mesh| meshes::read(mesh, &data, materials, required).map(Arc::new))?,
+        meshes: convert(root.meshes, "mesh", |mesh| {
+            meshes::read(mesh, &data, materials, required, &mut warnings).map(Arc::new)
+        })?,
         skins: convert(root.skins, "skin", |skin| parts::skin(skin, &mut data))?,
         cameras: convert(root.cameras, "camera", parts::camera)?,
         animations: animations::read(root.animations, &lights, &mut data, &mut warnings)?,
@@ -106,30 +116,4 @@ fn convert<T, U>(
 ) -> Result<Vec<U>> {
     let named = |(index, item)| conversion(item).map_err(|error| error.within(label(what, index, "")));
     items.into_iter().enumerate().map(named).collect()
-}
-
-/// Keeps the first warnings and counts the rest, since a file can repeat one fault for every node.
-#[derive(Default)]
-struct Warnings {
-    kept: Report,
-    dropped: usize,
-}
-
-impl Warnings {
-    const MOST: usize = 100;
-
-    fn add(&mut self, message: impl std::fmt::Display) {
-        if self.kept.len() < Self::MOST {
-            self.kept.push(Entry::warning(message.to_string()));
-        } else {
-            self.dropped += 1;
-        }
-    }
-
-    fn finish(mut self) -> Report {
-        if self.dropped > 0 {
-            self.kept.push(Entry::warning(format!("{} more warnings are not listed", self.dropped)));
-        }
-        self.kept
-    }
 }

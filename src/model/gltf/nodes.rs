@@ -96,6 +96,7 @@ impl<'de> Visitor<'de> for &mut Nodes {
         let index = self.nodes.len();
         self.nodes.push(Node::default());
         let (node, mut authored_matrix, identity) = (&mut self.nodes[index], None, Transform::IDENTITY);
+        let mut extensions = None;
         while let Some(key) = fields.next_key()? {
             match key {
                 Key::Name => node.name = fields.next_value::<Name>()?.0,
@@ -110,17 +111,17 @@ impl<'de> Visitor<'de> for &mut Nodes {
                 Key::Skin => node.skin = fields.next_value::<Link>()?.0,
                 Key::Camera => node.details_mut().camera = fields.next_value::<Link>()?.0,
                 Key::Extras => node.details_mut().extras = fields.next_value::<Json>()?.0,
-                Key::Extensions => {
-                    let Extensions { lights, visibility, instancing } = value_or(&mut fields, Extensions::default())?;
-                    if let Some(LightUse { light: Link(light) }) = lights {
-                        let details = node.details_mut();
-                        (details.light, details.light_id) = (light, light);
-                    }
-                    node.visible = visibility.and_then(|visibility| visibility.visible).unwrap_or(true);
-                    self.instanced.extend(instancing.map(|instancing| (index, instancing.attributes)));
-                }
+                Key::Extensions => extensions = fields.next_value()?,
                 Key::Unknown => _ = fields.next_value::<IgnoredAny>()?,
             }
+        }
+        if let Some(Extensions { lights, visibility, instancing }) = extensions {
+            if let Some(LightUse { light: Link(light) }) = lights {
+                let details = node.details_mut();
+                (details.light, details.light_id) = (light, light);
+            }
+            node.visible = visibility.and_then(|visibility| visibility.visible).unwrap_or(true);
+            self.instanced.extend(instancing.map(|instancing| (index, instancing.attributes)));
         }
         // Some exporters write an identity matrix beside the real transform.
         if let Some(authored) = authored_matrix.filter(|authored| *authored != Mat4::IDENTITY.to_cols_array()) {
@@ -144,8 +145,16 @@ impl Nodes {
         }
         for (index, attributes) in self.instanced {
             let node = &mut self.nodes[index];
-            let streams = meshes::streams(attributes, None, |accessor| data.accessor(accessor).cloned());
-            node.details_mut().instances = streams.map_err(|error| error.within(label("node", index, &node.name)))?;
+            let streams = meshes::streams(attributes, None, |accessor| data.accessor(accessor).cloned(), warnings);
+            let streams = streams.map_err(|error| error.within(label("node", index, &node.name)))?;
+            let counts = streams.iter().map(|stream| stream.data.count());
+            if let Some((least, most)) = counts.clone().min().zip(counts.max()).filter(|(least, most)| least != most) {
+                warnings.add(format_args!(
+                    "{}: its EXT_mesh_gpu_instancing attributes have unequal counts, from {least} to {most}",
+                    label("node", index, &node.name)
+                ));
+            }
+            node.details_mut().instances = streams;
         }
         Ok(self.nodes)
     }

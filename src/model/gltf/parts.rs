@@ -6,8 +6,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::data::Data;
-use super::json;
 use super::lenient::{self, Json, Name};
+use super::mend::mend;
+use super::{Warnings, json};
 use crate::base::{Error, ErrorKind, Limits, Result, fail};
 use crate::model::document::image::ImageSource;
 use crate::model::document::uri::{self, Folder};
@@ -75,7 +76,8 @@ pub fn verbatim(Json(json): Json) -> Verbatim {
         name: Name,
         extras: Json,
     }
-    let Common { name, extras } = serde_json::from_str(&json).unwrap_or_default();
+    let mended = || serde_json::from_str(&mend(&json, &mut Warnings::default())?).ok();
+    let Common { name, extras } = serde_json::from_str(&json).ok().or_else(mended).unwrap_or_default();
     Verbatim { name: name.0, json, extras: extras.0 }
 }
 

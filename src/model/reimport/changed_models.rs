@@ -35,7 +35,7 @@ impl CollectionRef {
         if !context.allow_outside_folder {
             self.check_source(source, is_known)?;
         }
-        let options = LoadOptions { limits: *limits, folder: None, allow_outside_folder: context.allow_outside_folder };
+        let options = LoadOptions { limits: *limits, folder: None, project: None, allow_outside_folder: context.allow_outside_folder };
         let document = Document::load(source, &options)?;
         if let Some(absent) = &document.absent_buffer {
             return Err(absent.clone().within(format_args!("{source:?}")));
