@@ -249,6 +249,11 @@ typedef uint32_t pf_entry_kind;
 #define PF_ENTRY_PART_AMBIGUOUS 68
 // A re-import could not keep both the model's change and an edit inside the prefab to `attribute` of `id`.
 #define PF_ENTRY_EDIT_CONFLICT 69
+// A re-import changed the geometry of the mesh at `path`, whose asset has item `id` and source `other`. Your handle is
+// not passed on to the new mesh, and each component that names it gets PF_EVENT_VALUE.
+#define PF_ENTRY_MESH_CHANGED 70
+// The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.
+#define PF_ENTRY_MODEL_MOVED 71
 
 // The part of an object or component that an override or orphan sets; zero for none.
 typedef uint32_t pf_attribute;
@@ -1884,6 +1889,7 @@ pf_status pf_mesh_create(const char *name,
                          struct pf_mesh **mesh);
 
 // Attaches a value of yours, such as the ID of the uploaded geometry. Every user of the mesh sees it. It is not saved.
+// A re-import or reload passes it on to the new mesh, unless it reports PF_ENTRY_MESH_CHANGED.
 pf_status pf_mesh_set_handle(const struct pf_mesh *mesh, uint64_t handle);
 
 // Describes a mesh. The weights are borrowed until `mesh` is freed.
@@ -2365,18 +2371,20 @@ typedef struct pf_reimport_options {
 
 // Updates an imported prefab, and all that uses it, from a new version of its model. What is matched keeps its UUID,
 // and edits inside the prefab stay unless the model changed the same value. From now on pf_mesh_find gives this
-// document's meshes. `scene` is PF_NO_INDEX for the one imported before. The report has the document's warnings,
-// an entry for each old and new part (PF_ENTRY_MATCHED_*, PF_ENTRY_PART_*), and PF_ENTRY_EDIT_CONFLICT. Fails with
-// PF_ERROR_WRONG_TYPE if the prefab was not imported, PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_DAMAGED if
-// what its file says of the model is, and PF_ERROR_LIMIT.
+// document's meshes, and those that are unchanged have the handles of the old ones. `scene` is PF_NO_INDEX for the one
+// imported before. The report has the document's warnings, an entry for each old and new part (PF_ENTRY_MATCHED_*,
+// PF_ENTRY_PART_*), PF_ENTRY_MESH_CHANGED and PF_ENTRY_EDIT_CONFLICT. Fails with PF_ERROR_WRONG_TYPE if the prefab was
+// not imported, PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_DAMAGED if what its file says of the model is,
+// and PF_ERROR_LIMIT.
 pf_status pf_prefab_reimport(const struct pf_prefab *prefab,
                              const struct pf_document *document,
                              uint32_t scene,
                              const struct pf_reimport_options *options,
                              struct pf_report **report);
 
-// The path of the model that the prefab was last imported from, or "" if there is none. Only pf_cache_reload opens it.
-// It comes from the prefab's file, so check where it leads if you do not trust that.
+// The path of the model that the prefab was last imported from, or "" if there is none. If no file is there because
+// the model or the prefab has moved, it searches the cache's folder as pf_cache_reload does, but changes nothing. The
+// path comes from the prefab's file, so check where it leads if you do not trust that.
 pf_status pf_prefab_source(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
 
 // The asset reference of each mesh, skin or animation of an imported prefab, in the order of the document that it was

@@ -40,6 +40,8 @@ pub enum EntryKind {
     PartGone = 67,
     PartAmbiguous = 68,
     EditConflict = 69,
+    MeshChanged = 70,
+    ModelMoved = 71,
 }
 
 /// The part of an object or component that an override or orphan sets. The numbers are those of the C ABI.

@@ -81,11 +81,19 @@ impl Collection {
         }
     }
 
+    /// Sends an event for a component whose bytes are the same, but name something that has changed.
+    pub fn announce_value(&mut self, loc: Loc) {
+        let handle = self.handle(loc);
+        if let Some(listener) = &mut self.listener {
+            listener.overwritten.insert((handle, what::VALUE));
+        }
+    }
+
     /// Takes up to `most` events, and says how many there were. `None` if events are off.
     pub fn poll(&mut self, schema: &Schema, most: usize) -> Option<(Vec<Event>, usize)> {
         let mut listener = self.listener.take()?;
         let dirty_blocks = self.dirty_blocks.replace(HashSet::new()).unwrap_or_default();
-        if !dirty_blocks.is_empty() {
+        if !dirty_blocks.is_empty() || !listener.overwritten.is_empty() {
             listener.catch_up(schema, self, dirty_blocks);
         }
         let count = listener.waiting.len();

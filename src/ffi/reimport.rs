@@ -39,10 +39,11 @@ pub struct pf_reimport_options {
 
 /// Updates an imported prefab, and all that uses it, from a new version of its model. What is matched keeps its UUID,
 /// and edits inside the prefab stay unless the model changed the same value. From now on pf_mesh_find gives this
-/// document's meshes. `scene` is PF_NO_INDEX for the one imported before. The report has the document's warnings,
-/// an entry for each old and new part (PF_ENTRY_MATCHED_*, PF_ENTRY_PART_*), and PF_ENTRY_EDIT_CONFLICT. Fails with
-/// PF_ERROR_WRONG_TYPE if the prefab was not imported, PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_DAMAGED if
-/// what its file says of the model is, and PF_ERROR_LIMIT.
+/// document's meshes, and those that are unchanged have the handles of the old ones. `scene` is PF_NO_INDEX for the one
+/// imported before. The report has the document's warnings, an entry for each old and new part (PF_ENTRY_MATCHED_*,
+/// PF_ENTRY_PART_*), PF_ENTRY_MESH_CHANGED and PF_ENTRY_EDIT_CONFLICT. Fails with PF_ERROR_WRONG_TYPE if the prefab was
+/// not imported, PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_DAMAGED if what its file says of the model is,
+/// and PF_ERROR_LIMIT.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_prefab_reimport(
     prefab: Option<&pf_prefab>,
@@ -63,8 +64,9 @@ pub extern "C" fn pf_prefab_reimport(
     })
 }
 
-/// The path of the model that the prefab was last imported from, or "" if there is none. Only pf_cache_reload opens it.
-/// It comes from the prefab's file, so check where it leads if you do not trust that.
+/// The path of the model that the prefab was last imported from, or "" if there is none. If no file is there because
+/// the model or the prefab has moved, it searches the cache's folder as pf_cache_reload does, but changes nothing. The
+/// path comes from the prefab's file, so check where it leads if you do not trust that.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_prefab_source(
     prefab: Option<&pf_prefab>,
@@ -73,8 +75,8 @@ pub extern "C" fn pf_prefab_source(
     length: Out<usize>,
 ) -> pf_status {
     call(|| {
-        let head = required(prefab, "prefab")?.inside.collection.head();
-        text.text(capacity, length, head.as_ref().and_then(|head| head.model_source()?.to_str()).unwrap_or_default())
+        let path = required(prefab, "prefab")?.inside.collection.model_path().unwrap_or_default();
+        text.text(capacity, length, &path.to_string_lossy())
     })
 }
 

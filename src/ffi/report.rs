@@ -97,6 +97,11 @@ pub const PF_ENTRY_PART_GONE: pf_entry_kind = 67;
 pub const PF_ENTRY_PART_AMBIGUOUS: pf_entry_kind = 68;
 /// A re-import could not keep both the model's change and an edit inside the prefab to `attribute` of `id`.
 pub const PF_ENTRY_EDIT_CONFLICT: pf_entry_kind = 69;
+/// A re-import changed the geometry of the mesh at `path`, whose asset has item `id` and source `other`. Your handle is
+/// not passed on to the new mesh, and each component that names it gets PF_EVENT_VALUE.
+pub const PF_ENTRY_MESH_CHANGED: pf_entry_kind = 70;
+/// The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.
+pub const PF_ENTRY_MODEL_MOVED: pf_entry_kind = 71;
 
 /// The part of an object or component that an override or orphan sets; zero for none.
 pub type pf_attribute = u32;

@@ -25,6 +25,7 @@ mod types;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use file::write_file;
+pub use model_source::relative_path;
 pub use pack::{check_pack, is_pack, read_pack, write_pack};
 use serde::de::DeserializeOwned;
 pub use types::{read_types, write_types};

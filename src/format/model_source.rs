@@ -24,18 +24,24 @@ impl PrefabHead {
 
     /// For a head that will be written to a file in `folder`. With no folder, the model is taken to be beside it.
     pub fn make_source_relative(&mut self, folder: Option<&Path>) {
-        replace_source(self, |source| {
-            let folder = folder.or(source.parent()).unwrap_or(source);
-            let shared = folder.components().zip(source.components()).take_while(|(a, b)| a == b).count();
-            // It is relative already, or on another drive.
-            if shared == 0 || source.is_relative() {
-                return source.to_string_lossy().into_owned();
-            }
-            let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-            let parts = up.chain(source.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
-            parts.collect::<Vec<_>>().join("/")
-        });
+        replace_source(self, |source| relative_path(source, folder.or(source.parent()).unwrap_or(source)));
     }
+
+    pub fn set_model_source(&mut self, source: &Path) {
+        replace_source(self, |_| source.to_string_lossy().into_owned());
+    }
+}
+
+/// How a file in `folder` spells the path of its model.
+pub fn relative_path(source: &Path, folder: &Path) -> String {
+    let shared = folder.components().zip(source.components()).take_while(|(a, b)| a == b).count();
+    // It is relative already, or on another drive.
+    if shared == 0 || source.is_relative() {
+        return source.to_string_lossy().into_owned();
+    }
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let parts = up.chain(source.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
 }
 
 fn replace_source(head: &mut PrefabHead, replace: impl FnOnce(&Path) -> String) {

@@ -49,7 +49,7 @@ impl Kept {
     }
 }
 
-fn asset_of(value: &Value) -> Option<Asset> {
+pub(super) fn asset_of(value: &Value) -> Option<Asset> {
     Some([value.get("source")?.as_uuid()?, value.get("item")?.as_uuid()?])
 }
 
@@ -98,11 +98,16 @@ impl Meshes {
         }
     }
 
+    /// As `find`, but also if it is no longer in use.
+    pub(crate) fn kept(&self, asset: Asset) -> Option<Arc<Mesh>> {
+        self.by_asset.lock().get(&asset).map(|kept| kept.mesh.clone())
+    }
+
     pub fn find(&self, cache: &Cache, asset: Asset) -> Option<Arc<Mesh>> {
         if !self.by_asset.lock().get_mut(&asset)?.is_witnessed() {
             self.release_unused(cache);
         }
-        self.by_asset.lock().get(&asset).map(|kept| kept.mesh.clone())
+        self.kept(asset)
     }
 }
 

@@ -7,6 +7,7 @@ mod gltf;
 mod hostile;
 mod matching;
 mod matching_real;
+mod moves;
 mod prefabs;
 mod real_models;
 mod returns;

@@ -117,6 +117,10 @@ public enum EntryKind : uint
     PartAmbiguous = 68,
     /// <summary><c>PF_ENTRY_EDIT_CONFLICT</c>. A re-import could not keep both the model's change and an edit inside the prefab to `attribute` of `id`.</summary>
     EditConflict = 69,
+    /// <summary><c>PF_ENTRY_MESH_CHANGED</c>. A re-import changed the geometry of the mesh at `path`, whose asset has item `id` and source `other`. Your handle is not passed on to the new mesh, and each component that names it gets PF_EVENT_VALUE.</summary>
+    MeshChanged = 70,
+    /// <summary><c>PF_ENTRY_MODEL_MOVED</c>. The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.</summary>
+    ModelMoved = 71,
 }
 
 /// <summary>The part of an object or component that an override or orphan sets.</summary>

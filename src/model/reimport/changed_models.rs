@@ -2,21 +2,29 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use hashbrown::HashMap;
+
 use crate::base::{EntryKind, Report, Result, fail, files};
 use crate::cache::{CacheRef, CollectionRef};
 use crate::files::{about_file, trouble, with_one_trouble_a_file};
-
 use crate::model::{Document, LoadOptions, ReimportOptions};
 
 impl CacheRef {
     /// Brings in every file that has changed. One that cannot be is an entry of the report, and the rest go on.
     pub fn reload(&self, discard: bool) -> Result<Report> {
-        let mut report = self.reload_files(discard)?;
+        let before: HashMap<_, _> = self.handles().iter().filter_map(|it| Some((it.id(), it.places()?))).collect();
+        let (mut report, mut finder) = (self.reload_files(discard)?, self.context().model_finder());
         for prefab in self.handles() {
-            let Some(source) = prefab.head().and_then(|head| head.model_source().map(PathBuf::from)) else { continue };
-            match prefab.reload_model(&source, discard) {
+            let Some(mut places) = prefab.places() else { continue };
+            // Following a model is an edit, but none that a re-import could discard.
+            let discard = discard || !prefab.is_unsaved();
+            let reloaded = prefab.follow_model(&mut places, before.get(&prefab.id()), &mut finder).and_then(|moved| {
+                report.extend(moved);
+                prefab.reload_model(&places.source, discard)
+            });
+            match reloaded {
                 Ok(entries) => report.extend(entries),
-                Err(error) => report.push(trouble(prefab.id(), &source, error)),
+                Err(error) => report.push(trouble(prefab.id(), &places.source, error)),
             }
         }
         Ok(with_one_trouble_a_file(report))
@@ -35,7 +43,8 @@ impl CollectionRef {
         if !context.allow_outside_folder {
             self.check_source(source, is_known)?;
         }
-        let options = LoadOptions { limits: *limits, folder: None, project: None, allow_outside_folder: context.allow_outside_folder };
+        let (project, allow_outside_folder) = (context.folder.clone(), context.allow_outside_folder);
+        let options = LoadOptions { limits: *limits, folder: None, project, allow_outside_folder };
         let document = Document::load(source, &options)?;
         if let Some(absent) = &document.absent_buffer {
             return Err(absent.clone().within(format_args!("{source:?}")));
@@ -51,7 +60,8 @@ impl CollectionRef {
         let before = edits();
         let mut report = self.reimport(&document, ReimportOptions::default())?;
         // A prefab from a file has now met its model for the first time, and that alone is no change.
-        if !is_known && edits() == before {
+        let has_changed_mesh = report.iter().any(|entry| entry.kind == EntryKind::MeshChanged);
+        if imported.is_empty() && !has_changed_mesh && edits() == before {
             return Ok(Report::new());
         }
         report.insert(0, about_file(EntryKind::FileReloaded, id, source, format!("re-imported {name}")));

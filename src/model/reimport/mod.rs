@@ -9,15 +9,19 @@
 mod assign_ids;
 mod baseline;
 mod changed_models;
+mod finder;
 mod matching;
 mod merge;
+mod mesh_changes;
+mod moved_models;
 mod origin;
 mod tombstones;
 mod update;
 
 pub use assign_ids::KnownPart;
 pub use baseline::Baseline;
-pub use matching::{Ambiguity, AssetPrint, Fingerprint, Mapping, Match, MatchedBy, Matches, NodePrint, Outcome};
+pub use finder::{ModelFinder, SeenModels};
+pub use matching::{Ambiguity, AssetPrint, Fingerprint, Mapping, Match, MatchedBy, Matches, NodePrint, Outcome, Trace};
 pub use merge::merge;
 pub use origin::{ChosenScene, ModelOrigin};
 pub use tombstones::{Tombstone, Tombstones};

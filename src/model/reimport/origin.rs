@@ -20,7 +20,7 @@ pub struct ModelOrigin {
     pub gone: Tombstones,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ChosenScene {
     pub index: u32,
     pub name: String,
@@ -53,6 +53,11 @@ impl ModelOrigin {
             fail!(Damaged, "the `model` of prefab {key:?} is damaged: it needs one UUID for each part");
         }
         Ok(origin)
+    }
+
+    /// The scene that was imported, in a later version. `None` for the default one.
+    pub fn scene_in(&self, document: &Document) -> Option<u32> {
+        self.scene.as_ref().map(|scene| scene.find_in(document))
     }
 
     /// The UUIDs of all the parts that the model has or once had.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::base::{Limits, Report, Result, fail};
-use crate::cache::{Cache, CollectionRef, Live, OpenCollection};
+use super::mesh_changes::MeshChanges;
+use crate::base::{Report, Result, fail};
+use crate::cache::{Cache, CollectionRef, Context, Live, OpenCollection};
 use crate::collection::Changes;
 use crate::format::PrefabHead;
 use crate::model::{
@@ -25,6 +26,7 @@ struct Update {
     changes: Changes,
     head: Arc<PrefabHead>,
     meshes: Vec<UsedMesh>,
+    mesh_changes: MeshChanges,
     report: Report,
     revision: u64,
     schema: Arc<Schema>,
@@ -36,11 +38,11 @@ impl Update {
         live: &mut Live,
         document: &Document,
         options: ReimportOptions,
-        limits: &Limits,
+        context: &Context,
     ) -> Result<Self> {
         let (head, old) = origin_of(prefab)?;
-        let scene = options.scene.or(old.scene.as_ref().map(|scene| scene.find_in(document)));
-        let occurrences = &document.occurrences(scene, limits)?;
+        let scene = options.scene.or(old.scene_in(document));
+        let occurrences = &document.occurrences(scene, &context.limits)?;
         let fingerprint = Fingerprint::new(document, occurrences);
         let (inside, schema, source, root) = (&mut live.collection, &live.schema, prefab.id, head.root);
         let is_member = |uuid| inside.locate_uuid(uuid).is_some_and(|loc| !loc.is_root());
@@ -48,6 +50,7 @@ impl Update {
         let (incoming, meshes) =
             Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
         let (records, conflicts) = merge(inside, root, &old.imported, &incoming);
+        let mesh_changes = MeshChanges::find(&context.meshes(), &meshes, &ids.meshes);
         let origin = ModelOrigin {
             source: document.path.as_ref().map(|path| path.to_string_lossy().into_owned()).or(old.source),
             scene: scene.map(|index| ChosenScene { index, name: occurrences.name.clone() }),
@@ -60,7 +63,8 @@ impl Update {
             changes: Changes::between(inside, records),
             head: Arc::new(PrefabHead { model: Some(origin.to_json()), ..head.without_model() }),
             meshes,
-            report: [document.warnings.clone(), matches, conflicts].concat(),
+            report: [document.warnings.clone(), matches, mesh_changes.report.clone(), conflicts].concat(),
+            mesh_changes,
             revision: live.revision,
             schema: schema.clone(),
         })
@@ -80,7 +84,7 @@ impl CollectionRef {
     /// Matching takes most of the time, and holds this prefab alone. The cache is held only to commit the difference.
     pub fn reimport(&self, document: &Document, options: ReimportOptions) -> Result<Report> {
         let context = self.cache().context();
-        let plan = |live: &mut Live| Update::plan(self.open(), live, document, options, &context.limits);
+        let plan = |live: &mut Live| Update::plan(self.open(), live, document, options, context);
         let mut update = self.read_live(plan)?;
         if !options.dry_run {
             // Held so that the old head, which is large, is freed with no lock on the cache.
@@ -100,7 +104,9 @@ impl CollectionRef {
             if document.path.is_some() {
                 self.open().file.lock().model_files = document.files.clone();
             }
+            update.mesh_changes.pass_on_handles();
             context.meshes().keep(update.meshes);
+            self.cache().read(|cache| update.mesh_changes.announce(cache));
             self.cache().read(Cache::release_unused);
         }
         let mut report = update.report;

@@ -574,6 +574,8 @@ internal static unsafe partial class Native
     public const uint PF_ENTRY_PART_GONE = 67;
     public const uint PF_ENTRY_PART_AMBIGUOUS = 68;
     public const uint PF_ENTRY_EDIT_CONFLICT = 69;
+    public const uint PF_ENTRY_MESH_CHANGED = 70;
+    public const uint PF_ENTRY_MODEL_MOVED = 71;
     public const uint PF_ATTRIBUTE_NAME = 1;
     public const uint PF_ATTRIBUTE_VISIBLE = 2;
     public const uint PF_ATTRIBUTE_TRANSLATION = 3;

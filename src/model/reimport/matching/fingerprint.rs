@@ -8,7 +8,7 @@ use crate::model::validate::brief;
 use crate::model::{Animation, Document, Mesh, Node, Occurrences, Skin, Stream};
 
 /// One scene of a document, in names and digests.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint {
     /// One for each occurrence, in their order.
     pub nodes: Vec<NodePrint>,
@@ -23,7 +23,7 @@ pub(super) const JOINT: u8 = 2;
 const CAMERA: u8 = 4;
 const LIGHT: u8 = 8;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "NodeRow", into = "NodeRow")]
 pub struct NodePrint {
     pub name: String,
@@ -57,7 +57,7 @@ impl From<NodePrint> for NodeRow {
 }
 
 /// A mesh, skin or clip.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AssetPrint {
     pub name: String,
     pub(super) uid: u64,

@@ -7,11 +7,13 @@ mod assets;
 mod digest;
 mod evidence;
 mod fingerprint;
+mod likeness;
 mod nodes;
 mod trace;
 mod tree;
 
 pub use fingerprint::{AssetPrint, Fingerprint, NodePrint};
+pub use likeness::Likeness;
 pub use trace::Trace;
 
 use self::assets::{ANY, SAME_NAME_OR_CONTENT, match_assets};
