@@ -19,7 +19,7 @@ use crate::inventory::{Inventory, Item};
 use crate::output::{self, BOLD, GREEN, PLAIN, RED, counted, paint};
 use crate::problems::{self, Problem};
 use crate::project::{Project, ProjectOptions};
-use crate::stale::stale_model;
+use crate::stale::ModelCheck;
 
 /// Finds missing prefabs, duplicate IDs and keys, orphans, dangling references, cycles and stale models; exits 1 if there are any
 #[derive(clap::Args)]
@@ -52,6 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let cyclic: Arc<HashSet<usize>> = Arc::new(inventory.cycles().into_iter().flatten().collect());
     let shared = open(&types, &inventory, &cyclic)?;
+    let mut models = ModelCheck::new(&project);
     for at in output::progress("Checking", needed.len()).wrap_iter(needed.into_iter()) {
         let item = &inventory.items[at];
         problems.extend(problems::missing_prefabs(&project, &inventory, at));
@@ -79,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             }
         }
         problems.extend(collection.read(|schema, live| problems::inside(&project, &item.path, schema, live)));
-        problems.extend(stale_model(&project, item, || open(&types, &inventory, &cyclic)));
+        problems.extend(models.problem(item, || open(&types, &inventory, &cyclic)));
     }
     if project.types_file.is_none() {
         output::warning("there is no types file, so the values of your components are not checked");

@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let (root, source) = collection.read(|schema, collection| first_model(schema, collection))?;
         let document = match document {
             Some(document) => document,
-            None => Arc::new(load_model(&model_file(&collection, source, &project.folder)?)?),
+            None => Arc::new(load_model(&model_file(&collection, source, &project.folder)?, &project.folder)?),
         };
         collection.read(|schema, collection| animate(schema, collection, root, &document, animation, time))?;
     }
@@ -82,8 +82,8 @@ fn first_model(schema: &Schema, collection: &Collection) -> Result<(Loc, Uuid)> 
 }
 
 fn model_file(collection: &CollectionRef, source: Uuid, folder: &Path) -> Result<PathBuf> {
-    let path = collection.cache().read(|cache| cache.prefab(source)?.head()?.model_source().map(files::resolved));
-    match path {
+    let prefab = collection.cache().handles().into_iter().find(|prefab| prefab.id() == source);
+    match prefab.and_then(|prefab| prefab.model_path()).as_deref().map(files::resolved) {
         Some(path) if path.starts_with(folder) => Ok(path),
         Some(path) => {
             Err(Error::new(ErrorKind::Refused, format!("the model {path:?} is outside {folder:?}; set --project")))

@@ -87,8 +87,9 @@ pub fn is_model(path: &Path) -> Result<bool> {
     Ok(ends_in(path, &["gltf", "glb"]) || magic == *b"glTF")
 }
 
-pub fn load_model(path: &Path) -> Result<Document> {
-    let document = output::busy("Reading the model", || Document::load(path, &LoadOptions::default()))?;
+pub fn load_model(path: &Path, project: &Path) -> Result<Document> {
+    let options = LoadOptions { project: Some(project.into()), ..LoadOptions::default() };
+    let document = output::busy("Reading the model", || Document::load(path, &options))?;
     output::warn(&document.warnings);
     Ok(document)
 }

@@ -1,10 +1,12 @@
 //! `prefabric import`: a model as a prefab, or a new version of it.
 
+mod mapping;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use prefabric::base::{EntryKind, Error, ErrorKind, Report, Result, files};
+use prefabric::base::{Entry, EntryKind, Error, ErrorKind, Report, Result, files};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef};
 use prefabric::edit::saved_records;
 use prefabric::files::Wanted;
@@ -31,6 +33,12 @@ pub struct Arguments {
     /// Which scene of the glTF file [default: the one imported before, else the file's own choice]
     #[arg(long, value_name = "N")]
     scene: Option<u32>,
+    /// Say that a part of the prefab is this part of the new model, as in Door=Gate or mesh:Panel=#2; may be repeated
+    ///
+    /// OLD is a name, a path such as House/Door, or a UUID. NEW is a name, a path, or an index in the file such as #2.
+    /// Names are of nodes, unless OLD starts with mesh:, skin: or animation:.
+    #[arg(long, visible_alias = "mapping", value_name = "OLD=NEW", value_parser = mapping::check_form)]
+    map: Vec<String>,
     /// Report, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -47,7 +55,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let message = format!("{path:?} names a glTF model; the second argument is the prefab to write");
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
-    let (document, project) = (file::load_model(input)?, arguments.project.around(path));
+    let project = arguments.project.around(path);
+    let is_inside = files::resolved(input).starts_with(&project.folder);
+    let models_project = if is_inside { project.folder.clone() } else { arguments.project.around(input).folder };
+    let document = file::load_model(input, &models_project)?;
     let old = if path.exists() { Stored::read_version(path)? } else { None };
     let (prefab, report) = match &old {
         Some(old) => reimport(arguments, &project, &document, old)?,
@@ -68,7 +79,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let key = prefab.open().reference().map(|prefab| prefab.key);
     let parts = report.iter().filter_map(|entry| Some((outcome(entry.kind)?, entry)));
     if arguments.json {
-        let parts: Vec<_> = parts.map(|(kind, it)| json!({"kind": kind, "id": it.id, "message": it.message})).collect();
+        let parts: Vec<_> = parts
+            .map(|(kind, it)| json!({"kind": kind, "id": it.id, "path": it.path, "message": it.message}))
+            .collect();
         output::print_json(&json!({"key": key, "reimported": old.is_some(), "changed": is_changed, "parts": parts}))?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -81,11 +94,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
     };
     let summary = summary + if arguments.dry_run { " (nothing written)" } else { "" };
-    let lines = notable.into_iter().map(|(_, entry)| paint(YELLOW, &entry.message));
+    let lines = notable.into_iter().map(|(_, entry)| paint(YELLOW, line_for(entry)));
     output::print_lines(lines.chain([paint(PLAIN, summary)])).map(|()| ExitCode::SUCCESS)
 }
 
 fn import(arguments: &Arguments, project: &Project, document: &Document) -> Result<(CollectionRef, Report)> {
+    if !arguments.map.is_empty() {
+        let message = format!("--map is for importing again, and there is no prefab at {:?} yet", arguments.output);
+        return Err(Error::new(ErrorKind::InvalidArgument, message));
+    }
     let name = arguments.output.file_stem().unwrap_or_default().to_string_lossy();
     let key = arguments.key.clone().map_or_else(|| PrefabKey::new("Model", &name), Ok)?;
     let cache = match project.folder.exists() {
@@ -107,7 +124,8 @@ fn reimport(
     }
     let (prefab, warnings) = project.open()?.load(&arguments.output, Wanted::Prefab)?;
     output::warn(&warnings);
-    let options = ReimportOptions { scene: arguments.scene, ..Default::default() };
+    let mapping = mapping::resolve(&arguments.map, &prefab, document, arguments.scene)?;
+    let options = ReimportOptions { scene: arguments.scene, mapping: &mapping, dry_run: false };
     let report = output::busy("Re-importing", || prefab.reimport(document, options))?;
     Ok((prefab, report))
 }
@@ -121,6 +139,15 @@ fn to_stored(prefab: &CollectionRef, path: &Path, old: Option<&Stored>) -> Store
     let (game_version, form) = old.map_or((0, Form::Text), |old| (old.content.game_version, old.form));
     let (head, records) = (head.map_or(Head::Scene, Head::Prefab), prefab.read(|_, live| saved_records(live)));
     Stored { content: LayerFile { id, game_version, head, records }, form }
+}
+
+/// Ambiguous parts often have one name, so each comes with what `--map` can call it.
+fn line_for(entry: &Entry) -> String {
+    match (entry.kind, entry.path.split_once('/')) {
+        (EntryKind::PartAmbiguous, Some((_, index))) => format!("{} (--map OLD=#{index})", entry.message),
+        (EntryKind::PartAmbiguous, None) => format!("{} (--map {}=NEW)", entry.message, entry.id),
+        _ => entry.message.clone(),
+    }
 }
 
 /// `None` for the model's warnings, which have been shown.

@@ -93,7 +93,7 @@ impl Project {
     /// Loads a prefab or scene, or instantiates one scene of a model.
     pub fn view(&self, path: &Path, scene: Option<u32>) -> Result<(CollectionRef, Option<Arc<Document>>)> {
         if file::is_model(path)? {
-            let document = Arc::new(file::load_model(path)?);
+            let document = Arc::new(file::load_model(path, &self.folder)?);
             // A seed makes the output the same from run to run.
             let (cache, _) = CacheRef::open(&self.types()?, CacheOptions { uuid_seed: Some(1), ..Default::default() })?;
             let collection = cache.new_scene();

@@ -1,3 +1,5 @@
+use std::fs;
+
 use prefabric::files::Wanted;
 use serde_json::json;
 
@@ -133,7 +135,7 @@ fn import_and_check_say_whether_the_model_has_changed() {
     project.write("car.gltf", "a pointer to a large file");
     assert!(project.run("check").says(0, &[]).errors.contains("is not compared with its model"));
     project.delete("car.gltf");
-    assert_eq!(project.run("check").says(0, &[]).errors, "");
+    project.run("check --json").says(1, &["\"missing_model\"", "car.gltf", "Taxi.prefab"]);
 }
 
 #[test]
@@ -152,4 +154,81 @@ fn draco_geometry_is_said_to_be_unreadable() {
     let model = json!({"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_draco_mesh_compression"]});
     project.write("car.gltf", model.to_string());
     assert!(project.run("import car.gltf a.prefab").says(0, &[]).errors.contains("compresses cannot be read"));
+}
+
+#[test]
+fn check_follows_a_prefab_or_a_model_that_has_moved() {
+    let project = Project::new();
+    let rename = |from, to| {
+        fs::create_dir_all(project.path(to).parent().unwrap()).unwrap();
+        fs::rename(project.path(from), project.path(to)).unwrap();
+    };
+    export(&project, &["Wheel"]);
+    rename("car.gltf", "art/car.gltf");
+    project.run("import art/car.gltf Model/Taxi.prefab").says(0, &[]);
+    rename("Model/Taxi.prefab", "Model/Old/Taxi.prefab");
+    assert!(project.run("check").says(0, &[]).errors.contains("is \"art/car.gltf\""));
+    project.write("art/car.gltf", json!({"asset": {"version": "2.0"}, "nodes": [{"name": "Boat"}]}).to_string());
+    project.run("check").says(1, &["stale model: \"art/car.gltf\""]);
+
+    project.delete("art/car.gltf");
+    export(&project, &["Wheel", "Roof"]);
+    project.run("check").says(1, &["stale model: \"car.gltf\""]);
+    project.run("import car.gltf Model/Old/Taxi.prefab").says(0, &[]);
+    assert_eq!(project.run("check").says(0, &[]).errors, "");
+}
+
+#[test]
+fn buffers_may_be_anywhere_in_the_project() {
+    let project = Project::new();
+    let export = |uri: &str, name: &str| {
+        let model = json!({"asset": {"version": "2.0"}, "nodes": [{"name": name}], "buffers": [{"uri": uri}]});
+        project.write("Item/car.gltf", model.to_string());
+    };
+    project.write("car.bin", [7]);
+    export("../car.bin", "Car");
+    project.run("import Item/car.gltf Model/Taxi.prefab").says(0, &[]);
+    project.run("tree Item/car.gltf").says(0, &["Car"]);
+    export("../car.bin", "Van");
+    project.run("check").says(1, &["stale model"]);
+    export("../../car.bin", "Van");
+    project.run("import Item/car.gltf Model/Taxi.prefab").fails(1, "outside the model's folder and the project");
+}
+
+#[test]
+fn a_mapping_names_parts_as_a_person_would() {
+    let (project, import) = (Project::new(), "import car.gltf Taxi.prefab");
+    export(&project, &["Wheel", "Door"]);
+    project.run(&format!("{import} --map Door=Gate")).fails(1, "no prefab");
+    project.run(import).says(0, &[]);
+    let id = |index: usize| project.run("dump Taxi.prefab").json()["objects"][index]["id"].take();
+    let (before, wheel, door) = (project.read("Taxi.prefab"), id(2), id(3));
+
+    export(&project, &["a=b/c", "Tyre", "Tyre"]);
+    for (pair, error) in [("Roof=#1", "has no node \"Roof\""), ("Door=Tyre", "#2, #3"), ("Door=#9", "node 9")] {
+        project.run(&format!("{import} --map {pair}")).fails(1, error);
+    }
+    project.run(&format!("{import} --map Door")).fails(2, "OLD=NEW");
+    assert_eq!(project.read("Taxi.prefab"), before);
+    let by_id = format!("{}=#3 --map Door=1", wheel.as_str().unwrap());
+    for pairs in ["Wheel=#3 --map Door=a=b/c", "node:Car/Wheel=3 --map Car/Door=Car/a=b/c", &by_id] {
+        project.write("Taxi.prefab", &before);
+        project.run(&format!("{import} --map {pairs}")).says(0, &["3 parts matched"]);
+        assert_eq!([&id(4), &id(2)], [&wheel, &door]);
+    }
+}
+
+#[test]
+fn a_mapping_settles_what_is_ambiguous() {
+    let (project, import) = (Project::new(), "import car.gltf Taxi.prefab");
+    let export = |names: &[&str]| {
+        let meshes: Vec<_> = names.iter().map(|name| json!({"name": name, "primitives": []})).collect();
+        project.write("car.gltf", json!({"asset": {"version": "2.0"}, "meshes": meshes}).to_string());
+    };
+    export(&["Panel"]);
+    project.run(import).says(0, &[]);
+    export(&["Panel", "Panel"]);
+    project.run(&format!("{import} --dry-run")).says(0, &["=NEW)", "(--map OLD=#1)"]);
+    let part = project.run(&format!("{import} --map mesh:Panel=#1 --json")).json()["parts"][0].take();
+    assert_eq!([&part["kind"], &part["path"]], ["matched", "meshes/1"]);
 }
