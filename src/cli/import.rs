@@ -37,7 +37,7 @@ pub struct Arguments {
     ///
     /// OLD is a name, a path such as House/Door, or a UUID. NEW is a name, a path, or an index in the file such as #2.
     /// Names are of nodes, unless OLD starts with mesh:, skin: or animation:.
-    #[arg(long, visible_alias = "mapping", value_name = "OLD=NEW", value_parser = mapping::check_form)]
+    #[arg(long, value_name = "OLD=NEW", value_parser = mapping::check_form)]
     map: Vec<String>,
     /// Report, and write nothing
     #[arg(long)]
