@@ -2,10 +2,12 @@
 
 mod accessors;
 mod dump;
+mod forgiven;
 mod gltf;
 mod hostile;
 mod matching;
 mod matching_real;
+mod moves;
 mod prefabs;
 mod real_models;
 mod returns;
