@@ -35,9 +35,11 @@
 //     Strings, arrays, instanced structs and bags, apart from any collection
 //     Prefab keys, as `Type:Name` text, and the rules that bring old ones up to date
 //     The prefab cache
+//     Conversions: what a rename cannot express
 //     Links, and the ID remapper
 //     Collections: scenes, and the insides of prefabs
 //     Prefabs
+//     What an asset browser needs
 //     Objects
 //     Components, as whole structs
 //     The fields of components, by path
@@ -350,10 +352,30 @@ typedef struct pf_rename_def {
     const char *to;
 } pf_rename_def;
 
-// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version and renames.
+// A change to what a struct's field holds, or to where it is, which each stored value undergoes once. PF_CONVERSION
+// fills in a plain move. It can also have one of: a scale and offset, a map, or a callback.
+typedef struct pf_conversion_def {
+    uint32_t struct_size;
+    // The version that made it, from 2. Zero means this one, unless the registry knows the conversion already.
+    uint32_t version;
+    // Paths, such as "fov", "lens.fov" or "sides[0]". They may be the same. For a callback, "" is the whole struct.
+    const char *from;
+    const char *to;
+    // NULL, or the type of another component of the same object, which `to` is then a path in.
+    const char *component;
+    // Each number becomes `number * scale + offset`. A scale of zero stands for one.
+    double scale;
+    double offset;
+    // NULL, or a JSON object that gives new values for old ones, such as {"Wood": "Plank", "2": "Stone"}.
+    const char *map_json;
+    // NULL, or the name of a converter that you supply with pf_types_set_converter.
+    const char *callback;
+} pf_conversion_def;
+
+// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version, renames and conversions.
 typedef struct pf_type_def {
     uint32_t struct_size;
-    // Zero lets the registry count: 1 at first, and one more for each definition with new renames.
+    // Zero lets the registry count: 1 at first, and one more for each definition with new renames or conversions.
     uint32_t version;
     const char *name;
     // Of a struct. Zero lays the fields out as C would.
@@ -370,6 +392,9 @@ typedef struct pf_type_def {
     size_t member_count;
     const struct pf_rename_def *renames;
     size_t rename_count;
+    // Of a struct, in the order that they apply.
+    const struct pf_conversion_def *conversions;
+    size_t conversion_count;
 } pf_type_def;
 
 // Initializers that describe your types to pf_types_define. `fields` and `members` are arrays, not pointers.
@@ -380,11 +405,13 @@ typedef struct pf_type_def {
     {sizeof(pf_field_def), flags, #member, kind, offsetof(type, member), sizeof(((type *)0)->member), default_json}
 #define PF_STRUCT(type, fields, defaults) \
     {sizeof(pf_type_def), 0, #type, sizeof(type), PF_ALIGNOF(type), fields, sizeof(fields) / sizeof((fields)[0]), \
-     defaults, NULL, NULL, 0, NULL, 0}
+     defaults, NULL, NULL, 0, NULL, 0, NULL, 0}
 #define PF_MEMBER(name, value) {sizeof(pf_member_def), 0, name, (int64_t)(value)}
 #define PF_ENUM(type, kind, members) \
-    {sizeof(pf_type_def), 0, #type, 0, 0, NULL, 0, NULL, kind, members, sizeof(members) / sizeof((members)[0]), NULL, 0}
+    {sizeof(pf_type_def), 0, #type, 0, 0, NULL, 0, NULL, kind, members, sizeof(members) / sizeof((members)[0]), \
+     NULL, 0, NULL, 0}
 #define PF_RENAME(from, to, version) {sizeof(pf_rename_def), version, from, to}
+#define PF_CONVERSION(from, to, version) {sizeof(pf_conversion_def), version, from, to, NULL, 1.0, 0.0, NULL, NULL}
 #ifdef __cplusplus
 #define PF_ALIGNOF(type) alignof(type)
 #else
@@ -453,6 +480,7 @@ typedef struct pf_type_info {
     size_t rename_count;
     // Unique in the process, and new whenever the type or one inside it changes. Cache what you learn of it by this.
     uint64_t layout;
+    uint64_t conversion_count;
 } pf_type_info;
 
 // The number of types, with the library's own; zero for NULL. A type keeps its index, also when it is renamed.
@@ -728,7 +756,7 @@ pf_status pf_key_rules_read(const struct pf_key_rules *rules,
 // The prefabs of a project. Scenes are made from a cache, and an edit to a prefab reaches them all.
 typedef struct pf_cache pf_cache;
 
-// Where a reader puts a file. It is valid during that one callback.
+// Where a reader puts a file, or a converter a value. It is valid during that one callback.
 typedef struct pf_sink pf_sink;
 
 // Supplies the file of a prefab that the cache needs, by calling pf_sink_write. `id` is all zeros or `key` is NULL
@@ -759,11 +787,11 @@ typedef struct pf_cache_options {
 // Lets pf_cache_unload_unused drop changes that have not been saved.
 #define PF_UNLOAD_DISCARD_CHANGES 1
 
-// Appends to the file that a reader supplies. Fails with PF_ERROR_LIMIT past the file size limit.
+// Appends to what a reader or a converter supplies. Fails with PF_ERROR_LIMIT past the file size limit.
 pf_status pf_sink_write(struct pf_sink *sink, const void *bytes, size_t size);
 
-// Makes a cache. The report warns of files in the folder that cannot be read. Fails with PF_ERROR_CONFLICT, naming
-// both, if two of them claim one UUID or key.
+// Makes a cache. The report warns of files in the folder that cannot be read, and of two that claim one UUID or key.
+// Of those, the file that is named after the key has it, or else the one with the shorter name.
 pf_status pf_cache_create(const struct pf_types *types,
                           const struct pf_cache_options *options,
                           struct pf_cache **cache,
@@ -783,6 +811,25 @@ pf_status pf_cache_unload_unused(const struct pf_cache *cache, uint32_t flags, s
 // and nothing is written. A scene that has no file yet is a warning. `flags` is zero or PF_SAVE_OVERWRITE, without
 // which a file that has changed on disk is PF_ERROR_CONFLICT. After a failure, earlier files may stay saved.
 pf_status pf_cache_save_all(const struct pf_cache *cache, uint32_t flags, struct pf_report **report);
+
+// ==== Conversions: what a rename cannot express ======================================================================
+
+// Converts a stored value for the conversions that name it as their `callback`. `json` is the value at `from`; of a
+// struct, it has only the fields that one layer sets. Write the JSON of the value for `to` with pf_sink_write, and
+// return PF_OK. After any other status, or text that is not JSON, the old value is kept as an orphan. It may be asked
+// about one value more than once, on any thread, with locks held, so it must call nothing else in the library.
+typedef pf_status (*pf_converter)(void *user, const char *json, struct pf_sink *sink);
+
+// Supplies the converter with this name, or with NULL withdraws it. It must stay callable until then, or while the
+// registry or any of its caches lives. Values that are loaded without it wait, and are converted at their next load.
+pf_status pf_types_set_converter(const struct pf_types *types, const char *name, pf_converter converter, void *user);
+
+// Describes one of a type's conversions, in the order that they apply. Its text is borrowed until this pf_types is
+// freed. Fails with PF_ERROR_NOT_FOUND for an unknown type or an index past the end.
+pf_status pf_types_conversion_at(const struct pf_types *types,
+                                 const char *type_name,
+                                 size_t index,
+                                 struct pf_conversion_def *conversion);
 
 // ==== Links, and the ID remapper =====================================================================================
 
@@ -1008,6 +1055,49 @@ pf_status pf_prefab_instantiate(const struct pf_prefab *prefab,
                                 const struct pf_transform *transforms,
                                 size_t count,
                                 pf_object *roots);
+
+// ==== What an asset browser needs ====================================================================================
+
+// The prefab is in memory.
+#define PF_PREFAB_LOADED 1
+// pf_cache_save_all would write it.
+#define PF_PREFAB_UNSAVED 2
+// Its file has been deleted or moved behind the cache's back.
+#define PF_PREFAB_FILE_MISSING 4
+// Another file has its key, so only its UUID finds it.
+#define PF_PREFAB_KEY_TAKEN 8
+
+// A prefab of the project. Its text is borrowed until the pf_cache is freed.
+typedef struct pf_prefab_info {
+    struct pf_uuid id;
+    // PF_PREFAB_ bits.
+    uint32_t flags;
+    uint32_t reserved;
+    const char *key;
+    // NULL if it has never been saved, or comes from a pack or your reader.
+    const char *path;
+} pf_prefab_info;
+
+// Lists the prefabs that are loaded or have a known file, by key. It loads none.
+pf_status pf_cache_prefabs(const struct pf_cache *cache,
+                           struct pf_prefab_info *prefabs,
+                           size_t item_size,
+                           size_t capacity,
+                           size_t *count);
+
+// Deletes a prefab and, at once, its file; undo brings back both. Its instances become placeholders, which keep their
+// overrides, and placing it is PF_ERROR_NOT_FOUND. The report warns of each prefab and scene that used it, loaded or
+// not. Fails with PF_ERROR_CONFLICT if the file has changed on disk, and PF_ERROR_REFUSED for a prefab of a pack.
+pf_status pf_prefab_delete(const struct pf_prefab *prefab, struct pf_report **report);
+
+// Moves a prefab's file at once, making its folder if need be; undo moves it back. It saves no changes, and a prefab
+// with no file will be saved there. Fails with PF_ERROR_CONFLICT if the path exists, and PF_ERROR_INVALID_ARGUMENT if
+// the cache has a folder and would not find the file there.
+pf_status pf_prefab_move_file(const struct pf_prefab *prefab, const char *path);
+
+// Makes a new scene, which you own, with no file and the content of this one under new UUIDs. Instances, overrides and
+// orphans come along, and references follow. Fails with PF_ERROR_WRONG_TYPE for a prefab.
+pf_status pf_collection_clone(const struct pf_collection *collection, struct pf_collection **clone);
 
 // ==== Objects ========================================================================================================
 
@@ -1467,7 +1557,7 @@ pf_status pf_handle_inherited_json(const struct pf_collection *collection,
 pf_status pf_handle_prefabs(const struct pf_collection *collection, pf_handle handle, struct pf_report **report);
 
 // Lists the loaded prefabs (PF_ENTRY_PREFAB) and open scenes (PF_ENTRY_SCENE) that depend on a prefab. `count` is the
-// number of instances that each places itself, and so zero for one that depends on it only through other prefabs.
+// number of instances that each places itself: zero if it only has a field that names it, or uses a prefab that does.
 // `flags` are PF_DEPENDENTS_ bits. A file that cannot be read is a warning.
 pf_status pf_prefab_dependents(const struct pf_prefab *prefab, uint32_t flags, struct pf_report **report);
 

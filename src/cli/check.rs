@@ -20,17 +20,22 @@ use crate::output::{self, BOLD, GREEN, PLAIN, RED, counted, paint};
 use crate::problems::{self, Problem};
 use crate::project::{Project, ProjectOptions};
 use crate::stale::ModelCheck;
+use crate::twins;
 
 /// Finds missing prefabs, duplicate IDs and keys, orphans, dangling references, cycles and stale models; exits 1 if there are any
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("repairs").multiple(true)))]
 pub struct Arguments {
     /// Files, or folders of .prefab and .scene files [default: the project]
     paths: Vec<PathBuf>,
     /// Delete the orphans for good, except those that may be waiting for a prefab or a type
-    #[arg(long)]
+    #[arg(long, group = "repairs")]
     prune: bool,
-    /// Report what --prune would delete, and write nothing
-    #[arg(long, requires = "prune")]
+    /// Give each file that has another's UUID or key its own
+    #[arg(long, group = "repairs")]
+    fix: bool,
+    /// Report what --prune or --fix would do, and write nothing
+    #[arg(long, requires = "repairs")]
     dry_run: bool,
     /// Print JSON
     #[arg(long)]
@@ -41,7 +46,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (project, paths) = arguments.project.around_all(&arguments.paths);
-    let (types, inventory) = (project.types()?, Arc::new(Inventory::read(&project.folder, &paths)?));
+    let (types, mut inventory) = (project.types()?, Inventory::read(&project.folder, &paths)?);
+    let fixed = if arguments.fix { twins::fix(&project, &inventory, arguments.dry_run)? } else { Vec::new() };
+    if !fixed.is_empty() && !arguments.dry_run {
+        inventory = Inventory::read(&project.folder, &paths)?;
+    }
+    let inventory = Arc::new(inventory);
     let chosen: Vec<usize> = inventory.chosen().collect();
     let needed = inventory.with_dependencies(chosen.iter().copied());
     let (mut problems, mut pruned) = (problems::between_files(&project, &inventory, &needed), Vec::new());
@@ -55,7 +65,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut models = ModelCheck::new(&project);
     for at in output::progress("Checking", needed.len()).wrap_iter(needed.into_iter()) {
         let item = &inventory.items[at];
-        problems.extend(problems::missing_prefabs(&project, &inventory, at));
+        let mut found = problems::missing_prefabs(&project, &inventory, at);
+        if item.is_chosen {
+            found.extend(problems::not_finite(&project, item));
+        }
+        problems::find_lines(&item.path, &mut found);
+        problems.append(&mut found);
         if !item.is_chosen || matches!(item.stored.content.head, Head::SaveGame(_)) {
             continue;
         }
@@ -79,22 +94,24 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 }
             }
         }
-        problems.extend(collection.read(|schema, live| problems::inside(&project, &item.path, schema, live)));
+        let mut found = collection.read(|schema, live| problems::inside(&project, &item.path, schema, live));
+        problems::find_lines(&item.path, &mut found);
+        problems.append(&mut found);
         problems.extend(models.problem(item, || open(&types, &inventory, &cyclic)));
     }
     if project.types_file.is_none() {
         output::warning("there is no types file, so the values of your components are not checked");
     }
     problems.sort();
-    print(arguments, chosen.len() + inventory.damaged.len(), &problems, &pruned)?;
+    print(arguments, chosen.len() + inventory.damaged.len(), &problems, &pruned, &fixed)?;
     Ok(output::status(problems.is_empty()))
 }
 
 /// A cache that takes its prefabs from the inventory. Those in a cycle count as missing, so that the rest loads.
-fn open(types: &Types, inventory: &Arc<Inventory>, cyclic: &Arc<HashSet<usize>>) -> Result<CacheRef> {
+pub fn open(types: &Types, inventory: &Arc<Inventory>, cyclic: &Arc<HashSet<usize>>) -> Result<CacheRef> {
     let (inventory, cyclic) = (inventory.clone(), cyclic.clone());
     let reader = move |id: Uuid, key: Option<&PrefabKey>| {
-        let found = inventory.prefabs.by_id(id).or_else(|| inventory.prefabs.by_key(key?));
+        let found = inventory.prefabs.find_named(id, key);
         Ok(found.filter(|at| !cyclic.contains(*at)).map(|at| inventory.items[*at].stored.to_bytes()))
     };
     Ok(CacheRef::open(types, CacheOptions { reader: Some(Box::new(reader)), ..Default::default() })?.0)
@@ -111,15 +128,22 @@ fn prune(project: &Project, item: &Item, collection: &CollectionRef, is_dry_run:
     Ok(deleted.into_iter().map(|orphan| Problem::new(project, &item.path, "orphan", orphan.message)).collect())
 }
 
-fn print(arguments: &Arguments, files: usize, problems: &[Problem], pruned: &[Problem]) -> Result<()> {
+fn print(
+    arguments: &Arguments,
+    files: usize,
+    problems: &[Problem],
+    pruned: &[Problem],
+    fixed: &[Problem],
+) -> Result<()> {
     if arguments.json {
-        return output::print_json(&json!({"files": files, "problems": problems, "pruned": pruned}));
+        return output::print_json(&json!({"files": files, "problems": problems, "pruned": pruned, "fixed": fixed}));
     }
     let line = |style, kind: &str, problem: &Problem| {
         format!("{}: {}: {}", paint(BOLD, &problem.file), paint(style, kind), paint(PLAIN, &problem.message))
     };
     let verb = if arguments.dry_run { "would prune" } else { "pruned" };
     let mut lines: Vec<String> = pruned.iter().map(|orphan| line(GREEN, verb, orphan)).collect();
+    lines.extend(fixed.iter().map(|twin| line(GREEN, if arguments.dry_run { "would fix" } else { "fixed" }, twin)));
     lines.extend(problems.iter().map(|problem| line(RED, &problem.kind.replace('_', " "), problem)));
     lines.push(format!("{} in {}", counted(problems.len(), "problem"), counted(files, "file")));
     output::print_lines(lines)

@@ -8,6 +8,12 @@ use prefabric::format::{Form, Head};
 
 use crate::file::{self, Stored};
 
+/// Endings that promise another program's content.
+const OTHER_FORMATS: &[&str] = &[
+    "glb", "gltf", "fbx", "obj", "dae", "stl", "ply", "abc", "blend", "usd", "usda", "usdc", "usdz", "tscn", "scn",
+    "unity", "uasset", "umap", "yaml", "yml", "xml", "toml", "csv", "png", "zip",
+];
+
 /// Converts a prefab, scene or save game between text and binary
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,7 +33,23 @@ enum Format {
 }
 
 pub fn run(Arguments { input, output, format }: &Arguments) -> Result<ExitCode> {
+    if file::ends_in(output, OTHER_FORMATS) {
+        let message = format!("{output:?} names a format that convert cannot write; it writes only prefabric's own");
+        return Err(Error::new(ErrorKind::InvalidArgument, message));
+    }
     let mut stored = Stored::read(input)?;
+    let own_ending = match stored.content.head {
+        Head::Scene => "scene",
+        Head::Prefab(_) => "prefab",
+        Head::SaveGame(_) => "save",
+    };
+    if file::ends_in(output, &["scene", "prefab", "types", "pack"])
+        && !file::ends_in(output, &[own_ending])
+        && input != output
+    {
+        let message = format!("{input:?} holds a {own_ending}, and convert cannot make of it what {output:?} names");
+        return Err(Error::new(ErrorKind::InvalidArgument, message));
+    }
     stored.form = match (format, stored.form) {
         (Some(Format::Text), _) | (None, Form::Binary) => Form::Text,
         (Some(Format::Binary), _) | (None, Form::Text) => Form::Binary,

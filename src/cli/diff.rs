@@ -5,15 +5,17 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind::WrongNumberOfValues;
 use prefabric::base::Result;
-use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
-use prefabric::files::Wanted;
+use prefabric::base::text::printable;
+use prefabric::cache::CollectionRef;
 use prefabric::layer::Records;
 use prefabric::merge::{Change, ChangeKind, Names, diff};
 use serde_json::json;
 
-use crate::file::{Stored, is_no_version};
+use crate::file::{Stored, bytes_of, is_no_version};
+use crate::git;
 use crate::output::{self, BOLD, DIM, GREEN, PLAIN, RED, paint};
 use crate::project::{Project, ProjectOptions};
+use crate::versions::is_ours;
 
 /// Shows what differs between two versions of a file, by name: "Guard/Gun Stats.hp: 80 -> 50"
 #[derive(clap::Args)]
@@ -51,6 +53,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
         _ => clap::Error::raw(WrongNumberOfValues, "--git takes the 1, 7 or 9 arguments that git passes\n").exit(),
     };
+    if let Some(files) = files.filter(|files| !arguments.json && is_foreign(*files)) {
+        return print_line_diff(path, files).map(|()| ExitCode::SUCCESS);
+    }
     // Git gives up on all the remaining files if a diff command fails.
     let changes = files.map(|files| compare(&arguments.project.around(path), files)).transpose();
     let changes = changes.inspect_err(|error| output::error(&error.clone().within(&heading))).unwrap_or_default();
@@ -64,13 +69,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn compare(project: &Project, [old, new]: [&Path; 2]) -> Result<Vec<Change>> {
     let (mut sides, types) = ([Stored::read_version(old)?, Stored::read_version(new)?], project.types_if_sound()?);
-    let (schema, none) = (types.schema(), Records::new());
+    let none = Records::new();
     for side in sides.iter_mut().flatten() {
-        side.migrate(&schema);
+        side.migrate_in(project, &types);
     }
     let [old, new] = sides.each_ref().map(|side| side.as_ref().map(|side| &side.content));
     let [old_records, new_records] = [old, new].map(|file| file.map_or(&none, |file| &file.records));
-    let [old_live, new_live] = sides.each_ref().map(|side| load(project, &types, side.as_ref()?));
+    // The project's prefabs only improve the wording, so whatever is wrong with them is left to `check`.
+    let [old_live, new_live] = sides.each_ref().map(|side| side.as_ref()?.load(project, &types));
     Ok(with_names(Names::new(&[old_records, new_records]), old_live, |old_names| {
         with_names(Names::new(&[new_records, old_records]), new_live, |new_names| {
             diff(old, new, [old_names, new_names])
@@ -78,12 +84,23 @@ fn compare(project: &Project, [old, new]: [&Path; 2]) -> Result<Vec<Change>> {
     }))
 }
 
-/// The project's prefabs only improve the wording, so whatever is wrong with them is left to `check`.
-fn load(project: &Project, types: &Types, stored: &Stored) -> Option<CollectionRef> {
-    let has_instances = stored.content.records.values().any(|record| record.instance.is_some());
-    let options = CacheOptions { folder: has_instances.then(|| project.folder.clone()), ..Default::default() };
-    let (cache, _) = CacheRef::open(&types.schema().into(), options).ok()?;
-    Some(cache.load_bytes(&stored.to_bytes(), Wanted::Either).ok()?.0)
+fn is_foreign(files: [&Path; 2]) -> bool {
+    files.into_iter().filter(|file| !is_no_version(file)).all(|file| bytes_of(file).is_ok_and(|bytes| !is_ours(&bytes)))
+}
+
+/// Git's own diff, under the file's name and not those of the temporary files.
+fn print_line_diff(path: &Path, [old, new]: [&Path; 2]) -> Result<()> {
+    let options = ["diff", "--no-index", "--no-ext-diff", "--no-color", "--"].map(std::ffi::OsStr::new);
+    let lines = git::run(options.into_iter().chain([old.as_os_str(), new.as_os_str()]))?.stdout;
+    let name = printable(&path.display().to_string());
+    output::print(|out| match lines.windows(3).position(|start| start == b"\n@@") {
+        Some(end) => {
+            write!(out, "diff --git a/{name} b/{name}\n--- a/{name}\n+++ b/{name}")?;
+            out.write_all(&lines[end..])
+        }
+        None if lines.is_empty() => Ok(()),
+        None => writeln!(out, "Binary files a/{name} and b/{name} differ"),
+    })
 }
 
 fn with_names<T>(names: Names, live: Option<CollectionRef>, using: impl FnOnce(&Names) -> T) -> T {

@@ -4,11 +4,14 @@ use std::io::Read;
 use std::path::Path;
 
 use prefabric::base::{Error, Limits, Result, files};
+use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
+use prefabric::edit::{saved_records, waits_to_move};
+use prefabric::files::Wanted;
 use prefabric::format::{self, Form, Head, LayerFile, PrefabHead};
 use prefabric::model::{Document, LoadOptions};
-use prefabric::schema::Schema;
 
 use crate::output;
+use crate::project::Project;
 
 pub struct Stored {
     pub content: LayerFile,
@@ -32,10 +35,28 @@ impl Stored {
         if let Head::Prefab(head) = &self.content.head { Some(head) } else { None }
     }
 
-    pub fn migrate(&mut self, schema: &Schema) {
+    /// A value that moves to another component needs the file's prefabs to find that. Without them it waits in the
+    /// file, for its next load.
+    pub fn migrate_in(&mut self, project: &Project, types: &Types) {
+        let schema = types.schema();
         for record in self.content.records.values_mut() {
-            record.migrate(schema);
+            record.migrate(&schema);
         }
+        if self.content.records.values().any(waits_to_move)
+            && let Some(loaded) = self.load(project, types)
+        {
+            self.content.records = loaded.read(|_, live| saved_records(live));
+        }
+    }
+
+    /// In a cache of its own, with whichever of the project's prefabs are sound.
+    pub fn load(&self, project: &Project, types: &Types) -> Option<CollectionRef> {
+        let has_instances = self.content.records.values().any(|record| record.instance.is_some());
+        let options = CacheOptions { folder: has_instances.then(|| project.folder.clone()), ..Default::default() };
+        let (cache, _) = CacheRef::open(&types.schema().into(), options).ok()?;
+        // The folder may hold another version of this very prefab.
+        cache.write(|cache| cache.catalog.forget(self.content.id));
+        Some(cache.load_bytes(&self.to_bytes(), Wanted::Either).ok()?.0)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

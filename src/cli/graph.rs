@@ -61,6 +61,8 @@ struct Edge {
     from: usize,
     to: usize,
     instances: usize,
+    /// How many of its fields name `to`.
+    fields: usize,
     /// Whether `from` is a variant of `to`.
     variant: bool,
 }
@@ -82,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 impl Graph {
     fn of(project: &Project, inventory: &Inventory) -> Self {
-        let (mut graph, mut shown) = (Self::default(), inventory.with_dependencies(inventory.chosen()));
+        let (mut graph, mut shown) = (Self::default(), inventory.with_all_uses(inventory.chosen()));
         shown.sort_unstable();
         for item in shown.iter().map(|at| &inventory.items[*at]) {
             let file = project.show(&item.path);
@@ -98,18 +100,23 @@ impl Graph {
             let root =
                 stored.prefab().and_then(|head| stored.content.records.get(&prefabric::identity::Id::own(head.root)));
             let base = root.and_then(|root| root.instance.as_ref()).map(|instance| &instance.prefab);
-            for (prefab, count) in inventory.placed(*at) {
-                let to = inventory.prefabs.find(prefab).and_then(|found| shown.binary_search(found).ok());
-                let to = to.unwrap_or_else(|| {
-                    *missing.entry(prefab.id).or_insert_with(|| {
-                        let name = prefab.key.as_str().into();
-                        graph.nodes.push(Node { id: prefab.id, kind: Kind::Missing, name, file: None });
+            let placed = inventory.placed(*at).into_iter().map(|(it, count)| (it.id, Some(it.key.clone()), count, 0));
+            let named = inventory.named(*at).into_iter().map(|((id, key), count)| (id, key, 0, count));
+            for (id, key, instances, fields) in placed.chain(named) {
+                let found =
+                    inventory.prefabs.find_named(id, key.as_ref()).and_then(|found| shown.binary_search(found).ok());
+                let to = match (found, key) {
+                    (Some(to), _) => to,
+                    (None, Some(key)) => *missing.entry(id).or_insert_with(|| {
+                        graph.nodes.push(Node { id, kind: Kind::Missing, name: key.as_str().into(), file: None });
                         graph.nodes.len() - 1
-                    })
-                });
-                let edge = edges.entry((from, to)).or_insert(Edge { from, to, instances: 0, variant: false });
-                edge.instances += count;
-                edge.variant |= base == Some(prefab);
+                    }),
+                    (None, None) => continue,
+                };
+                let edge =
+                    edges.entry((from, to)).or_insert(Edge { from, to, instances: 0, fields: 0, variant: false });
+                (edge.instances, edge.fields) = (edge.instances + instances, edge.fields + fields);
+                edge.variant |= instances > 0 && base.is_some_and(|base| base.id == id);
             }
         }
         graph.edges = edges.into_values().collect();
@@ -163,6 +170,11 @@ impl Node {
 
 impl Edge {
     fn label(&self) -> Option<String> {
-        if self.variant { Some("variant of".into()) } else { (self.instances > 1).then(|| self.instances.to_string()) }
+        match self.instances {
+            _ if self.variant => Some("variant of".into()),
+            0 => Some("names".into()),
+            1 => None,
+            instances => Some(instances.to_string()),
+        }
     }
 }

@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use hashbrown::HashMap;
 use prefabric::base::platform::walk::files_below;
 use prefabric::base::{Error, ErrorKind, Result, files};
 use prefabric::cache::{Directory, post_order};
-use prefabric::identity::PrefabRef;
+use prefabric::files::claim_rank;
+use prefabric::format::Head;
+use prefabric::identity::{PrefabKey, PrefabRef};
+use uuid::Uuid;
 
 use crate::file::{self, Stored};
 use crate::output;
@@ -23,8 +27,15 @@ pub struct Inventory {
     pub items: Vec<Item>,
     /// The chosen files that cannot be read.
     pub damaged: Vec<(PathBuf, Error)>,
-    /// Of two that claim one UUID, only the first.
+    /// Of two that claim one UUID or key, the one that a cache would take.
     pub prefabs: Directory<usize>,
+}
+
+/// A file that shares its UUID or its key with one that outranks it, which is given for each.
+pub struct Twin {
+    pub loser: usize,
+    pub has_lost_id: Option<usize>,
+    pub has_lost_key: Option<usize>,
 }
 
 /// The given files, and the `.prefab` and `.scene` files below the given folders. Finding none is an error.
@@ -57,20 +68,46 @@ impl Inventory {
         for path in output::progress("Reading", all.len()).wrap_iter(all.into_iter()) {
             let is_chosen = chosen.contains(&path);
             match file::bytes_of(&path).and_then(|bytes| Stored::parse(&bytes)) {
-                Ok(stored) => inventory.add(Item { path, stored, is_chosen }),
+                Ok(stored) => inventory.items.push(Item { path, stored, is_chosen }),
                 Err(error) if is_chosen => inventory.damaged.push((path, error)),
                 Err(error) => output::warning(&format!("{path:?}: {error}")),
+            }
+        }
+        for at in inventory.by_rank() {
+            let (id, head) = (inventory.items[at].stored.content.id, inventory.items[at].stored.prefab());
+            match head.filter(|_| inventory.prefabs.by_id(id).is_none()) {
+                Some(head) if inventory.prefabs.by_current_key(&head.key).is_some() => {
+                    inventory.prefabs.insert_keyless(id, at)
+                }
+                Some(head) => inventory.prefabs.insert(id, head, at),
+                None => {}
             }
         }
         Ok(inventory)
     }
 
-    fn add(&mut self, item: Item) {
-        let id = item.stored.content.id;
-        if let Some(head) = item.stored.prefab().filter(|_| self.prefabs.by_id(id).is_none()) {
-            self.prefabs.insert(id, head, self.items.len());
+    /// The prefabs and scenes, each before those that it outranks. A save game has the UUID of its scene.
+    fn by_rank(&self) -> Vec<usize> {
+        let is_save = |at: &usize| matches!(self.items[*at].stored.content.head, Head::SaveGame(_));
+        let mut order: Vec<usize> = (0..self.items.len()).filter(|at| !is_save(at)).collect();
+        order.sort_by_cached_key(|at| {
+            claim_rank(&self.items[*at].path, self.items[*at].stored.prefab().map(|head| &head.key))
+        });
+        order
+    }
+
+    pub fn twins(&self) -> Vec<Twin> {
+        let (mut ids, mut keys, mut twins) = (HashMap::new(), HashMap::new(), Vec::new());
+        for at in self.by_rank() {
+            let stored = &self.items[at].stored;
+            let has_lost_id = Some(*ids.entry(stored.content.id).or_insert(at)).filter(|winner| *winner != at);
+            let has_lost_key =
+                stored.prefab().map(|head| *keys.entry(&head.key).or_insert(at)).filter(|winner| *winner != at);
+            if has_lost_id.or(has_lost_key).is_some() {
+                twins.push(Twin { loser: at, has_lost_id, has_lost_key });
+            }
         }
-        self.items.push(item);
+        twins
     }
 
     pub fn chosen(&self) -> impl Iterator<Item = usize> {
@@ -93,6 +130,24 @@ impl Inventory {
     /// These files and all that they need, each after the prefabs that it uses.
     pub fn with_dependencies(&self, starts: impl IntoIterator<Item = usize>) -> Vec<usize> {
         post_order(starts, |at| self.dependencies(at))
+    }
+
+    /// The prefabs that a file's fields name, with the number of fields for each.
+    pub fn named(&self, at: usize) -> BTreeMap<(Uuid, Option<PrefabKey>), usize> {
+        let mut counts = BTreeMap::new();
+        for (_, id, key) in self.items[at].stored.content.records.values().flat_map(|record| record.named_prefabs()) {
+            *counts.entry((id, key)).or_default() += 1;
+        }
+        counts
+    }
+
+    /// As `with_dependencies`, and also all that their fields name, which a game may spawn.
+    pub fn with_all_uses(&self, starts: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        post_order(starts, |at| {
+            let named =
+                self.named(at).into_keys().filter_map(|(id, key)| self.prefabs.find_named(id, key.as_ref()).copied());
+            self.dependencies(at).into_iter().chain(named).collect()
+        })
     }
 
     /// Each group of prefabs that hold one another (Kosaraju's strongly connected components).

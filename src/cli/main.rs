@@ -4,7 +4,11 @@ mod check;
 mod convert;
 mod diff;
 mod dump;
+mod field;
 mod file;
+mod find;
+mod git;
+mod git_setup;
 mod graph;
 mod import;
 mod inventory;
@@ -14,8 +18,11 @@ mod output;
 mod pack;
 mod problems;
 mod project;
+mod resolve;
 mod stale;
 mod tree;
+mod twins;
+mod versions;
 
 use std::process::ExitCode;
 
@@ -27,6 +34,9 @@ use clap::Parser;
 enum Command {
     Tree(tree::Arguments),
     Dump(dump::Arguments),
+    Get(field::Get),
+    Set(field::Set),
+    Find(find::Arguments),
     Graph(graph::Arguments),
     Check(check::Arguments),
     Import(import::Arguments),
@@ -35,6 +45,8 @@ enum Command {
     Pack(pack::Arguments),
     Diff(diff::Arguments),
     Merge(merge::Arguments),
+    Resolve(resolve::Arguments),
+    GitSetup(git_setup::Arguments),
 }
 
 const AFTER_HELP: &str = "\
@@ -47,6 +59,9 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Tree(arguments) => tree::run(&arguments),
         Command::Dump(arguments) => dump::run(&arguments),
+        Command::Get(arguments) => field::get(&arguments),
+        Command::Set(arguments) => field::set(&arguments),
+        Command::Find(arguments) => find::run(&arguments),
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Import(arguments) => import::run(&arguments),
@@ -55,6 +70,8 @@ fn main() -> ExitCode {
         Command::Pack(arguments) => pack::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments),
+        Command::Resolve(arguments) => resolve::run(&arguments),
+        Command::GitSetup(arguments) => git_setup::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error);

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use prefabric::base::Result;
-use prefabric::schema::Schema;
+use prefabric::cache::Types;
 use serde_json::json;
 
 use crate::file::Stored;
 use crate::inventory::chosen_files;
 use crate::output::{self, PLAIN, counted, paint};
-use crate::project::ProjectOptions;
+use crate::project::{Project, ProjectOptions};
 
-/// Rewrites files to the current types, following renames; values that no longer fit are kept
+/// Rewrites files to the current types, following renames and conversions; values that no longer fit are kept
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files, or folders of .prefab and .scene files [default: the project]
@@ -29,10 +29,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (project, paths) = arguments.project.around_all(&arguments.paths);
-    let (schema, files) = (project.required_types("migrating")?.schema(), chosen_files(&paths)?);
+    let (types, files) = (project.required_types("migrating")?, chosen_files(&paths)?);
     let (mut migrated, mut errors) = (Vec::new(), Vec::new());
     for path in output::progress("Migrating", files.len()).wrap_iter(files.iter()) {
-        match migrate(path, &schema, arguments.dry_run) {
+        match migrate(path, &project, &types, arguments.dry_run) {
             Ok(is_changed) => migrated.extend(is_changed.then(|| project.show(path))),
             Err(error) => errors.push(error),
         }
@@ -51,10 +51,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 /// Returns whether the file was out of date. One that is current is not touched.
-fn migrate(path: &Path, schema: &Schema, is_dry_run: bool) -> Result<bool> {
+fn migrate(path: &Path, project: &Project, types: &Types, is_dry_run: bool) -> Result<bool> {
     let mut stored = Stored::read(path)?;
     let before = stored.content.records.clone();
-    stored.migrate(schema);
+    stored.migrate_in(project, types);
     let is_changed = stored.content.records != before;
     if is_changed && !is_dry_run {
         stored.write(path)?;

@@ -43,6 +43,12 @@ pub fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<()> {
     print(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{line}")))
 }
 
+/// As `print_lines`, to standard error.
+pub fn print_aside(lines: impl IntoIterator<Item = String>) {
+    let mut out = AutoStream::auto(stderr().lock());
+    _ = lines.into_iter().try_for_each(|line| writeln!(out, "{line}"));
+}
+
 /// Text for standard output, with its control characters escaped, and in colour if that is a terminal.
 pub fn paint(style: Style, text: impl Display) -> String {
     static IS_COLOURED: LazyLock<bool> = LazyLock::new(|| AutoStream::choice(&stdout()) != ColorChoice::Never);

@@ -16,7 +16,7 @@ use crate::{file, problems};
 pub struct Arguments {
     /// The pack to write
     output: PathBuf,
-    /// Files or folders; their prefabs are packed, and all the prefabs that they place [default: the project]
+    /// Files or folders; their prefabs are packed, and all the prefabs that they place or name [default: the project]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     project: ProjectOptions,
@@ -26,7 +26,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     check_output(&arguments.output)?;
     let (project, paths) = arguments.project.around_all(&arguments.paths);
     let (schema, inventory) = (project.types()?.schema(), Inventory::read(&project.folder, &paths)?);
-    let mut needed = inventory.with_dependencies(inventory.chosen());
+    let mut starts: Vec<usize> = inventory.chosen().collect();
+    for default in schema.types().iter().flat_map(|ty| ty.defaults.iter()) {
+        default.visit_prefabs(&mut |id, _| starts.extend(inventory.prefabs.by_id(id)));
+    }
+    let mut needed = inventory.with_all_uses(starts);
     needed.retain(|at| inventory.items[*at].stored.prefab().is_some());
     let faults = problems::between_files(&project, &inventory, &needed);
     if !faults.is_empty() {

@@ -3,16 +3,18 @@
 use std::path::Path;
 
 use hashbrown::{HashMap, HashSet};
-use prefabric::base::EntryKind;
+use prefabric::base::{EntryKind, Transform};
 use prefabric::collection::Collection;
 use prefabric::edit::orphans;
-use prefabric::format::Head;
-use prefabric::identity::{Id, PrefabRef};
+use prefabric::format::lines_of_records;
+use prefabric::identity::Id;
 use prefabric::merge::Names;
-use prefabric::schema::{Schema, Value};
+use prefabric::schema::{Schema, Waiting};
 use serde::Serialize;
+use uuid::Uuid;
 
-use crate::inventory::Inventory;
+use crate::file;
+use crate::inventory::{Inventory, Item, Twin};
 use crate::project::Project;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -20,11 +22,30 @@ pub struct Problem {
     pub file: String,
     pub kind: &'static str,
     pub message: String,
+    /// The UUID of the object, component or file that it is about.
+    pub id: Option<Uuid>,
+    /// Where that starts, in a text file.
+    pub line: Option<usize>,
+    #[serde(skip)]
+    record: Option<Id>,
 }
 
 impl Problem {
     pub fn new(project: &Project, file: &Path, kind: &'static str, message: impl Into<String>) -> Self {
-        Self { file: project.show(file), kind, message: message.into() }
+        let message: String = message.into();
+        let line = message.strip_prefix("line ").and_then(|rest| rest.split_once(':')?.0.parse().ok());
+        Self {
+            file: project.show(file),
+            kind,
+            line: line.filter(|_| kind == "damaged"),
+            message,
+            id: None,
+            record: None,
+        }
+    }
+
+    pub fn at(self, record: Id, uuid: Uuid) -> Self {
+        Self { id: Some(uuid), record: Some(record), ..self }
     }
 }
 
@@ -32,18 +53,17 @@ impl Problem {
 pub fn between_files(project: &Project, inventory: &Inventory, among: &[usize]) -> Vec<Problem> {
     let (items, among) = (&inventory.items, HashSet::<usize>::from_iter(among.iter().copied()));
     let damaged = inventory.damaged.iter().map(|(path, error)| Problem::new(project, path, "damaged", &*error.message));
-    let (mut problems, mut claims): (Vec<Problem>, _) = (damaged.collect(), HashMap::new());
-    // A save game has the UUID of its scene.
-    for (at, item) in
-        items.iter().enumerate().filter(|(_, item)| !matches!(item.stored.content.head, Head::SaveGame(_)))
-    {
-        let id = ("duplicate_id", format!("the UUID {}", item.stored.content.id));
-        let key = item.stored.prefab().map(|head| ("duplicate_key", format!("the key {:?}", head.key)));
-        for (kind, claim) in std::iter::once(id).chain(key) {
-            let first = *claims.entry(claim.clone()).or_insert(at);
-            if first != at && (among.contains(&first) || among.contains(&at)) {
-                let message = format!("{:?} also has {claim}", project.show(&items[first].path));
-                problems.push(Problem::new(project, &item.path, kind, message));
+    let mut problems: Vec<Problem> = damaged.collect();
+    for Twin { loser, has_lost_id, has_lost_key } in inventory.twins() {
+        let (item, id) = (&items[loser], items[loser].stored.content.id);
+        let by_id = has_lost_id.map(|winner| (winner, "duplicate_id", format!("the UUID {id}")));
+        let by_key = has_lost_key
+            .zip(item.stored.prefab())
+            .map(|(winner, head)| (winner, "duplicate_key", format!("the key {:?}", head.key)));
+        for (winner, kind, claim) in by_id.into_iter().chain(by_key) {
+            if among.contains(&winner) || among.contains(&loser) {
+                let message = format!("{:?} also has {claim}", project.show(&items[winner].path));
+                problems.push(Problem { id: Some(id), ..Problem::new(project, &item.path, kind, message) });
             }
         }
     }
@@ -60,49 +80,47 @@ pub fn between_files(project: &Project, inventory: &Inventory, among: &[usize]) 
 pub fn missing_prefabs(project: &Project, inventory: &Inventory, at: usize) -> Vec<Problem> {
     let (item, mut problems) = (&inventory.items[at], Vec::new());
     let names = Names::new(&[&item.stored.content.records]);
-    let mut add = |place: String, prefab: String| {
-        problems.push(Problem::new(
-            project,
-            &item.path,
-            "missing_prefab",
-            format!("{place}: prefab {prefab} is missing"),
-        ));
-    };
     for (id, record) in &item.stored.content.records {
-        if let Some(instance) = record.instance.as_ref().filter(|it| inventory.prefabs.find(&it.prefab).is_none()) {
-            add(names.path(*id), format!("{:?}", instance.prefab.key));
-        }
-        for (field, value) in record.fields.iter() {
-            visit_prefab_values(value, &mut |prefab, key| {
-                let by_key =
-                    key.and_then(|key| inventory.prefabs.find(&PrefabRef { id: prefab, key: key.parse().ok()? }));
-                if inventory.prefabs.by_id(prefab).or(by_key).is_none() {
-                    add(
-                        format!("{}.{field}", names.path(*id)),
-                        key.map_or(prefab.to_string(), |key| format!("{key:?}")),
-                    );
-                }
-            });
+        let placed = record.instance.iter().map(|it| (String::new(), it.prefab.id, Some(it.prefab.key.clone())));
+        // With no key, the shape alone is too weak a sign that a value names a prefab.
+        let named = record.named_prefabs().into_iter().map(|(field, prefab, key)| (format!(".{field}"), prefab, key));
+        for (field, prefab, key) in placed.chain(named) {
+            if let Some(key) = key.filter(|key| inventory.prefabs.find_named(prefab, Some(key)).is_none()) {
+                let message = format!("{}{field}: prefab {key:?} is missing", names.path(*id));
+                problems.push(Problem::new(project, &item.path, "missing_prefab", message).at(*id, uuid_in(item, *id)));
+            }
         }
     }
     problems
 }
 
-/// Knows them by their shape, so that it works without types.
-fn visit_prefab_values(value: &Value, visit: &mut impl FnMut(uuid::Uuid, Option<&str>)) {
-    let key = value.get("key").and_then(Value::as_text).map(|key| &**key);
-    match (value, value.get("prefab").and_then(Value::as_uuid)) {
-        (Value::Map(entries), Some(prefab)) if entries.len() == 2 && key.is_some() => visit(prefab, key),
-        (Value::Map(entries), _) => {
-            for inner in entries.values() {
-                visit_prefab_values(inner, visit);
+/// The transforms in a file that hold a NaN or an infinity.
+pub fn not_finite(project: &Project, item: &Item) -> Vec<Problem> {
+    let (names, mut problems) = (Names::new(&[&item.stored.content.records]), Vec::new());
+    for (id, record) in &item.stored.content.records {
+        let Transform { translation, rotation, scale } = record.transform_over(Transform::IDENTITY);
+        for (part, numbers) in [("translation", &translation[..]), ("rotation", &rotation), ("scale", &scale)] {
+            if numbers.iter().any(|number| !number.is_finite()) {
+                let message = format!("{}.{part} is {numbers:?}", names.path(*id));
+                problems.push(Problem::new(project, &item.path, "not_finite", message).at(*id, uuid_in(item, *id)));
             }
         }
-        (Value::Typed(typed), _) => visit_prefab_values(&typed.value, visit),
-        _ => {
-            for inner in value.elements().into_iter().flatten() {
-                visit_prefab_values(inner, visit);
-            }
+    }
+    problems
+}
+
+fn uuid_in(item: &Item, id: Id) -> Uuid {
+    let instance = item.stored.content.records.get(&Id::own(id.owner)).and_then(|record| record.instance.as_ref());
+    instance.filter(|_| id.is_member()).map_or(id.owner, |instance| instance.ids.map(id.owner, id.member))
+}
+
+/// Gives the problems of one file their lines.
+pub fn find_lines(path: &Path, problems: &mut [Problem]) {
+    if problems.iter().any(|problem| problem.record.is_some()) {
+        let lines = lines_of_records(&file::bytes_of(path).unwrap_or_default());
+        for problem in problems {
+            let line_of = |id: Id| lines.get(&id).or_else(|| lines.get(&Id::own(id.owner))).copied();
+            problem.line = problem.record.and_then(line_of).or(problem.line);
         }
     }
 }
@@ -110,7 +128,9 @@ fn visit_prefab_values(value: &Value, visit: &mut impl FnMut(uuid::Uuid, Option<
 /// Orphans, dangling references and repeated UUIDs. What follows from a missing prefab is not repeated here.
 pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Collection) -> Vec<Problem> {
     let mut problems = Vec::new();
-    let mut add = |kind, message| problems.push(Problem::new(project, file, kind, message));
+    let mut add = |kind, id: Id, message| {
+        problems.push(Problem::new(project, file, kind, message).at(id, collection.uuid_of(id)))
+    };
     let incomplete: Vec<_> = collection.owners().filter(|root| collection.is_incomplete(*root)).collect();
     let instances = incomplete.iter().filter_map(|root| collection.instance(*root));
     let pinned: HashSet<_> = instances.flat_map(|instance| instance.ids.pinned_results()).collect();
@@ -128,12 +148,18 @@ pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Coll
     let waiting =
         records.iter().filter(|(id, record)| may_be_missing(*id) || record.parent_id().is_some_and(may_be_missing));
     let waiting: HashSet<_> = waiting.map(|(id, _)| collection.uuid_of(*id)).collect();
+    let ids: HashMap<Uuid, Id> = records.iter().map(|(id, _)| (collection.uuid_of(*id), *id)).collect();
     for orphan in orphans(schema, collection) {
+        let id = ids.get(&orphan.id).copied().unwrap_or(Id::own(orphan.id));
+        let key = orphan.path.parse().ok().zip(collection.layer().get(id));
         match orphan.kind {
             EntryKind::OrphanMissingPrefab => {}
             EntryKind::OrphanUnknownType if project.types_file.is_none() => {}
             EntryKind::OrphanLostTarget | EntryKind::OrphanBadParent if waiting.contains(&orphan.id) => {}
-            _ => add("orphan", orphan.message),
+            _ if key.is_some_and(|(key, record)| record.waits(&key, Waiting::ForCallback)) => {
+                add("needs_converter", id, orphan.message)
+            }
+            _ => add("orphan", id, orphan.message),
         }
     }
     let is_present = |loc: &_| collection.is_present(*loc);
@@ -144,6 +170,7 @@ pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Coll
                     let name = target.label.as_ref().map_or(target.id.to_string(), |label| format!("{label:?}"));
                     add(
                         "dangling_reference",
+                        collection.id(loc),
                         format!("{}.{key} refers to {name}, which is gone", collection.path_text(loc)),
                     );
                 }
@@ -154,7 +181,11 @@ pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Coll
     for loc in collection.subtree(None, true) {
         if let Some(other) = holders.insert(collection.uuid(loc), loc) {
             let [one, other] = [other, loc].map(|loc| collection.describe(loc));
-            add("duplicate_id", format!("{one} and {other} both have the UUID {}", collection.uuid(loc)));
+            add(
+                "duplicate_id",
+                collection.id(loc),
+                format!("{one} and {other} both have the UUID {}", collection.uuid(loc)),
+            );
         }
     }
     problems

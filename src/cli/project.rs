@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use prefabric::base::{Error, ErrorKind, Limits, Result, files};
+use prefabric::base::{Error, ErrorKind, Result, files};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::files::Wanted;
-use prefabric::format::read_types;
+
 use prefabric::model::Document;
 
+use crate::versions::registry_of;
 use crate::{file, output};
 
 const TYPES_FILE: &str = "prefabric.types";
@@ -52,13 +53,7 @@ impl ProjectOptions {
 
 impl Project {
     pub fn types(&self) -> Result<Types> {
-        let types = Types::default();
-        if let Some(path) = &self.types_file {
-            let defs = read_types(&file::bytes_of(path)?, &Limits::default());
-            let loaded = defs.and_then(|defs| types.change(|schema| schema.merge_loaded(defs)));
-            loaded.map_err(|error| error.within(format_args!("{path:?}")))?;
-        }
-        Ok(types)
+        self.types_file.as_ref().map_or_else(|| Ok(Types::default()), |path| registry_of(&file::bytes_of(path)?, path))
     }
 
     /// For a command that can do without: during a merge, the project's types file may hold conflict markers.

@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Which scene of a glTF file [default: the file's own choice]
     #[arg(long, value_name = "N")]
     scene: Option<u32>,
+    /// Show only this many levels
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -50,12 +53,18 @@ struct Object {
     components: Vec<String>,
     overrides: Vec<String>,
     orphans: Vec<String>,
+    /// How many objects below it --depth leaves out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hidden: Option<usize>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let project = arguments.project.around(&arguments.file);
     let (collection, _) = project.view(&arguments.file, arguments.scene)?;
-    let tree = collection.inspect(|editor| Tree::of(editor, project.types_file.is_some()));
+    let mut tree = collection.inspect(|editor| Tree::of(editor, project.types_file.is_some()));
+    if let Some(levels) = arguments.depth {
+        tree.cut(levels);
+    }
     if arguments.json {
         output::print_json(&tree)?
     } else {
@@ -96,6 +105,7 @@ impl Tree {
                 components: collection.components(loc).into_iter().map(|it| collection.name(it).to_string()).collect(),
                 overrides: Vec::new(),
                 orphans: Vec::new(),
+                hidden: None,
             });
         }
         // A note goes to the nearest object that is shown, without that one's path.
@@ -133,6 +143,24 @@ impl Tree {
         tree
     }
 
+    fn cut(&mut self, levels: u32) {
+        // For each object: its level, and the new place of the nearest one that is shown.
+        let mut places: Vec<(u32, usize)> = Vec::new();
+        for object in std::mem::take(&mut self.objects) {
+            let above = object.parent.map(|parent| places[parent]);
+            match above {
+                Some((level, shown)) if level >= levels => {
+                    *self.objects[shown].hidden.get_or_insert(0) += 1;
+                    places.push((level, shown));
+                }
+                _ => {
+                    places.push((above.map_or(1, |(level, _)| level + 1), self.objects.len()));
+                    self.objects.push(Object { parent: above.map(|(_, shown)| shown), ..object });
+                }
+            }
+        }
+    }
+
     fn lines(&self) -> Vec<String> {
         let (mut lines, mut depths) = (Vec::new(), Vec::new());
         for object in &self.objects {
@@ -145,6 +173,7 @@ impl Tree {
             if !object.components.is_empty() {
                 line += &paint(DIM, format_args!(" [{}]", object.components.join(", ")));
             }
+            line.extend(object.hidden.map(|count| paint(DIM, format_args!(" (+{count} below)"))));
             lines.push(line);
             lines.extend(object.overrides.iter().map(|note| paint(YELLOW, format_args!("{indent}  * {note}"))));
             lines.extend(object.orphans.iter().map(|note| paint(RED, format_args!("{indent}  ! orphan: {note}"))));

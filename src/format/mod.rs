@@ -27,7 +27,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use file::{write_file, write_file_checked};
 pub use lines::lines_of_records;
-pub use file::write_file;
 pub use model_source::relative_path;
 pub use pack::{check_pack, is_pack, read_pack, write_pack};
 use serde::de::DeserializeOwned;

@@ -222,10 +222,14 @@ impl Schema {
         // A rename in the conversion's own version may have come before it.
         let follows_rename = conversion.rule.from == conversion.rule.to || def.has_given_up(&conversion.rule);
         let starts = [Some((name, written)), holder.missed_rename(name).map(|rename| (&rename.to, rename.version))];
-        starts.into_iter().flatten().any(|(name, since)| {
-            def.follow_until(name, since, conversion.version - 1) == *from
-                || (follows_rename && def.follow_until(name, since, conversion.version) == *from)
-        })
+        // Another branch may have renamed the field in the meantime.
+        let is_renamed =
+            written >= conversion.version && def.follow_until(from, conversion.version - 1, written) == *name;
+        is_renamed
+            || starts.into_iter().flatten().any(|(name, since)| {
+                def.follow_until(name, since, conversion.version - 1) == *from
+                    || (follows_rename && def.follow_until(name, since, conversion.version) == *from)
+            })
     }
 
     /// Puts the pieces of a struct through one of its conversions.

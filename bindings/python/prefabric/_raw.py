@@ -85,6 +85,10 @@ PF_SAVE_OVERWRITE = 8
 PF_HANDLE_DEAD = 0
 PF_HANDLE_OBJECT = 1
 PF_HANDLE_COMPONENT = 2
+PF_PREFAB_LOADED = 1
+PF_PREFAB_UNSAVED = 2
+PF_PREFAB_FILE_MISSING = 4
+PF_PREFAB_KEY_TAKEN = 8
 PF_UNPACK_COMPLETELY = 1
 PF_OBJECT_VISIBLE = 1
 PF_OBJECT_DO_NOT_SAVE = 2
@@ -469,6 +473,20 @@ class pf_rename_def(c.Structure):
     )
 
 
+class pf_conversion_def(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("version", c.c_uint32),
+        ("from", c.c_char_p),
+        ("to", c.c_char_p),
+        ("component", c.c_char_p),
+        ("scale", c.c_double),
+        ("offset", c.c_double),
+        ("map_json", c.c_char_p),
+        ("callback", c.c_char_p),
+    )
+
+
 class pf_type_def(c.Structure):
     _fields_ = (
         ("struct_size", c.c_uint32),
@@ -484,6 +502,8 @@ class pf_type_def(c.Structure):
         ("member_count", c.c_size_t),
         ("renames", c.POINTER(pf_rename_def)),
         ("rename_count", c.c_size_t),
+        ("conversions", c.POINTER(pf_conversion_def)),
+        ("conversion_count", c.c_size_t),
     )
 
 
@@ -565,6 +585,7 @@ class pf_type_info(c.Structure):
         ("member_count", c.c_size_t),
         ("rename_count", c.c_size_t),
         ("layout", c.c_uint64),
+        ("conversion_count", c.c_uint64),
     )
 
 pf_types_count = Function(
@@ -1030,6 +1051,27 @@ pf_cache_save_all = Function(
 )
 
 
+pf_converter = c.CFUNCTYPE(pf_status, c.c_void_p, c.c_char_p, c.POINTER(pf_sink))
+
+pf_types_set_converter = Function(
+    "pf_types_set_converter",
+    Function.STATUS,
+    ("types", c.POINTER(pf_types)),
+    ("name", c.c_char_p),
+    ("converter", pf_converter),
+    ("user", c.c_void_p),
+)
+
+pf_types_conversion_at = Function(
+    "pf_types_conversion_at",
+    Function.STATUS,
+    ("types", c.POINTER(pf_types)),
+    ("type_name", c.c_char_p),
+    ("index", c.c_size_t),
+    ("conversion", c.POINTER(pf_conversion_def)),
+)
+
+
 class pf_link(c.Structure):
     _fields_ = (
         ("object_id", pf_uuid),
@@ -1321,6 +1363,47 @@ pf_prefab_instantiate = Function(
     ("transforms", c.POINTER(pf_transform)),
     ("count", c.c_size_t),
     ("roots", c.POINTER(pf_object)),
+)
+
+
+class pf_prefab_info(c.Structure):
+    _fields_ = (
+        ("id", pf_uuid),
+        ("flags", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("key", c.c_char_p),
+        ("path", c.c_char_p),
+    )
+
+pf_cache_prefabs = Function(
+    "pf_cache_prefabs",
+    Function.STATUS,
+    ("cache", c.POINTER(pf_cache)),
+    ("prefabs", c.POINTER(pf_prefab_info)),
+    ("item_size", c.c_size_t),
+    ("capacity", c.c_size_t),
+    ("count", c.POINTER(c.c_size_t)),
+)
+
+pf_prefab_delete = Function(
+    "pf_prefab_delete",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("report", c.POINTER(c.POINTER(pf_report))),
+)
+
+pf_prefab_move_file = Function(
+    "pf_prefab_move_file",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("path", c.c_char_p),
+)
+
+pf_collection_clone = Function(
+    "pf_collection_clone",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("clone", c.POINTER(c.POINTER(pf_collection))),
 )
 
 pf_object_create = Function(

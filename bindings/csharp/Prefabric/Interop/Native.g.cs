@@ -95,6 +95,20 @@ internal unsafe struct pf_rename_def
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_conversion_def
+{
+    public uint struct_size;
+    public uint version;
+    public byte* from;
+    public byte* to;
+    public byte* component;
+    public double scale;
+    public double offset;
+    public byte* map_json;
+    public byte* callback;
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct pf_type_def
 {
     public uint struct_size;
@@ -110,6 +124,8 @@ internal unsafe struct pf_type_def
     public nuint member_count;
     public pf_rename_def* renames;
     public nuint rename_count;
+    public pf_conversion_def* conversions;
+    public nuint conversion_count;
 }
 
 internal sealed class pf_types : NativeHandle
@@ -131,6 +147,7 @@ internal unsafe struct pf_type_info
     public nuint member_count;
     public nuint rename_count;
     public ulong layout;
+    public ulong conversion_count;
 }
 
 internal sealed class pf_reinstancer : NativeHandle
@@ -186,6 +203,9 @@ internal unsafe struct pf_cache_options
     public IntPtr key_rules;
 }
 
+[UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+internal unsafe delegate uint pf_converter(void* user, byte* json, IntPtr sink);
+
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct pf_link
 {
@@ -221,6 +241,16 @@ internal sealed class pf_prefab : NativeHandle
 {
     public pf_prefab() { }
     protected override void Free() => Native.pf_prefab_free(handle);
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_prefab_info
+{
+    public pf_uuid id;
+    public uint flags;
+    public uint reserved;
+    public byte* key;
+    public byte* path;
 }
 
 internal sealed class pf_view : NativeHandle
@@ -601,6 +631,10 @@ internal static unsafe partial class Native
     public const uint PF_HANDLE_DEAD = 0;
     public const uint PF_HANDLE_OBJECT = 1;
     public const uint PF_HANDLE_COMPONENT = 2;
+    public const uint PF_PREFAB_LOADED = 1;
+    public const uint PF_PREFAB_UNSAVED = 2;
+    public const uint PF_PREFAB_FILE_MISSING = 4;
+    public const uint PF_PREFAB_KEY_TAKEN = 8;
     public const uint PF_UNPACK_COMPLETELY = 1;
     public const uint PF_OBJECT_VISIBLE = 1;
     public const uint PF_OBJECT_DO_NOT_SAVE = 2;
@@ -873,6 +907,12 @@ internal static unsafe partial class Native
     public static extern uint pf_cache_save_all(pf_cache cache, uint flags, out pf_report report);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_types_set_converter(pf_types types, byte[]? name, IntPtr converter, void* user);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_types_conversion_at(pf_types types, byte[]? type_name, nuint index, pf_conversion_def* conversion);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_cache_remap(pf_cache cache, pf_uuid target, pf_remap_row* rows, nuint count, pf_remap_row* remapped);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -961,6 +1001,18 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_prefab_instantiate(pf_prefab prefab, pf_collection collection, ulong parent, pf_transform* transforms, nuint count, ulong* roots);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_cache_prefabs(pf_cache cache, pf_prefab_info* prefabs, nuint item_size, nuint capacity, nuint* count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_delete(pf_prefab prefab, out pf_report report);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_move_file(pf_prefab prefab, byte[]? path);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_clone(pf_collection collection, out pf_collection clone);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_object_create(pf_collection collection, ulong parent, byte[]? name, ulong* @object);
