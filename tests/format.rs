@@ -77,7 +77,12 @@ impl Random {
 
     fn tag(&mut self) -> Arc<TypeTag> {
         let uses = self.maybe(|random| ("Inner".into(), random.pick(&[1, 2]))).into_iter().collect();
-        Arc::new(TypeTag { name: self.pick(&["Light", "game::Door"]).into(), version: self.pick(&[1, 2, 9]), uses })
+        Arc::new(TypeTag {
+            name: self.pick(&["Light", "game::Door"]).into(),
+            version: self.pick(&[1, 2, 9]),
+            uses,
+            converted: Default::default(),
+        })
     }
 
     fn value(&mut self, depth: usize) -> Value {
@@ -395,7 +400,7 @@ fn loops_are_found_at_any_depth() {
 
 #[test]
 fn the_deepest_value_loads_and_both_forms_share_the_limits() {
-    let tag = Arc::new(TypeTag { name: "T".into(), version: 1, uses: [("U".into(), 1)].into() });
+    let tag = Arc::new(TypeTag { uses: [("U".into(), 1)].into(), ..TypeTag::new("T".into(), 1) });
     let wrap =
         |inner| Typed { kind: Kind::Named("T".into()), tag: Some(tag.clone()), value: Value::map([("a", inner)]) };
     let deep = (0..DEEPEST_VALUE).fold(Value::Float(f64::NAN), |inner, _| Value::Typed(Arc::new(wrap(inner))));

@@ -5,16 +5,6 @@
 
 PF_NAMESPACE_BEGIN
 
-// Where a Reader puts a file, during that one call.
-class Sink {
-public:
-    explicit Sink(pf_sink *sink) : raw_(sink) {}
-    void write(std::string_view bytes) const { detail::call(pf_sink_write, raw_, bytes.data(), bytes.size()); }
-
-private:
-    pf_sink *raw_;
-};
-
 // Supplies the files of prefabs that the cache's folder lacks, as a pf_reader does. An exception fails the load.
 class Reader {
 public:
@@ -60,6 +50,8 @@ public:
     Mesh mesh(const pf_asset &asset) const { return Mesh(detail::result<pf_mesh *>(pf_mesh_find, raw(), &asset)); }
 
     Report list() const { return detail::report(pf_cache_list, raw()); }
+    // Their text lasts as long as this Cache.
+    std::vector<pf_prefab_info> prefabs() const { return detail::sized_list<pf_prefab_info>(pf_cache_prefabs, raw()); }
     Report list_unsaved() const { return detail::report(pf_cache_list_unsaved, raw()); }
     Report save_all(uint32_t flags = 0) const { return detail::report(pf_cache_save_all, raw(), flags); }
     Report reload(uint32_t flags = 0) const { return detail::report(pf_cache_reload, raw(), flags); }

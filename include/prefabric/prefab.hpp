@@ -52,6 +52,9 @@ public:
     Uuid id() const { return collection().id(); }
     Key key() const { return Key::parse(detail::text(pf_prefab_key, raw())); }
     void set_key(Text to) const { detail::call(pf_prefab_set_key, raw(), to); }
+    // Deletes the prefab and its file, as pf_prefab_delete does.
+    Report remove() const { return detail::report(pf_prefab_delete, raw()); }
+    void move_file(Text path) const { detail::call(pf_prefab_move_file, raw(), path); }
     Report former_keys() const { return detail::report(pf_prefab_former_keys, raw()); }
     Report dependents(uint32_t flags = 0) const { return detail::report(pf_prefab_dependents, raw(), flags); }
     Report save(Text path = {}, uint32_t flags = 0) const { return collection().save(path, flags); }

@@ -87,6 +87,13 @@ public:
         members_.push_back({sizeof(pf_member_def), 0, definitions_.keep(name), static_cast<int64_t>(value)});
     }
 
+    // Records a conversion, which PF_CONVERSION starts.
+    void converted(pf_conversion_def conversion) {
+        for (const char **text : {&conversion.from, &conversion.to, &conversion.component, &conversion.map_json,
+                                  &conversion.callback})
+            *text = definitions_.keep(Text(*text));
+        conversions_.push_back(conversion);
+    }
     // Says that a version renamed a field or member. Zero means the version being defined, as in pf_rename_def.
     void renamed(Text from, Text to, uint32_t in_version = 0) {
         renames_.push_back({sizeof(pf_rename_def), in_version, definitions_.keep(from), definitions_.keep(to)});
@@ -119,6 +126,8 @@ private:
         def.version = version_;
         def.renames = keep(renames_);
         def.rename_count = renames_.size();
+        def.conversions = keep(conversions_);
+        def.conversion_count = conversions_.size();
         if constexpr (std::is_enum_v<T>) {
             def.enum_kind = definitions_.keep(kind_of<std::underlying_type_t<T>>());
             def.members = keep(members_);
@@ -139,6 +148,7 @@ private:
     std::vector<pf_field_def> fields_;
     std::vector<pf_member_def> members_;
     std::vector<pf_rename_def> renames_;
+    std::vector<pf_conversion_def> conversions_;
 };
 
 PF_NAMESPACE_END

@@ -37,6 +37,9 @@ public:
         return detail::made<Scene>(report, pf_collection_load_memory, cache.raw(), bytes.data(), bytes.size());
     }
 
+    // A new scene with no file, and new UUIDs.
+    Scene clone() const { return Scene(detail::result<pf_collection *>(pf_collection_clone, raw_)); }
+
     Scene(Scene &&other) noexcept : Scene(other.release()) {}
     Scene &operator=(Scene other) noexcept {
         std::swap(raw_, other.raw_);

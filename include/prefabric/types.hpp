@@ -6,6 +6,16 @@
 
 PF_NAMESPACE_BEGIN
 
+// Where a Reader puts a file, or a converter a value, during that one call.
+class Sink {
+public:
+    explicit Sink(pf_sink *sink) : raw_(sink) {}
+    void write(std::string_view bytes) const { detail::call(pf_sink_write, raw_, bytes.data(), bytes.size()); }
+
+private:
+    pf_sink *raw_;
+};
+
 class Types : public detail::Owner<pf_types, pf_types_free> {
 public:
     Types() : Owner(detail::result<pf_types *>(pf_types_create)) {}
@@ -42,6 +52,19 @@ public:
     std::vector<pf_member_def> members(Text type) const {
         return detail::infos<pf_member_def>(info(type).member_count, pf_types_member_at, raw(), type);
     }
+    std::vector<pf_conversion_def> conversions(Text type) const {
+        size_t count = static_cast<size_t>(info(type).conversion_count);
+        return detail::infos<pf_conversion_def>(count, pf_types_conversion_at, raw(), type);
+    }
+    // `convert` takes the old value's JSON and a Sink, and returns a status, as a pf_converter does. It must not throw,
+    // and must outlive the registry and its caches, unless you call remove_converter.
+    template <class Convert> void set_converter(Text name, Convert &convert) const {
+        pf_converter call = [](void *user, const char *json, pf_sink *sink) noexcept -> pf_status {
+            return (*static_cast<Convert *>(user))(std::string_view(json), Sink(sink));
+        };
+        detail::call(pf_types_set_converter, raw(), name, call, const_cast<std::remove_const_t<Convert> *>(&convert));
+    }
+    void remove_converter(Text name) const { detail::call(pf_types_set_converter, raw(), name, nullptr, nullptr); }
     std::vector<pf_rename_def> renames(Text type) const {
         return detail::infos<pf_rename_def>(info(type).rename_count, pf_types_rename_at, raw(), type);
     }

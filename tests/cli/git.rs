@@ -5,14 +5,14 @@ use std::process::Command;
 
 use crate::support::{Open, Outcome, Project, TOOL, types_file};
 
-fn shell(project: &Project, script: &str) -> Outcome {
+pub fn shell(project: &Project, script: &str) -> Outcome {
     let path = format!("{}:{}", Path::new(TOOL).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut command = Command::new("sh");
     command.args(["-ec", script]).current_dir(project.folder()).env_clear().env("PATH", path);
     Outcome::of(command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1"))
 }
 
-fn repository() -> Project {
+pub fn repository() -> Project {
     let project = Project::new();
     let set_up = include_str!("../../docs/version-control.md").split("```sh\n").nth(1).unwrap();
     let start = "git init -qb main; git config user.name Tester; git config user.email tester@example.com";
@@ -21,12 +21,12 @@ fn repository() -> Project {
     project
 }
 
-fn merge_branches(project: &Project, ours: impl FnOnce(&Open), theirs: impl FnOnce(&Open)) -> Outcome {
+pub fn merge_branches(project: &Project, ours: impl FnOnce(&Open), theirs: impl FnOnce(&Open)) -> Outcome {
     shell(project, "git switch -qc side").says(0, &[]);
     project.edit("level.scene", theirs);
-    shell(project, "git commit -qam Theirs; git switch -q main").says(0, &[]);
+    shell(project, "git add .; git commit -qm Theirs; git switch -q main").says(0, &[]);
     project.edit("level.scene", ours);
-    shell(project, "git commit -qam Ours; git merge --no-edit side")
+    shell(project, "git add .; git commit -qm Ours; git merge --no-edit side")
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 from . import _raw
 from ._builder import DocumentBuilder
-from ._cache import PrefabCache, RemapRow
-from ._collection import Collection, Event, World
+from ._cache import PrefabCache, PrefabInfo, RemapRow
+from ._collection import Collection, Event, UnsavedWarning, World
 from ._component import Component
-from ._definitions import EnumType, Field, Rename, StructType
+from ._definitions import Conversion, EnumType, Field, Rename, StructType
 from ._document import Document
 from ._errors import (
     BadHandleError,
@@ -57,6 +57,7 @@ __all__ = [
     "Collection",
     "Component",
     "ConflictError",
+    "Conversion",
     "CycleError",
     "DamagedError",
     "Document",
@@ -91,6 +92,7 @@ __all__ = [
     "PastedObject",
     "Prefab",
     "PrefabCache",
+    "PrefabInfo",
     "PrefabKey",
     "Primitive",
     "Projection",
@@ -113,6 +115,7 @@ __all__ = [
     "TypeRegistry",
     "Typed",
     "UidRegistry",
+    "UnsavedWarning",
     "UnsupportedError",
     "View",
     "World",

@@ -1,6 +1,7 @@
 """The prefab cache."""
 
 import ctypes as c
+import pathlib
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from ._prefab import Prefab
 from ._project import Project
 from ._reader import Reader, ReadFunction, callback
 from ._report import Entry, produced, reported
-from ._results import buffer_bytes, created, flag, from_uuid, index_or_none, number, optional_uuid, to_uuid
+from ._results import buffer_bytes, created, flag, from_uuid, index_or_none, items, number, optional_uuid, to_uuid
 from ._transaction import TransactionBlock
 from ._types import TypeRegistry
 from ._values import Asset, Limits, Link, from_asset, from_limits, from_link, to_link
@@ -31,6 +32,24 @@ class RemapRow(NamedTuple):
     id: UUID
     parent: UUID | None = None
     link: Link | None = None
+
+
+class PrefabInfo(NamedTuple):
+    """A prefab of the project, which need not be loaded. `path` is None if it has no file of its own."""
+
+    id: UUID
+    key: PrefabKey
+    path: pathlib.Path | None
+    loaded: bool
+    unsaved: bool
+    file_missing: bool
+    key_taken: bool
+
+
+def _to_info(info: raw.pf_prefab_info) -> PrefabInfo:
+    bits = raw.PF_PREFAB_LOADED, raw.PF_PREFAB_UNSAVED, raw.PF_PREFAB_FILE_MISSING, raw.PF_PREFAB_KEY_TAKEN
+    path = pathlib.Path(info.path.decode()) if info.path else None
+    return PrefabInfo(to_uuid(info.id), PrefabKey.parse(info.key.decode()), path, *(bool(info.flags & b) for b in bits))
 
 
 class PrefabCache(Resource):
@@ -129,6 +148,11 @@ class PrefabCache(Resource):
     def prefabs(self) -> list[Entry]:
         """Those that are loaded or have a known file: `other` is the UUID, and `path` the key. It loads none."""
         return reported(raw.pf_cache_list, self)
+
+    def browse(self) -> list[PrefabInfo]:
+        """As `prefabs`, with the path and the state of each."""
+        with self._pointer:
+            return [_to_info(info) for info in items(raw.pf_cache_prefabs, self)]
 
     def unload_unused(self, *, discard_changes: bool = False) -> int:
         """Unloads the prefabs that have no instance, no open Prefab and no unsaved change, and counts them."""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes as c
 import pathlib
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID
@@ -12,7 +14,7 @@ from . import _raw as raw
 from ._component import Component
 from ._convert import OMITTED, Bytes, Path, boolean, copy_bytes, integer, listed, packed_floats, path_text
 from ._convert import text as utf8
-from ._errors import wrong_type
+from ._errors import Error, wrong_type
 from ._handle import Handle
 from ._json import Decoder, Encoder
 from ._object import Object, PastedObject
@@ -49,14 +51,22 @@ class World(NamedTuple):
     shown: memoryview[bool]
 
 
+class UnsavedWarning(UserWarning):
+    """A scene that has a file was collected as garbage, and its unsaved edits are lost."""
+
+
 class Collection(Resource):
     """A forest of objects. Making one makes an empty scene; `Prefab.collection` is the inside of a prefab."""
 
     report: list[Entry]
     """The warnings from loading it."""
 
+    # A prefab's edits stay in its cache, and a game's are not for its level's file.
+    _warns_if_unsaved = False
+
     def __init__(self, cache: PrefabCache) -> None:
         self._start(created(raw.pf_collection_create, cache), cache._open_project(), [])
+        self._warns_if_unsaved = True
 
     def _start(self, pointer: Pointer, project: Project, report: list[Entry]) -> None:
         self._pointer, self._project, self.report = pointer, project, report
@@ -68,19 +78,36 @@ class Collection(Resource):
         collection._start(pointer, project, report)
         return collection
 
+    @classmethod
+    def _adopt_scene(cls, pointer: Pointer, project: Project, report: list[Entry]) -> Collection:
+        scene = cls._adopt(pointer, project, report)
+        scene._warns_if_unsaved = True
+        return scene
+
+    def __del__(self) -> None:
+        # At exit, and in a cycle, the scene may have been freed already.
+        with contextlib.suppress(Error):
+            if self._warns_if_unsaved and self.path and self.unsaved:
+                message = f"the scene {str(self.path)!r} is collected with unsaved edits; save it, or close it to discard them"
+                warnings.warn(UnsavedWarning(message), stacklevel=2)
+
+    def clone(self) -> Collection:
+        """A new scene with no file, and the content of this one under new UUIDs."""
+        return self._adopt_scene(created(raw.pf_collection_clone, self), self._project, [])
+
     # ---- Files
 
     @classmethod
     def load(cls, cache: PrefabCache, path: Path) -> Collection:
         """Loads a scene, with the prefabs that it needs. Missing ones become placeholders."""
         pointer, report = produced(raw.pf_collection_load, cache, path_text(path))
-        return cls._adopt(pointer, cache._open_project(), report)
+        return cls._adopt_scene(pointer, cache._open_project(), report)
 
     @classmethod
     def from_bytes(cls, cache: PrefabCache, data: Bytes) -> Collection:
         data = copy_bytes(data)
         pointer, report = produced(raw.pf_collection_load_memory, cache, data, len(data))
-        return cls._adopt(pointer, cache._open_project(), report)
+        return cls._adopt_scene(pointer, cache._open_project(), report)
 
     def save(
         self, path: Path | None = None, *, binary: bool | None = None, copy: bool = False, overwrite: bool = False

@@ -1,6 +1,7 @@
 """Python values to C values. ctypes alone would wrap integers and cut text at a zero byte."""
 
 import ctypes as c
+import numbers
 import operator
 import os
 import struct
@@ -110,6 +111,12 @@ def array(item: Any, values: list[Any]) -> c.Array[Any]:
     return made
 
 
+def _double(name: str, value: Any) -> float:
+    if not isinstance(value, numbers.Real):
+        raise wrong_type(name, "a number", value)
+    return float(value)
+
+
 def converter(name: str, kind: Any) -> Callable[[Any], Any]:
     """The check for a parameter or field of this C type."""
     if kind in _UNSIGNED:
@@ -120,6 +127,8 @@ def converter(name: str, kind: Any) -> Callable[[Any], Any]:
         return lambda value: floats(name, [value])[0]
     if issubclass(kind, c.Array) and kind._type_ is c.c_float:
         return lambda values: floats(name, values, c.sizeof(kind) // 4)
+    if kind is c.c_double:
+        return partial(_double, name)
     if kind is c.c_char_p:
         return partial(text, name)
     return lambda value: value

@@ -2,6 +2,7 @@
 
 import ctypes as c
 import enum
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
@@ -43,6 +44,26 @@ class Rename(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Conversion:
+    """A change to what a struct's field holds, or to where it is, which each stored value undergoes once.
+
+    `old` and `new` are paths, such as "fov", "lens.fov" or "sides[0]", and may be the same. With `component`, `new` is
+    a path in the object's component of that type. It can have one of: a `scale` and `offset`; a `map` of old values to
+    new ones; or the name of a `callback`, which `TypeRegistry.set_converter` supplies.
+    """
+
+    old: str
+    new: str
+    _: KW_ONLY
+    scale: float = 1.0
+    offset: float = 0.0
+    map: Mapping[Any, Any] | None = None
+    component: str | None = None
+    callback: str | None = None
+    version: int = 0
+
+
+@dataclass(frozen=True)
 class StructType:
     """A struct. With a `version` of zero the registry counts, and with a `size` of zero it is laid out as in C."""
 
@@ -53,6 +74,7 @@ class StructType:
     renames: Sequence[Rename] = ()
     size: int = 0
     align: int = 0
+    conversions: Sequence[Conversion] = ()
 
 
 @dataclass(frozen=True)
@@ -119,6 +141,8 @@ def _type_def(definition: Definition, encoder: Encoder) -> raw.pf_type_def:
         renames += [Rename(field.was, field.name) for field in definition.fields if field.was is not None]
         body = {"fields": array(raw.pf_field_def, fields), "field_count": len(fields)}
         body |= {"size": definition.size, "align": definition.align}
+        conversions = [_conversion_def(conversion) for conversion in listed("conversions", definition.conversions)]
+        body |= {"conversions": array(raw.pf_conversion_def, conversions), "conversion_count": len(conversions)}
     return make(
         raw.pf_type_def,
         name=definition.name,
@@ -156,6 +180,48 @@ def _rename_def(rename: Rename) -> raw.pf_rename_def:
     return make(raw.pf_rename_def, version=rename.version, to=rename.new, **{"from": rename.old})
 
 
+def _conversion_def(conversion: Conversion) -> raw.pf_conversion_def:
+    expect("conversion", conversion, Conversion)
+    text("old", conversion.old)
+    text("new", conversion.new)
+    if conversion.scale == 0:
+        raise InvalidArgumentError(f"the scale of the conversion of {conversion.old!r} is zero")
+    return make(
+        raw.pf_conversion_def,
+        version=conversion.version,
+        to=conversion.new,
+        component=conversion.component,
+        scale=conversion.scale,
+        offset=conversion.offset,
+        map_json=None if conversion.map is None else _map_json(conversion.map),
+        callback=conversion.callback,
+        **{"from": conversion.old},
+    )
+
+
+def _map_json(mapping: Mapping[Any, Any]) -> str:
+    def named(value: Any) -> Any:
+        return value.name if isinstance(value, enum.Enum) else value
+
+    try:
+        return json.dumps({named(old): named(new) for old, new in mapping.items()}, allow_nan=False)
+    except (AttributeError, TypeError, ValueError):
+        raise wrong_type("map", "a mapping of names, numbers or booleans to JSON values", mapping) from None
+
+
+def _to_conversion(given: raw.pf_conversion_def) -> Conversion:
+    return Conversion(
+        getattr(given, "from").decode(),
+        given.to.decode(),
+        scale=given.scale,
+        offset=given.offset,
+        map=given.map_json and json.loads(given.map_json),
+        component=given.component and given.component.decode(),
+        callback=given.callback and given.callback.decode(),
+        version=given.version,
+    )
+
+
 def read_back(types: Pointer, name: str) -> Definition:
     schema, renames = Schema(types), []
     with types:
@@ -163,6 +229,8 @@ def read_back(types: Pointer, name: str) -> Definition:
         for index in range(info.rename_count):
             rename = output(raw.pf_types_rename_at, types, name, index)
             renames.append(Rename(getattr(rename, "from").decode(), rename.to and rename.to.decode(), rename.version))
+        indices = range(info.conversion_count)
+        conversions = [_to_conversion(output(raw.pf_types_conversion_at, types, name, index)) for index in indices]
     layout = schema.layout(name)
     if layout.enum_kind is not None:
         return EnumType(name, layout.members, layout.enum_kind, version=info.version, renames=renames)
@@ -170,4 +238,5 @@ def read_back(types: Pointer, name: str) -> Definition:
     for field, slot in layout.slots.items():
         default = None if slot.default_json is None else Decoder(schema).value(slot.kind, slot.default_json)
         fields.append(Field(field, slot.kind, default, transient=slot.transient, offset=slot.offset))
-    return StructType(name, fields, version=info.version, renames=renames, size=info.size, align=info.align)
+    history: dict[str, Any] = {"version": info.version, "renames": renames, "conversions": conversions or ()}
+    return StructType(name, fields, size=info.size, align=info.align, **history)

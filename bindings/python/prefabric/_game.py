@@ -18,6 +18,7 @@ class Game:
     def __init__(self, scene: Collection) -> None:
         self.report = reported(raw.pf_game_start, scene)
         self.scene = scene
+        scene._warns_if_unsaved = False
 
     def save(self, path: Path, *, binary: bool = False) -> list[Entry]:
         """Saves edits, runtime writes, spawns, removals and UIDs, atomically."""

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from . import _raw as raw
 from ._collection import Collection
-from ._convert import Path, array, listed, make
+from ._convert import Path, array, listed, make, path_text
 from ._document import Document
 from ._keys import PrefabKey, key_text
 from ._object import Object
@@ -74,6 +74,14 @@ class Prefab(Resource):
     ) -> list[Entry]:
         """As `Collection.save`. Without a path, a new prefab goes into the cache's folder."""
         return self.collection.save(path, binary=binary, copy=copy, overwrite=overwrite)
+
+    def delete(self) -> list[Entry]:
+        """Deletes it and its file, as a step that can be undone. The report warns of what used it."""
+        return reported(raw.pf_prefab_delete, self)
+
+    def move_file(self, path: Path) -> None:
+        """Moves its file, as a step that can be undone. It saves no changes."""
+        raw.pf_prefab_move_file(self, path_text(path))
 
     def to_bytes(self, *, binary: bool = False) -> bytes:
         return self.collection.to_bytes(binary=binary)

@@ -5,6 +5,7 @@ from typing import overload
 
 from . import _raw as raw
 from ._convert import Bytes, Path, copy_bytes, path_text
+from ._converters import Converter, callback, forget, no_callback, register
 from ._definitions import DefineArgument, Definition, Field, gather, read_back, to_raw
 from ._pointer import Pointer, Resource
 from ._report import Entry, reported
@@ -41,6 +42,18 @@ class TypeRegistry(Resource):
         """As `define`, but it may also change registered types. The report says what became of their values."""
         definitions = to_raw(self._pointer, gather(arguments))
         return reported(raw.pf_types_redefine, self, definitions, len(definitions))
+
+    def set_converter(self, name: str, convert: Converter | None) -> None:
+        """Supplies the function that conversions name as their `callback`, or with None withdraws it.
+
+        It takes and returns a value as `json` would, and must not call the library. If it raises, that is logged, and
+        the old value is kept as an orphan.
+        """
+        token = 0 if convert is None else register(convert)
+        raw.pf_types_set_converter(self, name, callback if token else no_callback, token)
+        tokens = vars(self).setdefault("_converter_tokens", {})
+        forget(tokens.get(name, 0))
+        tokens[name] = token
 
     def save(self, path: Path) -> None:
         """Writes your types, with their versions and renames, to a types file."""

@@ -101,6 +101,12 @@ public sealed unsafe class Prefab : IDisposable, IEquatable<Prefab>
         ReadList<Asset>((assets, capacity, count) =>
             pf_prefab_assets(Raw, (uint)part, (pf_asset*)assets, capacity, count));
 
+    /// <summary>Deletes it and its file, as a step that can be undone. The report warns of what used it.</summary>
+    public IReadOnlyList<ReportEntry> Delete() => TakeReport(pf_prefab_delete(Raw, out var report), report);
+
+    /// <summary>Moves its file, as a step that can be undone. It saves no changes.</summary>
+    public void MoveFile(string path) => Check(pf_prefab_move_file(Raw, Utf8(path)));
+
     /// <summary>
     /// Gives up this reference. The prefab stays in the cache until <see cref="PrefabCache.UnloadUnused"/>.
     /// </summary>

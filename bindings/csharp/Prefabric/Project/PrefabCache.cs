@@ -94,6 +94,16 @@ public sealed unsafe class PrefabCache : IDisposable
     /// <summary>Lists the prefabs that are loaded or have a known file, by key. It loads none.</summary>
     public IReadOnlyList<ReportEntry> List() => TakeReport(pf_cache_list(Raw, out var report), report);
 
+    /// <summary>The prefabs that are loaded or have a known file, by key, with their paths. It loads none.</summary>
+    public PrefabInfo[] Browse()
+    {
+        // The cache lends the text, so it must outlast the copying.
+        using var held = Raw.Hold();
+        pf_prefab_info[] listed = ReadList<pf_prefab_info>((prefabs, capacity, count) =>
+            pf_cache_prefabs(Raw, (pf_prefab_info*)prefabs, (nuint)sizeof(pf_prefab_info), capacity, count));
+        return Array.ConvertAll(listed, PrefabInfo.Of);
+    }
+
     /// <summary>Lists the prefabs and scenes that have unsaved changes.</summary>
     public IReadOnlyList<ReportEntry> ListUnsaved() => TakeReport(pf_cache_list_unsaved(Raw, out var report), report);
 

@@ -14,6 +14,14 @@ public sealed unsafe partial class Collection : IDisposable
         Raw = scene;
     }
 
+    /// <summary>Makes a new scene with no file, and the content of this one under new UUIDs.</summary>
+    public Collection Clone()
+    {
+        Check(pf_collection_clone(Raw, out pf_collection scene));
+        scene.JoinProjectOf(Raw);
+        return new Collection(scene, false);
+    }
+
     internal Collection(pf_collection collection, bool isBorrowed) => (Raw, this.isBorrowed) = (collection, isBorrowed);
 
     internal pf_collection Raw { get; }

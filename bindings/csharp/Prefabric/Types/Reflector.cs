@@ -36,6 +36,7 @@ internal static class Reflector
         };
         foreach (FormerNameAttribute former in FormerNames(type))
             definition.Renames.Add(new Rename(former.Name, null, former.Version));
+        definition.Conversions.AddRange(type.GetCustomAttributes<ConversionAttribute>());
         if (type.IsEnum) AddMembers(definition, type);
         else AddFields(definition, type, used);
         return definition;

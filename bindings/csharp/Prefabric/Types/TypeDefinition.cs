@@ -68,6 +68,9 @@ public sealed unsafe class TypeDefinition
     /// <summary>Its former names, and those of its fields or members.</summary>
     public List<Rename> Renames { get; } = [];
 
+    /// <summary>The conversions of a struct, in the order that they apply.</summary>
+    public List<ConversionAttribute> Conversions { get; } = [];
+
     internal byte[]? Defaults { get; set; }
 
     /// <summary>
@@ -95,6 +98,8 @@ public sealed unsafe class TypeDefinition
             arena.Copy(Fields.ConvertAll(field => Required(field).ToNative(arena)).ToArray(), out raw.field_count);
         raw.members = arena.Copy(Members.ConvertAll(member => ToNative(member, arena)).ToArray(), out raw.member_count);
         raw.renames = arena.Copy(Renames.ConvertAll(rename => ToNative(rename, arena)).ToArray(), out raw.rename_count);
+        raw.conversions = arena.Copy(
+            Conversions.ConvertAll(conversion => Required(conversion).ToNative(arena)).ToArray(), out raw.conversion_count);
         return raw;
     }
 
@@ -137,6 +142,12 @@ public sealed unsafe class TypeDefinition
             var rename = new pf_rename_def { struct_size = (uint)sizeof(pf_rename_def) };
             Check(pf_types_rename_at(types, name, index, &rename));
             type.Renames.Add(new Rename(Text(rename.from), OptionalText(rename.to), (int)rename.version));
+        }
+        for (nuint index = 0; index < info.conversion_count; index++)
+        {
+            var conversion = new pf_conversion_def { struct_size = (uint)sizeof(pf_conversion_def) };
+            Check(pf_types_conversion_at(types, name, index, &conversion));
+            type.Conversions.Add(ConversionAttribute.Of(conversion));
         }
         return type;
     }

@@ -82,6 +82,24 @@ public sealed unsafe class TypeRegistry : IDisposable
     /// <summary>Writes your types, with their versions and renames, to a types file, atomically.</summary>
     public void Save(string path) => Check(pf_types_save(Raw, Utf8(path)));
 
+    private readonly Dictionary<string, IntPtr> converters = [];
+
+    /// <summary>
+    /// Supplies the converter that conversions name as their callback, or with null withdraws it. It takes and gives
+    /// JSON, and must not call the library. If it gives null or throws, the old value is kept as an orphan.
+    /// </summary>
+    public void SetConverter(string name, Func<string, string?>? converter)
+    {
+        lock (converters)
+        {
+            IntPtr number = converter == null ? IntPtr.Zero : ConverterBridge.Add(converter);
+            IntPtr function = converter == null ? IntPtr.Zero : ConverterBridge.Function;
+            Check(pf_types_set_converter(Raw, Utf8(name), function, (void*)number));
+            if (converters.TryGetValue(name, out IntPtr replaced)) ConverterBridge.Remove(replaced);
+            converters[name] = number;
+        }
+    }
+
     /// <summary>The bytes of the types file.</summary>
     public byte[] SaveBytes()
     {
