@@ -150,8 +150,8 @@ static void bad_saves_change_nothing(void) {
     FAILS(pf_game_load_memory(scene, bytes, size - 1, NULL), PF_ERROR_DAMAGED, "truncated");
     bytes[size / 2] ^= 1;
     FAILS(pf_game_load_memory(scene, bytes, size, NULL), PF_ERROR_DAMAGED, "checksum");
-    bytes[8] = 2;
-    FAILS(pf_game_load_memory(scene, bytes, size, NULL), PF_ERROR_TOO_NEW, "version 2");
+    bytes[8] = 99;
+    FAILS(pf_game_load_memory(scene, bytes, size, NULL), PF_ERROR_TOO_NEW, "version 99");
     bytes = content_of("text.save", &size);
     FAILS(pf_game_load_memory(scene, bytes, size / 2, NULL), PF_ERROR_DAMAGED, "line");
     FAILS(pf_game_load(scene, "level.scene", NULL), PF_ERROR_WRONG_TYPE, "not a save game");

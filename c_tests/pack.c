@@ -97,8 +97,8 @@ static void is_all_or_nothing(void) {
     FAILS(pf_pack_load_memory(game.cache, bytes, size - 1, NULL), PF_ERROR_DAMAGED, "truncated");
     bytes[size - 9] ^= 1;
     FAILS(pf_pack_load_memory(game.cache, bytes, size, NULL), PF_ERROR_DAMAGED, "checksum");
-    bytes[8] = 2;
-    FAILS(pf_pack_load_memory(game.cache, bytes, size, NULL), PF_ERROR_TOO_NEW, "version 2");
+    bytes[8] = 99;
+    FAILS(pf_pack_load_memory(game.cache, bytes, size, NULL), PF_ERROR_TOO_NEW, "version 99");
     FAILS(pf_pack_load(game.cache, "level.scene", NULL), PF_ERROR_DAMAGED, "level.scene");
     CHECK(listed(game) == 0 && pf_types_count(game.types) == types);
     close_world(game);

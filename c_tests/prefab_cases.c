@@ -78,8 +78,13 @@ static void a_file_copied_by_hand_names_both_files(void) {
     options.folder = ".";
     pf_cache *cache;
     pf_prefab *copy;
-    FAILS(pf_cache_create(cast.world.types, &options, &cache, NULL), PF_ERROR_CONFLICT, "Copy.prefab");
-    CHECK(strstr(pf_last_error(), "Gun.prefab"));
+    pf_report *report;
+    OK(pf_cache_create(cast.world.types, &options, &cache, &report));
+    pf_entry warning = PF_INIT(pf_entry);
+    OK(pf_report_entry(report, 0, &warning));
+    CHECK(strstr(warning.message, "Copy.prefab") && strstr(warning.message, "Gun.prefab"));
+    pf_report_free(report);
+    pf_cache_free(cache);
     REFUSES(cast, pf_prefab_load(cast.world.cache, "Copy.prefab", &copy, NULL), PF_ERROR_CONFLICT, "Copy.prefab");
     CHECK(strstr(pf_last_error(), "Gun.prefab"));
     remove("Copy.prefab");

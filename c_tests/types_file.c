@@ -8,7 +8,7 @@
 #define RENAMES(...) LIST(pf_rename_def, __VA_ARGS__)
 #define NO_RENAMES NULL, 0
 #define TYPE(name, version, fields, renames) \
-    {sizeof(pf_type_def), version, name, 0, 0, fields, NULL, NULL, NULL, 0, renames}
+    {sizeof(pf_type_def), version, name, 0, 0, fields, NULL, NULL, NULL, 0, renames, NULL, 0}
 #define REDEFINE(types, ...) OK(pf_types_redefine(types, LIST(pf_type_def, __VA_ARGS__), NULL))
 #define DEFINE(types, ...) OK(pf_types_define(types, LIST(pf_type_def, __VA_ARGS__)))
 #define HEAD "{\"prefabric\": \"types\", \"format\": 1, \"types\": [\n"
@@ -207,7 +207,7 @@ static void text_form(void) {
     size_t before = pf_types_count(types);
     for (size_t cut = 0; cut < strlen(text) - 1; cut++)
         FAILS(pf_types_load_memory(types, text, cut, NULL, NULL), PF_ERROR_DAMAGED, "line ");
-    FAILS(load(types, "{\"prefabric\": \"types\", \"format\": 2, \"new\": 1}"), PF_ERROR_TOO_NEW, "format 2");
+    FAILS(load(types, "{\"prefabric\": \"types\", \"format\": 99, \"new\": 1}"), PF_ERROR_TOO_NEW, "format 99");
     FAILS(load(types, "{\"prefabric\": \"scene\", \"format\": 1}"), PF_ERROR_DAMAGED, "not a types file");
     FAILS(load(types, HEAD "{\"nmae\": 1}]}"), PF_ERROR_DAMAGED, "line 2: unknown field `nmae`");
     FAILS(load(types, HEAD "{\"name\": \"pf.Visible\", \"version\": 9}]}"), PF_ERROR_DAMAGED, "the library's");

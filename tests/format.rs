@@ -278,7 +278,7 @@ fn hand_edited_text_loads() {
     let file = read(&plain).unwrap();
     let [object, component] = Vec::from_iter(file.records.values())[..] else { panic!("{file:?}") };
     assert_eq!(object.scale, Some(Floats([1.0, 2.0, 3.0])));
-    assert_eq!(component.ty.as_ref().unwrap().version, 1);
+    assert_eq!(component.ty.as_ref().unwrap().version, TypeTag::UNLISTED);
     let upper = ["@a", "@b", "@c", "@d", "@e"]
         .map(expand)
         .iter()
@@ -378,9 +378,9 @@ fn bad_heads_are_refused() {
 #[test]
 fn a_newer_format_is_named_before_its_keys_are_judged() {
     let mut binary = format::write(&scene(Records::new()), Form::Binary);
-    binary[8] = 2;
-    for bytes in [expand("{'novel': 1, 'objects': 5, 'prefabric': 'world', 'format': 2}").into_bytes(), binary] {
-        refused(&bytes, ErrorKind::TooNew, "", "version 2, and this library reads up to version 1");
+    binary[8] = 3;
+    for bytes in [expand("{'novel': 1, 'objects': 5, 'prefabric': 'world', 'format': 3}").into_bytes(), binary] {
+        refused(&bytes, ErrorKind::TooNew, "", "version 3, and this library reads up to version 2");
         assert_eq!(format::peek(&bytes, &Limits::default(), &Default::default()).unwrap_err().kind, ErrorKind::TooNew);
     }
 }

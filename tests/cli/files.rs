@@ -13,7 +13,8 @@ fn converting_there_and_back_gives_the_same_bytes() {
     project.run("convert out/level.bin back").says(0, &[]);
     project.run("convert back back --format text").says(0, &[]);
     assert_eq!(project.read("back"), project.read("level.scene"));
-    project.run("convert level.scene Item/Gun.prefab").fails(1, "delete it first");
+    project.run("convert Item/Gun.prefab back").fails(1, "delete it first");
+    project.run("convert level.scene Item/Gun.prefab").fails(1, "holds a scene");
     project.run("convert prefabric.types out/types").fails(1, "it is a types file");
     project.run("convert level.scene back --format xml").fails(2, "binary");
 }

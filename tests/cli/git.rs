@@ -42,18 +42,20 @@ fn each_branch_adds_an_object() {
 fn one_branch_deletes_what_the_other_edits() {
     let project = repository();
     let outcome = merge_branches(&project, |ours| ours.destroy("Door"), |theirs| theirs.set("Door", "hp", "5"));
-    outcome.says(1, &["level.scene: 1 conflict", "Door Stats", "CONFLICT"]);
+    let listing = outcome.says(1, &["CONFLICT"]).errors;
+    assert!(listing.contains("level.scene: 1 conflict") && listing.contains("Door Stats"), "{listing}");
     assert_eq!(project.open("level.scene").get("Door", "hp"), "5");
     shell(&project, "git diff --cached").says(0, &["level.scene"]);
     shell(&project, "git diff HEAD").says(0, &["+ Door"]);
-    shell(&project, "git checkout --merge level.scene").says(0, &["1 conflict", "Door Stats"]);
+    shell(&project, "git checkout --merge level.scene 2>&1").says(0, &["1 conflict", "Door Stats"]);
     shell(&project, "git add level.scene; git commit -qm Merged").says(0, &[]);
 }
 
 #[test]
 fn each_branch_moves_one_object_under_the_other() {
     let project = repository();
-    merge_branches(&project, |it| it.put_under("Door", "Crate"), |it| it.put_under("Crate", "Door")).says(1, &["loop"]);
+    merge_branches(&project, |it| it.put_under("Door", "Crate"), |it| it.put_under("Crate", "Door")).says(1, &[]);
+    shell(&project, "prefabric resolve || true").says(0, &["loop"]);
     assert!(project.open("level.scene").paths().ends_with("Crate Crate/Lid Crate/Door"));
 }
 

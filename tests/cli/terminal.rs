@@ -16,11 +16,11 @@ fn every_command_has_help_and_a_place_in_the_manual() {
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands: Vec<&str> =
         listed.filter_map(|line| line.split_whitespace().next()).filter(|it| *it != "help").collect();
-    assert_eq!(commands.len(), 10);
+    assert_eq!(commands.len(), 15);
     for command in commands {
-        assert!(manual.contains(&format!("`prefabric {command} ")), "{command}");
+        assert!(manual.contains(&format!("| `prefabric {command}")), "{command}");
         let help = project.run(&format!("{command} -h")).says(0, &["Usage:"]).out;
-        let options = help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help");
+        let options = help.split([' ', '\n', '[', ',']).filter(|word| word.starts_with("--") && *word != "--help");
         for option in options {
             assert!(manual.contains(option), "{command} {option} is not in the manual");
         }

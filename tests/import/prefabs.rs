@@ -134,7 +134,9 @@ fn every_survivor_of_a_real_re_export_keeps_its_uuid() {
 fn outline(collection: &CollectionRef) -> Vec<(String, [f32; 16])> {
     collection.read(|_, inside| {
         let object = |loc| inside.parent(loc).filter(|_| inside.is_component(loc)).unwrap_or(loc);
-        let row = |loc| (inside.path_text(loc), inside.world_matrix(object(loc)).to_cols_array());
+        // A path tells namesakes apart by UUID, which each import chooses anew.
+        let path = |loc| inside.path_text(loc).split('/').flat_map(|name| name.split('#').next()).collect();
+        let row = |loc| (path(loc), inside.world_matrix(object(loc)).to_cols_array());
         inside.subtree(None, true).into_iter().map(row).collect()
     })
 }

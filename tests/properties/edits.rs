@@ -238,7 +238,7 @@ fn instantiate(turn: &mut Turn) -> Result<()> {
 }
 
 /// `copy` is `original` with other UUIDs, and references that follow them. Those that leave stay if they are in `kept`.
-fn assert_copy(copy: &[Thing], original: &[Thing], kept: Option<&[Thing]>) {
+pub fn assert_copy(copy: &[Thing], original: &[Thing], kept: Option<&[Thing]>) {
     assert_eq!(copy.len(), original.len(), "the copy has as many things");
     let pairs: Vec<(Uuid, Uuid)> = original.iter().zip(copy).map(|(old, new)| (old.uuid, new.uuid)).collect();
     let mapped = |uuid: Uuid| pairs.iter().find(|(old, _)| *old == uuid).map(|(_, new)| *new);

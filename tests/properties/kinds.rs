@@ -1,6 +1,6 @@
 //! Types with every kind of field, random values for them, and random changes to them.
 
-use prefabric::schema::{Body, EnumMember, FieldDef, Kind, Rename, Schema, TypeDef, Value};
+use prefabric::schema::{Body, Conversion, EnumMember, FieldDef, Kind, Rename, Schema, TypeDef, Value};
 use uuid::Uuid;
 
 use crate::dice::Dice;
@@ -79,12 +79,12 @@ pub fn random_value(schema: &Schema, kind: &Kind, targets: &[Uuid], dice: &mut D
     }
 }
 
-/// One of the types with a field or member renamed, swapped, removed, added, moved or retyped, or itself renamed.
+/// One of the types with a field or member renamed, converted, swapped, removed, added or retyped, or itself renamed.
 pub fn changed_type(schema: &Schema, dice: &mut Dice) -> TypeDef {
     let known = dice.pick(&own_types(schema)).unwrap();
     let (mut def, fresh) = (TypeDef::new(&known.name, known.body), format!("n{}", dice.below(1_000_000)));
     let rename = |from: &str, to: &str| Rename { version: known.version + 1, from: from.into(), to: to.into() };
-    match (&mut def.body, dice.below(7)) {
+    match (&mut def.body, dice.below(9)) {
         (_, 0) => {
             def.former_names.push(rename(&known.name, &fresh));
             def.name = fresh.into();
@@ -105,6 +105,16 @@ pub fn changed_type(schema: &Schema, dice: &mut Dice) -> TypeDef {
                     let (a, b) = (fields[0].name.clone(), fields[1].name.clone());
                     def.renames.extend([rename(&a, &b), rename(&b, &a)]);
                     (fields[0].name, fields[1].name) = (b, a);
+                }
+                // A conversion that moves a field, and one that scales it where it is.
+                7 => {
+                    def.conversions.push(Conversion::new(known.version + 1, &fields[0].name, &fresh));
+                    fields[0].name = fresh.into();
+                }
+                8 => {
+                    let mut conversion = Conversion::new(known.version + 1, &fields[0].name, &fields[0].name);
+                    conversion.rule.scale = 2.0;
+                    def.conversions.push(conversion);
                 }
                 _ => {
                     def.renames.push(rename(&fields[0].name, &fresh));

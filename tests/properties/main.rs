@@ -29,8 +29,10 @@ const STEPS: u64 = 70;
 type Step = fn(&mut World, &mut Dice, &mut Log);
 
 /// The steps other than a single edit, each with its weight.
-const OTHER_STEPS: [(usize, Step); 15] = [
-    (1, checks::change_types),
+const OTHER_STEPS: [(usize, Step); 17] = [
+    (2, checks::change_types),
+    (1, project::delete_and_undo),
+    (1, project::clone_a_scene),
     (1, checks::reopen_without_a_prefab),
     (1, |world, _, log| world.return_a_prefab(log)),
     (2, checks::edit_and_invert),

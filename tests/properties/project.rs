@@ -1,15 +1,16 @@
 //! Steps that change what the project is made of: its keys, its variants and its limits.
 
 use prefabric::base::{ErrorKind, Limits};
-use prefabric::cache::CollectionRef;
+use prefabric::cache::{CollectionRef, Direction};
 use prefabric::format::Form;
 use prefabric::identity::PrefabKey;
 use uuid::Uuid;
 
 use crate::checks::{self, assert_all_same, attempt, attempt_on, equals_a_fresh_load};
 use crate::dice::Dice;
-use crate::edits::{instances, named};
+use crate::edits::{assert_copy, instances, named};
 use crate::history::Log;
+use crate::snapshot::snapshot;
 use crate::world::{LIMITS, SCENES, World};
 
 pub fn key_of(prefab: &CollectionRef) -> PrefabKey {
@@ -29,6 +30,29 @@ pub fn swap_keys(world: &mut World, dice: &mut Dice, log: &mut Log) {
         let (found, _) = world.cache.find(Uuid::nil(), Some(&key_of(prefab))).unwrap().unwrap();
         assert!(found.is_same(prefab), "{:?} finds another prefab", key_of(prefab));
     }
+}
+
+pub fn delete_and_undo(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    let Some(at) = world.pick_prefab_to_withhold(dice) else { return };
+    log.push(format!("delete {at}, and undo that"));
+    let (before, files) = (world.snapshots(true), world.files(Form::Text));
+    world.cache.set_undo_cap(usize::MAX);
+    world.collections[at].delete().unwrap();
+    world.validate();
+    let refusal = world.collections[0].instantiate(&world.collections[at], 0, 1, &[]).unwrap_err();
+    assert_eq!(refusal.kind, ErrorKind::NotFound);
+    world.cache.step(Direction::Undo).unwrap();
+    world.cache.set_undo_cap(0);
+    assert_all_same(&world.snapshots(true), &before, "deleting a prefab, undone");
+    assert!(world.files(Form::Text) == files, "deleting a prefab and undoing that changed a file");
+}
+
+pub fn clone_a_scene(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    let at = dice.below(SCENES);
+    log.push(format!("clone {at}"));
+    let clone = world.collections[at].clone_scene().unwrap();
+    world.validate();
+    assert_copy(&snapshot(&clone, true), &snapshot(&world.collections[at], true), None);
 }
 
 /// Each round leaves the instance with pins for members that it no longer has.

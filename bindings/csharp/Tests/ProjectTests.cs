@@ -184,4 +184,16 @@ internal class ProjectTests : Fixture
             Types, new CacheOptions { Reader = (_, key) => cache!.Find(key!.Value)?.Collection.SaveBytes() }))
             Contains("keeps calling itself", Fails(ErrorCode.Io, () => cache.Find("Actor:Guard")).Message);
     }
+
+    public void AnAssetBrowserListsMovesAndDeletes()
+    {
+        Cache.SaveAll();
+        Guard.MoveFile(InFolder("Sir.prefab"));
+        PrefabInfo info = Cache.Browse().Single();
+        Equal((Guard.Id, "Sir.prefab", true), (info.Id, Path.GetFileName(info.Path!), info.IsLoaded));
+        using Collection clone = Scene.Clone();
+        True(clone.Find("Guard")!.Value.Id != First.Id);
+        Equal(2, Guard.Delete().Count);
+        True(Cache.Browse().Length == 0 && !File.Exists(info.Path));
+    }
 }

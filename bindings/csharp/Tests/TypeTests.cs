@@ -181,4 +181,19 @@ internal unsafe class TypeTests : Fixture
         Same([120L, 5L, 100L], change.GetValues<NewStats>(mine).Select(stats => stats.Health));
         Equal(6L, change.GetValues<NewStats>(derived)[0].Health);
     }
+
+    [StoredName("Stats"), Conversion("Hp", "Count", Scale = 0.1), Conversion("Count", "Count", Callback = "twice")]
+    private struct Hearts()
+    {
+        public int Count = 0;
+    }
+
+    public void ConversionsScaleAndAskTheHost()
+    {
+        Types.SetConverter("twice", json => (2 * int.Parse(json)).ToString());
+        Types.Redefine<Hearts>();
+        Types.SetConverter("twice", null);
+        Equal(16, First.Get<Hearts>().Count);
+        Same([0.1, 1.0], Types.Find("Stats")!.Conversions.Select(conversion => conversion.Scale));
+    }
 }

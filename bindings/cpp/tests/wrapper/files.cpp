@@ -94,3 +94,14 @@ TEST(a_save_game_keeps_changes_and_uids) {
     uids.clear();
     CHECK(uids.list().empty() && uids.max_uid() == 11);
 }
+
+TEST(an_asset_browser_lists_moves_and_deletes) {
+    Project p;
+    p.guard.save("guard.prefab");
+    p.guard.move_file("heroes/sir.prefab");
+    const std::vector<pf_prefab_info> listed = p.cache.prefabs();
+    CHECK(listed.size() == 1 && std::filesystem::equivalent(listed[0].path, "heroes/sir.prefab"));
+    const pf::Scene clone = p.scene.clone();
+    CHECK(clone.find("Guard") && clone.find("Guard").id() != p.first.id());
+    CHECK(p.guard.remove().size() == 2 && p.cache.prefabs().empty() && !std::filesystem::exists("heroes/sir.prefab"));
+}

@@ -187,3 +187,29 @@ TEST(the_reinstancer_carries_a_hosts_structs) {
     CHECK(change.stage() == PF_STAGE_DONE && now.size() == 3);
     CHECK(now[0].health == 120 && now[1].health == 9 && now[2].health == 100);
 }
+
+struct Hearts {
+    int32_t count = 0;
+};
+
+PF_REFLECT_AS(Hearts, "Stats", type) {
+    pf_conversion_def tenths = PF_CONVERSION("hp", "count", 0), by_host = PF_CONVERSION("count", "count", 0);
+    tenths.scale = 0.1;
+    by_host.callback = "twice";
+    type.field("count", &Hearts::count);
+    type.converted(tenths);
+    type.converted(by_host);
+}
+
+TEST(conversions_scale_and_ask_the_host) {
+    Project p;
+    auto twice = [](std::string_view json, pf::Sink sink) {
+        sink.write(std::to_string(2 * std::stoi(std::string(json))));
+        return PF_OK;
+    };
+    p.types.set_converter("twice", twice);
+    p.types.redefine<Hearts>();
+    p.types.remove_converter("twice");
+    CHECK(p.first.get<Hearts>().count == 20);
+    CHECK(p.types.conversions("Stats").size() == 2 && p.types.conversions("Stats")[0].scale == 0.1);
+}

@@ -98,8 +98,8 @@ public sealed unsafe class TypeDefinition
             arena.Copy(Fields.ConvertAll(field => Required(field).ToNative(arena)).ToArray(), out raw.field_count);
         raw.members = arena.Copy(Members.ConvertAll(member => ToNative(member, arena)).ToArray(), out raw.member_count);
         raw.renames = arena.Copy(Renames.ConvertAll(rename => ToNative(rename, arena)).ToArray(), out raw.rename_count);
-        raw.conversions = arena.Copy(
-            Conversions.ConvertAll(conversion => Required(conversion).ToNative(arena)).ToArray(), out raw.conversion_count);
+        raw.conversions =
+            arena.Copy(Conversions.ConvertAll(it => Required(it).ToNative(arena)).ToArray(), out raw.conversion_count);
         return raw;
     }
 
