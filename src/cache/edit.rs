@@ -180,11 +180,20 @@ pub struct Edit<'a> {
     filled: Option<CollectionIndex>,
     /// Whether the call has failed, so that no limit may stop its commits from being taken back.
     is_taking_back: bool,
+    /// Set during a replay: the collections whose new members get their pins when that has ended.
+    pub(super) awaiting_pins: Option<BTreeSet<CollectionIndex>>,
 }
 
 impl<'a> Edit<'a> {
     fn new(cache: &'a mut Cache) -> Self {
-        Self { cache, inverses: Vec::new(), edited: BTreeSet::new(), filled: None, is_taking_back: false }
+        Self {
+            cache,
+            inverses: Vec::new(),
+            edited: BTreeSet::new(),
+            filled: None,
+            is_taking_back: false,
+            awaiting_pins: None,
+        }
     }
 
     /// As `Cache::edit`, but it returns the undo step and leaves the history alone.
@@ -350,6 +359,18 @@ impl<'a> Edit<'a> {
 
     /// Applies inverses, last first. What the last of them changes is left to propagate.
     pub(super) fn replay(&mut self, inverses: Vec<(CollectionIndex, Inverse)>) -> Result<()> {
+        self.awaiting_pins = Some(BTreeSet::new());
+        let replayed = self.replay_each(inverses);
+        let awaiting = self.awaiting_pins.take().unwrap_or_default();
+        if replayed.is_ok() && !awaiting.is_empty() && self.propagate().is_ok() {
+            for index in awaiting {
+                self.follow_up_on(index, |editor| editor.adopt_members())?;
+            }
+        }
+        replayed
+    }
+
+    fn replay_each(&mut self, inverses: Vec<(CollectionIndex, Inverse)>) -> Result<()> {
         let mut previous = None;
         for (index, inverse) in inverses.into_iter().rev() {
             // An edit may have relied on a change to another collection having propagated, and so may its inverse.
@@ -367,7 +388,12 @@ impl<'a> Edit<'a> {
                 Inverse::Head(head) => self.set_head(index, head)?,
                 Inverse::File(file) => self.set_file(index, file)?,
                 Inverse::Listed { listed, .. } => self.set_listed(index, listed)?,
-                Inverse::Added => drop(self.cache.remove(index)),
+                Inverse::Added => {
+                    if let Some(awaiting) = &mut self.awaiting_pins {
+                        awaiting.remove(&index);
+                    }
+                    drop(self.cache.remove(index));
+                }
             }
         }
         Ok(())

@@ -144,7 +144,13 @@ impl Edit<'_> {
         if self.cache[index].is_prefab() {
             self.cache.pending.add(index, Changed::structure());
         }
-        self.follow_up_on(index, |editor| editor.adopt_members())
+        if self.awaiting_pins.is_none() {
+            return self.follow_up_on(index, |editor| editor.adopt_members());
+        }
+        if self.follow_up_on(index, |editor| editor.adopt_members_in_passing())? {
+            self.awaiting_pins.get_or_insert_default().insert(index);
+        }
+        Ok(())
     }
 }
 

@@ -121,7 +121,10 @@ impl Collection {
         for (&(id, aspect), before) in values.iter().zip(before) {
             let Some(loc) = self.blocks.locate(id) else { continue };
             let after = self.resolver(schema).bytes(loc, aspect);
-            if before.is_none_or(|before| before.bytes != after.bytes) {
+            // A row that had these heap values from its template must now hold them, since the template may let go.
+            let is_live = |(table, range): (_, std::ops::Range<usize>)| self.row(loc, table)[range] == after.bytes[..];
+            let must_hold = !after.held.is_empty() && self.resolver(schema).span(loc, aspect).is_some_and(is_live);
+            if must_hold || before.is_none_or(|before| before.bytes != after.bytes) {
                 self.write_value(admitted, schema, loc, aspect, after);
             }
         }

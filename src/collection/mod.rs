@@ -45,8 +45,8 @@ pub use storage::blocks::{Handle, Loc};
 pub use storage::rebuild::StaleBlocks;
 pub use storage::views::Run;
 pub use template::{
-    Member, MemberIndex, Numbering, ROOT, Shape, TRANSFORMS, TableIndex, Template, TemplateBuilder, VISIBILITIES,
-    unshared_bytes,
+    FormerUuids, Member, MemberIndex, Numbering, ROOT, Shape, TRANSFORMS, TableIndex, Template, TemplateBuilder,
+    VISIBILITIES, unshared_bytes,
 };
 pub use usage::{CollectionIndex, Usage, Use};
 use uuid::Uuid;

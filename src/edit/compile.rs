@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+use super::former_uuids::{borrowed_members, former_uuids};
 use crate::collection::{
     Aspect, Collection, Loc, MemberIndex, Numbering, ROOT, Resolver, TRANSFORMS, Template, TemplateBuilder,
     VISIBILITIES, unshared_bytes,
@@ -49,6 +50,7 @@ pub fn compile(schema: &Schema, inside: &Collection, numbering: &mut Numbering) 
         indices.insert(loc, index);
         Some(index)
     });
+    builder.set_former_uuids(former_uuids(inside), borrowed_members(inside));
     builder.finish(numbering)
 }
 

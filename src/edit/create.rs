@@ -29,11 +29,12 @@ impl Editor<'_> {
         let mut moved = MoveIntoPrefab::plan(self, prefab.id, top_id.owner, &[top_id.owner], |_| None)?;
         let root = moved.down(top_id).unwrap_or(top_id);
 
-        let incomplete = moved
+        // The instances inside derive as they did here, so the one around them must not derive again.
+        let has_kept_seeds = moved
             .below
             .values()
             .any(|record| record.instance.as_ref().is_some_and(|instance| !instance.ids.is_plain()));
-        let step = IdStep { seed: (!incomplete).then_some(top_id.owner), pins: Default::default() };
+        let step = IdStep { seed: (!has_kept_seeds).then_some(top_id.owner), pins: Default::default() };
         let ids = IdMap::new(top_id.owner, vec![step]).pinned(top_id.owner, moved.pins.iter().copied());
         let (for_root, instance) = self.placements(top);
         if let Some(record) = moved.below.get_mut(&root) {

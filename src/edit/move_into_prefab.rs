@@ -6,10 +6,11 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use uuid::Uuid;
 
+use super::former_uuids::claimed;
 use super::{Editor, Row, remap};
 use crate::base::{Attribute, Entry, EntryKind, Report, Result};
 use crate::collection::{Changes, Collection, Loc};
-use crate::identity::{Id, IdMap, Link};
+use crate::identity::{Id, IdMap, Link, claim};
 use crate::layer::{FieldKey, Fields, Instance, Record, Records, Unit};
 use crate::schema::Value;
 
@@ -44,7 +45,7 @@ pub struct MoveIntoPrefab {
     instance: Uuid,
     /// For each owner: its UUID in the prefab, and how it derives there.
     owners: BTreeMap<Uuid, (Uuid, IdMap)>,
-    /// Each thing's UUID in the prefab and here.
+    /// Each thing's UUID in the prefab and here, and the claims on applied instances.
     pub pins: Vec<(Uuid, Uuid)>,
     /// The records for the prefab.
     pub below: Records,
@@ -78,8 +79,18 @@ impl MoveIntoPrefab {
         let edited = collection.inside.map(|inside| inside.prefab);
         let follow = |link: Link| (Some(link.prefab) != edited).then(|| editor.prefabs.follow(link)).flatten();
         let remapped = remap(target, &roots.iter().map(row).collect::<Vec<_>>(), follow, |_| editor.fresh_uuid())?;
+        // A create takes the future instance's root along, and an apply does not.
+        let (is_create, mut taken) = (tops.contains(&instance), HashSet::new());
         for (root, new) in roots.iter().zip(remapped) {
-            plan.take_owner(collection, *root, new.id);
+            let ids = match collection.instance(*root) {
+                None => IdMap::default(),
+                Some(nested) if is_create => wrapped_ids(collection, *root, &nested.ids, new.id, &mut taken),
+                Some(nested) => {
+                    plan.pins.push(claim(new.id));
+                    applied_ids(&nested.ids, collection.uuid(*root), new.id)
+                }
+            };
+            plan.take_owner(collection, *root, new.id, ids);
         }
         plan.pin_lost_members(editor, &roots);
         for (id, record) in roots.iter().flat_map(|root| collection.layer().group(collection.uuid(*root))) {
@@ -88,15 +99,8 @@ impl MoveIntoPrefab {
         Ok(plan)
     }
 
-    fn take_owner(&mut self, collection: &Collection, root: Loc, new: Uuid) {
+    fn take_owner(&mut self, collection: &Collection, root: Loc, new: Uuid, ids: IdMap) {
         let old = collection.uuid(root);
-        // Members that cannot be listed cannot be pinned, so they keep their UUIDs in the prefab as well.
-        let ids = collection
-            .instance(root)
-            .filter(|_| collection.is_incomplete(root))
-            .map(|instance| IdMap::new(new, instance.ids.steps(old)));
-        let ids = ids.unwrap_or_default();
-
         for loc in collection.things_of(root.slot).filter(|loc| collection.is_present(*loc)) {
             let there = if loc == root { new } else { ids.map(new, collection.member(loc).uuid) };
             self.report.push(id_mapped(collection, loc, there));
@@ -191,6 +195,32 @@ impl MoveIntoPrefab {
         }
         changes.extend(self.above.clone());
     }
+}
+
+/// How an instance derives in a new prefab, as `new`. With the seeds that it has here, even the members that it has yet
+/// to gain, as on another branch, get the UUIDs that they would have had. `taken` holds the members' UUIDs so far.
+fn wrapped_ids(collection: &Collection, root: Loc, ids: &IdMap, new: Uuid, taken: &mut HashSet<Uuid>) -> IdMap {
+    let (old, is_incomplete) = (collection.uuid(root), collection.is_incomplete(root));
+    // Members that cannot be listed cannot be pinned outside, so their pins go into the prefab too.
+    let ids = if is_incomplete {
+        IdMap::new(new, ids.steps(old))
+    } else {
+        let claims = claimed(collection, root).flat_map(|(applied, member, former)| [claim(applied), (member, former)]);
+        IdMap::new(new, ids.seeds(old)).pinned(new, claims)
+    };
+    let members = collection.things_of(root.slot).skip(1);
+    let uuids: Vec<Uuid> = members.map(|loc| ids.map(new, collection.member(loc).uuid)).collect();
+    // Two instances may have the same seeds, and differ only by their pins.
+    if !is_incomplete && uuids.iter().any(|uuid| taken.contains(uuid)) {
+        return IdMap::default();
+    }
+    taken.extend(uuids);
+    ids
+}
+
+/// How an instance derives in the prefab that it is applied to: as it did, which gives the former UUIDs, and once more.
+fn applied_ids(ids: &IdMap, old: Uuid, new: Uuid) -> IdMap {
+    IdMap::new(new, [ids.seeds(old), IdMap::default().steps(new)].concat())
 }
 
 /// The members that an instance has had and its template lacks. Those likeliest to return come first; last are those

@@ -88,7 +88,7 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
             add(None, (EntryKind::OrphanMissingPrefab, format!("prefab {:?} is missing", instance.prefab.key)));
         }
         if record.parent.is_some() && !collection.is_placed(loc) {
-            add(Some(&Attr::Parent), (EntryKind::OrphanBadParent, "that parent is gone, or would form a loop".into()));
+            add(Some(&Attr::Parent), (EntryKind::OrphanBadParent, why_not_moved(collection, loc, record)));
         }
         let resolver = collection.resolver(schema);
         match resolver.type_of(loc) {
@@ -121,6 +121,16 @@ fn why_absent(collection: &Collection, id: Id, what: &str) -> String {
             format!("{what} is gone, or in a nested prefab that is missing")
         }
         _ => format!("{what} is gone"),
+    }
+}
+
+fn why_not_moved(collection: &Collection, member: Loc, record: &Record) -> String {
+    let root = Loc::root(member.slot);
+    match record.parent_id().and_then(|parent| collection.locate(parent)) {
+        Some(parent) if !collection.is_within(parent, root) => {
+            format!("a member cannot leave its instance, {}", collection.describe(root))
+        }
+        _ => "that parent is gone, or would form a loop".into(),
     }
 }
 

@@ -1,11 +1,15 @@
 //! Pins that clash. An instance keeps pins for members that its prefab has lost, and a file may give two of those one
 //! UUID. That matters only once the members exist.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
+use super::former_uuids::unpinned_claims;
+use super::passed_on::{intruding_members, return_loans};
+use super::{Editor, adoption};
 use crate::base::{Result, fail};
 use crate::collection::{Changes, Collection};
 use crate::identity::{Id, derive};
@@ -53,10 +57,14 @@ fn shadowed_members(collection: &Collection) -> Vec<Id> {
 }
 
 fn pin(collection: &Collection, pins: impl Iterator<Item = (Id, Uuid)>) -> Changes {
-    let mut changes = Changes::default();
+    let mut by_owner = HashMap::<Uuid, BTreeMap<Uuid, Uuid>>::new();
     for (Id { owner, member }, uuid) in pins {
+        by_owner.entry(owner).or_default().insert(member, uuid);
+    }
+    let mut changes = Changes::default();
+    for (owner, pins) in by_owner {
         if let Some(instance) = changes.edit(collection, Id::own(owner)).instance.as_mut().map(Arc::make_mut) {
-            instance.ids = instance.ids.pinned(owner, [(member, uuid)]);
+            instance.ids = instance.ids.pinned(owner, pins);
         }
     }
     changes
@@ -68,6 +76,27 @@ pub(super) fn unpinning(collection: &Collection) -> Changes {
 }
 
 /// A member that turns up to find its derived UUID taken gets another, which is the same on every machine.
+fn displaced_members(collection: &Collection) -> impl Iterator<Item = (Id, Uuid)> {
+    let shadowed = shadowed_members(collection).into_iter().map(|id| (id, derive(collection.uuid_of(id), id.member)));
+    shadowed.chain(intruding_members(collection))
+}
+
+/// Pins the members that have turned up: those that are displaced, and those that their instance has a claim on.
 pub fn repinning(collection: &Collection) -> Changes {
-    pin(collection, shadowed_members(collection).into_iter().map(|id| (id, derive(collection.uuid_of(id), id.member))))
+    let mut changes = pin(collection, displaced_members(collection).chain(unpinned_claims(collection)));
+    return_loans(collection, &mut changes);
+    changes
+}
+
+impl Editor<'_> {
+    /// As `adopt_members`, for a state that an undo only passes through, where a pin for a claim would stay behind.
+    /// Returns whether it has left out any.
+    pub fn adopt_members_in_passing(&mut self) -> Result<bool> {
+        self.commit(unpinning(self.collection))?;
+        let mut changes = pin(self.collection, displaced_members(self.collection));
+        return_loans(self.collection, &mut changes);
+        self.commit(changes)?;
+        self.commit(adoption(self.collection))?;
+        Ok(!unpinned_claims(self.collection).is_empty())
+    }
 }

@@ -69,10 +69,15 @@ impl Editor<'_> {
         }
         let listed = shape.members.iter().skip(1).map(|member| member.uuid);
         let known = listed.chain(unlisted.iter().map(|member| member.uuid)).chain(ids.pinned_members());
+        let past = shape.prefab.into_iter().flat_map(|prefab| self.prefabs.past_members(prefab));
+        let is_free = |member: &Uuid| self.collection.layer().own(ids.map(uuid, *member)).is_none();
+        let known = known.chain(past.filter(|member| shape.index_of(*member).is_none()).filter(is_free));
         let mut taken = HashSet::new();
         let pins =
             known.map(|member| (member, ids.map(uuid, member))).filter(|(_, here)| taken.insert(*here)).collect();
-        IdMap::new(uuid, vec![IdStep { seed: Some(self.fresh_uuid()), pins }])
+        // Members that cannot be listed may derive from the instance's UUID already.
+        let seed = if self.collection.is_incomplete(root) { self.fresh_uuid() } else { uuid };
+        IdMap::new(uuid, vec![IdStep { seed: Some(seed), pins }])
     }
 
     fn swapped_ids(&mut self, instance: Uuid, ids: &IdMap, new: &Template, pairs: &[(Uuid, Uuid)]) -> IdMap {

@@ -48,21 +48,36 @@ impl Unpacking {
     }
 
     /// A nested instance derives as before: first by its own steps, then by those of the instance around it.
-    fn outliving(&self, nested: Uuid, instance: &Instance) -> Arc<Instance> {
-        let mut outer = self.ids.steps(self.instance);
+    fn outliving(&self, inside: &Collection, nested: Uuid, instance: &Instance) -> Arc<Instance> {
+        let (mut steps, mut outer) = (instance.ids.steps(nested), self.ids.steps(self.instance));
         outer[0].pins.retain(|uuid, _| self.in_prefab.get(uuid).is_none_or(|id| id.owner == nested && id.is_member()));
-        let steps = instance.ids.steps(nested).into_iter().chain(outer).collect();
-        Arc::new(Instance {
-            prefab: instance.prefab.clone(),
-            ids: IdMap::new(self.outer_id(Id::own(nested)).owner, steps),
-        })
+        outer[0].drop_claims();
+        let owner = self.outer_id(Id::own(nested)).owner;
+
+        // One that was applied through this instance goes back to its former UUIDs, unless pins for members that
+        // nobody can list would be lost by that.
+        let is_listed = outer.len() == 1 && outer[0].pins.keys().all(|uuid| self.in_prefab.contains_key(uuid));
+        let is_applied = steps.len() > 1 && self.ids.claims(self.instance, nested);
+        let root = inside.locate(Id::own(nested)).filter(|root| !inside.is_incomplete(*root));
+        let ids = match root.filter(|_| is_applied && is_listed && steps.iter().all(|step| step.pins.is_empty())) {
+            Some(root) => {
+                steps.pop();
+                let pin = |loc| (inside.member(loc).uuid, self.ids.map(self.instance, inside.uuid(loc)));
+                IdMap::new(owner, steps).pinned(owner, inside.things_of(root.slot).skip(1).map(pin))
+            }
+            None => {
+                steps.extend(outer.into_iter().filter(|step| step.seed.is_some() || !step.pins.is_empty()));
+                IdMap::new(owner, steps)
+            }
+        };
+        Arc::new(Instance { prefab: instance.prefab.clone(), ids })
     }
 
     /// Overlays `records`, which hold all that the layer says about the instance, on the prefab's.
     pub fn merge(&self, schema: &Schema, inside: &Collection, records: Records) -> Records {
         let mut merged = Records::new();
         for (id, record) in saved_records(inside) {
-            let instance = record.instance.as_ref().map(|instance| self.outliving(id.owner, instance));
+            let instance = record.instance.as_ref().map(|instance| self.outliving(inside, id.owner, instance));
             merged.insert(self.outer_id(id), Record { instance, ..record.renamed(|id| self.outer_id(id)) });
         }
         let resolver = inside.resolver(schema);

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use hashbrown::HashSet;
 use uuid::Uuid;
 
-use super::{ByUuid, Flat, Game, Save, Shelved, is_same_type, pinned};
+use super::{ByUuid, Flat, Game, Located, Save, Shelved, is_same_type, pinned};
+use super::{list_order, reverts, sibling_order};
 use crate::base::{Result, Str};
 use crate::edit::{Editor, saved_records};
 use crate::format::Reverts;
@@ -63,6 +64,12 @@ impl Game {
             reverts.extend((!reverted.is_empty()).then_some((*uuid, reverted)));
         }
 
+        let is_as_loaded = self.plain_reverts.as_ref() == Some(&reverts) && records == self.loaded;
+        let is_portable = !is_as_loaded && self.make_portable(editor, &live, &mut records, &mut reverts);
+        if !is_as_loaded {
+            self.add_tombstones(editor, &mut records);
+        }
+
         for Shelved { record, orphan } in self.still_shelved(editor.collection) {
             let written = records.entry(orphan.id).or_insert_with(|| record.clone());
             if is_same_type(written, record) {
@@ -74,7 +81,26 @@ impl Game {
         // The members of the game's own instances are named as in a scene, so that they follow their prefab.
         let name = |id: Id| live.members.get(&id.owner).copied().filter(|id| made.contains(&id.owner)).unwrap_or(id);
         let records = records.iter().map(|(uuid, record)| (name(Id::own(*uuid)), record.renamed(name))).collect();
-        Ok(Save { records, reverts })
+        Ok(Save { records, reverts, is_portable })
+    }
+
+    /// Restates what depends on the level's structure. Returns whether the save has any such thing.
+    fn make_portable(&self, editor: &Editor, live: &Flat, records: &mut ByUuid, reverts: &mut Reverts) -> bool {
+        // A member whose overrides were all reverted is in the live layer no more.
+        let mut unlisted: HashSet<Uuid> = reverts.keys().copied().collect();
+        unlisted.retain(|uuid| editor.collection.locate(live.id(*uuid)).is_none());
+        let found = match unlisted.is_empty() {
+            true => Default::default(),
+            false => editor.collection.members_among(&unlisted, true),
+        };
+        let locate = |uuid: &Uuid| editor.collection.locate(found.get(uuid).copied().unwrap_or(live.id(*uuid)));
+        let located: Located = records.keys().filter_map(|uuid| Some((*uuid, locate(uuid)?))).collect();
+
+        list_order::describe(editor, &self.level.records, &self.loaded, reverts, &located, records);
+        sibling_order::describe(editor.collection, &self.loaded, reverts, &located, records);
+        reverts::describe(editor, &located, records, reverts);
+        let orders = |record: &Record| record.position.is_some() || list_order::moves_elements(record);
+        !reverts.is_empty() || records.values().any(orders)
     }
 
     /// The layer with the runtime writes in it, and the owners that are marked "do not save" or lie under one.

@@ -8,20 +8,28 @@
 //! | Level | The records that the scene had when the game started |
 //! | Save | What the game says over its level: records, and the level's attributes that it has reverted |
 //! | Shelved | Part of a save that cannot be in the layer now. It is listed as an orphan, and saved again |
+//! | Portable | Of a save: its order and its reverts mean the same however the level is divided into prefabs |
+//! | Tombstone | The removal of a level's member that went missing from an instance which the save holds whole |
 
 mod difference;
+mod list_order;
+mod losses;
 mod overlay;
 mod play;
 mod restore;
+mod reverts;
+mod sibling_order;
+mod tombstones;
 mod uids;
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashMap;
 pub use uids::Uids;
 use uuid::Uuid;
 
 use crate::base::{Entry, Report};
-use crate::collection::Collection;
+use crate::collection::{Collection, Loc};
 use crate::edit::saved_records;
 use crate::format::Reverts;
 use crate::identity::{Id, derive};
@@ -35,6 +43,7 @@ type ByUuid = BTreeMap<Uuid, Record>;
 pub struct Save {
     pub records: Records,
     pub reverts: Reverts,
+    pub is_portable: bool,
 }
 
 #[derive(Clone)]
@@ -42,6 +51,9 @@ pub struct Game {
     level: Flat,
     /// What the loaded save set. It stays set, even where the level says the same.
     loaded: ByUuid,
+    /// What the loaded save reverted, unless it was portable. Such a save is written as it was until the game changes.
+    plain_reverts: Option<Reverts>,
+    tombstones: ByUuid,
     shelved: Vec<Shelved>,
 }
 
@@ -84,6 +96,11 @@ impl Flat {
         }
         flat
     }
+
+    /// The ID that a UUID has in this layer.
+    fn id(&self, uuid: Uuid) -> Id {
+        self.members.get(&uuid).copied().unwrap_or(Id::own(uuid))
+    }
 }
 
 fn uuid_of(id: Id, owner: Option<&Record>) -> Uuid {
@@ -103,11 +120,14 @@ fn pinned<'a>(records: impl Iterator<Item = &'a Record>) -> impl Iterator<Item =
     records.filter_map(|record| record.instance.as_ref()).flat_map(|instance| instance.ids.pinned_results())
 }
 
+/// Where the things that a save has records for are in the collection.
+type Located = HashMap<Uuid, Loc>;
+
 impl Game {
     /// What the collection's layer says now is the level.
     pub fn start(collection: &Collection) -> Self {
         let level = Flat::new(&saved_records(collection), &ByUuid::new());
-        Self { level, loaded: ByUuid::new(), shelved: Vec::new() }
+        Self { level, loaded: ByUuid::new(), plain_reverts: None, tombstones: ByUuid::new(), shelved: Vec::new() }
     }
 
     /// The level's instances. Loading may bring one back after its prefab was unloaded.

@@ -3,7 +3,9 @@
 use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
-use super::{ByUuid, Flat, Shelved, is_same_type, pinned, uuid_of};
+use super::reverts::{Doubt, witness};
+use super::tombstones::superseded_members;
+use super::{ByUuid, Flat, Save, Shelved, is_same_type, pinned, uuid_of};
 use crate::base::loops::find_loops;
 use crate::base::{Attribute, Entry, EntryKind, Result, fail};
 use crate::collection::Library;
@@ -18,13 +20,22 @@ pub(super) struct Overlay<'a> {
     /// The members that something names, and that a loaded prefab brings.
     found: HashMap<Uuid, Id>,
     pub shelved: Vec<Shelved>,
+    /// The reverts that took effect, and those that may not give what the game showed.
+    pub reverted: Reverts,
+    pub doubts: Vec<Doubt>,
+    pub tombstones: ByUuid,
 }
 
 impl<'a> Overlay<'a> {
-    pub fn new(level: &'a Flat, save: Flat, reverts: &Reverts, library: &dyn Library) -> Result<Self> {
-        let mut this = Self { level, save, merged: level.records.clone(), found: HashMap::new(), shelved: Vec::new() };
+    pub fn new(level: &'a Flat, save: &Save, library: &dyn Library) -> Result<Self> {
+        let (reverts, saved) = (&save.reverts, Flat::new(&save.records, &level.records));
+        let (found, shelved, reverted, doubts, tombstones) = Default::default();
+        let merged = level.records.clone();
+        let mut this = Self { level, save: saved, merged, found, shelved, reverted, doubts, tombstones };
         this.merge(reverts);
         this.find_members(library);
+        this.settle_reverts(save);
+        this.set_tombstones_aside(library);
         this.shelve_moves_to_nowhere();
         this.shelve_loops(reverts)?;
         Ok(this)
@@ -83,6 +94,66 @@ impl<'a> Overlay<'a> {
         if !absorbed.is_empty() {
             self.found.clear();
             self.find_members(library);
+        }
+    }
+
+    /// A revert holds while the thing is in an instance of the same prefab. Otherwise it would uncover another value
+    /// than it did, so what the game showed takes its place, or failing that the level's value stays.
+    fn settle_reverts(&mut self, save: &Save) {
+        let nothing = Record::default();
+        for (uuid, attrs) in &save.reverts {
+            if self.save.records.get(uuid).is_none_or(|saved| saved.own) {
+                continue;
+            }
+            let instance = self.merged.get(&self.id(*uuid).owner).and_then(|owner| owner.instance.as_ref());
+            let is_witnessed = save.reverts.contains_key(&witness(*uuid, instance.map(AsRef::as_ref)));
+            let is_bare_own = instance.is_none() && self.is_own(*uuid);
+            let level = self.level.records.get(uuid).unwrap_or(&nothing);
+            let (Some(record), Some(saved)) = (self.merged.get_mut(uuid), self.save.records.get_mut(uuid)) else {
+                continue;
+            };
+            for attr in attrs {
+                let holds = match save.is_portable {
+                    true => is_witnessed,
+                    false => !is_bare_own || !matches!(attr, Attr::Name | Attr::Parent | Attr::Position),
+                };
+                // An element's anchor is a move over what the revert leaves.
+                let is_anchor = matches!(attr, Attr::Field(FieldKey { unit: Unit::After(_), .. }));
+                let shown = (save.is_portable && saved.has(attr) && !is_anchor).then(|| {
+                    let mut shown = Record::default();
+                    shown.copy(saved, attr);
+                    shown
+                });
+                if holds {
+                    if shown.is_some() {
+                        record.clear(attr);
+                        saved.clear(attr);
+                    }
+                    self.reverted.entry(*uuid).or_default().insert(attr.clone());
+                } else if shown.is_some() {
+                    continue;
+                } else if *attr != Attr::Removed {
+                    record.copy(level, attr);
+                }
+                if !holds || !level.has(attr) {
+                    self.doubts.push(Doubt { uuid: *uuid, attr: attr.clone(), shown });
+                }
+            }
+        }
+    }
+
+    /// A tombstone whose thing is still absent has nothing to remove, and is no orphan.
+    fn set_tombstones_aside(&mut self, library: &dyn Library) {
+        for (uuid, _) in superseded_members(&self.level.records, &self.save.records, library) {
+            let is_absent = !self.is_own(uuid) && !self.found.contains_key(&uuid);
+            let Some(saved) = self.save.records.get_mut(&uuid).filter(|saved| saved.removed && is_absent) else {
+                continue;
+            };
+            self.tombstones.insert(uuid, Record { ty: saved.ty.clone(), removed: true, ..Record::default() });
+            saved.removed = false;
+            if let Some(record) = self.merged.get_mut(&uuid) {
+                record.removed = false;
+            }
         }
     }
 
@@ -171,6 +242,9 @@ impl<'a> Overlay<'a> {
             own().filter(|(uuid, it)| is_destroyed(uuid, it)).map(|(uuid, _)| *uuid).collect();
         let mut needed: Vec<Uuid> =
             own().filter(|(uuid, _)| !destroyed.contains(*uuid)).filter_map(|(_, it)| parent(it)).collect();
+        // So does an instance that the game took a member out of, since that move must be saved again.
+        let moved = self.save.records.iter().filter(|(_, saved)| saved.parent.is_some() && !saved.removed);
+        needed.extend(moved.map(|(uuid, _)| self.id(*uuid)).filter(Id::is_member).map(|id| id.owner));
         while let Some(uuid) = needed.pop() {
             if destroyed.remove(&uuid) {
                 needed.extend(parent(&self.merged[&uuid]));
@@ -181,7 +255,7 @@ impl<'a> Overlay<'a> {
 }
 
 /// An edit to an element that the record inserts becomes part of the insertion, as any edit in that layer would.
-fn lay(record: &mut Record, saved: &Record) {
+pub(super) fn lay(record: &mut Record, saved: &Record) {
     for attr in Attr::PLAIN.iter().filter(|attr| saved.has(attr)) {
         record.copy(saved, attr);
     }

@@ -14,6 +14,7 @@ use crate::files::{Parsed, migrated};
 use crate::format::{self, Form, Head, LayerFile, SaveHead, SavedUids};
 use crate::game::{Game, Save};
 use crate::identity::UidRegistry;
+use crate::layer::Attr;
 
 /// What a scene has beside its layer while it is played.
 #[derive(Default)]
@@ -75,7 +76,11 @@ impl CollectionRef {
         let (context, play) = (self.cache().context(), self.play());
         let file = self.inspect(|editor| {
             let Play { uids, game } = &mut *play.0.lock();
-            let Save { records, reverts } = game.as_mut().ok_or_else(not_a_game)?.save(editor)?;
+            let Save { records, mut reverts, is_portable } = game.as_mut().ok_or_else(not_a_game)?.save(editor)?;
+            // The scene's UUID names no thing, so the file's mark for a portable save can stand under it.
+            if is_portable {
+                reverts.insert(self.id(), [Attr::Position].into());
+            }
             let head = Head::SaveGame(SaveHead {
                 uids: SavedUids { max: uids.max(), pairs: uids.pairs().collect() },
                 reverts,
@@ -107,7 +112,8 @@ impl CollectionRef {
     fn install_game(&self, mut parsed: Parsed) -> Result<Report> {
         let level_instances = self.with_play(|_, play| Some(play.game.as_ref()?.instances().collect()));
         let level_instances = level_instances.ok_or_else(not_a_game)?;
-        let Head::SaveGame(SaveHead { uids, reverts }) = std::mem::replace(&mut parsed.file.head, Head::Scene) else {
+        let Head::SaveGame(SaveHead { uids, mut reverts }) = std::mem::replace(&mut parsed.file.head, Head::Scene)
+        else {
             fail!(WrongType, "{} is a scene or a prefab, not a save game", parsed.describe());
         };
         let scene = self.id();
@@ -117,7 +123,8 @@ impl CollectionRef {
         let uids = registry(&uids).map_err(|error| error.within(parsed.describe()))?;
 
         // The batch sees a scene of all the instances, and so finds their prefabs.
-        let mut save = Save { records: std::mem::replace(&mut parsed.file.records, level_instances), reverts };
+        let records = std::mem::replace(&mut parsed.file.records, level_instances);
+        let mut save = Save { records, is_portable: reverts.remove(&scene).is_some(), reverts };
         let spawns = save.records.iter().filter(|(_, record)| record.instance.is_some());
         parsed.file.records.extend(spawns.map(|(id, record)| (*id, record.clone())));
         let (mut needed, _loaded) = self.cache().gather(parsed)?;
@@ -130,7 +137,7 @@ impl CollectionRef {
                 save.records = migrated(&edit.cache.schema, save.records, &parsed, &mut report);
                 let loaded = edit.on(self.index(), |editor| {
                     let mut play = play.0.lock();
-                    play.game.as_mut().ok_or_else(not_a_game)?.load(editor, &save)?;
+                    report.extend(play.game.as_mut().ok_or_else(not_a_game)?.load(editor, &save)?);
                     play.uids = uids;
                     Ok(())
                 });

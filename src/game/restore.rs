@@ -2,10 +2,10 @@
 
 use super::difference::inherits_entry;
 use super::overlay::Overlay;
-use super::{Flat, Game, Save};
-use crate::base::Result;
+use super::{Game, Located, Save, list_order, losses, sibling_order};
+use crate::base::{Report, Result};
 use crate::collection::{Aspect, Changes, TouchedTypes};
-use crate::edit::Editor;
+use crate::edit::{Editor, repinning};
 use crate::identity::Id;
 use crate::layer::{Attr, Record, Unit};
 use crate::schema::{Schema, Value};
@@ -29,13 +29,25 @@ impl Save {
 
 impl Game {
     /// The prefabs that the save and the level need are loaded, or missing. On failure the game is as it was.
-    pub fn load(&mut self, editor: &mut Editor, save: &Save) -> Result<()> {
+    /// The report warns of what could not be kept.
+    pub fn load(&mut self, editor: &mut Editor, save: &Save) -> Result<Report> {
         self.migrate(editor.schema);
         // Asked first, since taking back the first commit would not bring back the runtime writes that it replaced.
         editor.collection.admit_rewrite(editor.schema, &TouchedTypes::All)?;
-        let saved = Flat::new(&save.records, &self.level.records);
-        let overlay = Overlay::new(&self.level, saved, &save.reverts, editor.prefabs)?;
+        let overlay = Overlay::new(&self.level, save, editor.prefabs)?;
         editor.commit(Changes::between(editor.collection, overlay.records()))?;
+        editor.commit(repinning(editor.collection))?;
+
+        let saved = &overlay.save.records;
+        let locate = |editor: &Editor| -> Located {
+            saved.keys().filter_map(|uuid| Some((*uuid, editor.collection.locate(overlay.id(*uuid))?))).collect()
+        };
+        if save.is_portable {
+            let (located, mut changes) = (locate(editor), Changes::default());
+            sibling_order::restore(editor.collection, saved, &located, &mut changes);
+            list_order::restore(editor, &self.level.records, saved, &overlay.reverted, &located, &mut changes);
+            editor.commit(changes)?;
+        }
 
         // Removing an entry that the level's own record added leaves nothing to say, and so no orphan.
         let mut changes = Changes::default();
@@ -51,8 +63,10 @@ impl Game {
         }
         forget_runtime_writes(editor, &mut changes);
         editor.commit(changes)?;
-        (self.loaded, self.shelved) = (overlay.save.records, overlay.shelved);
-        Ok(())
+        let report = losses::warnings(editor, &overlay, &locate(editor));
+        self.plain_reverts = (!save.is_portable).then(|| save.reverts.clone());
+        (self.loaded, self.shelved, self.tombstones) = (overlay.save.records, overlay.shelved, overlay.tombstones);
+        Ok(report)
     }
 }
 

@@ -12,6 +12,17 @@ pub fn derive(instance: Uuid, in_prefab: Uuid) -> Uuid {
     Builder::from_sha1_bytes(std::array::from_fn(|index| digest[index])).into_uuid()
 }
 
+/// The pin by which an instance says that `applied`, an instance in its prefab, was applied through it. It names no
+/// member. It is part of the file format.
+pub fn claim(applied: Uuid) -> (Uuid, Uuid) {
+    let key = derive(applied, applied);
+    (key, derive(key, Uuid::nil()))
+}
+
+fn is_claim((key, value): (&Uuid, &Uuid)) -> bool {
+    *value == derive(*key, Uuid::nil())
+}
+
 /// One level of turning a UUID in a prefab into a UUID outside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IdStep {
@@ -21,6 +32,10 @@ pub struct IdStep {
 }
 
 impl IdStep {
+    pub fn drop_claims(&mut self) {
+        self.pins.retain(|key, value| !is_claim((key, value)));
+    }
+
     fn map(&self, uuid: Uuid) -> Uuid {
         self.pins.get(&uuid).copied().unwrap_or_else(|| self.seed.map_or(uuid, |seed| derive(seed, uuid)))
     }
@@ -56,6 +71,42 @@ impl IdMap {
         self.steps.iter().fold(in_prefab, |uuid, step| step.map(uuid))
     }
 
+    /// Whether it derives nothing, so that a member with no pin has the UUID that it has in the prefab.
+    pub fn is_seedless(&self) -> bool {
+        !self.is_plain() && self.steps.iter().all(|step| step.seed.is_none())
+    }
+
+    pub fn has_several_steps(&self) -> bool {
+        self.steps.len() > 1
+    }
+
+    /// The steps with none of their pins.
+    pub fn seeds(&self, instance: Uuid) -> Vec<IdStep> {
+        let seeds = self.steps(instance).into_iter().map(|step| step.seed).enumerate();
+        let needed = seeds.filter(|(index, seed)| *index == 0 || seed.is_some());
+        needed.map(|(_, seed)| IdStep { seed, pins: BTreeMap::new() }).collect()
+    }
+
+    /// What each step but the last makes of a UUID. `None` if one of them pins it.
+    pub fn on_the_way(&self, in_prefab: Uuid) -> Option<Vec<Uuid>> {
+        let (mut uuid, mut uuids) = (in_prefab, Vec::new());
+        for step in &self.steps {
+            if step.pins.contains_key(&uuid) {
+                return None;
+            }
+            uuid = step.map(uuid);
+            uuids.push(uuid);
+        }
+        uuids.pop();
+        Some(uuids)
+    }
+
+    /// Whether it has the `claim` on this instance in its prefab.
+    pub fn claims(&self, instance: Uuid, applied: Uuid) -> bool {
+        let (key, value) = claim(applied);
+        self.map(instance, key) == value
+    }
+
     /// Makes each `(in_prefab, wanted)` pair come out of `map`. An older pin to one of those UUIDs goes.
     pub fn pinned(&self, instance: Uuid, pairs: impl IntoIterator<Item = (Uuid, Uuid)>) -> Self {
         let mut steps = self.steps(instance);
@@ -76,7 +127,7 @@ impl IdMap {
 
     /// The UUIDs in the prefab that the first step pins.
     pub fn pinned_members(&self) -> impl Iterator<Item = Uuid> {
-        self.steps.first().into_iter().flat_map(|step| step.pins.keys().copied())
+        self.steps.first().into_iter().flat_map(|step| &step.pins).filter(|pin| !is_claim(*pin)).map(|(key, _)| *key)
     }
 
     /// Each pinned member with its UUID. A map of several steps gives none: instances that were unpacked together share

@@ -15,7 +15,7 @@ mod key;
 mod source;
 mod uid;
 
-pub use derive::{IdMap, IdStep, derive};
+pub use derive::{IdMap, IdStep, claim, derive};
 pub use id::{Id, Link};
 pub use key::{KeyRules, PrefabKey, PrefabRef};
 pub use source::UuidSource;

@@ -1,4 +1,7 @@
 //! What one side took away and the other still worked on. The work wins, so that a conflict never costs any.
+//!
+//! A save game lies over a level that the merge cannot see. So where a scene deletes a thing by leaving it out, a save
+//! game needs a removal, even if its base held the thing whole.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,6 +12,7 @@ use super::Three;
 use super::choices::{Side, Subject};
 use super::names::{Names, UNSET, attribute_name, prefab_text};
 use super::three_way::{ConflictKind, Conflicts};
+use crate::format::{Head, LayerFile, Reverts};
 use crate::identity::Id;
 use crate::layer::{Anchor, Attr, Record, Records};
 
@@ -44,6 +48,11 @@ fn references(record: &Record) -> BTreeSet<Id> {
 
 fn changed_attrs(old: &Record, new: &Record) -> BTreeSet<Attr> {
     old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr)).collect()
+}
+
+/// A save game places a thing by its neighbours, so its position changes when those do.
+fn is_only_displaced(base: &Records, side: &Records, id: Id) -> bool {
+    base.get(&id).zip(side.get(&id)).is_some_and(|(old, new)| Record { position: new.position, ..old.clone() } == *new)
 }
 
 fn needs(base: &Records, side: &Records) -> Vec<(Id, Need)> {
@@ -95,8 +104,13 @@ pub fn keep_needed(base: &Records, taker: &mut Records, worker: &Records, we_too
         let is_new_instance = own(taker, uuid).is_some_and(|now| own(base, uuid).map(prefab) != Some(prefab(now)));
         own(worker, uuid).is_none() && (pinned.contains(&uuid) || is_new_instance)
     };
+    let is_deleted = |uuid: Uuid| own(taker, uuid).is_none() && !pinned.contains(&uuid);
     for (target, need) in needs(base, worker) {
         let Some(was) = own(base, target.owner) else { continue };
+        let is_destroyed = taker.get(&target).map_or_else(|| is_deleted(target.owner), |record| record.removed);
+        if conflicts.is_save && is_destroyed && matches!(need, Need::Edit) && is_only_displaced(base, worker, target) {
+            continue;
+        }
         let (kind, taken) = match own(taker, target.owner) {
             None if !pinned.contains(&target.owner) => {
                 if matches!(need, Need::Removal) {
@@ -160,15 +174,33 @@ fn is_reanchored(old: &Record, new: &Record) -> bool {
         && new.position.is_some_and(|position| position.anchor != Anchor::End)
 }
 
-/// Drops the removals of members whose instance the other side deleted.
-pub fn drop_needless_removals(base: &Records, merged: &mut Records) {
+/// Drops the removals of members whose instance the other side deleted. A save game's other removals are for the level.
+pub fn drop_needless_removals(base: &Records, merged: &mut Records, is_save: bool) {
     let pinned = pinned(merged);
     let is_deleted = |uuid| own(base, uuid).is_some() && own(merged, uuid).is_none() && !pinned.contains(&uuid);
-    let needless: Vec<Id> =
-        merged.iter().filter(|(id, it)| it.removed && is_deleted(id.owner)).map(|(id, _)| *id).collect();
+    let removals = merged.iter().filter(|(id, record)| record.removed && (id.is_member() || !is_save));
+    let needless: Vec<Id> = removals.map(|(id, _)| *id).filter(|id| is_deleted(id.owner)).collect();
     for id in &needless {
         merged.remove(id);
     }
+}
+
+/// What two save games revert. Each attribute is in or out, so there is no conflict.
+pub fn merge_reverts(files: Three<Option<&LayerFile>>) -> Reverts {
+    let none = Reverts::new();
+    let sides = files.map(|file| match file.map(|file| &file.head) {
+        Some(Head::SaveGame(head)) => &head.reverts,
+        _ => &none,
+    });
+    let mut merged = Reverts::new();
+    for (uuid, attrs) in sides.ours.iter().chain(sides.theirs) {
+        for attr in attrs {
+            if sides.map(|side| side.get(uuid).is_some_and(|attrs| attrs.contains(attr))).pick() == Some(true) {
+                merged.entry(*uuid).or_default().insert(attr.clone());
+            }
+        }
+    }
+    merged
 }
 
 /// The edits of an own thing, for the member that has taken its UUID.

@@ -59,6 +59,7 @@ impl Conflict {
 
 pub(super) struct Conflicts<'a> {
     pub names: &'a Names<'a>,
+    pub is_save: bool,
     list: Vec<Conflict>,
 }
 
@@ -97,7 +98,7 @@ pub fn merge(base: Option<&LayerFile>, ours: &LayerFile, theirs: &LayerFile) -> 
     }
     let sides = files.map(|file| file.map_or(&none, |file| &file.records));
     let names = Names::new(&[sides.ours, sides.theirs, sides.base]);
-    let mut conflicts = Conflicts { names: &names, list: Vec::new() };
+    let mut conflicts = Conflicts { names: &names, is_save: matches!(ours.head, Head::SaveGame(_)), list: Vec::new() };
     let heads = [ours, theirs].map(head_values);
     if let Some(key) = ["kind", "root"].into_iter().find(|key| heads[0].get(key) != heads[1].get(key)) {
         conflicts.add_head(ConflictKind::File, key, files);
@@ -150,7 +151,7 @@ fn merge_heads(files: Three<Option<&LayerFile>>, ours: &Head, theirs: &Head, con
         }
         (Head::SaveGame(ours), Head::SaveGame(theirs)) => Head::SaveGame(SaveHead {
             uids: if takes_theirs("uids") { &theirs.uids } else { &ours.uids }.clone(),
-            reverts: if takes_theirs("reverts") { &theirs.reverts } else { &ours.reverts }.clone(),
+            reverts: deletions::merge_reverts(files),
         }),
         _ => ours.clone(),
     }
@@ -170,7 +171,7 @@ fn merge_records(sides: Three<&Records>, conflicts: &mut Conflicts) -> Records {
         let mut moves = loops::clashing_moves(&merged, sides);
         moves.retain(|(their_move, _)| undone.insert(*their_move));
         if moves.is_empty() {
-            deletions::drop_needless_removals(base, &mut merged);
+            deletions::drop_needless_removals(base, &mut merged, conflicts.is_save);
             return merged;
         }
         // The next round finds these again.

@@ -6,6 +6,7 @@ mod files;
 mod git;
 mod import;
 mod merge;
+mod merge_games;
 mod merge_lists;
 mod merge_prefabs;
 mod questions;

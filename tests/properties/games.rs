@@ -1,52 +1,112 @@
 //! A save game brings back what was played, also after a patch has restructured its level.
 
+use std::collections::{HashMap, HashSet};
+
+use prefabric::base::{Attribute, Report};
 use prefabric::format::Form;
+use uuid::Uuid;
 
 use crate::checks::{attempt, draw};
 use crate::dice::Dice;
 use crate::edits::named;
 use crate::history::Log;
-use crate::snapshot::{Thing, assert_same, snapshot, without_links};
+use crate::snapshot::{Thing, assert_same, snapshot, subtree, without_links};
 use crate::world::{SCENES, World};
 
-/// What a new run of the game shows once it has loaded the save.
-fn resume(shipped: &World, level: usize, save: &[u8], dice: &mut Dice) -> Vec<Thing> {
+/// What a new run of the game shows once it has loaded the save, what the load reported, and what the run would save.
+fn resume(shipped: &World, level: usize, save: &[u8], dice: &mut Dice) -> (Vec<Thing>, Report, Vec<u8>) {
     let game = shipped.reopened(dice);
-    game.collections[level].start_game().unwrap();
-    game.collections[level].load_game_bytes(save).unwrap();
+    let scene = &game.collections[level];
+    scene.start_game().unwrap();
+    let report = scene.load_game_bytes(save).unwrap();
     game.validate();
-    snapshot(&game.collections[level], true)
+    (without_links(snapshot(scene, true)), report, scene.save_game_bytes(Form::Text).unwrap().0)
 }
 
 pub fn play_and_patch(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let (level, mut game) = (dice.below(SCENES), world.reopened(dice));
     log.push(format!("in a game on {level}:"));
     game.collections[level].start_game().unwrap();
-    let edits: Vec<_> = (0..4).map(|_| attempt(&mut game, draw(dice, true), level, false, dice, log)).collect();
-    // What a game reverts follows the prefab, and a patch may move the level's override into one.
-    let has_reverted = edits.contains(&"revert");
+    let edits: Vec<_> = (0..6).map(|_| attempt(&mut game, draw(dice, true), level, false, dice, log)).collect();
     let (save, _) = game.collections[level].save_game_bytes(Form::Text).unwrap();
-    let played = snapshot(&game.collections[level], true);
-    let resumed = resume(world, level, &save, dice);
+    let played = without_links(snapshot(&game.collections[level], true));
+    let (resumed, ..) = resume(world, level, &save, dice);
     // What a game marks "do not save" is as the level has it.
     let is_marked = game.collections[level].read(|_, at| at.layer().iter().any(|(_, record)| record.do_not_save));
     if !is_marked {
         assert_same(&resumed, &played, "loading a save game");
     }
 
-    if has_reverted || snapshot(&world.collections[level], true).is_empty() {
+    // A patch may move what the game re-attached in among the members of a missing prefab, which has one warning only.
+    if edits.contains(&"re-attach") && !world.withheld.is_empty() {
         return log.push("back in the original".into());
     }
+    if let Some(patched) = restructured(world, level, dice, log) {
+        let (after_patch, report, saved_again) = resume(&patched, level, &save, dice);
+        log.extend(report.iter().map(|entry| format!("  {}", entry.message)));
+        assert_kept(&after_patch, &resumed, &report);
+        assert_same(&resume(&patched, level, &saved_again, dice).0, &after_patch, "saving again after a patch");
+    }
+    log.push("back in the original".into());
+}
+
+/// A copy whose level looks the same and is divided into other prefabs.
+fn restructured(world: &World, level: usize, dice: &mut Dice, log: &mut Log) -> Option<World> {
+    let look = |world: &World| without_links(snapshot(&world.collections[level], true));
+    let before = Some(look(world)).filter(|things| !things.is_empty())?;
     log.push("in a patch:".into());
     let mut patched = world.reopened(dice);
     for _ in 0..2 {
         let name = if dice.one_in(2) { "create prefab" } else { "unpack" };
         attempt(&mut patched, named(name), level, false, dice, log);
     }
-    let after_patch = without_links(resume(&patched, level, &save, dice));
-    for thing in after_patch.iter().filter(|thing| !thing.is_component) {
-        let before = resumed.iter().find(|before| before.uuid == thing.uuid);
-        assert_eq!(Some(&thing.content), before.map(|it| &it.content), "{} after a patch", thing.uuid);
+    // An apply also reaches the prefab's other instances, the game's among them, unless the patch made that prefab.
+    if patched.prefabs().len() > world.prefabs().len() {
+        let older = |world: &World, count: usize| world.files(Form::Binary)[SCENES..count].to_vec();
+        let mut applied = patched.reopened(dice);
+        attempt(&mut applied, named("apply all"), level, false, dice, log);
+        if older(&applied, world.collections.len()) == older(&patched, world.collections.len()) {
+            patched = applied;
+        }
     }
-    log.push("back in the original".into());
+    (look(&patched) == before).then_some(patched)
+}
+
+/// Every thing has the parent, the place among its siblings and the values that it had, unless the load said otherwise.
+fn assert_kept(got: &[Thing], expected: &[Thing], report: &Report) {
+    let reported = |is_about: fn(Attribute) -> bool| -> HashSet<Uuid> {
+        report.iter().filter(|entry| entry.attribute.is_none_or(is_about)).map(|entry| entry.id).collect()
+    };
+    let moved = reported(|it| matches!(it, Attribute::Parent | Attribute::Removed | Attribute::Added));
+    let reordered = reported(|it| it == Attribute::Position);
+    let changed = reported(|it| !matches!(it, Attribute::Parent | Attribute::Position));
+
+    // What could not be moved or brought back may take its subtree out of sight, or bring it into sight.
+    let below_moved = |things: &[Thing]| moved.iter().flat_map(|top| subtree(things, *top)).collect::<Vec<_>>();
+    let [in_got, in_expected] = [got, expected].map(|all| HashSet::<Uuid>::from_iter(all.iter().map(|it| it.uuid)));
+    let mut unmatched: HashSet<Uuid> = [got, expected].into_iter().flat_map(below_moved).map(|it| it.uuid).collect();
+    unmatched.retain(|uuid| !in_got.contains(uuid) || !in_expected.contains(uuid));
+
+    let comparable = |things: &[Thing]| {
+        let (mut kept, mut counts) = (Vec::new(), HashMap::new());
+        for mut thing in things.iter().filter(|thing| !unmatched.contains(&thing.uuid)).cloned() {
+            for gone in &unmatched {
+                thing.content = thing.content.replace(&format!("{{\"$ref\": \"{gone}\"}}"), "null");
+            }
+            if changed.contains(&thing.uuid) {
+                thing.content.clear();
+            }
+            if moved.contains(&thing.uuid) {
+                thing.parent = None;
+            } else if !reordered.contains(&thing.uuid) {
+                let count = counts.entry(thing.parent).or_insert(0);
+                thing.content += &format!(" at {count}");
+                *count += 1;
+            }
+            kept.push(thing);
+        }
+        kept.sort_by_key(|thing| thing.uuid);
+        kept
+    };
+    assert_same(&comparable(got), &comparable(expected), "a save game after a patch");
 }

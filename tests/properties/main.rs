@@ -46,7 +46,7 @@ const OTHER_STEPS: [(usize, Step); 17] = [
     (1, project::make_and_replace_variants),
     (1, project::edit_at_the_limit_on_bytes),
     (2, models::export_and_import),
-    (1, games::play_and_patch),
+    (3, games::play_and_patch),
 ];
 const WEIGHT_OF_EDITS: usize = 40;
 

@@ -6,7 +6,8 @@ use oxc_index::{IndexVec, index_vec};
 use uuid::Uuid;
 
 use super::{
-    Member, MemberIndex, MemberNumber, Numbering, OVERHEAD_BYTES, ROOT, RowIndex, Shape, Table, TableIndex, Template,
+    FormerUuids, Member, MemberIndex, MemberNumber, Numbering, OVERHEAD_BYTES, ROOT, RowIndex, Shape, Table,
+    TableIndex, Template,
 };
 use crate::base::{Size, Str, Transform};
 use crate::schema::{Schema, TRANSFORM, Type, TypeTag, VISIBLE, Value};
@@ -74,6 +75,10 @@ impl<'a> TemplateBuilder<'a> {
             (member.table, member.row) = (Some(table), row);
         }
         self.add(member, tag.name.clone(), values)
+    }
+
+    pub fn set_former_uuids(&mut self, former_uuids: Vec<FormerUuids>, borrowed: Vec<Uuid>) {
+        (self.shape.former_uuids, self.shape.borrowed) = (former_uuids, borrowed);
     }
 
     pub fn mark_incomplete(&mut self) {

@@ -13,7 +13,7 @@ pub use builder::TemplateBuilder;
 use hashbrown::HashMap;
 pub use numbering::{MOST_MEMBERS, MemberNumber, NUMBER_BITS, Numbering};
 use oxc_index::{IndexVec, define_index_type};
-pub use shape::{Member, MemberIndex, ROOT, Shape};
+pub use shape::{FormerUuids, Member, MemberIndex, ROOT, Shape};
 
 use crate::base::{Result, Size, Str, ensure};
 use crate::identity::Id;
@@ -103,6 +103,7 @@ impl Template {
     /// Checks that a template which was patched equals one that is compiled afresh.
     pub fn validate_against(&self, schema: &Schema, fresh: &Template) -> Result<()> {
         ensure!(self.shape.members == fresh.shape.members, "the template has the prefab's members");
+        ensure!(self.shape.former_uuids == fresh.shape.former_uuids, "the template has its members' former UUIDs");
         ensure!(self.shape.incomplete == fresh.shape.incomplete, "the template knows whether a prefab is missing");
         ensure!(self.names == fresh.names, "the template has the prefab's names");
         for table in &self.tables {

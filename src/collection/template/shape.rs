@@ -31,8 +31,21 @@ pub struct Shape {
     pub objects: usize,
     /// Whether a prefab inside it is missing, so that it has members that nobody can list.
     pub incomplete: bool,
+    /// Sorted. Most prefabs have none.
+    pub former_uuids: Vec<FormerUuids>,
+    /// The members that come from a prefab which stands in for another by its key.
+    pub borrowed: Vec<Uuid>,
     pub(super) by_uuid: HashMap<Uuid, MemberIndex>,
     pub(super) by_number: IndexVec<MemberNumber, Option<MemberIndex>>,
+}
+
+/// The UUIDs that a member of a nested instance would have, had that instance not been applied to the prefab.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct FormerUuids {
+    pub instance: Uuid,
+    pub member: Uuid,
+    /// The last is the one from before the latest apply.
+    pub uuids: Vec<Uuid>,
 }
 
 #[derive(PartialEq)]
