@@ -115,7 +115,7 @@ impl Tree {
             Some((positions[&shown], rest.map_or(message, |rest| rest.trim_start_matches([':', ' ', '/'])).to_owned()))
         };
         for item in overrides(schema, collection, None) {
-            let entry = item.entry(collection).zip(collection.locate(item.id));
+            let entry = item.entry(collection, None).zip(collection.locate(item.id));
             if let Some((at, note)) = entry.and_then(|(entry, loc)| place(loc, &entry.message)) {
                 tree.objects[at].overrides.push(note);
             }

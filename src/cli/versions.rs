@@ -21,7 +21,7 @@ pub enum Versions {
     /// There are no bases if both sides added the file.
     Layers {
         bases: Vec<LayerFile>,
-        ours: Stored,
+        ours: Box<Stored>,
         theirs: LayerFile,
     },
     Types([Vec<TypeDef>; 3]),
@@ -104,7 +104,7 @@ impl Sources {
         }
         let [bases, mut ours, mut theirs] = self.layers(project, types)?;
         let bases = bases.into_iter().map(|base| base.content).collect();
-        Ok(Versions::Layers { bases, ours: ours.swap_remove(0), theirs: theirs.swap_remove(0).content })
+        Ok(Versions::Layers { bases, ours: Box::new(ours.swap_remove(0)), theirs: theirs.swap_remove(0).content })
     }
 
     /// What stands for two common ancestors as the base of the real merge. It never settles a conflict between them.

@@ -41,9 +41,15 @@ impl Collection {
 
     /// Its path for people, such as `Guard/Gun Stats`. A very deep one is cut at the front.
     pub fn path_text(&self, loc: Loc) -> String {
+        self.path_within(loc, None)
+    }
+
+    /// As `path_text`, in an answer about `top`. The host has chosen that, so it needs no telling apart.
+    pub fn path_within(&self, loc: Loc, top: Option<Loc>) -> String {
         let mut above: Vec<Loc> = self.lineage(loc).take(17).collect();
         let mut text = String::from(if above.len() > 16 { "..." } else { "" });
         above.truncate(16);
+        let chosen = above.iter().rev().position(|step| Some(*step) == top).map_or(0, |depth| depth + 1);
         for (depth, step) in above.into_iter().rev().enumerate() {
             text += if self.is_component(step) {
                 " "
@@ -52,7 +58,7 @@ impl Collection {
             } else {
                 ""
             };
-            text += &self.distinct_name(step);
+            text += &if depth < chosen { self.name(step).to_string() } else { self.distinct_name(step) };
         }
         text
     }

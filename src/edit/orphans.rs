@@ -54,7 +54,7 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
             let what = if attr.is_none() && kind != EntryKind::OrphanLostTarget {
                 String::new()
             } else {
-                describe(collection, record, attr)
+                describe(collection, record, attr, None)
             };
             let message = format!("{}{what} ({cause})", place(collection, id, record, present));
             let attribute =

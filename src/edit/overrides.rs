@@ -80,14 +80,14 @@ impl Item {
     }
 
     /// `None` for the place of an element that the same record inserts: the two are one override.
-    pub fn entry(&self, collection: &Collection) -> Option<Entry> {
+    pub fn entry(&self, collection: &Collection, top: Option<Loc>) -> Option<Entry> {
         let (loc, record) = (collection.locate(self.id)?, collection.layer().get(self.id)?);
         if let Some(Attr::Field(FieldKey { path, unit: Unit::After(element) })) = &self.attr
             && record.fields.get(&FieldKey::new(path, Unit::Added(*element))).is_some()
         {
             return None;
         }
-        let message = format!("{}{}", collection.path_text(loc), describe(collection, record, self.attr.as_ref()));
+        let message = collection.path_within(loc, top) + &describe(collection, record, self.attr.as_ref(), top);
         Some(Entry {
             attribute: Some(self.attribute()),
             id: collection.uuid(loc),
@@ -99,8 +99,8 @@ impl Item {
 }
 
 /// What follows a thing's path in a line about one of its attributes.
-pub(super) fn describe(collection: &Collection, record: &Record, attr: Option<&Attr>) -> String {
-    let name_of = |id: Id| collection.locate(id).map_or_else(|| id.to_string(), |loc| collection.path_text(loc));
+pub(super) fn describe(collection: &Collection, record: &Record, attr: Option<&Attr>, top: Option<Loc>) -> String {
+    let name_of = |id: Id| collection.locate(id).map_or_else(|| id.to_string(), |loc| collection.path_within(loc, top));
     let floats = |name: &str, floats: &[f32]| format!(": {name} = {}", Value::from_floats(floats));
     match attr {
         None => ": added".into(),

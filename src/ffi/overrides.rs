@@ -31,8 +31,9 @@ pub extern "C" fn pf_override_list(
 ) -> pf_status {
     read(collection, |schema, collection| {
         report.required("report")?;
-        let items = overrides(schema, collection, collection.optional_object(top)?);
-        report.report(items.iter().filter_map(|item| item.entry(collection)).collect());
+        let top = collection.optional_object(top)?;
+        report
+            .report(overrides(schema, collection, top).iter().filter_map(|item| item.entry(collection, top)).collect());
         Ok(())
     })
 }

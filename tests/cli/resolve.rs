@@ -3,8 +3,11 @@
 use crate::git::{merge_branches, repository, shell};
 use crate::support::{Open, Project};
 
+/// What one branch does to the level.
+type Work = fn(&Open);
+
 /// The level after a conflicted merge in which everything goes to one side.
-fn taking(side: &str, ours: fn(&Open), theirs: fn(&Open)) -> Open {
+fn taking(side: &str, ours: Work, theirs: Work) -> Open {
     let project = repository();
     merge_branches(&project, ours, theirs).says(1, &[]);
     shell(&project, &format!("prefabric resolve --{side}; prefabric check")).says(0, &["git add it"]);
@@ -34,7 +37,7 @@ fn each_conflict_goes_to_its_side_and_later_edits_stay() {
 
 #[test]
 fn either_side_of_a_deletion_can_be_taken() {
-    let (delete, work): (fn(&Open), fn(&Open)) =
+    let (delete, work): (Work, Work) =
         (|it| it.destroy("Crate"), |it| (it.set("Crate/Lid", "hp", "5"), it.create("Crate/Key")).0);
     assert_eq!(taking("ours", delete, work).paths(), "Guard Guard/Gun Guard/Hat Door");
     assert_eq!(taking("theirs", work, delete).paths(), "Guard Guard/Gun Guard/Hat Door");
@@ -49,8 +52,7 @@ fn either_side_of_a_loop_can_be_taken() {
 
 #[test]
 fn either_side_of_a_restructuring_can_be_taken() {
-    let (wrap, edit): (fn(&Open), fn(&Open)) =
-        (|it| it.make_prefab("Crate", "Prop:Crate"), |it| it.set("Crate/Lid", "hp", "5"));
+    let (wrap, edit): (Work, Work) = (|it| it.make_prefab("Crate", "Prop:Crate"), |it| it.set("Crate/Lid", "hp", "5"));
     for (side, hp, instances) in [("ours", "80", 2), ("theirs", "5", 1)] {
         let level = taking(side, wrap, edit);
         assert_eq!((&*level.get("Crate/Lid", "hp"), level.0.read(|_, live| live.prefabs().count())), (hp, instances));

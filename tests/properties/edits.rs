@@ -90,7 +90,10 @@ impl Turn<'_> {
 
     fn an_override(&mut self) -> (Uuid, Attribute, String) {
         let entries = self.at.read(|schema, collection| {
-            overrides(schema, collection, None).iter().filter_map(|item| item.entry(collection)).collect::<Vec<_>>()
+            overrides(schema, collection, None)
+                .iter()
+                .filter_map(|item| item.entry(collection, None))
+                .collect::<Vec<_>>()
         });
         let fallback = (self.object.uuid, Attribute::Name, String::new());
         self.dice.pick(&entries).map_or(fallback, |entry| (entry.id, entry.attribute.unwrap(), entry.path))

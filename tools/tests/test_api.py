@@ -235,7 +235,7 @@ def test_the_tool_keeps_to_its_snapshot():
     ("command", "old", "new", "expected"),
     [
         ("tree", "Print JSON", "Write JSON", "same"),
-        ("tree", "Options:", "Options:\n      --depth <N>  How deep", "addition"),
+        ("tree", "Options:", "Options:\n      --width <N>  How wide", "addition"),
         ("tree", "    --json", "-j, --json", "addition"),
         ("tree", "[OPTIONS] <FILE>", "[OPTIONS] <FILE> [MORE]", "addition"),
         ("tree", "[OPTIONS] <FILE>", "[OPTIONS] [FILE]...", "addition"),

@@ -190,7 +190,7 @@ internal unsafe class TypeTests : Fixture
 
     public void ConversionsScaleAndAskTheHost()
     {
-        Types.SetConverter("twice", json => (2 * int.Parse(json)).ToString());
+        Types.SetConverter("twice", json => ((int)(2 * double.Parse(json, System.Globalization.CultureInfo.InvariantCulture))).ToString());
         Types.Redefine<Hearts>();
         Types.SetConverter("twice", null);
         Equal(16, First.Get<Hearts>().Count);

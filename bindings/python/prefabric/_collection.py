@@ -88,7 +88,8 @@ class Collection(Resource):
         # At exit, and in a cycle, the scene may have been freed already.
         with contextlib.suppress(Error):
             if self._warns_if_unsaved and self.path and self.unsaved:
-                message = f"the scene {str(self.path)!r} is collected with unsaved edits; save it, or close it to discard them"
+                advice = "save it, or close it to discard them"
+                message = f"the scene {str(self.path)!r} is collected with unsaved edits; {advice}"
                 warnings.warn(UnsavedWarning(message), stacklevel=2)
 
     def clone(self) -> Collection:

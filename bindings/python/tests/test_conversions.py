@@ -108,7 +108,7 @@ def test_an_override_that_moves_into_an_array_overrides_only_its_element(kind):
     moves = [Conversion("left", "sides[0]"), Conversion("right", "sides[1]")]
     types.redefine(StructType("Box", [Field("sides", kind)], conversions=moves))
     assert list(box.get("Box")["sides"]) == [5, 2]
-    prefab.root.get("Box")["sides[1]"] = 7
+    prefab.root.get("Box")["sides"] = [1, 7]
     loaded = pf.Collection.from_bytes(cache, scene.to_bytes())
     assert [list(it.get("Box")["sides"]) for it in (box, loaded.roots[0])] == [[5, 7]] * 2
     box.get("Box")["sides"] = [8, 9]
@@ -171,7 +171,7 @@ def test_a_value_waits_for_its_converter():
     types = registry(StructType("Size", [Field("area", "i32")], conversions=[Conversion("", "", callback="area")]))
     waiting = load(types, data)
     assert "needs the host's converter" in waiting.report[0].message
-    waiting.prune_orphans()
+    waiting.prune_all()
     assert waiting.roots[0].get("Size")["area"] == 0 and len(waiting.orphans()) == 2
 
     types.set_converter("area", lambda size: {"area": size["width"] * size["height"]})
@@ -218,7 +218,7 @@ def test_an_element_that_no_longer_fits_keeps_its_slot():
     types.redefine(EnumType("Stuff", ["Wood", "Stone"]))
     assert wall["layers"] == ["Stone", "Wood", "Stone"] and len(scene.orphans()) == 1
     pruned = load(types, scene.to_bytes())
-    pruned.prune_orphans()
+    pruned.prune_all()
     assert pruned.roots[0].get("Wall")["layers"] == wall["layers"] and not pruned.orphans()
     wall["layers[0]"] = "Wood"
     types.redefine(EnumType("Stuff", ["Wood", "Gold", "Stone"]))

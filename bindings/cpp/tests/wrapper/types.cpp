@@ -207,9 +207,10 @@ TEST(conversions_scale_and_ask_the_host) {
         sink.write(std::to_string(2 * std::stoi(std::string(json))));
         return PF_OK;
     };
+    p.first.set(Stats{80, 1.5, {}, {}});
     p.types.set_converter("twice", twice);
     p.types.redefine<Hearts>();
     p.types.remove_converter("twice");
-    CHECK(p.first.get<Hearts>().count == 20);
+    CHECK(p.first.get<Hearts>().count == 16);
     CHECK(p.types.conversions("Stats").size() == 2 && p.types.conversions("Stats")[0].scale == 0.1);
 }
