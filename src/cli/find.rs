@@ -95,6 +95,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let mut uses: Vec<Use> = uses.into_iter().map(|(_, found)| found).collect();
     uses.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    if uses.is_empty() && matches!(&sought, Sought::Type(name) if schema.find(name).is_none()) {
+        output::warning(&format!(
+            "no type is named {:?}; name a prefab as TYPE:NAME, and an object by its UUID",
+            arguments.what
+        ));
+    }
     if arguments.json {
         output::print_json(&json!({"uses": uses}))?;
     } else {

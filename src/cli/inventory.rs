@@ -45,7 +45,7 @@ pub fn chosen_files(paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
         if path.metadata().map_err(|cause| Error::io("read", path, &cause))?.is_dir() {
             let (found, report) = files_below(&files::resolved(path), &["prefab", "scene"], false);
             output::warn(&report);
-            chosen.extend(found);
+            chosen.extend(found.into_iter().filter(|path| !is_unitys(path)));
         } else {
             chosen.insert(files::resolved(path));
         }
@@ -56,6 +56,11 @@ pub fn chosen_files(paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
     Ok(chosen)
 }
 
+/// Unity's prefabs have our ending, and may share a repository with ours.
+fn is_unitys(path: &Path) -> bool {
+    files::read_start(path, 5) == b"%YAML"
+}
+
 impl Inventory {
     /// The chosen files, and the prefabs of the project's folder.
     pub fn read(folder: &Path, paths: &[PathBuf]) -> Result<Self> {
@@ -64,7 +69,7 @@ impl Inventory {
         if !folder.is_dir() {
             return Err(Error::new(ErrorKind::NotFound, format!("the project {folder:?} is not a folder")));
         }
-        all.extend(files_below(folder, &["prefab"], false).0);
+        all.extend(files_below(folder, &["prefab"], false).0.into_iter().filter(|path| !is_unitys(path)));
         for path in output::progress("Reading", all.len()).wrap_iter(all.into_iter()) {
             let is_chosen = chosen.contains(&path);
             match file::bytes_of(&path).and_then(|bytes| Stored::parse(&bytes)) {

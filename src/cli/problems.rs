@@ -5,7 +5,7 @@ use std::path::Path;
 use hashbrown::{HashMap, HashSet};
 use prefabric::base::{EntryKind, Transform};
 use prefabric::collection::Collection;
-use prefabric::edit::orphans;
+use prefabric::edit::{orphans, split_components};
 use prefabric::format::lines_of_records;
 use prefabric::identity::Id;
 use prefabric::merge::Names;
@@ -160,6 +160,18 @@ pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Coll
                 add("needs_converter", id, orphan.message)
             }
             _ => add("orphan", id, orphan.message),
+        }
+    }
+    for loc in split_components(schema, collection) {
+        let message = "a conversion added it, and its object has since gained another; keep one of them";
+        add("split_component", collection.id(loc), format!("{}: {message}", collection.path_text(loc)));
+    }
+    for (id, record) in &records {
+        if let Some(loc) = collection.locate(*id)
+            && record.ty.as_ref().is_some_and(|tag| schema.lacks_conversion_of(tag))
+        {
+            let message = "its values have been through a conversion that the types file lacks";
+            add("unknown_conversion", *id, format!("{}: {message}", collection.path_text(loc)));
         }
     }
     let is_present = |loc: &_| collection.is_present(*loc);

@@ -43,7 +43,10 @@ pub fn fix(project: &Project, inventory: &Inventory, is_dry_run: bool) -> Result
             Stored { content, form: item.stored.form }.write(&item.path)?;
         }
         let kind = if twin.has_lost_id.is_some() { "duplicate_id" } else { "duplicate_key" };
-        fixed.push(Problem::new(project, &item.path, kind, format!("it gets {}", changes.join(" and "))));
+        let winner = &inventory.items[twin.has_lost_id.or(twin.has_lost_key).unwrap_or(twin.loser)].path;
+        let message =
+            format!("it gets {}; what used the old one uses {:?}", changes.join(" and "), project.show(winner));
+        fixed.push(Problem::new(project, &item.path, kind, message));
     }
     Ok(fixed)
 }

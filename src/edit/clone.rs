@@ -13,8 +13,11 @@ use crate::layer::Records;
 /// Orphans come along. References follow their targets, and members derive their UUIDs afresh.
 pub fn with_new_uuids(collection: &Collection, mut fresh: impl FnMut() -> Uuid) -> Records {
     let records = saved_records(collection);
-    let owners: HashMap<Uuid, Uuid> =
-        records.iter().filter(|(_, record)| record.own).map(|(id, _)| (id.owner, fresh())).collect();
+    let old: Vec<Uuid> = records.iter().filter(|(_, record)| record.own).map(|(id, _)| id.owner).collect();
+    // UUIDs order the siblings that share a position, so the new ones sort as the old do.
+    let mut new: Vec<Uuid> = old.iter().map(|_| fresh()).collect();
+    new.sort_unstable();
+    let owners: HashMap<Uuid, Uuid> = old.into_iter().zip(new).collect();
     // A member of a missing prefab may be known by its pinned UUID alone.
     let mut pinned = HashMap::new();
     for (id, instance) in records.iter().filter_map(|(id, record)| Some((id, record.instance.as_ref()?))) {

@@ -44,7 +44,7 @@ pub use orphans::orphans;
 pub use overrides::{Item, is_addition, overrides};
 use parking_lot::MappedMutexGuard;
 pub use pins::{check_pins, repinning};
-pub use relocation::{relocation, waits_to_move};
+pub use relocation::{relocation, split_components, waits_to_move};
 pub use remap::{Remapped, Row, remap};
 use uuid::Uuid;
 

@@ -7,7 +7,7 @@ use crate::base::Result;
 use crate::collection::{Changes, Collection, Loc};
 use crate::edit::Editor;
 use crate::identity::{Id, derive};
-use crate::layer::{FieldKey, Fields, Record};
+use crate::layer::{Anchor, FieldKey, Fields, Position, Record};
 use crate::schema::{DEEPEST_VALUE, Schema, Type, Waiting};
 
 impl Editor<'_> {
@@ -59,13 +59,13 @@ pub fn relocation(schema: &Schema, collection: &Collection) -> Changes {
             let target = match component_of(schema, collection, object, ty) {
                 Some(target) => changes.edit_at(collection, target),
                 None => {
-                    // Derived, so that every branch and every run adds the same component.
-                    let derived = || derive(collection.uuid(object), Uuid::new_v5(&Uuid::nil(), name.as_bytes()));
+                    let derived = || uuid_of_added(collection.uuid(object), name);
                     let uuid = *added.entry((object, ty.index)).or_insert_with(derived);
                     let target = changes.edit(collection, Id::own(uuid));
                     (target.own, target.ty) = (true, Some(ty.tag.clone()));
                     target.parent = Some(collection.reference(object));
-                    target.position = Some(collection.last_position(Some(collection.id(object)), true));
+                    // First, so that it is still the one that is read if a prefab or a branch brings another.
+                    target.position = Some(Position { anchor: Anchor::Start, rank: 0.0 });
                     target
                 }
             };
@@ -75,6 +75,24 @@ pub fn relocation(schema: &Schema, collection: &Collection) -> Changes {
         }
     }
     changes
+}
+
+/// Derived, so that every branch and every run adds the same component.
+fn uuid_of_added(object: Uuid, type_name: &str) -> Uuid {
+    derive(object, Uuid::new_v5(&Uuid::nil(), type_name.as_bytes()))
+}
+
+/// The components that a conversion added, and whose object has since gained another of their type.
+pub fn split_components(schema: &Schema, collection: &Collection) -> Vec<Loc> {
+    let conversions = schema.types().iter().flat_map(|ty| &ty.def.conversions);
+    let names: Vec<_> = conversions.filter_map(|conversion| conversion.rule.component.as_ref()).collect();
+    let is_split = |loc: &Loc| {
+        let Some(object) = collection.parent(*loc).filter(|_| collection.is_component(*loc)) else { return false };
+        let is_rival = |other: &Loc| other != loc && collection.name(*other) == collection.name(*loc);
+        names.iter().any(|name| uuid_of_added(collection.uuid(object), name) == collection.uuid(*loc))
+            && collection.components(object).iter().any(is_rival)
+    };
+    collection.owners().filter(|loc| !names.is_empty() && collection.is_present(*loc)).filter(is_split).collect()
 }
 
 fn component_of(schema: &Schema, collection: &Collection, object: Loc, ty: &Type) -> Option<Loc> {

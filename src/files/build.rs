@@ -199,8 +199,12 @@ pub fn migrated(schema: &Schema, mut records: Records, parsed: &Parsed, report: 
                 }
             }
         }
-        if seen_types.insert(tag.name.clone()) {
+        if seen_types.insert((tag.name.clone(), tag.version, tag.converted.len())) {
             match schema.component(&tag.name).map(|ty| ty.def.version) {
+                Ok(_) if schema.lacks_conversion_of(tag) => warn(format!(
+                    "values of type {:?} have been through a conversion that it lacks here, and may be in other units",
+                    tag.name
+                )),
                 Ok(version) if version >= tag.version => {}
                 Ok(version) => warn(format!(
                     "type {:?} has version {} there and only {version} here; its fields are matched by name",

@@ -63,6 +63,10 @@ impl Incoming {
     /// It can be tried again after a failure, so it consumes nothing.
     fn apply(&self, edit: &mut Edit) -> Result<Report> {
         let (index, parsed) = (self.collection.index(), self.parsed());
+        // A prefab that it needs may have taken over its key.
+        if self.changes_key() && self.needed.files.len() > 1 {
+            self.release_key(edit)?;
+        }
         let mut report = self.needed.clone().install(edit)?;
         let mut wanted = migrated(&edit.cache.schema, parsed.file.records.clone(), parsed, &mut report);
         let replaced = edit.on(index, |editor| {

@@ -137,13 +137,23 @@ pub const LARGEST_INDEX: usize = 65_535;
 impl TypeDef {
     /// The stamp of each conversion. It leaves out the version, which two processes may count differently.
     pub fn stamps(&self) -> Vec<Str> {
-        let first_name = self.former_names.first().map_or(&self.name, |rename| &rename.from);
         let stamp = |(at, Conversion { rule, .. }): (usize, &Conversion)| {
-            let repeat = self.conversions[..at].iter().filter(|earlier| earlier.rule == *rule).count();
-            let text = format!("{first_name}\n{}\n{repeat}", rule.spelling());
-            format!("{:08x}", crc32fast::hash(text.as_bytes())).into()
+            self.stamp(rule, self.conversions[..at].iter().filter(|earlier| earlier.rule == *rule).count())
         };
         self.conversions.iter().enumerate().map(stamp).collect()
+    }
+
+    fn stamp(&self, rule: &Rule, repeat: usize) -> Str {
+        let first_name = self.former_names.first().map_or(&self.name, |rename| &rename.from);
+        let text = format!("{first_name}\n{}\n{repeat}", rule.spelling());
+        format!("{:08x}", crc32fast::hash(text.as_bytes())).into()
+    }
+
+    /// The stamps of its plain moves, made the other way. Files have those from a merge in which two names for one
+    /// field conflicted, before the conflict was settled for the other name.
+    fn opposite_stamps(&self) -> impl Iterator<Item = Str> {
+        let moves = self.conversions.iter().map(|it| &it.rule).filter(|rule| **rule == Rule::new(&rule.from, &rule.to));
+        moves.map(|rule| self.stamp(&Rule::new(&rule.to, &rule.from), 0))
     }
 
     /// Whether this version has several changes. They may come from two branches, and a file may have had only some.
@@ -182,6 +192,15 @@ impl TypeDef {
 impl Schema {
     pub fn moves_between_components(&self) -> bool {
         self.types().iter().flat_map(|ty| &ty.def.conversions).any(|conversion| conversion.rule.component.is_some())
+    }
+
+    /// Whether a value has been through a conversion that its type does not list, as after a cherry-pick or a revert.
+    pub fn lacks_conversion_of(&self, tag: &TypeTag) -> bool {
+        let is_known = |stamp: &Str| {
+            self.types().iter().any(|ty| ty.stamps.contains(stamp) || ty.def.opposite_stamps().any(|it| it == *stamp))
+        };
+        self.find_stored(&tag.name, tag.version)
+            .is_some_and(|ty| *ty.tag != *tag && !tag.converted.iter().all(is_known))
     }
 
     /// The types that a conversion's value lands in or passes on its way there, with today's versions.

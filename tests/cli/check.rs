@@ -1,4 +1,6 @@
-use crate::support::Project;
+use serde_json::json;
+
+use crate::support::{Project, types_file};
 
 fn problems(project: &Project, arguments: &str) -> Vec<String> {
     let outcome = project.run(&format!("check --json {arguments}"));
@@ -114,4 +116,45 @@ fn checking_nothing_is_an_error() {
     project.run("check").fails(1, "no .prefab or .scene file");
     project.run("check absent").fails(1, "absent");
     project.run("check --project absent").fails(1, "absent");
+}
+
+/// Gives the project version 2 of `Stats`, with this conversion, and a `Shield`.
+fn convert(project: &Project, conversion: serde_json::Value) {
+    let mut types: serde_json::Value = serde_json::from_str(&types_file(1)).unwrap();
+    (types["format"], types["types"][0]["version"]) = (2.into(), 2.into());
+    types["types"][0]["conversions"] = json!([conversion]);
+    let shield = json!({"name": "Shield", "version": 1, "fields": [{"name": "points", "kind": "i32"}]});
+    types["types"].as_array_mut().unwrap().push(shield);
+    project.write("prefabric.types", types.to_string());
+    project.run("migrate").says(0, &[]);
+}
+
+#[test]
+fn a_value_whose_conversion_was_reverted_is_reported() {
+    let project = Project::new();
+    convert(&project, json!({"version": 2, "from": "hp", "to": "hp", "scale": 10}));
+    assert_eq!(problems(&project, ""), [""; 0]);
+    project.write("prefabric.types", types_file(1));
+    assert_eq!(problems(&project, "Item"), ["Item/Gun.prefab unknown_conversion"]);
+    assert!(project.run("tree level.scene").errors.contains("through a conversion that it lacks"));
+}
+
+#[test]
+fn a_component_that_a_conversion_added_stays_first_when_its_prefab_gains_another() {
+    let project = Project::new();
+    project.edit("level.scene", |scene| scene.set("Guard/Gun", "speed", "8"));
+    convert(&project, json!({"version": 2, "from": "speed", "to": "points", "component": "Shield"}));
+    project.edit("Item/Gun.prefab", |gun| {
+        gun.on("Gun", |editor, object| editor.add_component(object, editor.schema.get("Shield")?))
+    });
+    assert_eq!(project.open("level.scene").get("Guard/Gun", "points"), "8");
+    assert_eq!(problems(&project, ""), ["level.scene split_component"]);
+}
+
+#[test]
+fn unitys_prefabs_are_passed_over() {
+    let project = Project::new();
+    project.write("Old.prefab", "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n");
+    project.run("check").says(0, &["0 problems in 3 files"]);
+    assert_eq!(problems(&project, "Old.prefab"), ["Old.prefab damaged"]);
 }

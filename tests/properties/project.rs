@@ -80,6 +80,14 @@ pub fn make_and_replace_variants(world: &mut World, dice: &mut Dice, log: &mut L
 
 /// An edit past the limit is refused, so whatever is left loads under it.
 pub fn edit_at_the_limit_on_bytes(world: &mut World, dice: &mut Dice, log: &mut Log) {
+    // A prefab that stands in by an outdated key adds pins until the right one is loaded, and those count.
+    let names_outdated_key = |user: &CollectionRef| {
+        let named: Vec<_> = user.read(|_, user| user.prefabs().map(|(prefab, ..)| prefab.clone()).collect());
+        named.iter().any(|named| world.prefabs().iter().any(|it| it.id() != named.id && key_of(it) == named.key))
+    };
+    if world.collections.iter().any(names_outdated_key) {
+        return;
+    }
     let sizes = world.collections.iter().map(|collection| collection.read(|_, collection| collection.size().bytes));
     let limits = Limits { bytes: sizes.max().unwrap() + dice.below(1000) as u64, ..LIMITS };
     log.push(format!("in a copy with a limit of {} bytes:", limits.bytes));

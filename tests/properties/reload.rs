@@ -56,9 +56,14 @@ fn run(seed: u64, rounds: Vec<Dice>, log: &mut Log) {
 
         if cache.step_count(Direction::Undo) > steps && dice.one_in(2) {
             let after = look(&open);
-            cache.step(Direction::Undo).unwrap();
-            assert!(look(&open) == before, "undoing a reload");
-            cache.step(Direction::Redo).unwrap();
+            match cache.step(Direction::Undo) {
+                // A prefab that the reload loaded stays loaded, and may have taken a key that the undo would give back.
+                Err(error) => assert!(error.message.contains("both claim the key"), "{error:?}"),
+                Ok(()) => {
+                    assert!(look(&open) == before, "undoing a reload");
+                    cache.step(Direction::Redo).unwrap();
+                }
+            }
             assert!(look(&open) == after, "redoing a reload");
             for one in &open {
                 one.reload(true).unwrap();
