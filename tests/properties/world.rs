@@ -132,6 +132,7 @@ impl World {
             Err(error) => {
                 assert!(matches!(error.kind, ErrorKind::Cycle | ErrorKind::Limit) || self.is_busy(&error), "{error}");
                 assert!(before == self.snapshots(false), "a refused load changed something");
+                self.withheld.insert(0, file);
             }
         }
     }
