@@ -81,8 +81,8 @@ fn churn_reuses_rows_and_keeps_the_survivors_values() {
             scene.edit(|editor| editor.destroy(editor.collection.object(oldest)?)).unwrap();
         }
     }
-    let highest_row = scene.read(|_, scene| scene.rows_spanned(prefabric::schema::TRANSFORM));
-    assert!(highest_row < 3 * 2100, "2,100 live objects reach row {highest_row}");
+    let rows = scene.read(|_, scene| scene.row_capacity(prefabric::schema::TRANSFORM));
+    assert!(rows < 3 * 2100, "2,100 live objects have memory for {rows}");
 }
 
 #[test]

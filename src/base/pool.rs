@@ -27,6 +27,7 @@ impl<T> Pool<T> {
             return slot;
         }
         let slot = Slot::new(self.slots.len());
+        memory::grow(&mut self.slots, 1);
         self.slots.push(Some(value));
         slot
     }
@@ -44,6 +45,10 @@ impl<T> Pool<T> {
             self.slots.clear();
         }
         value
+    }
+
+    pub fn get(&self, slot: Slot) -> Option<&T> {
+        self.slots.get(slot.index())?.as_ref()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {

@@ -13,7 +13,7 @@ use crate::base::{Result, fail};
 use crate::collection::{CollectionIndex, Run};
 use crate::format::PrefabHead;
 
-use crate::schema::TypeIndex;
+use crate::schema::{TypeIndex, WORLD};
 
 #[derive(Clone)]
 pub struct CacheRef(pub(super) Arc<CacheOwner>);
@@ -161,9 +161,12 @@ impl CollectionRef {
             if !ty.is_struct() {
                 fail!(WrongType, "{type_name:?} is an enum, so there are no components of it");
             }
-            let runs = collection.open_view(ty, writable);
+            if ty.index == WORLD {
+                fail!(WrongType, "{type_name:?} is computed for queries, so there is no view of it");
+            }
+            let runs = collection.open_view(ty, writable)?;
             self.cache().context().open_views.fetch_add(1, Ordering::Relaxed);
-            Ok(View { collection: self.clone(), ty: ty.index, stride: ty.size, runs })
+            Ok(View { collection: self.clone(), ty: ty.index, stride: ty.size, runs, writable })
         })
     }
 }
@@ -174,12 +177,13 @@ pub struct View {
     pub ty: TypeIndex,
     pub stride: usize,
     pub runs: Vec<Run>,
+    writable: bool,
 }
 
 impl Drop for View {
     fn drop(&mut self) {
         self.collection.read(|_, collection| {
-            collection.close_view(self.ty);
+            collection.close_view(self.ty, self.writable);
             self.collection.cache().context().open_views.fetch_sub(1, Ordering::Relaxed);
         });
     }

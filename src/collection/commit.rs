@@ -92,7 +92,7 @@ impl Collection {
     fn store_record(&mut self, id: Id, record: Option<Box<Record>>, plan: &Plan) -> Option<Box<Record>> {
         let moves = !id.is_member() && plan.hierarchy.moved_owners.binary_search(&id.owner).is_ok();
         if moves && let (Some(slot), Some(old), Some(new)) = (self.blocks.slot(id.owner), self.layer.get(id), &record) {
-            self.order.remove(&OrderKey::of_own(id.owner, old));
+            self.remove_order_key(&OrderKey::of_own(id.owner, old));
             self.insert_order_key(OrderKey::of_own(id.owner, new), slot);
         }
         self.mark_dirty(id.owner);

@@ -13,6 +13,7 @@ use crate::layer::{Instance, Record};
 
 impl Collection {
     /// The present thing with this handle.
+    #[inline]
     pub fn find(&self, handle: Handle) -> Option<Loc> {
         self.blocks.locate_handle(handle).filter(|loc| self.blocks.is_present(*loc))
     }
@@ -162,19 +163,19 @@ impl Collection {
     /// Each prefab that it has instances of, the template that they have now, and how many there are.
     pub fn prefabs(&self) -> impl Iterator<Item = (&PrefabRef, &Arc<Template>, usize)> {
         self.blocks.sources.iter().filter_map(|source| match &source.key {
-            SourceKey::Prefab(prefab) => Some((prefab, &source.template, source.slots.len())),
+            SourceKey::Prefab(prefab) => Some((prefab, &source.template, source.count)),
             _ => None,
         })
     }
 
     /// Every template in use, with the number of blocks that use it.
     pub fn templates(&self) -> impl Iterator<Item = (&Arc<Template>, usize)> {
-        self.blocks.sources.iter().map(|source| (&source.template, source.slots.len()))
+        self.blocks.sources.iter().map(|source| (&source.template, source.count))
     }
 
     /// The template that the instances of a prefab have now, and how many there are.
     pub fn instances_of(&self, prefab: &PrefabRef) -> Option<(&Arc<Template>, usize)> {
         let source = &self.blocks.sources[self.blocks.sources.of_prefab(prefab)?];
-        Some((&source.template, source.slots.len()))
+        Some((&source.template, source.count))
     }
 }

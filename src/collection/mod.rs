@@ -6,15 +6,18 @@
 //! | Thing | An object or a component |
 //! | Owner | An own thing or an instance: what has an own record in the layer, and a block |
 //! | Template | A prefab flattened into a tree of members, and a table of rows for each type |
-//! | Block | An owner's storage: a template, and a run of rows in the column of each of its types |
-//! | Column | All the rows of one type in the collection |
+//! | Block | An owner's storage: a template, and a copy of its rows in an archetype |
 //! | Source | A template, with the blocks that use it |
+//! | Signature | How a block differs from its template in anything that a query can see |
+//! | Archetype | The blocks of one source and signature, with a column of rows for each type |
+//! | Guest | An own component, whose row lies in the archetype of its object's block |
 //! | `Loc` | Where a thing is now: the slot of its block, and its index in the template |
 //! | Handle | The host's name for a thing: the serial of its block, and its number in the prefab |
 //! | Placed | Standing where the layer says, as every owner does; other members stand where their template has them |
 //! | Attached | Of a block: its parents lead to the top of the collection. Otherwise it is dormant |
 //! | Absent | Of a member: the layer removes it or an ancestor |
 //! | Present | Attached and not absent. The host sees nothing else |
+//! | Off | Of an object: it or an ancestor has a `pf.Disabled`, so queries skip it |
 //! | Runtime write | Live bytes that differ from what the layers say |
 
 mod changes;
@@ -53,8 +56,9 @@ use uuid::Uuid;
 
 use self::hierarchy::order::SiblingOrder;
 use self::members_by_uuid::MembersByUuid;
+use self::storage::archetypes::Archetypes;
 use self::storage::blocks::Blocks;
-use self::storage::columns::Columns;
+use self::storage::views::Borrows;
 use crate::base::Limits;
 use crate::identity::PrefabRef;
 use crate::layer::Layer;
@@ -95,13 +99,14 @@ pub struct Collection {
     pub inside: Option<Inside>,
     layer: Layer,
     blocks: Blocks,
-    columns: Columns,
+    archetypes: Archetypes,
+    borrows: Borrows,
     order: SiblingOrder,
     /// For each owner, the instances that have a member re-parented to somewhere under it.
     reparented_into: HashMap<Uuid, HashSet<Uuid>>,
     members_by_uuid: MembersByUuid,
     namesakes: names::Namesakes,
-    /// Counts the changes to what exists and where its rows are, so that views can keep what they worked out.
+    /// Counts the changes to what exists, so that views can keep what they worked out.
     structure_revision: u64,
     /// What the layer's records add to the collection's size.
     record_bytes: u64,

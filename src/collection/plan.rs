@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::hierarchy::overrides::HierarchyChanges;
-use super::storage::admission::{Demand, record_bytes};
+use super::storage::admission::{Arrivals, Demand, record_bytes};
 use super::storage::sources::SourceKey;
 use super::{Aspect, Changes, Collection, Env, Loc, Template, TouchedTypes};
 use crate::base::Size;
@@ -105,9 +105,10 @@ impl Collection {
         for slot in &plan.leaving {
             demand.freed += self.blocks.template(*slot).size;
         }
-        let mut counts = HashMap::<_, (&Template, usize)>::new();
-        for (.., template) in &plan.arriving {
-            counts.entry(Arc::as_ptr(template)).or_insert((template, 0)).1 += 1;
+        let mut counts = HashMap::new();
+        for (_, key, template) in &plan.arriving {
+            let none = || Arrivals { template, source: self.blocks.sources.of(key), count: 0 };
+            counts.entry(Arc::as_ptr(template)).or_insert_with(none).count += 1;
         }
         demand.blocks = counts.into_values().collect();
         demand

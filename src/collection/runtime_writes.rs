@@ -29,13 +29,12 @@ impl Collection {
     pub fn find_runtime_writes(&self, schema: &Schema, slot: Slot, writes: &mut Vec<RuntimeWrite>) {
         let (resolver, mut resolved) = (self.resolver(schema), Vec::new());
         for (index, table) in self.blocks.template(slot).tables.iter_enumerated() {
-            let column = &self.columns[table.ty];
+            let (column, live) = self.table_rows(slot, index);
             if !column.has_runtime_writes || table.stride == 0 {
                 continue;
             }
             resolved.resize(table.bytes.len(), 0);
             resolver.render(slot, index, &mut resolved);
-            let live = column.rows(self.blocks[slot].first_row(index), table.members.len());
             let rows = resolved.chunks_exact(table.stride).zip(live.chunks_exact(table.stride)).zip(&table.members);
             writes.extend(rows.filter(|((resolved, live), _)| resolved != live).map(|((resolved, live), member)| {
                 RuntimeWrite {

@@ -23,7 +23,9 @@ impl Collection {
         self.validate_members_by_uuid()?;
         self.validate_places()?;
         self.validate_presence()?;
-        self.validate_columns()?;
+        self.validate_archetypes()?;
+        self.validate_grouping()?;
+        self.validate_world()?;
         self.validate_views()?;
         self.validate_rows(schema)
     }
@@ -133,12 +135,11 @@ impl Collection {
     fn validate_rows(&self, schema: &Schema) -> Result<()> {
         for root in self.owners() {
             for (index, table) in self.template(root).tables.iter_enumerated() {
-                let (column, ty) = (&self.columns[table.ty], &schema.types()[table.ty]);
+                let ((column, live), ty) = (self.table_rows(root.slot, index), &schema.types()[table.ty]);
                 ensure!(table.stride == ty.size, "{} has today's layout of {:?}", self.id(root), ty.name());
-                if column.has_runtime_writes || column.view.is_open() {
+                if column.has_runtime_writes || self.is_viewed(table.ty) {
                     continue;
                 }
-                let live = column.rows(self.blocks[root.slot].first_row(index), table.members.len());
                 let mut resolved = vec![0; live.len()];
                 let _held = self.resolver(schema).render(root.slot, index, &mut resolved);
                 for (row, member) in table.members.iter_enumerated() {

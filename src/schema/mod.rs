@@ -46,7 +46,7 @@ pub use layout::{Leaf, LeafIndex, Type, TypeIndex};
 pub use migration_report::MigrationReport;
 pub use path::{Segment, Target};
 pub use pieces::{Piece, Role};
-pub use registry::{Schema, TRANSFORM, VISIBLE};
+pub use registry::{DISABLED, Schema, TRANSFORM, VISIBLE, WORLD};
 pub use relayout::Relayout;
 pub use update::Update;
 pub use value::{Reference, TypeTag, Typed, Value};

@@ -16,6 +16,10 @@ use crate::base::{Error, Result, Str, fail};
 pub const TRANSFORM: TypeIndex = TypeIndex::new(0);
 /// The index of `pf.Visible`, which every object has.
 pub const VISIBLE: TypeIndex = TypeIndex::new(1);
+/// The index of `pf.World`, the world matrix that a query can ask for of every object.
+pub const WORLD: TypeIndex = TypeIndex::new(2);
+/// The index of `pf.Disabled`, the empty component that switches an object and its subtree off.
+pub const DISABLED: TypeIndex = TypeIndex::new(3);
 
 static LAYOUTS: AtomicU64 = AtomicU64::new(1);
 
@@ -38,7 +42,13 @@ impl Schema {
             FieldDef::new("scale", Kind::Vector(3), Some(Value::from_floats(&[1.0; 3]))),
         ];
         let visible = vec![FieldDef::new("visible", Kind::Bool, Some(Value::Bool(true)))];
-        let mut defs = vec![TypeDef::of_fields("pf.Transform", transform), TypeDef::of_fields("pf.Visible", visible)];
+        let world = vec![FieldDef::new("matrix", Kind::Fixed(Kind::F32.into(), 16), None)];
+        let mut defs = vec![
+            TypeDef::of_fields("pf.Transform", transform),
+            TypeDef::of_fields("pf.Visible", visible),
+            TypeDef::of_fields("pf.World", world),
+            TypeDef::of_fields("pf.Disabled", Vec::new()),
+        ];
         defs.extend(built_in);
         let (types, by_name, by_former_name, converters) = Default::default();
         let empty = Self { types, by_name, by_former_name, converters };
@@ -74,7 +84,7 @@ impl Schema {
     /// A type that objects can hold as a component.
     pub fn component(&self, name: &str) -> Result<&Arc<Type>> {
         let ty = self.get(name)?;
-        if !ty.is_struct() || ty.index <= VISIBLE {
+        if !ty.is_struct() || ty.index <= WORLD {
             fail!(WrongType, "{name:?} cannot be a component: it is an enum, or part of every object");
         }
         Ok(ty)

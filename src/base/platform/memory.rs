@@ -3,13 +3,15 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::pages::LargeVec;
+use super::pages::{self, LargeVec};
 use crate::base::{Error, ErrorKind, Result};
 
 /// How much a thread may take between two questions to the system.
 const ALLOWANCE: u64 = 2 << 20;
 /// Asked for on top, for what the estimates leave out and for the error's way back to the host.
 const MARGIN: u64 = 14 << 20;
+/// A list of fewer bytes than this doubles when it grows.
+const DOUBLING: usize = 128 << 10;
 
 thread_local! {
     /// What is left of the allowance.
@@ -47,16 +49,31 @@ pub fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
     Ok(())
 }
 
-/// Makes room for `more` items: with the usual spare capacity if the system gives that, and otherwise exactly.
+/// Makes room for `more` items: with some to spare if the system gives that, and otherwise exactly.
 #[inline]
 pub fn reserve<T>(list: &mut LargeVec<T>, more: usize) -> Result<()> {
-    let before = list.capacity();
-    if before - list.len() < more {
-        if list.try_reserve(more).or_else(|_| list.try_reserve_exact(more)).is_err() {
-            return Err(refusal((more as u64).saturating_mul(size_of::<T>() as u64)));
-        }
-        note_taken((list.capacity() - before) * size_of::<T>());
+    if list.capacity() - list.len() < more { enlarge(list, more) } else { Ok(()) }
+}
+
+/// As `reserve`, for a change that has been checked and can no longer fail.
+#[inline]
+pub fn grow<T>(list: &mut LargeVec<T>, more: usize) {
+    if reserve(list, more).is_err() {
+        list.reserve_exact(more);
     }
+}
+
+/// The spare room is resident, so a large list grows by an eighth. That copies nothing where it is mapped.
+#[cold]
+fn enlarge<T>(list: &mut LargeVec<T>, more: usize) -> Result<()> {
+    let before = list.capacity();
+    let step = if pages::GROWS_IN_PLACE { (before / 8).max(before.min(DOUBLING / size_of::<T>())) } else { before };
+    let generous = more.max(before + step - list.len());
+    if list.try_reserve_exact(generous).or_else(|_| list.try_reserve_exact(more)).is_err() {
+        return Err(refusal((more as u64).saturating_mul(size_of::<T>() as u64)));
+    }
+    note_taken((list.capacity() - before) * size_of::<T>());
+    pages::populate(list, before);
     Ok(())
 }
 

@@ -1,12 +1,24 @@
 //! An allocator for the few arrays and tables that grow with a scene.
 //!
 //! Page faults are most of the cost of spawning into fresh memory. On Linux a large allocation is mapped directly, so
-//! that it can use huge pages, and grow without being copied. Everything else goes to the global allocator.
+//! that it can grow without being copied, and get its pages many at a time. It has huge pages only where it fills
+//! them. Everything else goes to the global allocator.
 
 #[cfg(not(target_os = "linux"))]
 pub use allocator_api2::alloc::Global as Pages;
 #[cfg(target_os = "linux")]
 pub use mapped::Pages;
+
+/// Whether a large allocation grows without being copied.
+pub const GROWS_IN_PLACE: bool = cfg!(target_os = "linux");
+
+/// Asks for the pages of a list's capacity from an item on, which are about to be written.
+pub fn populate<T>(list: &mut LargeVec<T>, from: usize) {
+    #[cfg(target_os = "linux")]
+    mapped::populate(list.as_mut_ptr().cast(), from * size_of::<T>()..list.capacity() * size_of::<T>());
+    #[cfg(not(target_os = "linux"))]
+    let _ = (list, from);
+}
 
 pub type LargeVec<T> = allocator_api2::vec::Vec<T, Pages>;
 pub type LargeMap<K, V> = hashbrown::HashMap<K, V, hashbrown::DefaultHashBuilder, Pages>;
@@ -21,7 +33,8 @@ mod mapped {
 
     const SMALLEST: usize = 256 << 10;
     const PAGE: usize = 4 << 10;
-    const HUGE_PAGE: usize = 2 << 20;
+    /// Twice a huge page. A mapping ends where its data does, so its last part never gets one.
+    const SMALLEST_FOR_HUGE_PAGES: usize = 4 << 20;
 
     type Allocated = Result<NonNull<[u8]>, AllocError>;
 
@@ -30,13 +43,22 @@ mod mapped {
 
     /// The size of the mapping, if memory of this layout is mapped.
     fn mapped_size(layout: Layout) -> Option<usize> {
-        (layout.size() >= SMALLEST && layout.align() <= PAGE).then(|| layout.size().next_multiple_of(HUGE_PAGE))
+        (layout.size() >= SMALLEST && layout.align() <= PAGE).then(|| layout.size().next_multiple_of(PAGE))
+    }
+
+    pub fn populate(start: *mut u8, bytes: std::ops::Range<usize>) {
+        if bytes.end >= SMALLEST {
+            let first = bytes.start / PAGE * PAGE;
+            // SAFETY: it is only advice about a mapping of ours. A kernel that does not know it faults the pages in.
+            unsafe { libc::madvise(start.wrapping_add(first).cast(), bytes.end - first, libc::MADV_POPULATE_WRITE) };
+        }
     }
 
     fn advised(start: *mut c_void, size: usize) -> Allocated {
         let mapped = NonNull::new(start.cast()).filter(|_| start != libc::MAP_FAILED).ok_or(AllocError)?;
+        let advice = if size >= SMALLEST_FOR_HUGE_PAGES { libc::MADV_HUGEPAGE } else { libc::MADV_NOHUGEPAGE };
         // SAFETY: it is only advice about a mapping of ours, and may be refused without harm.
-        unsafe { libc::madvise(start, size, libc::MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start, size, advice) };
         Ok(NonNull::slice_from_raw_parts(mapped, size))
     }
 

@@ -81,11 +81,25 @@ impl SiblingOrder {
         self.0.get(&Group::new(parent, is_component, anchor))
     }
 
+    fn groups_of(&self, owner: Uuid) -> impl Iterator<Item = (&Group, &Siblings)> {
+        let first = Group::new(Id::own(owner), false, Anchor::Start);
+        self.0.range(first..).take_while(move |(group, _)| group.owner == first.owner)
+    }
+
     /// The things placed under an owner or any of its members, with the parent of each.
     pub fn placed_under(&self, owner: Uuid) -> impl Iterator<Item = (Id, &Sibling)> {
-        let first = Group::new(Id::own(owner), false, Anchor::Start);
-        let groups = self.0.range(first..).take_while(move |(group, _)| group.owner == first.owner);
-        groups.flat_map(|(group, siblings)| siblings.iter().map(|sibling| (group.parent(), sibling)))
+        self.groups_of(owner).flat_map(|(group, siblings)| siblings.iter().map(|sibling| (group.parent(), sibling)))
+    }
+
+    /// The parent of each group of siblings under an owner or its members, and whether they are components.
+    pub fn groups_under(&self, owner: Uuid) -> impl Iterator<Item = (Id, bool)> {
+        self.groups_of(owner).map(|(group, _)| (group.parent(), group.is_component))
+    }
+
+    /// The blocks of the objects that are placed under an owner or its members.
+    pub fn objects_under(&self, owner: Uuid) -> impl Iterator<Item = Slot> {
+        let groups = self.groups_of(owner).filter(|(group, _)| !group.is_component);
+        groups.flat_map(|(_, siblings)| siblings.iter().map(|sibling| sibling.slot))
     }
 
     /// Checks that it holds these keys, each with its slot, and no others.

@@ -80,7 +80,13 @@ impl Collection {
     fn update_attached(&mut self, mut slots: Vec<Slot>) {
         while let Some(slot) = slots.pop() {
             let (uuid, attached) = (self.blocks[slot].uuid, self.should_be_attached(slot));
+            self.blocks.mark_for_regroup(slot);
             if self.blocks[slot].attached != attached {
+                if self.is_component(Loc::root(slot))
+                    && let Some(object) = self.parent(Loc::root(slot))
+                {
+                    self.blocks.mark_for_regroup(object.slot);
+                }
                 self.blocks[slot].attached = attached;
                 self.mark_dirty(uuid);
                 if self.blocks[slot].has_placed_children {
@@ -118,6 +124,14 @@ impl Collection {
         self.order.insert(key, slot);
         if let Some(parent) = self.blocks.slot(key.parent.owner) {
             self.blocks[parent].has_placed_children = true;
+            self.blocks.mark_for_regroup(parent);
+        }
+    }
+
+    pub(in crate::collection) fn remove_order_key(&mut self, key: &OrderKey) {
+        self.order.remove(key);
+        if let Some(parent) = self.blocks.slot(key.parent.owner) {
+            self.blocks.mark_for_regroup(parent);
         }
     }
 
@@ -130,6 +144,7 @@ impl Collection {
             let Some(loc) = self.blocks.locate(*id) else { continue };
             let (removed, position) =
                 self.record(loc).map_or((false, None), |record| (record.removed, record.position));
+            self.blocks.mark_for_regroup(loc.slot);
             self.reorder_member(loc, position);
             if removed && !self.is_removed(loc) {
                 if self.holds_reparented(loc) {
@@ -145,7 +160,7 @@ impl Collection {
     /// Gives a member a position under the parent that it inherits, or with `None` its inherited place.
     fn reorder_member(&mut self, loc: Loc, position: Option<Position>) {
         if let Some(key) = self.blocks[loc.slot].extra.as_mut().and_then(|extra| extra.order_keys.remove(&loc.index)) {
-            self.order.remove(&key);
+            self.remove_order_key(&key);
         }
         if let Some(position) = position {
             self.place_member(loc, None, position);
@@ -185,13 +200,14 @@ impl Collection {
     fn apply_structural_overrides(&mut self, slot: Slot) -> bool {
         let (uuid, shape) = (self.blocks[slot].uuid, self.blocks.template(slot).shape.clone());
         self.mark_dirty(uuid);
-        let mut was_absent = Vec::new();
+        self.blocks.mark_for_regroup(slot);
+        let (mut was_absent, mut old_keys) = Default::default();
         if let Some(extra) = &mut self.blocks[slot].extra {
-            for (_, key) in extra.order_keys.drain() {
-                self.order.remove(&key);
-            }
             extra.reparented.clear();
-            was_absent = std::mem::take(&mut extra.absent);
+            (was_absent, old_keys) = (std::mem::take(&mut extra.absent), std::mem::take(&mut extra.order_keys));
+        }
+        for key in old_keys.values() {
+            self.remove_order_key(key);
         }
 
         let (mut removed, mut moves) = (Vec::new(), Vec::new());

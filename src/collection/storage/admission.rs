@@ -3,6 +3,7 @@
 
 use smallvec::SmallVec;
 
+use super::sources::SourceIndex;
 use crate::base::{Result, Size, fail, memory};
 use crate::collection::{Collection, Env, Template};
 use crate::layer::{Record, Unit};
@@ -40,11 +41,18 @@ impl TouchedTypes {
     }
 }
 
+/// The new blocks of one template.
+pub struct Arrivals<'a> {
+    pub template: &'a Template,
+    /// The source that they join, if there is one yet.
+    pub source: Option<SourceIndex>,
+    pub count: usize,
+}
+
 /// What a change asks of the storage.
 pub struct Demand<'a> {
     pub touched: TouchedTypes,
-    /// Each template that gets new blocks, and how many.
-    pub blocks: SmallVec<[(&'a Template, usize); 1]>,
+    pub blocks: SmallVec<[Arrivals<'a>; 1]>,
     /// What the new records count towards the limit on bytes.
     pub record_bytes: u64,
     /// The blocks and records that go.
@@ -81,12 +89,19 @@ impl Collection {
 
     /// Admits a change that takes no memory. It is also the way to learn early that a later change would be refused.
     pub fn admit_rewrite(&self, schema: &Schema, touched: &TouchedTypes) -> Result<Admitted> {
-        if self.columns.open_views > 0 {
-            let mut viewed = self.columns.iter().filter(|(_, column)| column.view.is_open()).map(|(ty, _)| ty);
-            if let Some(ty) = viewed.find(|ty| touched.includes(*ty)) {
-                let name = schema.types()[ty].name();
+        if self.open_view_count() == 0 {
+            return Ok(Admitted(()));
+        }
+        for (ty, known) in self.borrows.by_type.iter().filter(|(ty, _)| touched.includes(**ty)) {
+            let name = schema.types()[*ty].name();
+            if known.views > 0 {
                 fail!(Busy, "a view of {name:?} is open, and this would move or rewrite its bytes");
+            } else if known.queries > 0 {
+                fail!(Busy, "a query of {name:?} is open, and this would move or rewrite its bytes");
             }
+        }
+        if matches!(touched, TouchedTypes::All) {
+            fail!(Busy, "a query is open, and this would move its objects");
         }
         Ok(Admitted(()))
     }
@@ -111,7 +126,7 @@ impl Collection {
         let Some(limits) = env.limits else { return Ok(admitted) };
 
         let mut gained = Size::of_bytes(demand.record_bytes);
-        for (template, count) in &demand.blocks {
+        for Arrivals { template, count, .. } in &demand.blocks {
             gained += template.size.times(*count);
         }
         // A change that adds nothing is never refused, so there is always a way back from the limits.
@@ -128,19 +143,20 @@ impl Collection {
         Ok(admitted)
     }
 
-    /// Grows the large arrays and tables now, while that can still fail. They double, which no estimate would cover.
+    /// Grows the large arrays and tables now, while that can still fail. No estimate would cover their spare room.
     fn reserve(&mut self, demand: &Demand) -> Result<()> {
-        let (mut rows, mut blocks, mut scattered) = (SmallVec::<[(TypeIndex, usize, usize); 8]>::new(), 0, 0);
-        for (template, count) in &demand.blocks {
-            rows.extend(template.tables.iter().map(|table| (table.ty, table.stride, table.members.len() * count)));
+        let (mut blocks, mut scattered) = (0, 0);
+        for &Arrivals { template, source, count } in &demand.blocks {
             blocks += count;
             // Each block has its own copy of the heap values that hold references.
-            scattered += (SCATTERED_BYTES + template.unshared_leaves.values().sum::<u64>()) * *count as u64;
-        }
-        rows.sort_unstable();
-        for same_type in rows.chunk_by(|a, b| a.0 == b.0) {
-            let (ty, stride, _) = same_type[0];
-            self.columns.of(ty).reserve(stride, same_type.iter().map(|(.., count)| count).sum())?;
+            scattered += (SCATTERED_BYTES + template.unshared_leaves.values().sum::<u64>()) * count as u64;
+            match source.and_then(|source| self.blocks.sources[source].plain) {
+                Some(archetype) => self.archetypes.reserve(archetype, count)?,
+                None => {
+                    let rows = template.tables.iter().map(|table| table.bytes.len() as u64).sum::<u64>() * count as u64;
+                    scattered += rows + rows / 8;
+                }
+            }
         }
         self.blocks.reserve(blocks)?;
         self.layer.reserve(blocks)?;

@@ -4,23 +4,23 @@
 //! foreign handle matches nothing. A thing that moves to another block keeps its handle as an *alias* there.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
-use smallvec::SmallVec;
 use uuid::Uuid;
 
-use super::sources::{Source, SourceIndex, Sources};
+use super::archetypes::Rows;
+use super::serials::Serials;
+use super::sources::{SourceIndex, Sources};
 use crate::base::pool::{Pool, Slot};
 use crate::base::slot_index::SlotIndex;
 use crate::base::{Result, Size, ensure};
 use crate::collection::hierarchy::order::OrderKey;
-use crate::collection::template::{MOST_MEMBERS, MemberNumber, NUMBER_BITS, RowIndex};
-use crate::collection::{Member, MemberIndex, ROOT, TableIndex, Template};
+use crate::collection::template::{MOST_MEMBERS, MemberNumber, NUMBER_BITS};
+use crate::collection::{Member, MemberIndex, ROOT, Template};
 use crate::identity::{Id, derive};
 use crate::layer::Instance;
 use crate::schema::heap::Held;
-use crate::schema::{LeafIndex, TypeIndex, write_handle};
+use crate::schema::{LeafIndex, write_handle};
 
 pub type Handle = u64;
 
@@ -56,15 +56,16 @@ pub struct Block {
     /// The numbering that this serial's handles follow, or zero if it has only ever had a root.
     numbering: u64,
     pub instance: Option<Arc<Instance>>,
-    /// For each table of the template, where its run starts in the column. Empty while the block is being rebuilt.
-    pub(super) rows: SmallVec<[RowIndex; 4]>,
+    pub(super) rows: Rows,
     pub source: SourceIndex,
-    /// Its position in `Source::slots`.
-    place_in_source: u32,
     /// Whether its root's parents, all of them present, lead to the top of the collection.
     pub attached: bool,
     /// Whether the layer has ever placed anything under its things. Until then, the template alone gives its tree.
     pub has_placed_children: bool,
+    /// Whether it may belong in another archetype by now.
+    pub(super) needs_regroup: bool,
+    /// Set only while world matrices are being computed.
+    pub(super) awaits_world: bool,
     pub extra: Option<Box<Extra>>,
 }
 
@@ -90,12 +91,12 @@ pub struct Identity {
     aliases: Vec<(MemberNumber, Handle)>,
 }
 
-/// A block's rows in one column.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct BlockRun {
-    pub first: RowIndex,
-    pub slot: Slot,
-    pub table: TableIndex,
+/// What a new block stands for.
+pub(super) struct NewIdentity {
+    pub uuid: Uuid,
+    pub instance: Option<Arc<Instance>>,
+    /// The block takes these handles if they still mean the same.
+    pub former: Option<Identity>,
 }
 
 #[derive(Default)]
@@ -105,9 +106,11 @@ pub struct Blocks {
     /// The sum over the blocks of their templates' sizes.
     pub size: Size,
     by_uuid: SlotIndex,
-    by_serial: SlotIndex,
+    by_serial: Serials,
     /// The member that each alias names.
     aliased: HashMap<Handle, (Slot, MemberNumber)>,
+    /// The blocks that need regrouping, among slots that no longer do.
+    pub(super) to_regroup: Vec<Slot>,
 }
 
 impl std::ops::Index<Slot> for Blocks {
@@ -124,13 +127,6 @@ impl std::ops::IndexMut<Slot> for Blocks {
     }
 }
 
-fn new_serial() -> u64 {
-    static ISSUED: AtomicU64 = AtomicU64::new(1);
-    let serial = ISSUED.fetch_add(1, Ordering::Relaxed);
-    assert!(serial < UNBOUND >> NUMBER_BITS, "this process has used up its two trillion handles");
-    serial
-}
-
 impl Block {
     pub fn extra_mut(&mut self) -> &mut Extra {
         self.extra.get_or_insert_default()
@@ -142,10 +138,6 @@ impl Block {
 
     pub fn order_key(&self, index: MemberIndex) -> Option<&OrderKey> {
         self.extra.as_ref()?.order_keys.get(&index)
-    }
-
-    pub fn first_row(&self, table: TableIndex) -> RowIndex {
-        self.rows[table.index()]
     }
 
     fn alias(&self, number: MemberNumber) -> Option<Handle> {
@@ -203,10 +195,8 @@ impl Blocks {
         &self.sources[self[slot].source].template
     }
 
-    pub(super) fn with_template(&mut self, slot: Slot) -> (&mut Block, &Template) {
-        let block = &mut self.pool[slot];
-        let template = &self.sources[block.source].template;
-        (block, template)
+    pub fn len(&self) -> usize {
+        self.by_serial.len()
     }
 
     pub fn member(&self, loc: Loc) -> &Member {
@@ -236,6 +226,7 @@ impl Blocks {
     }
 
     /// Finds a thing whether or not it is present.
+    #[inline]
     pub fn locate_handle(&self, handle: Handle) -> Option<Loc> {
         let natural = || {
             let (serial, number) = (handle >> NUMBER_BITS, MemberNumber::new(handle as usize % MOST_MEMBERS));
@@ -251,51 +242,66 @@ impl Blocks {
         block.attached && !block.is_absent(loc.index)
     }
 
-    /// Every run in a type's column, in the column's order.
-    pub fn runs_of(&self, ty: TypeIndex) -> Vec<BlockRun> {
-        let mut runs = Vec::new();
-        for source in self.sources.iter() {
-            if let Some(table) = source.template.tables.position(|table| table.ty == ty) {
-                let run = |&slot: &Slot| Some(BlockRun { first: *self[slot].rows.get(table.index())?, slot, table });
-                runs.extend(source.slots.iter().filter_map(run));
-            }
+    pub(super) fn needs_regroup(&self, slot: Slot) -> bool {
+        self.pool.get(slot).is_some_and(|block| block.needs_regroup)
+    }
+
+    /// Notes that a block's signature, guests, parent or handles may have changed. An own component has none of these.
+    pub fn mark_for_regroup(&mut self, slot: Slot) {
+        if self[slot].needs_regroup || self.member(Loc::root(slot)).tag.is_some() {
+            return;
         }
-        runs.sort_unstable();
-        runs
+        self[slot].needs_regroup = true;
+        self.to_regroup.push(slot);
+        // A collection that nobody queries is never regrouped.
+        if self.to_regroup.len() > 2 * self.len() + 16 {
+            self.to_regroup.retain(|slot| self.pool.get(*slot).is_some_and(|block| block.needs_regroup));
+            self.to_regroup.sort_unstable();
+            self.to_regroup.dedup();
+        }
     }
 
     pub(super) fn reserve(&mut self, more: usize) -> Result<()> {
         self.pool.reserve(more)?;
         self.by_uuid.reserve(more)?;
-        self.by_serial.reserve(more)
+        self.reserve_serials(more)
     }
 
-    /// Adds a block that is dormant and has no rows. It takes `identity` if the handles in that still mean the same.
-    pub(super) fn insert(
-        &mut self,
-        uuid: Uuid,
-        instance: Option<Arc<Instance>>,
-        source: SourceIndex,
-        identity: Option<Identity>,
-    ) -> Slot {
-        let Source { template, slots, .. } = &mut self.sources[source];
-        let numbering = template.shape.numbering;
-        self.size += template.size;
-        let identity = identity.filter(|old| numbering == 0 || old.numbering == 0 || old.numbering == numbering);
-        let identity = identity.unwrap_or_else(|| Identity { serial: new_serial(), numbering, aliases: Vec::new() });
+    #[inline]
+    fn reserve_serials(&mut self, more: usize) -> Result<()> {
+        if self.by_serial.has_room_for(more) {
+            return Ok(());
+        }
+        self.by_serial.grow(more, self.pool.iter().map(|(slot, block)| (block.serial, slot)))
+    }
+
+    /// Adds a block that is dormant.
+    pub(super) fn insert(&mut self, source: SourceIndex, identity: NewIdentity, rows: Rows) -> Slot {
+        let NewIdentity { uuid, instance, former } = identity;
+        self.reserve_serials(1).expect("the system should have the memory that it has just offered");
+        let known = &mut self.sources[source];
+        known.count += 1;
+        if known.plain_instance.is_none() {
+            known.plain_instance = instance.clone().filter(|instance| instance.ids.is_plain());
+        }
+        self.size += known.template.size;
+        let numbering = known.template.shape.numbering;
+        let identity = former.filter(|old| numbering == 0 || old.numbering == 0 || old.numbering == numbering);
+        let identity =
+            identity.unwrap_or_else(|| Identity { serial: self.by_serial.issue(), numbering, aliases: Vec::new() });
         let slot = self.pool.insert(Block {
             uuid,
             serial: identity.serial,
             numbering: numbering.max(identity.numbering),
             instance,
-            rows: SmallVec::new(),
+            rows,
             source,
-            place_in_source: slots.len() as u32,
             attached: false,
             has_placed_children: false,
+            needs_regroup: false,
+            awaits_world: false,
             extra: None,
         });
-        slots.push(slot);
         self.by_uuid.insert(uuid, slot);
         self.by_serial.insert(identity.serial, slot);
         for (number, handle) in identity.aliases {
@@ -306,12 +312,9 @@ impl Blocks {
 
     pub(super) fn remove(&mut self, slot: Slot) -> Block {
         let block = self.pool.remove(slot);
-        let Source { template, slots, .. } = &mut self.sources[block.source];
-        self.size -= template.size;
-        slots.swap_remove(block.place_in_source as usize);
-        if let Some(moved) = slots.get(block.place_in_source as usize) {
-            self.pool[*moved].place_in_source = block.place_in_source;
-        }
+        let source = &mut self.sources[block.source];
+        self.size -= source.template.size;
+        source.count -= 1;
         self.by_uuid.remove(block.uuid, slot);
         self.by_serial.remove(block.serial, slot);
         for handle in block.extra.iter().flat_map(|extra| extra.aliases.values()) {
@@ -324,6 +327,7 @@ impl Blocks {
     pub(super) fn set_handle(&mut self, slot: Slot, number: MemberNumber, handle: Handle) {
         if let Some((holder, number)) = self.aliased.remove(&handle) {
             self[holder].extra_mut().aliases.remove(&number);
+            self.mark_for_regroup(holder);
         }
         if let Some(former) = self[slot].extra.as_mut().and_then(|extra| extra.aliases.remove(&number)) {
             self.aliased.remove(&former);
@@ -337,14 +341,13 @@ impl Blocks {
     /// Checks each index against the blocks.
     pub fn validate(&self) -> Result<()> {
         self.sources.validate()?;
-        let (mut size, mut aliased) = (Size::default(), HashMap::new());
+        let (mut size, mut aliased, mut counts) = (Size::default(), HashMap::new(), HashMap::new());
         for (slot, block) in self.pool.iter() {
             let (uuid, source) = (block.uuid, &self.sources[block.source]);
             let by_serial = self.by_serial.find(block.serial, |slot| self[slot].serial == block.serial);
             ensure!(self.slot(uuid) == Some(slot), "block {uuid} is found by its UUID");
             ensure!(by_serial == Some(slot), "block {uuid} is found by its serial");
-            ensure!(source.slots.get(block.place_in_source as usize) == Some(&slot), "block {uuid} is in its source");
-            ensure!(block.rows.len() == source.template.tables.len(), "block {uuid} has rows for each table");
+            *counts.entry(block.source).or_insert(0) += 1;
             ensure!(
                 [0, block.numbering].contains(&source.template.shape.numbering),
                 "block {uuid} has its template's numbering"
@@ -354,7 +357,11 @@ impl Blocks {
                 ensure!(aliased.insert(*handle, (slot, *number)).is_none(), "alias {handle:#x} names one member");
             }
         }
-        let listed = self.sources.iter().map(|source| source.slots.len()).sum();
+        ensure!(
+            counts.iter().all(|(source, count)| self.sources[*source].count == *count),
+            "sources count their blocks"
+        );
+        let listed = self.sources.iter().map(|source| source.count).sum();
         let count = self.slots().count();
         ensure!([listed, self.by_uuid.len(), self.by_serial.len()] == [count; 3], "no index has a block that is gone");
         ensure!(self.size == size, "the size of the blocks is the sum of their templates'");

@@ -1,181 +1,142 @@
-//! One column of rows for each type. Rows are handed out from the top, and gaps are closed when they outweigh the
-//! rows in use, so memory levels off under churn and most runs are adjacent.
+//! The rows of one type in an archetype, block after block with no gaps.
 
 use std::ops::Range;
 
-use oxc_index::IndexVec;
+use hashbrown::HashMap;
 
-use super::blocks::BlockRun;
+use super::archetypes::Place;
 use super::bytes::Bytes;
-use super::views::ViewState;
-use crate::base::{Result, ensure, fail};
-use crate::collection::Collection;
+use crate::base::Result;
+use crate::base::pool::Slot;
 use crate::collection::template::RowIndex;
 use crate::schema::TypeIndex;
 
-/// Gaps of fewer rows than this are not worth closing.
-const SMALLEST_WASTE: usize = 1024;
+oxc_index::define_index_type! {
+    /// The place of a column in its archetype. The template's tables come first, and then the guests.
+    pub struct ColumnIndex = u32;
+}
 
-#[derive(Default)]
+/// Less memory than this is not worth keeping for the next column, or giving back to the system.
+pub const LARGE: usize = 64 << 10;
+
+#[derive(Clone)]
 pub struct Column {
+    pub ty: TypeIndex,
+    pub row_size: usize,
+    /// The size of one block's rows.
+    pub block_size: usize,
     pub(super) bytes: Bytes,
-    stride: usize,
-    /// The rows from here on are free.
-    top: usize,
-    in_use: usize,
     /// Whether a runtime write may have made a row differ from what the layers say.
     pub has_runtime_writes: bool,
-    pub view: ViewState,
+    /// In a column of guests, the own component at each place. `None` if it has left since the last regrouping.
+    pub(super) guests: Vec<Option<Slot>>,
 }
 
 impl Column {
-    /// Where some rows are in `bytes`.
-    pub(super) fn span(&self, first: RowIndex, count: usize) -> Range<usize> {
-        first.index() * self.stride..(first.index() + count) * self.stride
+    pub(super) fn new(ty: TypeIndex, row_size: usize, rows: usize) -> Self {
+        let (bytes, guests) = Default::default();
+        Self { ty, row_size, block_size: row_size * rows, bytes, has_runtime_writes: false, guests }
     }
 
-    pub fn rows(&self, first: RowIndex, count: usize) -> &[u8] {
-        self.bytes.get(self.span(first, count))
+    /// Where a block's rows are in `bytes`.
+    #[inline]
+    pub(super) fn block_span(&self, place: Place) -> Range<usize> {
+        let start = place.index() * self.block_size;
+        start..start + self.block_size
     }
 
-    pub(super) fn rows_mut(&mut self, first: RowIndex, count: usize) -> &mut [u8] {
-        self.bytes.get_mut(self.span(first, count))
+    #[inline]
+    pub(super) fn row_span(&self, place: Place, row: RowIndex) -> Range<usize> {
+        let start = place.index() * self.block_size + row.index() * self.row_size;
+        start..start + self.row_size
     }
 
-    /// Sets memory aside for `count` more rows.
-    pub(super) fn reserve(&mut self, stride: usize, count: usize) -> Result<()> {
-        let rows = self.top.saturating_add(count);
-        if rows > RowIndex::MAX_INDEX {
-            fail!(Limit, "a collection can hold {} components of one type", RowIndex::MAX_INDEX);
+    pub fn block(&self, place: Place) -> &[u8] {
+        self.bytes.get(self.block_span(place))
+    }
+
+    pub(super) fn block_mut(&mut self, place: Place) -> &mut [u8] {
+        self.bytes.get_mut(self.block_span(place))
+    }
+
+    pub(super) fn has_room_for(&self, blocks: usize) -> bool {
+        self.bytes.has_room_for(blocks.saturating_mul(self.block_size))
+    }
+
+    /// Sets memory aside for more blocks.
+    #[cold]
+    pub(super) fn reserve(&mut self, blocks: usize, spares: &mut Spares) -> Result<()> {
+        let more = blocks.saturating_mul(self.block_size);
+        if self.bytes.size().saturating_add(more) >= LARGE
+            && let Some(mut spare) = spares.take_larger(self.ty, self.bytes.capacity())
+        {
+            spare.extend(self.bytes.get(0..self.bytes.size()));
+            self.bytes = spare;
         }
-        self.bytes.reserve(rows.saturating_mul(stride))
+        self.bytes.reserve(more)
     }
 
-    pub(super) fn allocate(&mut self, stride: usize, count: usize) -> RowIndex {
-        debug_assert!(self.in_use == 0 || self.stride == stride);
-        let first = RowIndex::new(self.top);
-        (self.stride, self.top, self.in_use) = (stride, self.top + count, self.in_use + count);
-        self.bytes.grow(self.top * stride);
-        first
-    }
-
-    pub(super) fn release(&mut self, first: RowIndex, count: usize) {
-        self.in_use -= count;
-        if self.in_use == 0 {
-            self.top = 0;
-        } else if first + count == self.top {
-            self.top = first.index();
+    /// Adds a block's rows at the end.
+    #[inline]
+    pub(super) fn push(&mut self, rows: &[u8], spares: &mut Spares) {
+        debug_assert_eq!(rows.len(), self.block_size);
+        if !self.bytes.has_room_for(rows.len()) {
+            // The change has been admitted, so `extend` insists if this fails.
+            _ = self.reserve(1, spares);
         }
+        self.bytes.extend(rows);
     }
 
-    fn is_sparse(&self) -> bool {
-        self.top - self.in_use > self.in_use.max(SMALLEST_WASTE)
+    /// Whether most of a large allocation is unused.
+    pub(super) fn is_sparse(&self) -> bool {
+        self.bytes.capacity() >= LARGE && self.bytes.size() < self.bytes.capacity() / 4
     }
 }
 
+/// For each type, the memory of the largest column that has been freed. A prefab that is rebuilt, or destroyed and
+/// spawned again, then touches no fresh pages.
 #[derive(Default)]
-pub struct Columns {
-    by_type: IndexVec<TypeIndex, Column>,
-    pub(super) open_views: usize,
-}
+pub struct Spares(HashMap<TypeIndex, Bytes>);
 
-impl Columns {
-    /// The column of a type, which is made if there is none yet.
-    pub(super) fn of(&mut self, ty: TypeIndex) -> &mut Column {
-        while self.by_type.len() <= ty {
-            self.by_type.push(Column::default());
+impl Spares {
+    pub(super) fn keep(&mut self, Column { ty, mut bytes, .. }: Column) {
+        if bytes.capacity() >= LARGE && self.0.get(&ty).is_none_or(|kept| kept.capacity() < bytes.capacity()) {
+            bytes.resize(0);
+            self.0.insert(ty, bytes);
         }
-        &mut self.by_type[ty]
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (TypeIndex, &Column)> {
-        self.by_type.iter_enumerated()
-    }
-}
-
-impl std::ops::Index<TypeIndex> for Columns {
-    type Output = Column;
-
-    fn index(&self, ty: TypeIndex) -> &Column {
-        &self.by_type[ty]
-    }
-}
-
-impl Collection {
-    /// How many rows a type's column takes up, with its gaps.
-    pub fn rows_spanned(&self, ty: TypeIndex) -> usize {
-        self.columns.by_type.get(ty).map_or(0, |column| column.top)
-    }
-
-    /// Closes the gaps in the column if they have grown too large.
-    pub(super) fn compact(&mut self, ty: TypeIndex) {
-        let column = self.columns.of(ty);
-        if !column.is_sparse() {
-            return;
-        }
-        let mut top = RowIndex::new(0);
-        for BlockRun { first, slot, table } in self.blocks.runs_of(ty) {
-            let count = self.blocks.template(slot).tables[table].members.len();
-            let (from, to) = (column.span(first, count), column.span(top, count));
-            column.bytes.get_mut(0..from.end).copy_within(from, to.start);
-            self.blocks[slot].rows[table.index()] = top;
-            top += count;
-        }
-        column.top = top.index();
-    }
-
-    /// Checks that the blocks' runs are what each column has handed out.
-    pub(in crate::collection) fn validate_columns(&self) -> Result<()> {
-        for (ty, column) in self.columns.iter() {
-            let (mut end, mut in_use) = (0, 0);
-            for BlockRun { first, slot, table } in self.blocks.runs_of(ty) {
-                let table = &self.blocks.template(slot).tables[table];
-                ensure!(first.index() >= end, "the runs in column {ty:?} do not overlap");
-                ensure!(table.stride == column.stride, "the runs in column {ty:?} have its stride");
-                (end, in_use) = (first.index() + table.members.len(), in_use + table.members.len());
-            }
-            ensure!(
-                end <= column.top && column.top * column.stride <= column.bytes.size(),
-                "column {ty:?} holds its runs"
-            );
-            ensure!(column.in_use == in_use, "column {ty:?} counts the rows in use");
-        }
-        Ok(())
+    fn take_larger(&mut self, ty: TypeIndex, capacity: usize) -> Option<Bytes> {
+        self.0.get(&ty).filter(|spare| spare.capacity() > capacity)?;
+        self.0.remove(&ty)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::schema::TRANSFORM;
 
     #[test]
-    fn rows_are_handed_out_from_the_top_and_keep_their_bytes() {
-        let mut column = Column::default();
-        let [a, b, c] = [2, 1, 3].map(|count| column.allocate(2, count));
-        assert_eq!([a, b, c].map(RowIndex::index), [0, 2, 3]);
-        column.rows_mut(b, 1).copy_from_slice(b"bb");
-        column.release(c, 3);
-        column.release(a, 2);
-        assert_eq!((column.allocate(2, 1000), column.rows(b, 1)), (c, &b"bb"[..]));
+    fn a_row_lies_within_its_block() {
+        let (mut column, mut spares) = (Column::new(TRANSFORM, 2, 3), Spares::default());
+        column.push(b"aabbcc", &mut spares);
+        column.push(b"ddeeff", &mut spares);
+        assert_eq!(column.bytes.get(column.row_span(Place::new(1), RowIndex::new(1))), b"ee");
+        assert_eq!(column.block(Place::new(0)), b"aabbcc");
     }
 
     #[test]
-    fn an_emptied_column_starts_again_with_any_stride() {
-        let mut column = Column::default();
-        for first in [1, 1].map(|count| column.allocate(4, count)) {
-            column.release(first, 1);
-        }
-        let first = column.allocate(12, 2);
-        assert_eq!(column.span(first, 2), 0..24);
-    }
+    fn only_a_column_that_grows_large_takes_the_memory_of_a_freed_one() {
+        let (mut freed, mut spares) = (Column::new(TRANSFORM, 1, 1), Spares::default());
+        freed.reserve(4 * LARGE, &mut spares).unwrap();
+        let memory = freed.bytes.pointer(0);
+        spares.keep(freed);
 
-    #[test]
-    fn it_is_sparse_once_large_gaps_outweigh_the_rows_in_use() {
-        for (gap, kept, is_sparse) in [(10, 1, false), (2000, 2000, false), (2001, 2000, true)] {
-            let mut column = Column::default();
-            let [first, _] = [gap, kept].map(|count| column.allocate(4, count));
-            column.release(first, gap);
-            assert_eq!(column.is_sparse(), is_sparse, "{gap} free and {kept} in use");
-        }
+        let mut column = Column::new(TRANSFORM, 1, 1);
+        column.push(b"a", &mut spares);
+        assert_ne!(column.bytes.pointer(0), memory);
+        column.reserve(LARGE, &mut spares).unwrap();
+        assert_eq!((column.bytes.pointer(0), column.block(Place::new(0))), (memory, &b"a"[..]));
     }
 }

@@ -3,11 +3,17 @@
 
 pub mod admission;
 pub mod append;
+pub mod archetypes;
 pub mod blocks;
 #[allow(unsafe_code)]
 mod bytes;
 pub mod columns;
+mod grouping;
 pub mod rebuild;
+mod rows;
+mod serials;
+mod signature;
 pub mod sources;
 mod values;
 pub mod views;
+mod world;

@@ -7,8 +7,8 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 use uuid::Uuid;
 
-use super::admission::{Admitted, Demand, TouchedTypes, record_bytes};
-use super::blocks::{Extra, Identity};
+use super::admission::{Admitted, Arrivals, Demand, TouchedTypes, record_bytes};
+use super::blocks::{Extra, Identity, NewIdentity};
 use super::sources::{Source, SourceIndex, SourceKey};
 use crate::base::pool::Slot;
 use crate::base::{Result, Size};
@@ -104,12 +104,10 @@ impl Collection {
         let template = self.blocks.template(slot).clone();
         let identity = self.blocks[slot].identity();
         let block = self.blocks.remove(slot);
-        for (table, first) in template.tables.iter().zip(&block.rows) {
-            self.columns.of(table.ty).release(*first, table.members.len());
-        }
+        self.release_rows(block.rows);
         let own_key = self.layer.own(block.uuid).map(|record| OrderKey::of_own(block.uuid, record));
         for key in block.extra.iter().flat_map(|extra| extra.order_keys.values()).chain(&own_key) {
-            self.order.remove(key);
+            self.remove_order_key(key);
         }
         self.members_by_uuid.note_removed(template.shape.members.len() - 1);
         self.mark_dirty(block.uuid);
@@ -128,11 +126,17 @@ impl Collection {
         new: Vec<NewBlock>,
         preserved: &PreservedState,
     ) {
+        // The check has covered the rows, and taking them in one piece is faster.
+        for same in new.chunk_by(|a, b| a.source == b.source).filter(|same| same.len() > 1) {
+            let archetype = self.plain_archetype(same[0].source);
+            _ = self.archetypes.reserve(archetype, same.len());
+        }
         let mut slots = SmallVec::<[Slot; 4]>::new();
         for NewBlock { uuid, source, identity } in new {
             let Some(record) = self.layer.own(uuid) else { continue };
             let key = OrderKey::of_own(uuid, record);
-            let slot = self.blocks.insert(uuid, record.instance.clone(), source, identity);
+            let identity = NewIdentity { uuid, instance: record.instance.clone(), former: identity };
+            let slot = self.add_block(admitted, source, identity);
             self.blocks[slot].has_placed_children = self.order.placed_under(uuid).next().is_some();
             self.insert_order_key(key, slot);
             self.members_by_uuid.note_added(uuid);
@@ -143,9 +147,6 @@ impl Collection {
             for slot in &slots {
                 self.reclaim_handles(*slot, preserved);
             }
-        }
-        for table in preserved.sources.iter().flat_map(|(_, template)| &template.tables) {
-            self.compact(table.ty);
         }
         for slot in slots {
             self.fill(admitted, schema, slot);
@@ -160,9 +161,9 @@ impl Collection {
         }
     }
 
-    /// Gives a block its rows, with the layer's values in them.
+    /// Puts the references and the layer's values into a new block's rows.
     fn fill(&mut self, admitted: &Admitted, schema: &Schema, slot: Slot) {
-        self.copy_template(admitted, slot);
+        self.bind_rows(slot);
         let mut differences = SmallVec::<[_; 8]>::new();
         self.resolver(schema).visit_differences(slot, None, |loc, aspect| differences.push((loc, aspect)));
         for (loc, aspect) in differences {
@@ -188,7 +189,7 @@ impl Collection {
             self.repeat_runtime_write(admitted, schema, write);
         }
         for (source, _) in &preserved.sources {
-            self.blocks.sources.drop_if_unused(*source);
+            self.drop_source_if_unused(*source);
         }
         self.structure_revision += 1;
     }
@@ -202,8 +203,7 @@ impl Collection {
     ) -> Result<Option<StaleBlocks>> {
         let (mut slots, mut templates, mut freed) = (Vec::new(), Vec::new(), Size::default());
         for source in prefabs.into_iter().filter_map(|prefab| self.blocks.sources.of_prefab(prefab)) {
-            let Source { key: SourceKey::Prefab(prefab), template: old, slots: users, .. } =
-                &self.blocks.sources[source]
+            let Source { key: SourceKey::Prefab(prefab), template: old, count, .. } = &self.blocks.sources[source]
             else {
                 continue;
             };
@@ -212,14 +212,15 @@ impl Collection {
                 None if old.shape.prefab.is_some() => Arc::new(Template::bare_object(env.schema)),
                 _ => continue,
             };
-            slots.extend(users);
-            freed += old.size.times(users.len());
-            templates.push((new, users.len()));
+            slots.extend(self.instances_in(source));
+            freed += old.size.times(*count);
+            templates.push((new, *count));
         }
         if slots.is_empty() {
             return Ok(None);
         }
-        let blocks = templates.iter().map(|(template, count)| (&**template, *count)).collect();
+        let blocks =
+            templates.iter().map(|(template, count)| Arrivals { template, source: None, count: *count }).collect();
         let admitted = self.admit(env, &Demand { blocks, freed, ..Demand::new(TouchedTypes::All) }, |_| Ok(()))?;
         Ok(Some(StaleBlocks { slots, admitted }))
     }
@@ -283,13 +284,13 @@ impl Collection {
     ) {
         slots.sort_unstable();
         let mut preserved = self.preserve(old, &slots, Movers::RootsOnly);
-        // Last first, so that each column gives its rows back from the top.
+        // Last first, so that few rows have to fill a hole.
         let mut identities = Vec::with_capacity(slots.len());
         for slot in slots.into_iter().rev() {
             identities.push((self.blocks[slot].uuid, self.remove_block(admitted, slot, &mut preserved)));
         }
         for (source, _) in &preserved.sources {
-            self.blocks.sources.drop_if_unused(*source);
+            self.drop_source_if_unused(*source);
         }
 
         while_removed(self, &mut preserved.writes);

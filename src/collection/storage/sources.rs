@@ -5,12 +5,13 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use slab::Slab;
 
-use crate::base::pool::Slot;
+use super::archetypes::ArchetypeIndex;
+use super::signature::Signature;
 use crate::base::{Result, Str, ensure};
 use crate::collection::usage::Listing;
 use crate::collection::{CollectionIndex, Template, Usage};
 use crate::identity::PrefabRef;
-use crate::layer::Record;
+use crate::layer::{Instance, Record};
 
 oxc_index::define_index_type! {
     /// The place of a source in its collection.
@@ -39,7 +40,13 @@ impl SourceKey {
 pub struct Source {
     pub key: SourceKey,
     pub template: Arc<Template>,
-    pub slots: Vec<Slot>,
+    pub count: usize,
+    /// The archetype of the default signature, which its blocks start in. It lasts as long as the source.
+    pub(super) plain: Option<ArchetypeIndex>,
+    /// Its other archetypes, none of which is empty.
+    pub(super) customised: HashMap<Arc<Signature>, ArchetypeIndex>,
+    /// What the records that pin nothing can share.
+    pub(super) plain_instance: Option<Arc<Instance>>,
     listing: Option<Listing>,
 }
 
@@ -69,6 +76,10 @@ impl std::ops::IndexMut<SourceIndex> for Sources {
 }
 
 impl Source {
+    pub(super) fn archetypes(&self) -> impl Iterator<Item = ArchetypeIndex> {
+        self.plain.into_iter().chain(self.customised.values().copied())
+    }
+
     fn list_in(&mut self, usage: &Usage, user: CollectionIndex) {
         if let SourceKey::Prefab(prefab) = &self.key {
             self.listing = Some(usage.list(user, prefab));
@@ -125,7 +136,8 @@ impl Sources {
             SourceKey::Prefab(prefab) => self.by_prefab.insert(prefab.clone(), index),
             _ => self.by_key.insert(key.clone(), index),
         };
-        let mut source = Source { key, template, slots: Vec::new(), listing: None };
+        let (plain, customised, plain_instance, listing) = Default::default();
+        let mut source = Source { key, template, count: 0, plain, customised, plain_instance, listing };
         if let Some((usage, user)) = &self.usage {
             source.list_in(usage, *user);
         }
@@ -133,22 +145,22 @@ impl Sources {
         index
     }
 
-    /// An unused source would go stale, since changes reach only what uses a prefab or type.
-    pub fn drop_if_unused(&mut self, source: SourceIndex) {
-        if self.slab.get(source.index()).is_some_and(|source| source.slots.is_empty()) {
-            match self.slab.remove(source.index()).key {
-                SourceKey::Prefab(prefab) => self.by_prefab.remove(&prefab),
-                key => self.by_key.remove(&key),
-            };
-        }
+    pub(super) fn remove_if_unused(&mut self, source: SourceIndex) -> Option<Source> {
+        self.slab.get(source.index()).filter(|source| source.count == 0)?;
+        let source = self.slab.remove(source.index());
+        match &source.key {
+            SourceKey::Prefab(prefab) => self.by_prefab.remove(prefab),
+            key => self.by_key.remove(key),
+        };
+        Some(source)
     }
 
     pub(super) fn validate(&self) -> Result<()> {
         ensure!(self.by_prefab.len() + self.by_key.len() == self.slab.len(), "no index has a source that is gone");
-        for (index, Source { key, slots, listing, .. }) in &self.slab {
+        for (index, Source { key, count, listing, .. }) in &self.slab {
             let should_be_listed = self.usage.is_some() && matches!(key, SourceKey::Prefab(_));
             ensure!(self.of(key) == Some(SourceIndex::new(index)), "source {key:?} is found by its key");
-            ensure!(!slots.is_empty(), "source {key:?} is in use");
+            ensure!(*count > 0, "source {key:?} is in use");
             ensure!(listing.is_some() == should_be_listed, "source {key:?} is listed if it is a prefab in a cache");
         }
         Ok(())

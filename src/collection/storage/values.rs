@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::{Error, ErrorKind, Result, Transform};
 use crate::collection::resolve::LeafBytes;
-use crate::collection::template::RowIndex;
+use crate::collection::template::Table;
 use crate::collection::{
     Admitted, Aspect, Changed, Collection, Handle, LeafWrite, Loc, MemberIndex, TRANSFORMS, TableIndex, Template,
     TouchedTypes, VISIBILITIES,
@@ -12,7 +12,7 @@ use crate::collection::{
 use crate::identity::{Id, PrefabRef};
 use crate::layer::Unit;
 use crate::schema::heap::{self, Held};
-use crate::schema::{Decoder, Kind, Leaf, LeafIndex, Schema, Type, TypeIndex, VISIBLE, read_handle};
+use crate::schema::{Decoder, Kind, Leaf, LeafIndex, Schema, TRANSFORM, Type, TypeIndex, VISIBLE, read_handle};
 
 /// How much of an inherited value a collection's own layer replaces.
 enum Overriding {
@@ -22,19 +22,40 @@ enum Overriding {
 }
 
 impl Collection {
-    /// The column that holds a thing's row of one table, and the row in it.
-    pub(super) fn place_of_row(&self, loc: Loc, table: TableIndex) -> (TypeIndex, RowIndex) {
-        (self.template(loc).tables[table].ty, self.blocks[loc.slot].first_row(table) + self.member(loc).row)
-    }
-
+    #[inline]
     pub(in crate::collection) fn row(&self, loc: Loc, table: TableIndex) -> &[u8] {
-        let (ty, row) = self.place_of_row(loc, table);
-        self.columns[ty].rows(row, 1)
+        let rows = self.blocks[loc.slot].rows;
+        let column = &self.archetypes[rows.archetype].columns[rows.column(table)];
+        column.bytes.get(column.row_span(rows.place, self.member(loc).row))
     }
 
+    #[inline]
     pub(super) fn row_mut(&mut self, loc: Loc, table: TableIndex) -> &mut [u8] {
-        let (ty, row) = self.place_of_row(loc, table);
-        self.columns.of(ty).rows_mut(row, 1)
+        let (rows, row) = (self.blocks[loc.slot].rows, self.member(loc).row);
+        let archetype = &mut self.archetypes[rows.archetype];
+        if archetype.columns[rows.column(table)].ty == TRANSFORM {
+            archetype.mark_moved(rows.place);
+        }
+        let column = &mut archetype.columns[rows.column(table)];
+        column.bytes.get_mut(column.row_span(rows.place, row))
+    }
+
+    /// As `row_mut`, for a runtime write.
+    #[inline]
+    pub(super) fn runtime_row_mut(&mut self, loc: Loc, table: TableIndex) -> &mut [u8] {
+        let rows = self.blocks[loc.slot].rows;
+        self.archetypes[rows.archetype].columns[rows.column(table)].has_runtime_writes = true;
+        self.row_mut(loc, table)
+    }
+
+    /// The table of a component whose type is known.
+    pub(super) fn table_of(&self, component: Loc) -> Option<&Table> {
+        Some(&self.template(component).tables[self.member(component).table?])
+    }
+
+    /// An object's first component of a type, found among all its components.
+    pub(super) fn listed_component(&self, object: Loc, ty: TypeIndex) -> Option<Loc> {
+        self.components(object).into_iter().find(|loc| self.table_of(*loc).is_some_and(|table| table.ty == ty))
     }
 
     /// Which table holds the thing's row of this type.
@@ -90,8 +111,7 @@ impl Collection {
     pub(in crate::collection) fn write_leaf(&mut self, _: &Admitted, write: &LeafWrite) {
         let LeafWrite { loc, ty, leaf: leaf_index, bytes } = *write;
         let (Some(table), leaf) = (self.table_for(loc, ty.index), &ty.leaves[leaf_index]) else { return };
-        self.columns.of(ty.index).has_runtime_writes = true;
-        self.row_mut(loc, table)[leaf.range.clone()].copy_from_slice(bytes);
+        self.runtime_row_mut(loc, table)[leaf.range.clone()].copy_from_slice(bytes);
         if leaf.holds_heap_values() {
             let held = bytes.chunks_exact(8).filter_map(|handle| heap::hold(read_handle(handle)).ok());
             self.hold(loc, leaf_index, held.collect());
@@ -135,7 +155,7 @@ impl Collection {
         let source = self.blocks.sources.of_prefab(prefab).map(|source| &mut self.blocks.sources[source]);
         if let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, old)) {
             source.template = new.clone();
-            let count = source.slots.len();
+            let count = source.count;
             self.blocks.size -= old.size.times(count);
             self.blocks.size += new.size.times(count);
         }
@@ -149,11 +169,11 @@ impl Collection {
         template: &Arc<Template>,
         values: &[(MemberIndex, Aspect)],
     ) -> Result<Changed> {
-        let source = self.blocks.sources.of_prefab(prefab).map(|source| &self.blocks.sources[source]);
-        let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, template)) else {
+        let source = self.blocks.sources.of_prefab(prefab);
+        let Some(source) = source.filter(|source| Arc::ptr_eq(&self.blocks.sources[*source].template, template)) else {
             return Ok(Changed::default());
         };
-        let (slots, mut changed) = (source.slots.clone(), Changed::default());
+        let (slots, mut changed) = (Vec::from_iter(self.instances_in(source)), Changed::default());
         let span = |&(index, aspect): &_| self.resolver(schema).span(Loc { slot: slots[0], index }, aspect);
         let spans: Vec<_> = values.iter().map(span).collect();
         let types = spans.iter().flatten().map(|(table, _)| template.tables[*table].ty);

@@ -27,7 +27,7 @@ define_index_type! {
 }
 
 define_index_type! {
-    /// The place of a row in a table, or in a column.
+    /// The place of a row in a table.
     pub struct RowIndex = u32;
 }
 
@@ -89,6 +89,14 @@ impl Template {
         let table = &mut self.tables[table];
         let span = table.span(self.shape.members[index].row);
         &mut table.bytes[span]
+    }
+
+    /// An object's components of one type.
+    #[inline]
+    pub fn components_of(&self, object: MemberIndex, ty: TypeIndex) -> impl Iterator<Item = MemberIndex> {
+        let members = &self.shape.members;
+        let components = self.shape.below(object).take_while(|index| members[*index].tag.is_some());
+        components.filter(move |index| members[*index].table.is_some_and(|table| self.tables[table].ty == ty))
     }
 
     pub fn value(&self, index: MemberIndex, leaf: LeafIndex) -> &Value {
