@@ -29,7 +29,7 @@ pub fn post_order<Node: Copy + Eq + Hash>(
 impl Cache {
     /// The loaded prefabs that a collection has instances of.
     pub fn dependencies(&self, index: CollectionIndex) -> Vec<CollectionIndex> {
-        self.lock(index).prefabs().filter_map(|(prefab, ..)| self.resolve(prefab)).collect()
+        self.peek(index).prefabs().filter_map(|(prefab, ..)| self.resolve(prefab)).collect()
     }
 
     /// These collections and all the prefabs that they need, each after the ones that it uses.

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
+use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::history::Recording;
 use super::undo_step::Inverse;
-use super::{Cache, CacheRef, CollectionRef, OpenCollection, UndoStep};
+use super::{Cache, CacheRef, CollectionRef, Live, OpenCollection, UndoStep};
 use crate::base::{Result, fail, memory};
-use crate::collection::{Changed, Changes, Collection, CollectionIndex, Env};
+use crate::collection::{Changed, Changes, Collection, CollectionIndex, Env, Handle};
 use crate::edit::Editor;
 use crate::format::PrefabHead;
 use crate::identity::PrefabRef;
@@ -21,43 +22,67 @@ struct Edited<T> {
     value: T,
     inverses: Vec<Changes>,
     changed: Changed,
+    has_skipped_records: bool,
+}
+
+/// The unrecorded spawns that an edit must find records for.
+#[derive(Clone, Copy)]
+pub(super) enum Reach<'a> {
+    All,
+    /// Those that these things belong to. The edit looks at nothing else that it does not record itself.
+    Only(&'a [Handle]),
 }
 
 impl CollectionRef {
     /// Edits one scene or prefab, or leaves everything as it was.
     pub fn edit<T>(&self, edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
-        self.edit_placing(None, |editor, _| edit(editor))
+        self.edit_reaching(Reach::All, &[], |editor, _| edit(editor))
     }
 
-    /// As `edit`, to place a prefab that the collection may not use yet. `edit` gets that prefab's UUID and key.
-    pub(super) fn edit_placing<T>(
+    /// As `edit`, for one that changes only these things, or adds to them. Other spawns stay unrecorded.
+    pub fn edit_part<T>(&self, things: &[Handle], edit: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
+        self.edit_reaching(Reach::Only(things), &[], |editor, _| edit(editor))
+    }
+
+    /// As `edit`, to place prefabs that the collection may not use yet. `edit` gets their UUIDs and keys.
+    pub(super) fn edit_reaching<T>(
         &self,
-        placed: Option<CollectionIndex>,
-        edit: impl FnOnce(&mut Editor, Option<PrefabRef>) -> Result<T>,
+        reach: Reach,
+        placed: &[CollectionIndex],
+        edit: impl FnOnce(&mut Editor, &[PrefabRef]) -> Result<T>,
     ) -> Result<T> {
         let index = self.index();
-        let reference_in = |cache: &Cache| placed.map(|placed| cache.placeable(placed)).transpose();
+        let references_in =
+            |cache: &Cache| placed.iter().map(|it| cache.placeable(*it)).collect::<Result<SmallVec<[_; 1]>>>();
 
         // A scene has no dependents, so threads in different scenes share the cache.
         if !self.open().is_prefab() {
             let cache = self.cache().shared();
             if !cache.awaits_propagation(index, placed) {
-                let prefab = reference_in(&cache)?;
-                return cache.edit_alone(index, |editor| edit(editor, prefab)).map(|(value, _)| value);
+                let (prefabs, mut live) = (references_in(&cache)?, cache.lock_live(index));
+                let skips_records = matches!(reach, Reach::Only(_)) && cache.may_skip_records(index, &live);
+                let (value, _) = cache.edit_alone(index, &mut live, reach, |editor| {
+                    editor.skips_records = skips_records;
+                    edit(editor, &prefabs)
+                })?;
+                if skips_records {
+                    cache.leave_shortcuts(&mut live, placed, &prefabs);
+                }
+                return Ok(value);
             }
         }
 
         let mut cache = self.cache().exclusive();
-        let prefab = reference_in(&cache)?;
+        let prefabs = references_in(&cache)?;
         if cache.recording != Recording::InTransaction || !self.open().is_prefab() {
-            return cache.edit(|all| all.on(index, |editor| edit(editor, prefab)));
+            return cache.edit(|all| all.on(index, |editor| edit(editor, &prefabs)));
         }
 
         // In a transaction, a prefab's changes wait until something needs them.
         if cache.awaits_propagation(index, placed) {
             cache.propagate_pending()?;
         }
-        let (value, changed) = cache.edit_alone(index, |editor| edit(editor, prefab))?;
+        let (value, changed) = cache.edit_alone(index, &mut cache.lock_live(index), reach, |it| edit(it, &prefabs))?;
         cache.pending.add(index, changed);
         Ok(value)
     }
@@ -131,16 +156,12 @@ impl Cache {
     ) -> Result<Edited<T>> {
         self.context.check_sound()?;
         let mut editor = Editor::new(env, self, collection);
-        let result = edit(&mut editor);
-        let Editor { inverses, changed, .. } = editor;
-        match result {
-            Ok(value) => Ok(Edited { value, inverses, changed }),
-            Err(error) => {
-                for inverse in inverses.into_iter().rev() {
-                    collection.commit(Env { limits: None, ..env }, inverse, |_| Ok(()))?;
-                }
-                Err(error)
+        match edit(&mut editor) {
+            Ok(value) => {
+                let Editor { inverses, changed, has_skipped_records, .. } = editor;
+                Ok(Edited { value, inverses, changed, has_skipped_records })
             }
+            Err(error) => editor.take_back().and(Err(error)),
         }
     }
 
@@ -148,16 +169,20 @@ impl Cache {
     fn edit_alone<T>(
         &self,
         index: CollectionIndex,
+        live: &mut Live,
+        reach: Reach,
         edit: impl FnOnce(&mut Editor) -> Result<T>,
     ) -> Result<(T, Changed)> {
-        let mut live = self.lock_live(index);
-        let Edited { value, inverses, changed } = self.run_editor(self.env(), &mut live.collection, edit)?;
-        if !inverses.is_empty() {
+        match reach {
+            Reach::All => live.collection.try_record_spawns()?,
+            Reach::Only(things) => _ = live.collection.record_spawns_of(things),
+        }
+        let Edited { value, inverses, changed, has_skipped_records } =
+            self.run_editor(self.env(), &mut live.collection, edit)?;
+        if !inverses.is_empty() || has_skipped_records {
             let revision = live.note_edit();
             // Recorded under the collection's lock, so that the history has its edits in their true order.
-            if self.recording == Recording::InTransaction
-                || (self.recording == Recording::Undoable && self[index].is_undoable())
-            {
+            if self.recording.covers(&self[index]) && !has_skipped_records {
                 let inverses = inverses.into_iter().map(|changes| (index, Inverse::Records(changes))).collect();
                 self.history.lock().record(UndoStep {
                     inverses,
@@ -285,7 +310,7 @@ impl<'a> Edit<'a> {
     ) -> Result<T> {
         let cache = &*self.cache;
         let env = Env { limits: cache.env().limits.filter(|_| !self.is_taking_back), ..cache.env() };
-        let Edited { value, inverses, changed } = cache.run_editor(env, &mut cache.lock(index), edit)?;
+        let Edited { value, inverses, changed, .. } = cache.run_editor(env, &mut cache.lock(index), edit)?;
         self.cache.pending.add(index, changed);
         self.inverses.extend(inverses.into_iter().map(|changes| (index, Inverse::Records(changes))));
         Ok(value)

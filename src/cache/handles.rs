@@ -156,7 +156,7 @@ impl CollectionRef {
     }
 
     pub fn open_view(&self, type_name: &str, writable: bool) -> Result<View> {
-        self.read(|schema, collection| {
+        self.peek(|schema, collection| {
             let ty = schema.get(type_name)?;
             if !ty.is_struct() {
                 fail!(WrongType, "{type_name:?} is an enum, so there are no components of it");
@@ -182,7 +182,7 @@ pub struct View {
 
 impl Drop for View {
     fn drop(&mut self) {
-        self.collection.read(|_, collection| {
+        self.collection.peek(|_, collection| {
             collection.close_view(self.ty, self.writable);
             self.collection.cache().context().open_views.fetch_sub(1, Ordering::Relaxed);
         });

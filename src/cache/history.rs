@@ -27,6 +27,13 @@ pub enum Recording {
     InTransaction,
 }
 
+impl Recording {
+    #[inline]
+    pub(super) fn covers(self, open: &super::OpenCollection) -> bool {
+        self == Self::InTransaction || (self == Self::Undoable && open.is_undoable())
+    }
+}
+
 #[derive(Default)]
 pub struct History {
     /// The most bytes that the steps may hold. With zero, none are kept.

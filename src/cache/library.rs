@@ -57,7 +57,7 @@ impl Prefabs for Cache {
         let any_view = self.context.open_views.load(Ordering::Relaxed) > 0;
         let Some(&index) = self.loaded.by_id(prefab).filter(|_| any_view) else { return Ok(()) };
         for user in self.with_dependents([index]).into_iter().filter(|user| *user != index) {
-            self.lock(user).admit_rewrite(schema, touched).map_err(|error| error.within(self[user].describe()))?;
+            self.peek(user).admit_rewrite(schema, touched).map_err(|error| error.within(self[user].describe()))?;
         }
         Ok(())
     }

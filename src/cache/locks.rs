@@ -94,7 +94,15 @@ impl Cache {
         live
     }
 
+    /// Everything in the collection has its record.
     pub fn lock(&self, index: CollectionIndex) -> MappedMutexGuard<'_, Collection> {
+        let mut collection = self.peek(index);
+        collection.record_spawns();
+        collection
+    }
+
+    /// As `lock`, for a caller that needs no record or UUID lookup of a spawn, and so leaves spawns unrecorded.
+    pub fn peek(&self, index: CollectionIndex) -> MappedMutexGuard<'_, Collection> {
         MutexGuard::map(self.lock_live(index), |live| &mut live.collection)
     }
 }
@@ -102,9 +110,20 @@ impl Cache {
 impl CollectionRef {
     /// The collection is `&mut` for its lazy indexes and for runtime writes; its layer changes only in `edit`.
     pub fn read<T>(&self, read: impl FnOnce(&Schema, &mut Collection) -> T) -> T {
+        self.peek(|schema, collection| {
+            collection.record_spawns();
+            read(schema, collection)
+        })
+    }
+
+    /// As `read`, for a caller that needs no record or UUID lookup of a spawn, and so leaves spawns unrecorded.
+    #[inline]
+    pub fn peek<T>(&self, read: impl FnOnce(&Schema, &mut Collection) -> T) -> T {
         self.read_live(|live| read(&live.schema, &mut live.collection))
     }
 
+    /// Spawns may be unrecorded.
+    #[inline]
     pub fn read_live<T>(&self, read: impl FnOnce(&mut Live) -> T) -> T {
         let context = self.cache().context();
         let mut live = self.open().live.lock();

@@ -19,6 +19,7 @@
 
 mod attachments;
 mod catalog;
+mod commands;
 mod context;
 mod dependencies;
 mod directory;
@@ -34,7 +35,9 @@ mod open_collection;
 mod operations;
 mod propagation;
 mod provenance;
+mod queries;
 mod registry;
+mod spawning;
 mod transactions;
 mod undo_step;
 mod validate;
@@ -43,6 +46,7 @@ use std::sync::Arc;
 
 pub use attachments::{Attachment, Attachments};
 pub use catalog::{Catalog, KnownPrefab, Packed};
+pub use commands::Commands;
 pub use context::{CacheOptions, Context, Reader};
 pub use dependencies::post_order;
 pub use directory::Directory;
@@ -55,6 +59,7 @@ use hashbrown::HashMap;
 pub use history::Direction;
 pub use open_collection::{Live, OpenCollection};
 use parking_lot::Mutex;
+pub use queries::QueryRef;
 pub use registry::{LockedTypes, Types};
 use slab::Slab;
 pub use undo_step::UndoStep;
@@ -171,7 +176,7 @@ impl Cache {
         }
         self.forget_history_of(index);
         self.history.get_mut().excluded.remove(&index);
-        self.lock(index).leave();
+        self.peek(index).leave();
         self.pending.forget(index);
         self.refused_fallbacks.retain(|_, target| *target != index);
         self.collections.remove(index.index())

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use uuid::Uuid;
 
 use super::handles::Owner;
+use super::spawning::Shortcuts;
 use super::{Attachments, FileState};
 use crate::collection::{Collection, Inside, Numbering, Template};
 use crate::edit::compile;
@@ -37,6 +38,7 @@ pub struct Live {
     highest_revision: u64,
     /// The number of the last exclusive edit that locked it.
     pub(super) claim: u64,
+    pub(super) shortcuts: Shortcuts,
 }
 
 /// What only a prefab has. Its lock comes after the collection's.
@@ -66,7 +68,14 @@ impl OpenCollection {
         };
         Self {
             id,
-            live: Mutex::new(Live { collection, schema, revision: 0, highest_revision: 0, claim: 0 }),
+            live: Mutex::new(Live {
+                collection,
+                schema,
+                revision: 0,
+                highest_revision: 0,
+                claim: 0,
+                shortcuts: Shortcuts::default(),
+            }),
             prefab: head.map(state).map(Mutex::new),
             file: Mutex::default(),
             attachments: Attachments::default(),

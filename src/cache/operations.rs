@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::{CacheRef, CollectionRef, Edit};
-use crate::base::{Attribute, EntryKind, Error, ErrorKind, Report, Result, Transform, fail};
-use crate::collection::{Collection, CollectionIndex, Handle, Handles, Loc, ROOT, Use};
+use crate::base::{Attribute, EntryKind, Error, ErrorKind, Report, Result, fail};
+use crate::collection::{Collection, CollectionIndex, Handle, Loc, ROOT, Use};
 use crate::edit::{Editor, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
 use crate::format::PrefabHead;
 use crate::identity::{Link, PrefabKey, PrefabRef};
@@ -18,20 +18,6 @@ fn not_a_prefab() -> Error {
 }
 
 impl CollectionRef {
-    pub fn instantiate(
-        &self,
-        prefab: &CollectionRef,
-        parent: Handle,
-        count: usize,
-        transforms: &[Transform],
-    ) -> Result<Handles> {
-        self.check_same_cache(prefab)?;
-        self.edit_placing(Some(prefab.index()), |editor, prefab| {
-            let prefab = prefab.ok_or_else(not_a_prefab)?;
-            editor.instantiate(&prefab, editor.collection.optional_object(parent)?, count, transforms)
-        })
-    }
-
     /// Moves a subtree into a new prefab, and leaves an instance of that in its place.
     pub fn create_prefab(&self, object: Handle, key: PrefabKey) -> Result<(CollectionRef, Report)> {
         self.cache().open_by(|edit| {

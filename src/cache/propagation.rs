@@ -159,12 +159,12 @@ impl Cache {
         !self.pending.is_empty()
     }
 
-    /// Whether an edit of this collection, which may place that prefab, could read a prefab that has changes pending.
-    pub(super) fn awaits_propagation(&self, index: CollectionIndex, placed: Option<CollectionIndex>) -> bool {
+    /// Whether an edit of this collection, which may place those prefabs, could read a prefab that has changes pending.
+    pub(super) fn awaits_propagation(&self, index: CollectionIndex, placed: &[CollectionIndex]) -> bool {
         if self.pending.is_empty() {
             return false;
         }
-        let read = self.with_dependencies(placed.into_iter().chain([index]));
+        let read = self.with_dependencies(placed.iter().copied().chain([index]));
         self.pending.outdated(index).next().is_some() || read.iter().any(|it| *it != index && self.pending.has(*it))
     }
 
@@ -175,7 +175,7 @@ impl Cache {
     }
 
     fn fallbacks_in(&self, index: CollectionIndex) -> Vec<(PrefabRef, CollectionIndex)> {
-        let collection = self.lock(index);
+        let collection = self.peek(index);
         let missing = collection.prefabs().filter(|(prefab, ..)| self.prefab(prefab.id).is_none());
         missing.filter_map(|(prefab, ..)| Some((prefab.clone(), self.resolve(prefab)?))).collect()
     }
@@ -210,7 +210,7 @@ impl Cache {
         // For each collection, the impact on one instance of each prefab that it uses.
         let mut incoming: HashMap<CollectionIndex, Vec<(PrefabRef, Arc<Impact>)>> = HashMap::new();
         for &index in order {
-            let (collection, mut impact) = (self.lock(index), Impact::default());
+            let (collection, mut impact) = (self.peek(index), Impact::default());
             for (prefab, each) in incoming.remove(&index).unwrap_or_default() {
                 impact.touched.add(&each.touched);
                 impact.growth += each.growth * collection.instances_of(&prefab).map_or(0, |(_, count)| count as u64);

@@ -50,7 +50,7 @@ impl Cache {
 
         let (mut uses, mut views) = (HashSet::new(), 0);
         for (index, _) in self.iter() {
-            let collection = self.lock(index);
+            let collection = self.peek(index);
             uses.extend(collection.prefabs().map(|(prefab, ..)| (index, prefab.clone())));
             views += collection.open_view_count();
         }
@@ -77,7 +77,7 @@ impl Cache {
         }
         self.check_depths(self.loaded.values().copied())?;
         for (index, open) in self.iter() {
-            let (name, collection) = (open.describe(), self.lock(index));
+            let (name, collection) = (open.describe(), self.peek(index));
             for (prefab, ..) in collection.prefabs() {
                 ensure!(!self.is_stale(&collection, prefab), "{name} has the current template of {:?}", prefab.key);
             }

@@ -28,6 +28,16 @@ impl Collection {
     ) -> Result<Committed> {
         let schema = env.schema;
 
+        // A reference is bound by the UUID of its target, which may be an unrecorded spawn.
+        let refers = |record: &Record| {
+            let mut has_unknown_target = false;
+            record.visit_targets(|target| has_unknown_target |= self.blocks.slot(target.owner).is_none());
+            has_unknown_target
+        };
+        if !self.spawns.is_empty() && changes.iter().any(|(_, record)| record.is_some_and(refers)) {
+            self.record_spawns();
+        }
+
         // Plan: find out which blocks, places and values the records affect.
         changes.keep_only_differences_from(&self.layer);
         let plan = self.plan(env, &changes);
@@ -51,7 +61,7 @@ impl Collection {
         if plan.is_structural() {
             let new_blocks = self.arriving_blocks(&plan, &mut changes, &inverse);
             self.insert_blocks(&admitted, schema, new_blocks, &preserved);
-            self.update_hierarchy(&plan.remade, &plan.hierarchy);
+            self.update_hierarchy(schema, &plan.remade, &plan.hierarchy);
             self.restore_state(&admitted, schema, &plan.remade, preserved);
         }
 
@@ -82,6 +92,9 @@ impl Collection {
         // With no block arriving, nothing could take over a handle or a runtime write.
         let with_heirs = if plan.arriving.is_empty() { &[] } else { &plan.leaving[..] };
         let mut preserved = self.preserve(schema, with_heirs, Movers::AnyThing);
+        if self.tracks_destroyed() {
+            plan.leaving.iter().for_each(|slot| self.note_endangered(schema, *slot));
+        }
         for slot in &plan.leaving {
             inverse.identities.insert(self.blocks[*slot].uuid, self.remove_block(admitted, *slot, &mut preserved));
         }

@@ -19,6 +19,7 @@ impl Collection {
     }
 
     /// An object or a component.
+    #[inline]
     pub fn thing(&self, handle: Handle) -> Result<Loc> {
         match self.find(handle) {
             Some(loc) => Ok(loc),
@@ -77,6 +78,10 @@ impl Collection {
     pub fn things_of(&self, slot: Slot) -> impl ExactSizeIterator<Item = Loc> + use<> {
         (0..self.blocks.template(slot).shape.members.len())
             .map(move |index| Loc { slot, index: MemberIndex::new(index) })
+    }
+
+    pub fn has_block(&self, slot: Slot) -> bool {
+        self.blocks.get(slot).is_some()
     }
 
     pub fn is_present(&self, loc: Loc) -> bool {

@@ -42,6 +42,9 @@ impl MembersByUuid {
 impl Collection {
     /// Finds a thing whether or not it is present.
     pub fn locate_uuid(&mut self, uuid: Uuid) -> Option<Loc> {
+        if self.blocks.slot(uuid).is_none() {
+            self.record_spawns();
+        }
         if let Some(slot) = self.blocks.slot(uuid) {
             return Some(Loc::root(slot));
         }
@@ -70,7 +73,9 @@ impl Collection {
         let index = &self.members_by_uuid;
         let unindexed: HashSet<Uuid> = index.unindexed.iter().copied().collect();
         let indexed = self.blocks.slots().filter(|slot| index.built && !unindexed.contains(&self.blocks[*slot].uuid));
-        for loc in indexed.flat_map(|slot| self.things_of(slot).skip(1)) {
+        for loc in
+            indexed.filter(|slot| !self.is_unrecorded(Loc::root(*slot))).flat_map(|slot| self.things_of(slot).skip(1))
+        {
             let found = index.handles.get(&self.uuid(loc)).and_then(|handle| self.blocks.locate_handle(*handle));
             ensure!(found == Some(loc), "member {} is found by its UUID", self.id(loc));
         }

@@ -13,6 +13,7 @@
 //! | Guest | An own component, whose row lies in the archetype of its object's block |
 //! | `Loc` | Where a thing is now: the slot of its block, and its index in the template |
 //! | Handle | The host's name for a thing: the serial of its block, and its number in the prefab |
+//! | Unrecorded | Of a spawn: nothing has needed its record yet, so it is only a block |
 //! | Placed | Standing where the layer says, as every owner does; other members stand where their template has them |
 //! | Attached | Of a block: its parents lead to the top of the collection. Otherwise it is dormant |
 //! | Absent | Of a member: the layer removes it or an ancestor |
@@ -28,8 +29,10 @@ mod lookup;
 mod members_by_uuid;
 mod names;
 mod plan;
+mod poses;
 mod resolve;
 mod runtime_writes;
+mod snapshot;
 mod storage;
 mod template;
 mod usage;
@@ -42,10 +45,14 @@ pub use commit::Committed;
 use hashbrown::{HashMap, HashSet};
 pub use resolve::Resolver;
 pub use runtime_writes::{LeafWrite, RuntimeWrite};
+pub use snapshot::Snapshot;
+pub use storage::access::{Cell, InitialValues, check_writable, hold_heap_values};
 pub use storage::admission::{Admitted, TouchedTypes};
 pub use storage::append::{Copies, Handles};
 pub use storage::blocks::{Handle, Loc};
+pub use storage::query::{LONGEST_RUN, Presence, Query, Runs, Strided, Term};
 pub use storage::rebuild::StaleBlocks;
+pub use storage::spawns::{Batch, Spawner};
 pub use storage::views::Run;
 pub use template::{
     FormerUuids, Member, MemberIndex, Numbering, ROOT, Shape, TRANSFORMS, TableIndex, Template, TemplateBuilder,
@@ -58,6 +65,8 @@ use self::hierarchy::order::SiblingOrder;
 use self::members_by_uuid::MembersByUuid;
 use self::storage::archetypes::Archetypes;
 use self::storage::blocks::Blocks;
+use self::storage::destroyed::Graveyard;
+use self::storage::spawns::Spawns;
 use self::storage::views::Borrows;
 use crate::base::Limits;
 use crate::identity::PrefabRef;
@@ -100,7 +109,10 @@ pub struct Collection {
     layer: Layer,
     blocks: Blocks,
     archetypes: Archetypes,
+    spawns: Spawns,
     borrows: Borrows,
+    graveyard: Graveyard,
+    poses: poses::Poses,
     order: SiblingOrder,
     /// For each owner, the instances that have a member re-parented to somewhere under it.
     reparented_into: HashMap<Uuid, HashSet<Uuid>>,
@@ -142,10 +154,15 @@ impl Collection {
         Resolver { schema, layer: &self.layer, blocks: &self.blocks }
     }
 
-    fn mark_dirty(&mut self, owner: Uuid) {
+    #[inline]
+    fn forget_namesakes(&mut self) {
         if !self.namesakes.get_mut().is_empty() {
             self.namesakes.take();
         }
+    }
+
+    fn mark_dirty(&mut self, owner: Uuid) {
+        self.forget_namesakes();
         if let Some(dirty_blocks) = &mut self.dirty_blocks {
             dirty_blocks.insert(owner);
         }

@@ -1,8 +1,12 @@
-//! Finds runtime writes, so that they can be captured, or repeated after a block is rebuilt.
+//! Finds runtime writes, so that they can be captured, discarded, or repeated after a block is rebuilt.
 
+use std::collections::BTreeSet;
+
+use hashbrown::HashSet;
 use smallvec::SmallVec;
 
-use super::{Admitted, Collection, Handle, Loc};
+use super::{Admitted, Aspect, Collection, Handle, Loc, TouchedTypes};
+use crate::base::Result;
 use crate::base::pool::Slot;
 use crate::schema::{LeafIndex, Schema, Type, TypeIndex};
 
@@ -46,6 +50,45 @@ impl Collection {
                 }
             }));
         }
+    }
+
+    /// The stored leaves in these blocks whose live bytes differ from what the layers say.
+    pub fn written_leaves(
+        &self,
+        schema: &Schema,
+        slots: impl Iterator<Item = Slot>,
+    ) -> Vec<(Loc, TypeIndex, LeafIndex)> {
+        let (mut writes, mut leaves) = (Vec::new(), Vec::new());
+        for slot in slots {
+            self.find_runtime_writes(schema, slot, &mut writes);
+            for RuntimeWrite { handle, ty, resolved, live, .. } in writes.drain(..) {
+                let stored = schema.types()[ty].stored_leaves();
+                let written = stored.filter(|(_, leaf)| live[leaf.range.clone()] != resolved[leaf.range.clone()]);
+                leaves.extend(written.filter_map(|(leaf, _)| Some((self.locate_handle(handle)?, ty, leaf))));
+            }
+        }
+        leaves
+    }
+
+    /// Takes back the runtime writes to these things, or to all. Transient fields stay, since they point at what the
+    /// host must still free. The blocks have their records.
+    pub fn discard_runtime_writes(&mut self, schema: &Schema, things: Option<&HashSet<Loc>>) -> Result<()> {
+        let slots: BTreeSet<Slot> = match things {
+            Some(things) => things.iter().map(|loc| loc.slot).collect(),
+            None => self.blocks.slots().collect(),
+        };
+        let mut leaves = self.written_leaves(schema, slots.into_iter());
+        leaves.retain(|(loc, ..)| things.is_none_or(|things| things.contains(loc)));
+        self.discard_leaves(schema, &leaves)
+    }
+
+    pub(super) fn discard_leaves(&mut self, schema: &Schema, leaves: &[(Loc, TypeIndex, LeafIndex)]) -> Result<()> {
+        let types: BTreeSet<TypeIndex> = leaves.iter().map(|(_, ty, _)| *ty).collect();
+        let admitted = self.admit_rewrite(schema, &TouchedTypes::Only(types.into_iter().collect()))?;
+        for &(loc, ty, leaf) in leaves {
+            self.rewrite(&admitted, schema, loc, Aspect::of_leaf(ty, leaf));
+        }
+        Ok(())
     }
 
     /// Repeats the runtime writes to each leaf for which the layers still say what they said.

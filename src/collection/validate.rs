@@ -10,6 +10,7 @@ use super::{Collection, Loc};
 use crate::base::loops::find_loops;
 use crate::base::{Result, ensure};
 use crate::identity::Id;
+use crate::layer::Record;
 use crate::schema::{Decoder, Schema, Type};
 
 impl Collection {
@@ -23,6 +24,7 @@ impl Collection {
         self.validate_members_by_uuid()?;
         self.validate_places()?;
         self.validate_presence()?;
+        self.validate_spawns()?;
         self.validate_archetypes()?;
         self.validate_grouping()?;
         self.validate_world()?;
@@ -37,14 +39,18 @@ impl Collection {
     /// Each own record has a block of the kind that it asks for.
     fn validate_blocks(&self, schema: &Schema) -> Result<()> {
         let own: Vec<_> = self.layer.iter().filter(|(_, record)| record.own).collect();
-        ensure!(own.len() == self.blocks.slots().count(), "there are as many blocks as own records");
+        let unrecorded = self.owners().filter(|root| self.is_unrecorded(*root)).count();
+        ensure!(own.len() + unrecorded == self.blocks.slots().count(), "there are as many blocks as own records");
         for (id, record) in own {
             let block = self.blocks.slot(id.owner).map(|slot| &self.blocks[slot]);
             let made_of = block.map(|block| (&block.instance, &self.blocks.sources[block.source].key));
             ensure!(made_of == Some((&record.instance, &SourceKey::of(record))), "{id} has the block of its record");
         }
         let bytes: u64 = self.layer.iter().map(|(_, record)| record_bytes(schema, record)).sum();
-        ensure!(self.record_bytes == bytes, "the records' bytes are counted");
+        ensure!(
+            self.record_bytes == bytes + (unrecorded * Record::LEAST_WEIGHT) as u64,
+            "the records' bytes are counted"
+        );
         Ok(())
     }
 
@@ -54,7 +60,7 @@ impl Collection {
         for loc in self.things() {
             let id = self.id(loc);
             ensure!(self.locate_handle(self.handle(loc)) == Some(loc), "{id} is found by its handle");
-            ensure!(self.locate(id) == Some(loc), "{id} is found by its ID");
+            ensure!(self.locate(id) == Some(loc) || self.is_unrecorded(loc), "{id} is found by its ID");
             ensure!(uuids.insert(self.uuid(loc)), "nothing else has the UUID of {id}");
         }
         if let Some(inside) = self.inside {
@@ -133,7 +139,7 @@ impl Collection {
 
     /// Where no runtime write or view has been, the rows hold what the layers say.
     fn validate_rows(&self, schema: &Schema) -> Result<()> {
-        for root in self.owners() {
+        for root in self.owners().filter(|root| !self.is_unrecorded(*root)) {
             for (index, table) in self.template(root).tables.iter_enumerated() {
                 let ((column, live), ty) = (self.table_rows(root.slot, index), &schema.types()[table.ty]);
                 ensure!(table.stride == ty.size, "{} has today's layout of {:?}", self.id(root), ty.name());
@@ -171,7 +177,7 @@ mod tests {
     use super::*;
     use crate::base::Limits;
     use crate::collection::{Changes, Env};
-    use crate::layer::{Floats, Record};
+    use crate::layer::Floats;
 
     const PARENT: Id = Id::own(Uuid::from_u128(1));
     const CHILD: Id = Id::own(Uuid::from_u128(2));

@@ -16,6 +16,7 @@ mod clone;
 mod compile;
 mod counterparts;
 mod create;
+mod destroy;
 mod duplicate;
 mod fields;
 mod former_uuids;
@@ -49,7 +50,7 @@ pub use remap::{Remapped, Row, remap};
 use uuid::Uuid;
 
 use crate::base::{Limits, Result};
-use crate::collection::{Changed, Changes, Collection, Committed, Env, Library, TouchedTypes};
+use crate::collection::{Changed, Changes, Collection, Committed, Env, Handles, Library, TouchedTypes};
 use crate::identity::{Link, PrefabKey, PrefabRef, UuidSource};
 use crate::schema::Schema;
 
@@ -84,6 +85,11 @@ pub struct Editor<'a> {
     pub inverses: Vec<Changes>,
     /// What those commits have done, if the collection is a prefab.
     pub changed: Changed,
+    /// Whether instances may be made and destroyed with no record and no inverse, and whether any has been.
+    pub skips_records: bool,
+    pub has_skipped_records: bool,
+    /// The roots of those that have been made.
+    spawned: Handles,
 }
 
 impl<'a> Editor<'a> {
@@ -95,7 +101,20 @@ impl<'a> Editor<'a> {
             collection,
             inverses: Vec::new(),
             changed: Changed::default(),
+            skips_records: false,
+            has_skipped_records: false,
+            spawned: Handles::new(),
         }
+    }
+
+    /// Leaves the collection as the editor found it, whatever the limits say.
+    pub fn take_back(self) -> Result<()> {
+        let env = Env { limits: None, ..self.env() };
+        let spawned = Changes::taking_back(self.collection.record_spawns_of(&self.spawned));
+        for inverse in self.inverses.into_iter().rev().chain((!spawned.is_empty()).then_some(spawned)) {
+            self.collection.commit(env, inverse, |_| Ok(()))?;
+        }
+        Ok(())
     }
 
     pub fn env(&self) -> Env<'a> {

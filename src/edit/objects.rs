@@ -1,14 +1,16 @@
-//! Creating, placing and destroying objects and components.
+//! Creating and placing objects and components.
 
 use hashbrown::HashSet;
 use uuid::Uuid;
 
 use super::Editor;
-use crate::base::{Result, Transform, fail};
-use crate::collection::{Changes, Copies, Handle, Handles, Loc, ROOT};
+use crate::base::{Result, fail};
+use crate::collection::{Batch, Changes, Copies, Handle, Handles, InitialValues, Loc, ROOT};
 use crate::identity::{Id, PrefabRef};
 use crate::layer::{Position, Record};
-use crate::schema::Type;
+use crate::schema::{DISABLED, Type};
+
+const ONE: Batch = Batch { count: 1, transforms: &[], promised: None };
 
 impl Editor<'_> {
     /// Makes `record` the last child of `parent`.
@@ -26,15 +28,12 @@ impl Editor<'_> {
         self.collection.locate(Id::own(uuid)).map_or(0, |loc| self.collection.handle(loc))
     }
 
-    /// Makes `count` things from one record, as the last children of `parent`. `transforms` is empty, or has one for
-    /// each.
-    fn add(
-        &mut self,
-        mut record: Record,
-        parent: Option<Loc>,
-        count: usize,
-        transforms: &[Transform],
-    ) -> Result<Handles> {
+    /// Makes things from one record, as the last children of `parent`.
+    fn add(&mut self, mut record: Record, parent: Option<Loc>, batch: Batch) -> Result<Handles> {
+        let Batch { count, transforms, promised } = batch;
+        if let Some(parent) = parent {
+            self.collection.record_spawn(parent);
+        }
         self.append(&mut record, parent)?;
         if count == 0 {
             return Ok(Handles::new());
@@ -47,27 +46,42 @@ impl Editor<'_> {
             }
             prefabs.uuids().next()
         };
-        let copies = Copies { record, parent, count };
+        let copies = Copies { record, parent, count, promised };
         let (handles, committed) = self.collection.append(self.env(), copies, individual, self.approval())?;
         self.note(committed);
         Ok(handles)
     }
 
     pub fn create_object(&mut self, parent: Option<Loc>, name: &str) -> Result<Handle> {
-        Ok(self.add(Record::own_object(name), parent, 1, &[])?[0])
+        Ok(self.add(Record::own_object(name), parent, ONE)?[0])
     }
 
     pub fn add_component(&mut self, object: Loc, ty: &Type) -> Result<Handle> {
-        Ok(self.add(Record { own: true, ty: Some(ty.tag.clone()), ..Record::default() }, Some(object), 1, &[])?[0])
+        self.add_promised_component(object, ty, None)
     }
 
-    /// Places a prefab `count` times. `transforms` is empty, or has one for each.
-    pub fn instantiate(
+    pub fn add_promised_component(&mut self, object: Loc, ty: &Type, promised: Option<Handle>) -> Result<Handle> {
+        let record = Record { own: true, ty: Some(ty.tag.clone()), ..Record::default() };
+        Ok(self.add(record, Some(object), Batch { promised, ..ONE })?[0])
+    }
+
+    /// Switches an object and its subtree on or off for queries.
+    pub fn set_enabled(&mut self, object: Loc, is_enabled: bool) -> Result<()> {
+        let switches = self.collection.components_of(object, DISABLED);
+        match is_enabled {
+            true => self.destroy_all(&switches),
+            false if switches.is_empty() => self.add_component(object, &self.schema.types()[DISABLED]).map(drop),
+            false => Ok(()),
+        }
+    }
+
+    /// Places a prefab, and makes runtime writes to the root of each instance.
+    pub fn spawn(
         &mut self,
         prefab: &PrefabRef,
         parent: Option<Loc>,
-        count: usize,
-        transforms: &[Transform],
+        batch: Batch,
+        values: &[InitialValues],
     ) -> Result<Handles> {
         if let Some(inside) = self.collection.inside {
             self.prefabs.check_nesting(inside.prefab, prefab)?;
@@ -75,9 +89,21 @@ impl Editor<'_> {
         let Some(template) = self.prefabs.template(prefab) else {
             fail!(NotFound, "prefab {:?} is not in the cache", prefab.key)
         };
+        let _held =
+            values.iter().map(|it| it.check(self.schema, &template, batch.count)).collect::<Result<Vec<_>>>()?;
 
-        let (instance, label) = (Some(self.collection.plain_instance(prefab)), Some(template.names[ROOT].clone()));
-        self.add(Record { own: true, instance, label, ..Record::default() }, parent, count, transforms)
+        let roots = if self.skips_records && parent.is_none() && batch.count > 0 && template.unshared_leaves.is_empty()
+        {
+            let roots = self.collection.spawn_prefab(self.env(), (prefab, template), batch, self.prefabs.uuids())?;
+            self.spawned.extend_from_slice(&roots);
+            self.has_skipped_records = true;
+            roots
+        } else {
+            let (instance, label) = (Some(self.collection.plain_instance(prefab)), Some(template.names[ROOT].clone()));
+            self.add(Record { own: true, instance, label, ..Record::default() }, parent, batch)?
+        };
+        values.iter().try_for_each(|values| self.collection.write_initial(self.schema, &roots, values))?;
+        Ok(roots)
     }
 
     fn set(&mut self, object: Loc, set: impl FnOnce(&mut Record)) -> Result<()> {
@@ -211,49 +237,5 @@ impl Editor<'_> {
         }
         let name = self.collection.describe(member);
         fail!(Refused, "moving {name} there would form a loop with an orphaned move; prune or re-attach that first")
-    }
-
-    /// Deletes own things, with everything that the layer has placed under them, dormant things included.
-    /// `stranded` gets the members of other instances that had been moved there.
-    pub(super) fn delete_owners(&self, mut owners: Vec<Uuid>, changes: &mut Changes, stranded: impl Fn(&mut Record)) {
-        let (collection, mut members) = (&*self.collection, Vec::new());
-        while let Some(owner) = owners.pop() {
-            if changes.is_deleted(Id::own(owner)) {
-                continue;
-            }
-            for (id, _) in collection.layer().group(owner) {
-                changes.delete(id);
-            }
-            for (id, _) in collection.placed_under(owner) {
-                if id.is_member() { members.push(id) } else { owners.push(id.owner) }
-            }
-        }
-        members.retain(|id| !changes.is_deleted(Id::own(id.owner)));
-        for id in members {
-            let record = changes.edit(collection, id);
-            (record.parent, record.position) = (None, None);
-            stranded(record);
-        }
-    }
-
-    /// An own thing is deleted. A member gets a removal, and keeps its other overrides for when that is reverted.
-    pub fn destroy(&mut self, loc: Loc) -> Result<()> {
-        self.check_not_root(loc, "destroyed")?;
-        let (collection, mut changes, mut owners) = (&*self.collection, Changes::default(), Vec::new());
-        // Deleting an owner takes all that it hosts, so the walk goes below one only to find other instances' members.
-        collection.walk(Some(loc), true, None, |below, parent: Option<Loc>| {
-            if below.is_root() {
-                owners.push(collection.uuid(below));
-            } else if parent.is_none_or(|parent| parent.slot != below.slot) {
-                let record = changes.edit_at(collection, below);
-                record.removed = true;
-                if parent.is_some() {
-                    (record.parent, record.position) = (None, None);
-                }
-            }
-            (!below.is_root() || collection.has_crossings()).then_some(Some(below))
-        });
-        self.delete_owners(owners, &mut changes, |record| record.removed = true);
-        self.commit(changes)
     }
 }

@@ -184,9 +184,14 @@ impl<T> Out<T> {
 impl Out<c_void> {
     /// Fills a buffer that the caller has found to be large enough.
     pub(super) fn bytes(&mut self, bytes: &[u8], name: &str) -> Result<()> {
-        let mut start = Out(self.0.cast::<u8>());
-        start.slice(bytes.len(), name)?.write_copy_of_slice(bytes);
+        self.room(bytes.len(), name)?.write_copy_of_slice(bytes);
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn room(&mut self, size: usize, name: &str) -> Result<&mut [MaybeUninit<u8>]> {
+        // SAFETY: `Out` is a transparent pointer, whatever it points at.
+        unsafe { &mut *std::ptr::from_mut(self).cast::<Out<u8>>() }.slice(size, name)
     }
 }
 

@@ -34,20 +34,38 @@ pub(super) fn read(
     collection: Option<&pf_collection>,
     read: impl FnOnce(&Schema, &mut Collection) -> Result<()>,
 ) -> pf_status {
-    call(|| required(collection, "collection")?.collection.read(read))
+    peek(collection, |schema, collection| collection.try_record_spawns().and_then(|()| read(schema, collection)))
+}
+
+/// As `read`, for a call that a game makes, and that needs no record of a spawn.
+#[inline]
+pub(super) fn peek(
+    collection: Option<&pf_collection>,
+    read: impl FnOnce(&Schema, &mut Collection) -> Result<()>,
+) -> pf_status {
+    call(|| required(collection, "collection")?.collection.peek(read))
+}
+
+/// As `edit`, for one that changes only these things, or adds to them.
+pub(super) fn edit_part(
+    collection: Option<&pf_collection>,
+    things: &[pf_handle],
+    edit: impl FnOnce(&mut Editor) -> Result<()>,
+) -> pf_status {
+    call(|| required(collection, "collection")?.collection.edit_part(things, edit))
 }
 
 pub(super) fn edit(collection: Option<&pf_collection>, edit: impl FnOnce(&mut Editor) -> Result<()>) -> pf_status {
     call(|| required(collection, "collection")?.collection.edit(edit))
 }
 
-/// The body of an edit that makes a thing. Its handle goes out only once the edit has propagated.
+/// The body of an edit that adds a thing under another. Its handle goes out only once the edit has propagated.
 pub(super) fn edit_to_make(
     collection: Option<&pf_collection>,
     mut made: Out<u64>,
     edit: impl FnOnce(&mut Editor) -> Result<u64>,
 ) -> pf_status {
-    call(|| required(collection, "collection")?.collection.edit(edit).map(|handle| made.offer(|| handle)))
+    call(|| required(collection, "collection")?.collection.edit_part(&[], edit).map(|handle| made.offer(|| handle)))
 }
 
 impl Out<u64> {
@@ -217,7 +235,7 @@ pub extern "C" fn pf_collection_find_name(
     name: Text,
     mut found: Out<pf_object>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         found.found("found", collection, collection.find_name(collection.optional_object(under)?, name.get("name")?))
     })
 }
@@ -231,7 +249,7 @@ pub extern "C" fn pf_collection_find_path(
     path: Text,
     mut found: Out<pf_object>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         found.found("found", collection, collection.find_path(collection.optional_object(under)?, path.get("path")?))
     })
 }
@@ -245,7 +263,7 @@ pub extern "C" fn pf_collection_objects(
     capacity: usize,
     count: Out<usize>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         let found = collection.subtree(collection.optional_object(top)?, false);
         objects.list(capacity, count, found.into_iter().map(|loc| collection.handle(loc)))
     })
@@ -272,7 +290,7 @@ pub extern "C" fn pf_collection_world(
     capacity: usize,
     mut count: Out<usize>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         let (mut room, mut total) = (placed.items(item_size, capacity, "placed")?, 0);
         collection.visit_world(collection.optional_object(top)?, |loc, world, shown| {
             room.push(|| pf_placed {
@@ -295,6 +313,32 @@ pub extern "C" fn pf_collection_capture(collection: Option<&pf_collection>, obje
     edit(collection, |editor| editor.capture(editor.collection.optional_object(object)?))
 }
 
+/// Discards only what pf_document_animate wrote, or what was written with PF_WRITE_POSE.
+pub const PF_DISCARD_POSES: u32 = 1;
+
+/// Takes back the runtime writes to an object and all that is under it or, if `object` is zero, to everything.
+/// Transient fields stay. It is no edit, and cannot be undone. `flags` are PF_DISCARD_ bits.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_collection_discard(
+    collection: Option<&pf_collection>,
+    object: pf_object,
+    flags: u32,
+) -> pf_status {
+    peek(collection, |schema, collection| {
+        let only_poses = known_flags(flags, PF_DISCARD_POSES)? != 0;
+        let top = collection.optional_object(object)?;
+        match top {
+            Some(top) => collection.record_spawn(top),
+            None => collection.try_record_spawns()?,
+        }
+        let things = top.map(|top| collection.subtree(Some(top), true).into_iter().collect());
+        match only_poses {
+            true => collection.discard_poses(schema, things.as_ref()),
+            false => collection.discard_runtime_writes(schema, things.as_ref()),
+        }
+    })
+}
+
 pub const PF_HANDLE_DEAD: u32 = 0;
 pub const PF_HANDLE_OBJECT: u32 = 1;
 pub const PF_HANDLE_COMPONENT: u32 = 2;
@@ -307,7 +351,7 @@ pub extern "C" fn pf_handle_kind(
     handle: pf_handle,
     mut kind: Out<u32>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         let live = |loc| if collection.is_component(loc) { PF_HANDLE_COMPONENT } else { PF_HANDLE_OBJECT };
         kind.set("kind", collection.find(handle).map_or(PF_HANDLE_DEAD, live))
     })
@@ -320,7 +364,7 @@ pub extern "C" fn pf_handle_id(
     handle: pf_handle,
     mut id: Out<pf_uuid>,
 ) -> pf_status {
-    read(collection, |_, collection| id.set("id", collection.uuid(collection.thing(handle)?).into()))
+    peek(collection, |_, collection| id.set("id", collection.uuid(collection.thing(handle)?).into()))
 }
 
 /// The link of an object or component.
@@ -330,7 +374,7 @@ pub extern "C" fn pf_handle_link(
     handle: pf_handle,
     mut link: Out<pf_link>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         link.set("link", collection.link(collection.thing(handle)?).map(Into::into).unwrap_or_default())
     })
 }

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 use super::args::{In, Out, Text};
-use super::collection::{edit, edit_to_make, pf_collection, pf_component, pf_object, read};
+use super::collection::{edit_part, edit_to_make, peek, pf_collection, pf_component, pf_object};
 use super::status::pf_status;
 use crate::base::{Result, fail};
 use crate::collection::{Collection, Loc};
@@ -59,7 +59,7 @@ pub extern "C" fn pf_component_add(
 /// Removes a component. For a member this records a removal, which can be reverted.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_component_destroy(collection: Option<&pf_collection>, component: pf_component) -> pf_status {
-    edit(collection, |editor| editor.destroy(editor.collection.component(component)?))
+    edit_part(collection, &[component], |editor| editor.destroy(editor.collection.component(component)?))
 }
 
 /// The object that holds it.
@@ -69,7 +69,7 @@ pub extern "C" fn pf_component_object(
     component: pf_component,
     mut object: Out<pf_object>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         object.found("object", collection, collection.parent(collection.component(component)?))
     })
 }
@@ -83,7 +83,7 @@ pub extern "C" fn pf_component_type(
     capacity: usize,
     length: Out<usize>,
 ) -> pf_status {
-    read(collection, |_, collection| text.text(capacity, length, collection.name(collection.component(component)?)))
+    peek(collection, |_, collection| text.text(capacity, length, collection.name(collection.component(component)?)))
 }
 
 /// Copies the struct out. A reference to something absent reads as zero. A pf_value in it is borrowed until that field
@@ -97,7 +97,7 @@ pub extern "C" fn pf_component_get(
     mut value: Out<c_void>,
     size: usize,
 ) -> pf_status {
-    read(collection, |schema, collection| {
+    peek(collection, |schema, collection| {
         let (loc, _) = typed(schema, collection, component, type_name.get("type_name")?, size)?;
         value.bytes(&read_field(schema, collection, loc, "")?.bytes, "value")
     })
@@ -114,7 +114,7 @@ pub extern "C" fn pf_component_set(
     value: In<c_void>,
     size: usize,
 ) -> pf_status {
-    edit(collection, |editor| {
+    edit_part(collection, &[component], |editor| {
         let (loc, ty) = typed(editor.schema, editor.collection, component, type_name.get("type_name")?, size)?;
         editor.set_struct(loc, ty, value.bytes(size, "value")?)
     })
@@ -130,7 +130,7 @@ pub extern "C" fn pf_component_set_runtime(
     value: In<c_void>,
     size: usize,
 ) -> pf_status {
-    read(collection, |schema, collection| {
+    peek(collection, |schema, collection| {
         let (loc, ty) = typed(schema, collection, component, type_name.get("type_name")?, size)?;
         set_struct_at_runtime(schema, collection, loc, ty, value.bytes(size, "value")?)
     })

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 use super::args::{In, Out, Text};
-use super::collection::{edit, pf_collection, pf_component, read};
+use super::collection::{edit, peek, pf_collection, pf_component};
 use super::component::check_size;
 use super::status::pf_status;
 use crate::base::{Result, fail};
@@ -19,7 +19,7 @@ fn with_field(
     path: Text,
     body: impl FnOnce(&Schema, &Collection, FieldBytes) -> Result<()>,
 ) -> pf_status {
-    read(collection, |schema, collection| {
+    peek(collection, |schema, collection| {
         let (loc, path) = (collection.component(component)?, path.get("path")?);
         let result = read_field(schema, collection, loc, path).and_then(|part| body(schema, collection, part));
         result.map_err(|error| error.within(format_args!("{} field {path:?}", collection.describe(loc))))

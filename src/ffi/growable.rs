@@ -42,6 +42,7 @@ growable! {
     cache::pf_cache_options.key_rules,
     collection::pf_placed.reserved,
     common::pf_limits.reserved,
+    data::pf_initial.stride,
     document::pf_document_options.limits,
     document_animation::pf_animation.duration,
     document_animation::pf_channel.pointer,
@@ -55,6 +56,7 @@ growable! {
     mesh::pf_mesh_info.morph_target_count,
     mesh::pf_primitive.index_count,
     mesh::pf_stream.element_count,
+    query::pf_term.size,
     reimport::pf_known_part.index,
     reimport::pf_reimport_options.mapping_count,
     reinstancer::pf_host_values.always_modified,
@@ -96,8 +98,14 @@ impl<T: Growable> In<T> {
 
     /// Reads an array whose stride is the `struct_size` of its first element.
     pub(super) fn each(&self, count: usize, name: &str) -> Result<Vec<T>> {
+        self.collect(count, name)
+    }
+
+    /// As `each`, into any list.
+    #[inline]
+    pub(super) fn collect<List: FromIterator<T>>(&self, count: usize, name: &str) -> Result<List> {
         if count == 0 {
-            return Ok(Vec::new());
+            return Ok(List::from_iter([]));
         }
         let size = In(self.0.cast::<u32>()).slice(1, name)?[0] as usize;
         check_struct_size::<T>(size, name)?;

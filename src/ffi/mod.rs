@@ -50,6 +50,12 @@ pub mod field_prefab;
 
 pub mod view;
 
+pub mod data;
+
+pub mod query;
+
+pub mod commands;
+
 pub mod overrides;
 
 pub mod inspect;

@@ -87,7 +87,7 @@ pub extern "C" fn pf_document_animate(
 ) -> pf_status {
     call(|| {
         let document = &required(document, "document")?.document;
-        required(collection, "collection")?.collection.read(|schema, collection| {
+        required(collection, "collection")?.collection.peek(|schema, collection| {
             animate(schema, collection, collection.object(object)?, document, animation, time)
         })
     })
@@ -108,7 +108,7 @@ pub extern "C" fn pf_component_joint_matrices(
     call(|| {
         let found = required(collection, "collection")?
             .collection
-            .read(|schema, collection| joint_matrices(schema, collection, collection.component(component)?))?;
+            .peek(|schema, collection| joint_matrices(schema, collection, collection.component(component)?))?;
         matrices.list(capacity, count, found.into_iter().map(pf_matrix::from))
     })
 }

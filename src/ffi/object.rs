@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use super::args::{In, Out, Text, boolean, known_flags, owned, required};
 use super::buffer::pf_buffer;
-use super::collection::{edit, edit_to_make, pf_collection, pf_component, pf_object, read};
+use super::collection::{edit, edit_part, edit_to_make, peek, pf_collection, pf_component, pf_object};
 use super::common::{pf_matrix, pf_transform};
 use super::prefab::pf_prefab;
 use super::report::pf_report;
@@ -32,7 +32,7 @@ pub extern "C" fn pf_object_create(
 /// it are gone for good. Fails with PF_ERROR_REFUSED for the root of a prefab.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_object_destroy(collection: Option<&pf_collection>, object: pf_object) -> pf_status {
-    edit(collection, |editor| editor.destroy(editor.collection.object(object)?))
+    call(|| required(collection, "collection")?.collection.destroy_objects(&[object]))
 }
 
 /// Moves or reorders: puts the object under `parent` (zero for a root), just before its child `before` (zero for
@@ -155,7 +155,7 @@ pub extern "C" fn pf_object_parent(
     object: pf_object,
     mut parent: Out<pf_object>,
 ) -> pf_status {
-    read(collection, |_, collection| parent.found("parent", collection, collection.parent(collection.object(object)?)))
+    peek(collection, |_, collection| parent.found("parent", collection, collection.parent(collection.object(object)?)))
 }
 
 /// Lists the children in order or, if `object` is zero, the collection's roots.
@@ -167,7 +167,7 @@ pub extern "C" fn pf_object_children(
     capacity: usize,
     count: Out<usize>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         let found = collection.children(collection.optional_object(object)?);
         children.list(capacity, count, found.into_iter().map(|loc| collection.handle(loc)))
     })
@@ -183,7 +183,7 @@ pub extern "C" fn pf_object_components(
     capacity: usize,
     count: Out<usize>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         let (wanted, found) = (type_name.optional("type_name")?, collection.components(collection.object(object)?));
         let found = found.into_iter().filter(|loc| wanted.is_none_or(|wanted| **collection.name(*loc) == *wanted));
         components.list(capacity, count, found.map(|loc| collection.handle(loc)))
@@ -198,12 +198,12 @@ pub extern "C" fn pf_object_name(
     capacity: usize,
     length: Out<usize>,
 ) -> pf_status {
-    read(collection, |_, collection| text.text(capacity, length, collection.name(collection.object(object)?)))
+    peek(collection, |_, collection| text.text(capacity, length, collection.name(collection.object(object)?)))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_object_set_name(collection: Option<&pf_collection>, object: pf_object, name: Text) -> pf_status {
-    edit(collection, |editor| editor.set_name(editor.collection.object(object)?, name.get("name")?))
+    edit_part(collection, &[object], |editor| editor.set_name(editor.collection.object(object)?, name.get("name")?))
 }
 
 /// Its own visibility flag is set.
@@ -224,7 +224,7 @@ pub extern "C" fn pf_object_flags(
     object: pf_object,
     mut flags: Out<u32>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         let loc = collection.object(object)?;
         let is_member = collection.instance(loc).is_some();
         let facts = [
@@ -244,7 +244,7 @@ pub extern "C" fn pf_object_set_visible(
     object: pf_object,
     visible: u32,
 ) -> pf_status {
-    edit(collection, |editor| {
+    edit_part(collection, &[object], |editor| {
         editor.set_object_aspect(
             editor.collection.object(object)?,
             Aspect::Visible,
@@ -260,7 +260,7 @@ pub extern "C" fn pf_object_is_shown(
     object: pf_object,
     mut shown: Out<u32>,
 ) -> pf_status {
-    read(collection, |_, collection| shown.set("shown", collection.is_shown(collection.object(object)?).into()))
+    peek(collection, |_, collection| shown.set("shown", collection.is_shown(collection.object(object)?).into()))
 }
 
 /// Fails with PF_ERROR_REFUSED for a prefab's root, or a subtree that holds only part of an instance.
@@ -270,7 +270,7 @@ pub extern "C" fn pf_object_set_do_not_save(
     object: pf_object,
     do_not_save: u32,
 ) -> pf_status {
-    edit(collection, |editor| {
+    edit_part(collection, &[object], |editor| {
         editor.set_do_not_save(editor.collection.object(object)?, boolean(do_not_save, "do_not_save")?)
     })
 }
@@ -282,7 +282,7 @@ pub extern "C" fn pf_object_transform(
     object: pf_object,
     mut transform: Out<pf_transform>,
 ) -> pf_status {
-    read(collection, |_, collection| {
+    peek(collection, |_, collection| {
         transform.set("transform", collection.transform(collection.object(object)?).into())
     })
 }
@@ -295,7 +295,7 @@ pub extern "C" fn pf_object_set_transform(
     object: pf_object,
     transform: Option<&pf_transform>,
 ) -> pf_status {
-    edit(collection, |editor| {
+    edit_part(collection, &[object], |editor| {
         editor.set_transform(editor.collection.object(object)?, &(*required(transform, "transform")?).into())
     })
 }
@@ -307,7 +307,7 @@ pub extern "C" fn pf_object_set_transform_runtime(
     object: pf_object,
     transform: Option<&pf_transform>,
 ) -> pf_status {
-    read(collection, |schema, collection| {
+    peek(collection, |schema, collection| {
         let (bytes, loc) = (bytemuck::bytes_of(required(transform, "transform")?), collection.object(object)?);
         set_struct_at_runtime(schema, collection, loc, &schema.types()[TRANSFORM], bytes)
     })
@@ -319,7 +319,7 @@ fn set_part(
     aspect: Aspect,
     floats: impl FnOnce() -> Result<Vec<f32>>,
 ) -> pf_status {
-    edit(collection, |editor| {
+    edit_part(collection, &[object], |editor| {
         editor.set_object_aspect(editor.collection.object(object)?, aspect, bytemuck::cast_slice(&floats()?))
     })
 }
@@ -361,5 +361,5 @@ pub extern "C" fn pf_object_world(
     object: pf_object,
     mut world: Out<pf_matrix>,
 ) -> pf_status {
-    read(collection, |_, collection| world.set("world", collection.world_matrix(collection.object(object)?).into()))
+    peek(collection, |_, collection| world.set("world", collection.world_matrix(collection.object(object)?).into()))
 }

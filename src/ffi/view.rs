@@ -74,7 +74,7 @@ pub extern "C" fn pf_view_components(
 ) -> pf_status {
     call(|| {
         let View { collection, ty, .. } = &required(view, "view")?.view;
-        collection.read(|_, collection| {
+        collection.peek(|_, collection| {
             components.list(capacity, count, collection.viewed(*ty).map(|loc| collection.handle(loc)))
         })
     })
@@ -90,7 +90,7 @@ pub extern "C" fn pf_view_objects(
 ) -> pf_status {
     call(|| {
         let View { collection, ty, .. } = &required(view, "view")?.view;
-        collection.read(|_, collection| {
+        collection.peek(|_, collection| {
             let object = |loc| collection.is_component(loc).then(|| collection.parent(loc)).flatten().unwrap_or(loc);
             objects.list(capacity, count, collection.viewed(*ty).map(|loc| collection.handle(object(loc))))
         })

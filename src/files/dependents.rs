@@ -43,7 +43,7 @@ impl Cache {
     /// `None` for a prefab whose making has been undone.
     fn node(&self, index: CollectionIndex) -> Option<Node> {
         let open = &self[index];
-        let placed = self.lock(index).prefabs().map(|(prefab, _, count)| (prefab.clone(), count)).collect();
+        let placed = self.peek(index).prefabs().map(|(prefab, _, count)| (prefab.clone(), count)).collect();
         let head = open.head().map(|head| head.without_model());
         (head.is_none() || self.is_listed(index)).then(|| Node {
             id: open.id,

@@ -46,7 +46,7 @@ impl Cache {
     pub(crate) fn awaited(&self) -> Vec<(PrefabRef, KnownPrefab)> {
         let mut awaited = BTreeSet::new();
         for (index, _) in self.iter() {
-            let collection = self.lock(index);
+            let collection = self.peek(index);
             let missing = collection.prefabs().filter(|(_, template, _)| template.shape.prefab.is_none());
             awaited.extend(missing.map(|(prefab, ..)| prefab.clone()));
         }

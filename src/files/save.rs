@@ -72,6 +72,7 @@ impl CollectionRef {
         let (head, records, revision) = self.read_live(|live| {
             // A change of types can leave a collection somewhat past its limit, and then it would not load.
             context.limits.check_size(live.collection.size())?;
+            live.collection.try_record_spawns()?;
             check_pins(&live.collection)?;
             memory::check_each(2, live.collection.layer().iter().count() * size_of::<Record>())?;
             Ok::<_, Error>((self.open().head(), saved_records(&live.collection), live.revision))

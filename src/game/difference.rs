@@ -15,9 +15,8 @@ use crate::layer::{Attr, FieldKey, Record, Unit, identified};
 use crate::schema::Value;
 
 impl Game {
-    /// Includes the runtime writes, and leaves the collection as it is.
-    pub fn save(&mut self, editor: &Editor) -> Result<Save> {
-        self.migrate(editor.schema);
+    /// Includes the runtime writes, and leaves the collection as it is. The game has been migrated to its types.
+    pub fn save(&self, editor: &Editor) -> Result<Save> {
         let (live, left_out) = self.live(editor)?;
         let level = &self.level.records;
         let (mut records, mut reverts) = (ByUuid::new(), Reverts::new());

@@ -19,12 +19,14 @@ mod play;
 mod restore;
 mod reverts;
 mod sibling_order;
+mod snapshot;
 mod tombstones;
 mod uids;
 
 use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
+pub use snapshot::GameSnapshot;
 pub use uids::Uids;
 use uuid::Uuid;
 

@@ -1,7 +1,7 @@
 //! Scenes in play: their UIDs, and their save games. Their lock is taken after the collection's.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use uuid::Uuid;
@@ -11,16 +11,19 @@ use crate::cache::{Attachment, CollectionRef, Edit};
 use crate::collection::Collection;
 use crate::edit::orphans;
 use crate::files::{Parsed, migrated};
-use crate::format::{self, Form, Head, LayerFile, SaveHead, SavedUids};
-use crate::game::{Game, Save};
+use crate::format::{Form, Head, SaveHead, SavedUids};
+use crate::game::{Game, GameSnapshot, Save};
 use crate::identity::UidRegistry;
-use crate::layer::Attr;
+use crate::schema::Schema;
 
 /// What a scene has beside its layer while it is played.
 #[derive(Default)]
 pub struct Play {
     pub uids: UidRegistry<Uuid>,
-    pub game: Option<Game>,
+    /// Snapshots share it.
+    pub game: Option<Arc<Game>>,
+    /// The types that the game's records were last brought up to.
+    migrated_to: Weak<Schema>,
 }
 
 impl Attachment for PlayState {}
@@ -45,8 +48,9 @@ impl CollectionRef {
         self.open().attachments.get()
     }
 
+    /// Spawns may be unrecorded.
     pub fn with_play<T>(&self, read: impl FnOnce(&mut Collection, &mut Play) -> T) -> T {
-        self.read(|_, collection| read(collection, &mut self.play().0.lock()))
+        self.peek(|_, collection| read(collection, &mut self.play().0.lock()))
     }
 
     pub fn start_game(&self) -> Result<Report> {
@@ -55,7 +59,8 @@ impl CollectionRef {
             if play.game.is_some() {
                 fail!(Refused, "the collection holds a game already; load the scene again for a new one");
             }
-            play.game = Some(Game::start(collection));
+            collection.try_record_spawns()?;
+            play.game = Some(Arc::new(Game::start(collection)));
             self.open().file.lock().is_in_play = true;
             Ok(())
         })?;
@@ -72,33 +77,30 @@ impl CollectionRef {
         })
     }
 
-    pub fn save_game_bytes(&self, form: Form) -> Result<(Vec<u8>, Report)> {
-        let (context, play) = (self.cache().context(), self.play());
-        let file = self.inspect(|editor| {
-            let Play { uids, game } = &mut *play.0.lock();
-            let Save { records, mut reverts, is_portable } = game.as_mut().ok_or_else(not_a_game)?.save(editor)?;
-            // The scene's UUID names no thing, so the file's mark for a portable save can stand under it.
-            if is_portable {
-                reverts.insert(self.id(), [Attr::Position].into());
+    /// Copies what a save game needs. Unless `has_poses`, that will leave out what animations have written.
+    pub fn snapshot_game(&self, has_poses: bool) -> Result<GameSnapshot> {
+        let play = self.play();
+        self.cache().read(|cache| {
+            let (report, schema, collection) =
+                (cache.unsaved_dependencies(self.index()), cache.schema.clone(), cache.peek(self.index()));
+            let Play { uids, game, migrated_to } = &mut *play.0.lock();
+            let game = game.as_mut().ok_or_else(not_a_game)?;
+            if !std::mem::replace(migrated_to, Arc::downgrade(&schema)).ptr_eq(migrated_to) {
+                Arc::make_mut(game).migrate(&schema);
             }
-            let head = Head::SaveGame(SaveHead {
-                uids: SavedUids { max: uids.max(), pairs: uids.pairs().collect() },
-                reverts,
-            });
-            Ok::<_, Error>(LayerFile { id: self.id(), game_version: context.key_rules.version, head, records })
-        })?;
-        let bytes =
-            format::write_loadable(file, form, &context.limits).map_err(|error| error.within("the save game"))?;
-        Ok((bytes, self.cache().read(|cache| cache.unsaved_dependencies(self.index()))))
+            let (scene, game) = (Mutex::new(collection.snapshot(&schema)?), game.clone());
+            let uids = SavedUids { max: uids.max(), pairs: uids.pairs().collect() };
+            let (cache, scene_id) = (self.cache().clone(), self.id());
+            Ok(GameSnapshot { cache, scene_id, scene, schema, game, uids, has_poses, report })
+        })
     }
 
-    pub fn save_game(&self, path: &Path, form: Form) -> Result<Report> {
-        let _saving = self.cache().context().saving.lock();
-        // A save game is no copy: it takes the place of the player's last one.
-        self.cache().context().check_sound()?;
-        self.cache().read(|cache| cache.check_path_is_free(path))?;
-        let (bytes, report) = self.save_game_bytes(form)?;
-        format::write_file(path, &bytes).map(|()| report)
+    pub fn save_game_bytes(&self, form: Form) -> Result<(Vec<u8>, Report)> {
+        self.snapshot_game(true)?.to_bytes(form)
+    }
+
+    pub fn save_game(&self, path: &Path, form: Form, has_poses: bool) -> Result<Report> {
+        self.cache().write_save_game(path, || self.snapshot_game(has_poses)?.to_bytes(form))
     }
 
     pub fn load_game(&self, path: &Path) -> Result<Report> {
@@ -137,8 +139,8 @@ impl CollectionRef {
                 save.records = migrated(&edit.cache.schema, save.records, &parsed, &mut report);
                 let loaded = edit.on(self.index(), |editor| {
                     let mut play = play.0.lock();
-                    report.extend(play.game.as_mut().ok_or_else(not_a_game)?.load(editor, &save)?);
-                    play.uids = uids;
+                    report.extend(Arc::make_mut(play.game.as_mut().ok_or_else(not_a_game)?).load(editor, &save)?);
+                    (play.uids, play.migrated_to) = (uids, Weak::new());
                     Ok(())
                 });
                 loaded.map(|()| report).map_err(|error| parsed.blame(error))

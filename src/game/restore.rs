@@ -72,16 +72,8 @@ impl Game {
 
 /// Transient fields stay, since they point at what the host must still free.
 fn forget_runtime_writes(editor: &Editor, changes: &mut Changes) {
-    let (collection, mut writes) = (&*editor.collection, Vec::new());
-    for root in collection.owners() {
-        collection.find_runtime_writes(editor.schema, root.slot, &mut writes);
-    }
-    for write in &writes {
-        let Some(loc) = collection.locate_handle(write.handle) else { continue };
-        for (index, leaf) in editor.schema.types()[write.ty].stored_leaves() {
-            if write.live[leaf.range.clone()] != write.resolved[leaf.range.clone()] {
-                changes.touch(collection.id(loc), Aspect::of_leaf(write.ty, index));
-            }
-        }
+    let collection = &*editor.collection;
+    for (loc, ty, leaf) in collection.written_leaves(editor.schema, collection.owners().map(|root| root.slot)) {
+        changes.touch(collection.id(loc), Aspect::of_leaf(ty, leaf));
     }
 }

@@ -144,6 +144,9 @@ impl Attr {
 }
 
 impl Record {
+    /// The `weight` of a record with no name, pins or fields.
+    pub const LEAST_WEIGHT: usize = 256;
+
     pub fn own_object(name: &str) -> Self {
         Self { own: true, name: Some(name.into()), ..Self::default() }
     }
@@ -216,11 +219,10 @@ impl Record {
 
     /// Roughly how much memory it holds. The limit on bytes counts this, so no size here depends on the platform.
     pub fn weight(&self) -> usize {
-        const RECORD: usize = 256;
         const PIN_OR_KEY: usize = 48;
         let pins = self.instance.as_ref().map_or(0, |instance| PIN_OR_KEY * instance.ids.pinned_results().count());
         let fields: usize = self.fields.iter().map(|(_, value)| PIN_OR_KEY + value.weight()).sum();
-        RECORD + self.name.as_ref().map_or(0, |name| name.len()) + pins + fields
+        Self::LEAST_WEIGHT + self.name.as_ref().map_or(0, |name| name.len()) + pins + fields
     }
 
     /// The prefabs that its fields name: the field, the UUID, and the key if it has a sound one.

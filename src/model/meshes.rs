@@ -122,7 +122,7 @@ impl Attachment for Meshes {
             if in_doubt.is_empty() {
                 break;
             }
-            let collection = cache.lock(index);
+            let collection = cache.peek(index);
             for (_, value) in collection.layer().iter().flat_map(|(_, record)| record.fields.iter()) {
                 visit_assets(value, &mut |asset, value| {
                     if in_doubt.remove(&asset) {

@@ -42,6 +42,8 @@ pub struct Type {
     pub references: Vec<usize>,
     /// Whether it can hold instanced structs or bags, and so values of any other type.
     pub is_open: bool,
+    /// Whether a leaf of it holds heap values.
+    pub has_heap_leaves: bool,
     /// The stamp of each of `def.conversions`.
     pub stamps: Vec<Str>,
     /// Whether it, or a type inside it, has a conversion that needs the host.
@@ -130,6 +132,7 @@ impl Type {
             defaults,
             references,
             is_open: false,
+            has_heap_leaves: false,
             stamps,
             has_callbacks: false,
             leaf_by_path,
@@ -192,6 +195,7 @@ impl Type {
         for leaf in flat.leaves.iter().filter(|leaf| !leaf.transient) {
             schema.reference_offsets(&leaf.kind, leaf.range.start, &mut self.references);
         }
+        self.has_heap_leaves = flat.leaves.iter().any(Leaf::holds_heap_values);
         self.leaf_by_path =
             flat.leaves.iter().enumerate().map(|(index, leaf)| (leaf.path.clone(), index.into())).collect();
         (self.leaves, self.defaults) = (flat.leaves.into(), flat.defaults.into());

@@ -14,6 +14,7 @@
 mod compare;
 mod conversion;
 mod converters;
+mod data_id;
 mod decode;
 mod defaults;
 mod definition;
@@ -37,6 +38,7 @@ mod value;
 pub use compare::Revision;
 pub use conversion::{Conversion, Rule, Waiting};
 pub use converters::Converter;
+pub use data_id::{Data, DataId, KeptData};
 pub use decode::{Decoder, FieldBytes};
 pub use definition::{Body, EnumMember, FieldDef, Rename, TypeDef};
 pub use encode::{Encoder, Flaw, Note};

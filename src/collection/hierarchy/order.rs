@@ -54,7 +54,7 @@ impl Group {
 }
 
 /// Every placed thing, in order, with the slot of its block. Its parent need not exist.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SiblingOrder(BTreeMap<Group, Siblings>);
 
 impl SiblingOrder {

@@ -3,12 +3,13 @@
 use hashbrown::HashMap;
 use uuid::Uuid;
 
-use super::order::OrderKey;
+use super::order::{OrderKey, TOP};
 use crate::base::loops::find_loops;
 use crate::base::pool::Slot;
 use crate::collection::{Collection, Loc, MemberIndex, ROOT, Shape};
 use crate::identity::Id;
 use crate::layer::Position;
+use crate::schema::Schema;
 
 /// The things that change their place, or are removed or brought back, while their block stays.
 #[derive(Default)]
@@ -38,20 +39,29 @@ struct Worklist {
     instances: Vec<Uuid>,
     /// Blocks that may have become attached or dormant.
     blocks: Vec<Slot>,
+    /// Blocks of which less may be present than before.
+    diminished: Vec<Slot>,
 }
 
 impl Collection {
     /// `remade` are the owners whose blocks have been removed or inserted.
-    pub(in crate::collection) fn update_hierarchy(&mut self, remade: &[Uuid], changes: &HierarchyChanges) {
+    pub(in crate::collection) fn update_hierarchy(
+        &mut self,
+        schema: &Schema,
+        remade: &[Uuid],
+        changes: &HierarchyChanges,
+    ) {
         let moved = || remade.iter().chain(&changes.moved_owners).copied();
         let with_overrides = remade.iter().filter(|uuid| self.layer.overrides(**uuid).next().is_some());
         let mut work = Worklist {
             instances: with_overrides.chain(&changes.reshaped_instances).copied().collect(),
             blocks: moved().filter_map(|uuid| self.blocks.slot(uuid)).collect(),
+            diminished: Vec::new(),
         };
         work.instances.dedup();
         for members in changes.removed_or_reordered.chunk_by(|a, b| a.owner == b.owner) {
             self.apply_removals_and_reorders(members, &mut work);
+            work.diminished.extend(self.blocks.slot(members[0].owner));
         }
         if self.has_crossings() {
             for uuid in moved() {
@@ -62,6 +72,7 @@ impl Collection {
             let Some(slot) = self.blocks.slot(uuid) else { continue };
             let absence_changed = self.apply_structural_overrides(slot);
             if absence_changed {
+                work.diminished.push(slot);
                 self.push_reparented_into(uuid, &mut work);
                 self.push_placed_under(uuid, &mut work.blocks);
             }
@@ -73,11 +84,14 @@ impl Collection {
                 self.push_placed_under(uuid, &mut work.blocks);
             }
         }
-        self.update_attached(work.blocks);
+        self.update_attached(work.blocks, &mut work.diminished);
+        if self.tracks_destroyed() {
+            work.diminished.into_iter().for_each(|slot| self.note_endangered(schema, slot));
+        }
     }
 
     /// Works out whether these blocks are attached, and passes each change on to the blocks below.
-    fn update_attached(&mut self, mut slots: Vec<Slot>) {
+    fn update_attached(&mut self, mut slots: Vec<Slot>, diminished: &mut Vec<Slot>) {
         while let Some(slot) = slots.pop() {
             let (uuid, attached) = (self.blocks[slot].uuid, self.should_be_attached(slot));
             self.blocks.mark_for_regroup(slot);
@@ -88,6 +102,7 @@ impl Collection {
                     self.blocks.mark_for_regroup(object.slot);
                 }
                 self.blocks[slot].attached = attached;
+                diminished.extend((!attached).then_some(slot));
                 self.mark_dirty(uuid);
                 if self.blocks[slot].has_placed_children {
                     self.push_placed_under(uuid, &mut slots);
@@ -98,7 +113,7 @@ impl Collection {
 
     pub(in crate::collection) fn should_be_attached(&self, slot: Slot) -> bool {
         let Some(record) = self.layer.own(self.blocks[slot].uuid).filter(|record| !record.removed) else {
-            return false;
+            return self.is_unrecorded(Loc::root(slot));
         };
         match record.parent_id() {
             Some(parent) => self.locate(parent).is_some_and(|it| self.is_present(it) && !self.is_component(it)),
@@ -122,6 +137,9 @@ impl Collection {
 
     pub(in crate::collection) fn insert_order_key(&mut self, key: OrderKey, slot: Slot) {
         self.order.insert(key, slot);
+        if key.parent == TOP {
+            self.spawns.note_root(key.position);
+        }
         if let Some(parent) = self.blocks.slot(key.parent.owner) {
             self.blocks[parent].has_placed_children = true;
             self.blocks.mark_for_regroup(parent);

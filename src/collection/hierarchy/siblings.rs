@@ -23,7 +23,7 @@ impl Sibling {
 }
 
 /// Ordered by rank and then by ID. No chunk is empty.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Siblings(SmallVec<[Vec<Sibling>; 1]>);
 
 impl Siblings {

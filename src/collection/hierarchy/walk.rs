@@ -17,6 +17,7 @@ impl Collection {
     pub fn parent(&self, loc: Loc) -> Option<Loc> {
         let block = &self.blocks[loc.slot];
         match block.order_key(loc.index) {
+            _ if loc.is_root() && self.is_unrecorded(loc) => None,
             _ if loc.is_root() => self.blocks.locate(self.layer.get(Id::own(block.uuid))?.parent_id()?),
             Some(key) => self.blocks.locate(key.parent),
             None => Some(loc.at(self.blocks.member(loc).parent)),
@@ -54,8 +55,18 @@ impl Collection {
         let placed =
             |placed: &Sibling| self.blocks.locate_in(placed.slot, placed.id).filter(|loc| self.blocks.is_present(*loc));
         let Some(parent) = parent else {
-            let roots = self.order.under(TOP, components).flat_map(|(_, siblings)| siblings.iter());
-            return out.extend(roots.filter_map(placed));
+            let mut spawns = (if components { Vec::new() } else { self.ranked_spawns() }).into_iter().peekable();
+            for (anchor, siblings) in self.order.under(TOP, components) {
+                for sibling in siblings.iter() {
+                    while let Some((_, slot)) =
+                        spawns.next_if(|(rank, _)| anchor == Anchor::End && *rank < sibling.rank)
+                    {
+                        out.push(Loc::root(slot));
+                    }
+                    out.extend(placed(sibling));
+                }
+            }
+            return out.extend(spawns.map(|(_, slot)| Loc::root(slot)));
         };
         let (block, shape) = (&self.blocks[parent.slot], &self.blocks.template(parent.slot).shape);
         let inherited = shape.below(parent.index).filter(|index| shape.members[*index].tag.is_some() == components);
@@ -160,7 +171,10 @@ impl Collection {
 
     /// The position after everything under `parent`.
     pub fn last_position(&self, parent: Option<Id>, is_component: bool) -> Position {
-        self.position_after(parent.unwrap_or(TOP), is_component, Anchor::End)
+        match self.spawns.next_rank().filter(|_| parent.is_none()) {
+            Some(rank) => Position { anchor: Anchor::End, rank },
+            None => self.position_after(parent.unwrap_or(TOP), is_component, Anchor::End),
+        }
     }
 
     fn position_after(&self, parent: Id, is_component: bool, anchor: Anchor) -> Position {

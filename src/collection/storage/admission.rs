@@ -3,9 +3,10 @@
 
 use smallvec::SmallVec;
 
+use super::archetypes::ArchetypeIndex;
 use super::sources::SourceIndex;
 use crate::base::{Result, Size, fail, memory};
-use crate::collection::{Collection, Env, Template};
+use crate::collection::{Collection, Env, Handle, Template};
 use crate::layer::{Record, Unit};
 use crate::schema::{Kind, Schema, TypeIndex};
 
@@ -88,10 +89,12 @@ impl Collection {
     }
 
     /// Admits a change that takes no memory. It is also the way to learn early that a later change would be refused.
+    #[inline]
     pub fn admit_rewrite(&self, schema: &Schema, touched: &TouchedTypes) -> Result<Admitted> {
-        if self.open_view_count() == 0 {
-            return Ok(Admitted(()));
-        }
+        if self.open_view_count() == 0 { Ok(Admitted(())) } else { self.admit_among_views(schema, touched) }
+    }
+
+    fn admit_among_views(&self, schema: &Schema, touched: &TouchedTypes) -> Result<Admitted> {
         for (ty, known) in self.borrows.by_type.iter().filter(|(ty, _)| touched.includes(**ty)) {
             let name = schema.types()[*ty].name();
             if known.views > 0 {
@@ -140,6 +143,22 @@ impl Collection {
         if !demand.blocks.is_empty() {
             self.reserve(demand)?;
         }
+        Ok(admitted)
+    }
+
+    /// As `admit`, for unrecorded blocks in the plain archetype of a source.
+    #[inline]
+    pub(super) fn admit_spawns(&mut self, env: Env, archetype: ArchetypeIndex, count: usize) -> Result<Admitted> {
+        let admitted = self.admit_rewrite(env.schema, &TouchedTypes::All)?;
+        let mut each = self.blocks.sources[self.archetypes[archetype].source].template.size;
+        each += Size::of_bytes(Record::LEAST_WEIGHT as u64);
+        let mut size = self.size();
+        size += each.times(count);
+        env.limits.map_or(Ok(()), |limits| limits.check_size(size))?;
+        self.archetypes.reserve(archetype, count)?;
+        self.blocks.reserve_unrecorded(count)?;
+        // The call's list of handles, and the host's.
+        memory::check_each(count, 2 * size_of::<Handle>())?;
         Ok(admitted)
     }
 

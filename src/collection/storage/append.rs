@@ -6,10 +6,10 @@ use smallvec::{SmallVec, smallvec};
 use uuid::Uuid;
 
 use super::admission::{Admitted, Arrivals, Demand, TouchedTypes, record_bytes};
-use super::blocks::NewIdentity;
+use super::blocks::{Identity, NewIdentity};
 use super::sources::{SourceIndex, SourceKey};
 use crate::base::Result;
-use crate::collection::hierarchy::order::OrderKey;
+use crate::collection::hierarchy::order::{OrderKey, TOP};
 use crate::collection::{Aspect, Changed, Changes, Collection, Committed, Env, Handle, Loc, TRANSFORMS};
 use crate::identity::{IdMap, PrefabRef};
 use crate::layer::{Instance, Record};
@@ -23,6 +23,8 @@ pub struct Copies {
     pub record: Record,
     pub parent: Option<Loc>,
     pub count: usize,
+    /// The handle that a single copy has been promised.
+    pub promised: Option<Handle>,
 }
 
 impl Collection {
@@ -37,7 +39,7 @@ impl Collection {
     pub fn append(
         &mut self,
         env: Env,
-        Copies { record, parent, count }: Copies,
+        Copies { record, parent, count, promised }: Copies,
         mut individual: impl FnMut(usize, &mut Record) -> Uuid,
         approve: impl FnOnce(&TouchedTypes) -> Result<()>,
     ) -> Result<(Handles, Committed)> {
@@ -58,7 +60,7 @@ impl Collection {
         let (mut handles, mut uuids) = (Handles::with_capacity(count), SmallVec::with_capacity(count));
         for (nth, mut record) in std::iter::repeat_n(record, count).enumerate() {
             let uuid = individual(nth, &mut record);
-            let root = self.append_one(&admitted, env.schema, source, uuid, record);
+            let root = self.append_one(&admitted, env.schema, source, (uuid, promised), record);
             if parent.is_some() {
                 self.blocks.mark_for_regroup(root.slot);
             }
@@ -80,13 +82,17 @@ impl Collection {
         admitted: &Admitted,
         schema: &Schema,
         source: SourceIndex,
-        uuid: Uuid,
+        (uuid, promised): (Uuid, Option<Handle>),
         record: Record,
     ) -> Loc {
-        let slot =
-            self.add_block(admitted, source, NewIdentity { uuid, instance: record.instance.clone(), former: None });
+        let (instance, former) = (record.instance.clone(), promised.map(Identity::promised));
+        let slot = self.add_block(admitted, source, NewIdentity { uuid, instance, former, spawn: None });
         self.blocks[slot].attached = true;
-        self.order.insert(OrderKey::of_own(uuid, &record), slot);
+        let key = OrderKey::of_own(uuid, &record);
+        self.order.insert(key, slot);
+        if key.parent == TOP {
+            self.spawns.note_root(key.position);
+        }
         let root = Loc::root(slot);
         self.bind_rows(slot);
         if record.ty.is_none() {

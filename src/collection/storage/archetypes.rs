@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use hashbrown::HashSet;
 use oxc_index::IndexVec;
 use slab::Slab;
 
@@ -16,6 +17,8 @@ use crate::base::platform::pages::LargeVec;
 use crate::base::pool::Slot;
 use crate::base::{Result, memory};
 use crate::collection::{Handle, Loc, MemberIndex, ROOT, TableIndex, Template};
+use crate::schema::heap::{self, Held};
+use crate::schema::{Data, Schema, read_handle};
 
 oxc_index::define_index_type! {
     /// The place of an archetype in its collection. It is given to another once this one is dropped.
@@ -50,7 +53,6 @@ impl Rows {
     }
 }
 
-#[derive(Clone)]
 pub struct Archetype {
     /// Unique in the process, so that a query can keep what it has worked out.
     pub id: u64,
@@ -193,12 +195,6 @@ pub struct Archetypes {
     spares: Spares,
 }
 
-impl Clone for Archetypes {
-    fn clone(&self) -> Self {
-        Self { slab: self.slab.clone(), spares: Spares::default() }
-    }
-}
-
 impl std::ops::Index<ArchetypeIndex> for Archetypes {
     type Output = Archetype;
 
@@ -224,6 +220,11 @@ impl Archetypes {
         self.slab.iter_mut().map(|(index, archetype)| (ArchetypeIndex::new(index), archetype))
     }
 
+    #[inline]
+    pub(super) fn get(&self, index: ArchetypeIndex) -> Option<&Archetype> {
+        self.slab.get(index.index())
+    }
+
     pub(super) fn add(&mut self, archetype: Archetype) -> ArchetypeIndex {
         ArchetypeIndex::new(self.slab.insert(archetype))
     }
@@ -236,6 +237,34 @@ impl Archetypes {
 
     pub(super) fn with_spares(&mut self, index: ArchetypeIndex) -> (&mut Archetype, &mut Spares) {
         (&mut self.slab[index.index()], &mut self.spares)
+    }
+
+    /// A copy without what queries keep.
+    pub fn copy_rows(&self) -> Self {
+        let copy = |archetype: &Archetype| Archetype {
+            signature: archetype.signature.clone(),
+            off: archetype.off.clone(),
+            slots: archetype.slots.clone(),
+            columns: archetype.columns.clone(),
+            parents: archetype.parents.clone(),
+            handles: None,
+            world: None,
+            ..*archetype
+        };
+        Self { slab: self.slab.iter().map(|(index, it)| (index, copy(it))).collect(), spares: Spares::default() }
+    }
+
+    /// Keeps alive the heap values that runtime writes may have put in the rows.
+    pub fn hold_runtime_writes(&self, schema: &Schema) -> Vec<Held> {
+        let (mut held, mut seen) = (Vec::new(), HashSet::<u64>::from([0]));
+        for column in self.iter().flat_map(|(_, it)| &it.columns).filter(|column| column.has_runtime_writes) {
+            for (_, range) in (Data { ty: &schema.types()[column.ty], leaf: None }).heap_leaves() {
+                let rows = column.bytes.get(0..column.bytes.size()).chunks_exact(column.row_size);
+                let handles = rows.flat_map(|row| row[range.clone()].chunks_exact(size_of::<u64>())).map(read_handle);
+                held.extend(handles.filter(|handle| seen.insert(*handle)).filter_map(|it| heap::hold(it).ok()));
+            }
+        }
+        held
     }
 
     /// Sets memory aside for more blocks.
@@ -252,6 +281,9 @@ impl Archetypes {
         }
         let (archetype, spares) = self.with_spares(index);
         memory::reserve(&mut archetype.slots, blocks)?;
+        if let Some(handles) = &mut archetype.handles {
+            handles.reserve(blocks.saturating_mul(archetype.objects * size_of::<Handle>()))?;
+        }
         let mut full = archetype.columns.iter_mut().filter(|column| !column.has_room_for(blocks));
         full.try_for_each(|column| column.reserve(blocks, spares))
     }

@@ -11,6 +11,7 @@ use uuid::Uuid;
 use super::archetypes::Rows;
 use super::serials::Serials;
 use super::sources::{SourceIndex, Sources};
+use super::spawns::Spawn;
 use crate::base::pool::{Pool, Slot};
 use crate::base::slot_index::SlotIndex;
 use crate::base::{Result, Size, ensure};
@@ -50,6 +51,7 @@ impl Loc {
     }
 }
 
+#[derive(Clone)]
 pub struct Block {
     pub uuid: Uuid,
     serial: u64,
@@ -66,11 +68,13 @@ pub struct Block {
     pub(super) needs_regroup: bool,
     /// Set only while world matrices are being computed.
     pub(super) awaits_world: bool,
+    /// Set while it has no record. It is then not found by its UUID either.
+    pub(super) spawn: Option<Spawn>,
     pub extra: Option<Box<Extra>>,
 }
 
 /// Structural overrides, aliases and heap values, boxed because most blocks have none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Extra {
     /// For each member, whether this layer removes it or an ancestor. Empty if it removes none.
     pub absent: Vec<bool>,
@@ -91,15 +95,23 @@ pub struct Identity {
     aliases: Vec<(MemberNumber, Handle)>,
 }
 
+impl Identity {
+    /// That of a block whose root is to have a handle from `Blocks::promise_handle`.
+    pub(super) fn promised(root: Handle) -> Self {
+        Self { serial: root >> NUMBER_BITS, numbering: 0, aliases: Vec::new() }
+    }
+}
+
 /// What a new block stands for.
 pub(super) struct NewIdentity {
     pub uuid: Uuid,
     pub instance: Option<Arc<Instance>>,
     /// The block takes these handles if they still mean the same.
     pub former: Option<Identity>,
+    pub spawn: Option<Spawn>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Blocks {
     pool: Pool<Block>,
     pub sources: Sources,
@@ -195,6 +207,10 @@ impl Blocks {
         &self.sources[self[slot].source].template
     }
 
+    pub fn get(&self, slot: Slot) -> Option<&Block> {
+        self.pool.get(slot)
+    }
+
     pub fn len(&self) -> usize {
         self.by_serial.len()
     }
@@ -262,9 +278,29 @@ impl Blocks {
     }
 
     pub(super) fn reserve(&mut self, more: usize) -> Result<()> {
+        self.reserve_unrecorded(more)?;
+        self.reserve_uuids(more)
+    }
+
+    #[inline]
+    pub(super) fn reserve_unrecorded(&mut self, more: usize) -> Result<()> {
         self.pool.reserve(more)?;
-        self.by_uuid.reserve(more)?;
         self.reserve_serials(more)
+    }
+
+    pub(super) fn reserve_uuids(&mut self, more: usize) -> Result<()> {
+        self.by_uuid.reserve(more)
+    }
+
+    pub(super) fn promise_handle(&mut self) -> Handle {
+        self.by_serial.issue() << NUMBER_BITS
+    }
+
+    /// Makes an unrecorded block one that is found by its UUID. Returns what it had in place of a record.
+    pub(super) fn take_spawn(&mut self, slot: Slot) -> Option<Spawn> {
+        let spawn = self[slot].spawn.take()?;
+        self.by_uuid.insert(self[slot].uuid, slot);
+        Some(spawn)
     }
 
     #[inline]
@@ -277,7 +313,7 @@ impl Blocks {
 
     /// Adds a block that is dormant.
     pub(super) fn insert(&mut self, source: SourceIndex, identity: NewIdentity, rows: Rows) -> Slot {
-        let NewIdentity { uuid, instance, former } = identity;
+        let NewIdentity { uuid, instance, former, spawn } = identity;
         self.reserve_serials(1).expect("the system should have the memory that it has just offered");
         let known = &mut self.sources[source];
         known.count += 1;
@@ -300,9 +336,12 @@ impl Blocks {
             has_placed_children: false,
             needs_regroup: false,
             awaits_world: false,
+            spawn,
             extra: None,
         });
-        self.by_uuid.insert(uuid, slot);
+        if spawn.is_none() {
+            self.by_uuid.insert(uuid, slot);
+        }
         self.by_serial.insert(identity.serial, slot);
         for (number, handle) in identity.aliases {
             self.set_handle(slot, number, handle);
@@ -315,7 +354,9 @@ impl Blocks {
         let source = &mut self.sources[block.source];
         self.size -= source.template.size;
         source.count -= 1;
-        self.by_uuid.remove(block.uuid, slot);
+        if block.spawn.is_none() {
+            self.by_uuid.remove(block.uuid, slot);
+        }
         self.by_serial.remove(block.serial, slot);
         for handle in block.extra.iter().flat_map(|extra| extra.aliases.values()) {
             self.aliased.remove(handle);
@@ -345,7 +386,7 @@ impl Blocks {
         for (slot, block) in self.pool.iter() {
             let (uuid, source) = (block.uuid, &self.sources[block.source]);
             let by_serial = self.by_serial.find(block.serial, |slot| self[slot].serial == block.serial);
-            ensure!(self.slot(uuid) == Some(slot), "block {uuid} is found by its UUID");
+            ensure!(self.slot(uuid) == block.spawn.is_none().then_some(slot), "block {uuid} is found by its UUID");
             ensure!(by_serial == Some(slot), "block {uuid} is found by its serial");
             *counts.entry(block.source).or_insert(0) += 1;
             ensure!(
@@ -362,8 +403,11 @@ impl Blocks {
             "sources count their blocks"
         );
         let listed = self.sources.iter().map(|source| source.count).sum();
-        let count = self.slots().count();
-        ensure!([listed, self.by_uuid.len(), self.by_serial.len()] == [count; 3], "no index has a block that is gone");
+        let (count, unrecorded) = (self.slots().count(), self.slots().filter(|it| self[*it].spawn.is_some()).count());
+        ensure!(
+            [listed, self.by_uuid.len() + unrecorded, self.by_serial.len()] == [count; 3],
+            "no index has a block that is gone"
+        );
         ensure!(self.size == size, "the size of the blocks is the sum of their templates'");
         ensure!(self.aliased == aliased, "the aliases are indexed");
         Ok(())

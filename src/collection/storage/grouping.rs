@@ -147,7 +147,7 @@ impl Collection {
             let unknown: Vec<Loc> = self.lineage(*object).take_while(|loc| !known.contains_key(loc)).collect();
             let mut off = unknown.last().and_then(|top| self.parent(*top)).is_some_and(|above| known[&above]);
             for loc in unknown.into_iter().rev() {
-                off |= self.listed_component(loc, DISABLED).is_some();
+                off |= !self.components_of(loc, DISABLED).is_empty();
                 known.insert(loc, off);
             }
             known[object]

@@ -135,7 +135,7 @@ impl Collection {
         for NewBlock { uuid, source, identity } in new {
             let Some(record) = self.layer.own(uuid) else { continue };
             let key = OrderKey::of_own(uuid, record);
-            let identity = NewIdentity { uuid, instance: record.instance.clone(), former: identity };
+            let identity = NewIdentity { uuid, instance: record.instance.clone(), former: identity, spawn: None };
             let slot = self.add_block(admitted, source, identity);
             self.blocks[slot].has_placed_children = self.order.placed_under(uuid).next().is_some();
             self.insert_order_key(key, slot);
@@ -192,6 +192,7 @@ impl Collection {
             self.drop_source_if_unused(*source);
         }
         self.structure_revision += 1;
+        self.settle_endangered(admitted);
     }
 
     /// Finds the instances of these prefabs whose template is no longer the one that the library has, and checks that
@@ -201,6 +202,7 @@ impl Collection {
         env: Env,
         prefabs: impl IntoIterator<Item = &'a PrefabRef>,
     ) -> Result<Option<StaleBlocks>> {
+        self.try_record_spawns()?;
         let (mut slots, mut templates, mut freed) = (Vec::new(), Vec::new(), Size::default());
         for source in prefabs.into_iter().filter_map(|prefab| self.blocks.sources.of_prefab(prefab)) {
             let Source { key: SourceKey::Prefab(prefab), template: old, count, .. } = &self.blocks.sources[source]
@@ -284,6 +286,10 @@ impl Collection {
     ) {
         slots.sort_unstable();
         let mut preserved = self.preserve(old, &slots, Movers::RootsOnly);
+        // A change of types destroys nothing.
+        if self.tracks_destroyed() && std::ptr::eq(old, env.schema) {
+            slots.iter().for_each(|slot| self.note_endangered(old, *slot));
+        }
         // Last first, so that few rows have to fill a hole.
         let mut identities = Vec::with_capacity(slots.len());
         for slot in slots.into_iter().rev() {
@@ -303,7 +309,7 @@ impl Collection {
             owners.push(uuid);
         }
         self.insert_blocks(admitted, env.schema, new_blocks, &preserved);
-        self.update_hierarchy(&owners, &HierarchyChanges::default());
+        self.update_hierarchy(env.schema, &owners, &HierarchyChanges::default());
         self.restore_state(admitted, env.schema, &owners, preserved);
     }
 }

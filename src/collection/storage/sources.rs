@@ -61,6 +61,22 @@ pub struct Sources {
     usage: Option<(Usage, CollectionIndex)>,
 }
 
+/// The copy is listed in no usage.
+impl Clone for Sources {
+    fn clone(&self) -> Self {
+        let copy = |source: &Source| Source {
+            key: source.key.clone(),
+            template: source.template.clone(),
+            customised: source.customised.clone(),
+            plain_instance: source.plain_instance.clone(),
+            listing: None,
+            ..*source
+        };
+        let slab = self.slab.iter().map(|(index, source)| (index, copy(source))).collect();
+        Self { slab, by_prefab: self.by_prefab.clone(), by_key: self.by_key.clone(), usage: None }
+    }
+}
+
 impl std::ops::Index<SourceIndex> for Sources {
     type Output = Source;
 

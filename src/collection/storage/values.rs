@@ -53,9 +53,11 @@ impl Collection {
         Some(&self.template(component).tables[self.member(component).table?])
     }
 
-    /// An object's first component of a type, found among all its components.
-    pub(super) fn listed_component(&self, object: Loc, ty: TypeIndex) -> Option<Loc> {
-        self.components(object).into_iter().find(|loc| self.table_of(*loc).is_some_and(|table| table.ty == ty))
+    /// An object's components of one type, found among all its components.
+    pub fn components_of(&self, object: Loc, ty: TypeIndex) -> Vec<Loc> {
+        let mut components = self.components(object);
+        components.retain(|loc| self.table_of(*loc).is_some_and(|table| table.ty == ty));
+        components
     }
 
     /// Which table holds the thing's row of this type.
@@ -113,9 +115,14 @@ impl Collection {
         let (Some(table), leaf) = (self.table_for(loc, ty.index), &ty.leaves[leaf_index]) else { return };
         self.runtime_row_mut(loc, table)[leaf.range.clone()].copy_from_slice(bytes);
         if leaf.holds_heap_values() {
-            let held = bytes.chunks_exact(8).filter_map(|handle| heap::hold(read_handle(handle)).ok());
-            self.hold(loc, leaf_index, held.collect());
+            self.hold_named(loc, leaf_index, bytes);
         }
+    }
+
+    /// Keeps alive the heap values that a leaf's new bytes name.
+    pub(super) fn hold_named(&mut self, loc: Loc, leaf: LeafIndex, bytes: &[u8]) {
+        let held = bytes.chunks_exact(8).filter_map(|handle| heap::hold(read_handle(handle)).ok());
+        self.hold(loc, leaf, held.collect());
     }
 
     fn hold(&mut self, loc: Loc, leaf: LeafIndex, held: Vec<Held>) {

@@ -170,6 +170,10 @@ impl Collection {
         self.borrows.views + self.borrows.queries
     }
 
+    pub(super) fn is_queried(&self, ty: TypeIndex) -> bool {
+        self.borrows.by_type.get(&ty).is_some_and(|known| known.queries > 0)
+    }
+
     pub(in crate::collection) fn is_viewed(&self, ty: TypeIndex) -> bool {
         self.borrows.by_type.get(&ty).is_some_and(|known| known.views > 0)
     }

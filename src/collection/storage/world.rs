@@ -10,7 +10,6 @@ use crate::base::pool::Slot;
 use crate::base::{Result, Transform, ensure};
 use crate::collection::{Collection, Loc, TRANSFORMS, Template};
 
-#[derive(Clone)]
 pub struct WorldColumn {
     pub(super) matrices: Bytes,
     /// For each object of a block but the root, the row of its parent in the template.

@@ -54,7 +54,12 @@ pub fn animate(
     let leaves = writes.leaves.iter();
     let leaves =
         leaves.map(|(loc, ty, leaf, bytes)| LeafWrite { loc: *loc, ty: &schema.types()[*ty], leaf: *leaf, bytes });
-    collection.write_runtime(schema, &leaves.collect::<Vec<_>>())
+    let leaves: Vec<_> = leaves.collect();
+    collection.write_runtime(schema, &leaves)?;
+    for LeafWrite { loc, ty, leaf, .. } in leaves {
+        collection.note_pose(loc, ty, leaf);
+    }
+    Ok(())
 }
 
 fn find_root(schema: &Schema, collection: &Collection, top: Loc, document: &Document) -> Result<Loc> {
