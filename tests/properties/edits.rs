@@ -42,7 +42,8 @@ const fn restructuring(name: &'static str, weight: usize, run: fn(&mut Turn) -> 
     Edit { name, weight, keeps_look: true, is_local: false, run }
 }
 
-pub const ALL: [Edit; 21] = [
+pub const ALL: [Edit; 22] = [
+    local("switch", 2, switch),
     local("create", 4, create),
     local("add component", 3, add_component),
     local("destroy", 3, destroy),
@@ -113,8 +114,16 @@ fn create(turn: &mut Turn) -> Result<()> {
 }
 
 fn add_component(turn: &mut Turn) -> Result<()> {
-    let name = own_types(&turn.world.cache.types().schema())[2 + turn.dice.below(2)].name.clone();
+    let name = own_types(&turn.world.cache.types().schema())[2 + turn.dice.below(5) / 2].name.clone();
     turn.on_object(|editor, object| editor.add_component(object, editor.schema.get(&name)?).map(drop))
+}
+
+fn switch(turn: &mut Turn) -> Result<()> {
+    let is_enabled = turn.dice.one_in(3);
+    turn.on_object(|editor, object| editor.set_enabled(object, is_enabled))?;
+    let is_switch = |it: &Thing| it.parent == Some(turn.object.uuid) && it.content.starts_with("pf.Disabled ");
+    assert_eq!(turn.after().iter().any(is_switch), !is_enabled);
+    Ok(())
 }
 
 fn destroy(turn: &mut Turn) -> Result<()> {
@@ -175,7 +184,8 @@ fn set_field(turn: &mut Turn) -> Result<()> {
     }
     turn.at.edit(|editor| {
         let loc = editor.collection.component(component.handle)?;
-        let leaf = turn.dice.pick(&editor.collection.known_type(editor.schema, loc)?.leaves.raw).unwrap();
+        let leaves = &editor.collection.known_type(editor.schema, loc)?.leaves.raw;
+        let Some(leaf) = turn.dice.pick(leaves).filter(|leaf| !leaf.transient) else { return Ok(()) };
         let (mut path, mut kind) = (leaf.path.to_string(), leaf.kind);
         let length = editor.schema.length(&read_field(editor.schema, editor.collection, loc, &path)?).unwrap_or(0);
         if let Kind::List(element) | Kind::Array(element) = kind.clone()
@@ -315,6 +325,14 @@ fn create_prefab(turn: &mut Turn) -> Result<()> {
 }
 
 fn unpack(turn: &mut Turn) -> Result<()> {
+    // A paste can leave a base with a reference to its variant's root, which has a target only by way of the variant.
+    let roots: Vec<Uuid> = turn.world.prefabs().iter().map(|prefab| prefab.head().unwrap().root).collect();
+    let names_a_foreign_root = |prefab: &CollectionRef| {
+        prefab.read(|_, it| roots.iter().any(|root| it.layer().own(*root).is_none() && it.mentioning(*root).count() > 0))
+    };
+    if turn.world.prefabs().iter().any(names_a_foreign_root) {
+        return Ok(());
+    }
     let completely = turn.dice.one_in(3);
     turn.on_object(|editor, object| editor.unpack(object, completely))
 }

@@ -9,6 +9,9 @@ fn fields(list: &[(&str, &str)]) -> Vec<FieldDef> {
     list.iter().map(|(name, kind)| FieldDef::new(name, kind.parse().unwrap(), None)).collect()
 }
 
+/// A type with one transient field. No history changes it.
+pub const BODY: &str = "Body";
+
 pub fn definitions() -> Vec<TypeDef> {
     let members =
         ["Wood", "Stone", "Glass"].iter().zip(0..).map(|(name, value)| EnumMember { name: (*name).into(), value });
@@ -35,6 +38,7 @@ pub fn definitions() -> Vec<TypeDef> {
         TypeDef::of_fields("Inner", fields(&[("x", "f32"), ("stuff", "Stuff"), ("link", "ref")])),
         TypeDef::of_fields("Stats", fields(&stats)),
         TypeDef::of_fields("Misc", fields(&misc)),
+        TypeDef::of_fields(BODY, vec![FieldDef { transient: true, ..fields(&[("body", "u32")]).remove(0) }]),
     ]
 }
 
@@ -81,7 +85,7 @@ pub fn random_value(schema: &Schema, kind: &Kind, targets: &[Uuid], dice: &mut D
 
 /// One of the types with a field or member renamed, converted, swapped, removed, added or retyped, or itself renamed.
 pub fn changed_type(schema: &Schema, dice: &mut Dice) -> TypeDef {
-    let known = dice.pick(&own_types(schema)).unwrap();
+    let known = dice.pick(&own_types(schema)[..4]).unwrap();
     let (mut def, fresh) = (TypeDef::new(&known.name, known.body), format!("n{}", dice.below(1_000_000)));
     let rename = |from: &str, to: &str| Rename { version: known.version + 1, from: from.into(), to: to.into() };
     match (&mut def.body, dice.below(9)) {

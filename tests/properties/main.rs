@@ -5,6 +5,7 @@
 mod checks;
 mod dice;
 mod edits;
+mod frames;
 mod games;
 mod history;
 mod kinds;
@@ -12,6 +13,7 @@ mod merging;
 mod mirror;
 mod models;
 mod project;
+mod queries;
 mod reload;
 mod snapshot;
 mod undo;
@@ -29,7 +31,8 @@ const STEPS: u64 = 70;
 type Step = fn(&mut World, &mut Dice, &mut Log);
 
 /// The steps other than a single edit, each with its weight.
-const OTHER_STEPS: [(usize, Step); 17] = [
+const OTHER_STEPS: [(usize, Step); 18] = [
+    (2, frames::play_frames),
     (2, checks::change_types),
     (1, project::delete_and_undo),
     (1, project::clone_a_scene),
@@ -59,6 +62,7 @@ fn run(seed: u64, steps: Vec<Dice>, log: &mut Log, succeeded: &mut BTreeMap<&'st
             None => *succeeded.entry(checks::edit(&mut world, &mut dice, log)).or_default() += 1,
         }
         world.validate();
+        queries::agree_with_the_getters(&world.collections, &mut dice);
         world.mirrors.follow(&world.collections, &mut dice);
         if dice.one_in(7) {
             checks::equals_a_fresh_load(&world, &mut dice);
