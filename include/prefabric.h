@@ -5,7 +5,7 @@
 //
 // Errors    A fallible call returns a pf_status, and pf_last_error() has the cause. On failure, state and outputs are
 //           unchanged. Any call can fail with PF_ERROR_INVALID_ARGUMENT, any call that takes a handle with
-//           PF_ERROR_BAD_HANDLE, and any edit with PF_ERROR_BUSY while a view is open on the bytes that it reaches.
+//           PF_ERROR_BAD_HANDLE, and any edit with PF_ERROR_BUSY while a view or query has the bytes that it reaches.
 // Pointers  Each is NULL or valid for its type and stated length; inputs are borrowed for the call only. NULL is an
 //           error unless the comment allows it. The output of a call that creates an object or component may be NULL.
 // Ownership An opaque pointer that a call returns is yours: free it once with its _free function, which ignores NULL.
@@ -45,6 +45,9 @@
 //     The fields of components, by path
 //     Following a prefab reference
 //     Direct access to all the components of one type
+//     A game's access to objects: by ID, and many at a time
+//     Queries: the objects that have several types, as aligned runs
+//     Commands: changes of structure that wait until no query or view is open
 //     Overrides and orphans
 //     What an editor's inspector asks
 //     A prefab's flat template, for spawning into storage of your own
@@ -75,6 +78,13 @@
 #define PF_INIT(type) [] { type pf_init_{}; pf_init_.struct_size = sizeof(type); return pf_init_; }()
 #else
 #define PF_INIT(type) {.struct_size = sizeof(type)}
+#endif
+
+// The value at `index` in a pf_column of a query's run, as an lvalue of `type`.
+#ifdef __cplusplus
+#define PF_AT(type, column, index) (*reinterpret_cast<type *>(static_cast<char *>((column).data) + (index) * (column).stride))
+#else
+#define PF_AT(type, column, index) (*(type *)(void *)((char *)(column).data + (index) * (column).stride))
 #endif
 
 #ifdef __cplusplus
@@ -893,6 +903,9 @@ typedef struct pf_placed {
     uint32_t reserved;
 } pf_placed;
 
+// Discards only what pf_document_animate wrote, or what was written with PF_WRITE_POSE.
+#define PF_DISCARD_POSES 1
+
 #define PF_HANDLE_DEAD 0
 #define PF_HANDLE_OBJECT 1
 #define PF_HANDLE_COMPONENT 2
@@ -977,6 +990,10 @@ pf_status pf_collection_world(const struct pf_collection *collection,
 // Turns the runtime writes to one object and its components or, if `object` is zero, to everything into edits.
 // Fails with PF_ERROR_WRONG_TYPE or _BAD_HANDLE, naming the field, if one left an invalid enum or value handle.
 pf_status pf_collection_capture(const struct pf_collection *collection, pf_object object);
+
+// Takes back the runtime writes to an object and all that is under it or, if `object` is zero, to everything.
+// Transient fields stay. It is no edit, and cannot be undone. `flags` are PF_DISCARD_ bits.
+pf_status pf_collection_discard(const struct pf_collection *collection, pf_object object, uint32_t flags);
 
 // What a handle names in this collection: a PF_HANDLE_ value. A null, stale or foreign one is dead, not an error.
 // A member that was removed, or that its prefab lost, has its old handle when it returns.
@@ -1433,6 +1450,238 @@ pf_status pf_view_objects(const struct pf_view *view, pf_object *objects, size_t
 // Closes the view.
 void pf_view_free(struct pf_view *view);
 
+// ==== A game's access to objects: by ID, and many at a time ==========================================================
+
+// Stands for a type, or for a field of one, in the collections that use one pf_types. It is never zero, and means
+// nothing in another run. A type keeps its ID when it changes. The IDs of its fields are then refused, with
+// PF_ERROR_WRONG_TYPE, and must be looked up again.
+typedef uint64_t pf_data_id;
+
+// Skips the objects that are gone or lack the type.
+#define PF_WRITE_SKIP_MISSING 1
+// The values are a pose, like those that pf_document_animate writes, so a save game can leave them out.
+#define PF_WRITE_POSE 2
+
+// A value for the root of each instance that a call makes.
+typedef struct pf_initial {
+    uint32_t struct_size;
+    uint32_t reserved;
+    // "pf.Transform", "pf.Visible", a component that the root has, or a field of one of these.
+    pf_data_id data;
+    const void *values;
+    // The size of one value.
+    size_t size;
+    // The bytes from one instance's value to the next. With zero, they all get the same.
+    size_t stride;
+} pf_initial;
+
+// Looks up the ID of a struct or, unless `field` is NULL, of a field in it such as "stats.health". The field is not a
+// struct itself. Every object has a "pf.Transform", a "pf.Visible" and a "pf.World", which is its world matrix as a
+// pf_matrix, and cannot be written. Fails with PF_ERROR_NOT_FOUND, or PF_ERROR_WRONG_TYPE for an enum.
+pf_status pf_types_data_id(const struct pf_types *types, const char *type_name, const char *field, pf_data_id *id);
+
+// Gives an object's first component of a type, or zero if it has none.
+pf_status pf_object_component(const struct pf_collection *collection,
+                              pf_object object,
+                              pf_data_id type_id,
+                              pf_component *component);
+
+// As pf_object_component, for many objects. One that is gone gets zero too.
+pf_status pf_objects_component(const struct pf_collection *collection,
+                               const pf_object *objects,
+                               size_t count,
+                               pf_data_id type_id,
+                               pf_component *components);
+
+// Copies out an object's struct of a type, or one field of it. Of several components of that type it reads the first;
+// pass a component as `object` to read that one. Fails with PF_ERROR_NOT_FOUND if the object has none, and
+// PF_ERROR_WRONG_TYPE if `size` is wrong.
+pf_status pf_object_read(const struct pf_collection *collection,
+                         pf_handle object,
+                         pf_data_id data,
+                         void *value,
+                         size_t size);
+
+// As pf_object_read, for many objects: `values` has room for `count` values of `size` bytes. If `found` is NULL, an
+// object that is gone or lacks the type is an error. Otherwise it gets zeros, and `found` gets 0 or 1 for each object.
+pf_status pf_objects_read(const struct pf_collection *collection,
+                          const pf_handle *objects,
+                          size_t count,
+                          pf_data_id data,
+                          void *values,
+                          size_t size,
+                          uint8_t *found);
+
+// Makes a runtime write to what pf_object_read reads. It is allowed while a query or a view is open, and checks the
+// bytes no more than they do, except that a pf_value must be alive, and is kept so.
+pf_status pf_object_write(const struct pf_collection *collection,
+                          pf_handle object,
+                          pf_data_id data,
+                          const void *value,
+                          size_t size);
+
+// As pf_object_write, for many objects: `values` holds `count` values of `size` bytes. `flags` are PF_WRITE_ bits.
+// On failure none is written.
+pf_status pf_objects_write(const struct pf_collection *collection,
+                           const pf_handle *objects,
+                           size_t count,
+                           pf_data_id data,
+                           const void *values,
+                           size_t size,
+                           uint32_t flags);
+
+// As pf_prefab_instantiate, and gives the root of each instance its first values, as runtime writes. Fails with
+// PF_ERROR_NOT_FOUND if the prefab's root lacks one of the types, and then makes nothing.
+pf_status pf_prefab_spawn(const struct pf_prefab *prefab,
+                          const struct pf_collection *collection,
+                          pf_object parent,
+                          const struct pf_initial *values,
+                          size_t value_count,
+                          size_t count,
+                          pf_object *roots);
+
+// As pf_object_destroy, for many objects in one edit. One may be named twice, or lie under another. If one is gone
+// already, it fails with PF_ERROR_BAD_HANDLE and destroys none.
+pf_status pf_objects_destroy(const struct pf_collection *collection, const pf_object *objects, size_t count);
+
+// Switches an object and all that is under it off for queries, or on again. It is an edit that adds or removes the
+// empty component "pf.Disabled", so it is saved, undone and overridden as any component is. Nothing else changes:
+// getters and views still see the object, and "pf.Visible" stays as it is.
+pf_status pf_object_set_enabled(const struct pf_collection *collection, pf_object object, uint32_t enabled);
+
+// Gives 0 if the object or one of its ancestors is switched off, and otherwise 1.
+pf_status pf_object_is_enabled(const struct pf_collection *collection, pf_object object, uint32_t *enabled);
+
+// From now on, or no longer, the collection keeps the transient fields of each component of this type that goes, for
+// pf_collection_take_destroyed. It may go by any means: with an ancestor, by an undo, or by an edit of its prefab.
+// One whose transient fields all have their defaults is not kept, so let a default mean "none". Fails with
+// PF_ERROR_WRONG_TYPE if the type has no transient field.
+pf_status pf_collection_track_destroyed(const struct pf_collection *collection, pf_data_id type_id, uint32_t tracked);
+
+// Takes up to `capacity` of the tracked components that have gone, oldest first; `count` gets how many it took. Each
+// is a struct of `size` bytes in `values`, with its transient fields and zeros in the rest. `objects` is NULL, or
+// gets the handle that the object of each had. A component that comes back, as by an undo, has its defaults again.
+// Fails with PF_ERROR_NOT_FOUND if the type is not tracked.
+pf_status pf_collection_take_destroyed(const struct pf_collection *collection,
+                                       pf_data_id type_id,
+                                       void *values,
+                                       size_t size,
+                                       pf_object *objects,
+                                       size_t capacity,
+                                       size_t *count);
+
+// ==== Queries: the objects that have several types, as aligned runs ==================================================
+
+// The objects of one collection that match some terms: own objects and members of instances alike. Make it once, and
+// open and close it each frame. It keeps its collection alive.
+typedef struct pf_query pf_query;
+
+// You write to the term. These are runtime writes, as through a view.
+#define PF_TERM_WRITE 1
+// Objects without it match too.
+#define PF_TERM_OPTIONAL 2
+// Only objects without this component match.
+#define PF_TERM_WITHOUT 4
+
+// A type, or a field of one, that a query asks of each object. Of several components of the type it gives the first,
+// so an object comes once; a view gives them all.
+typedef struct pf_term {
+    uint32_t struct_size;
+    // PF_TERM_ bits.
+    uint32_t flags;
+    pf_data_id data;
+    // The size of your struct or field. It is ignored with PF_TERM_WITHOUT.
+    size_t size;
+} pf_term;
+
+// Values that lie `stride` bytes apart. PF_AT reads one. `data` is NULL if the run's objects lack the term.
+typedef struct pf_column {
+    void *data;
+    size_t stride;
+} pf_column;
+
+// From 1 to 4,096 objects. No two runs share a value, so threads can each work on their own.
+typedef struct pf_query_run {
+    size_t count;
+    // The pf_object of each.
+    struct pf_column objects;
+    // One for each term, in their order.
+    const struct pf_column *columns;
+} pf_query_run;
+
+// Objects that are switched off match too.
+#define PF_QUERY_DISABLED 1
+
+// Makes a query. `flags` are PF_QUERY_ bits. With no term, every object matches. Fails with PF_ERROR_WRONG_TYPE if a
+// size is wrong, and PF_ERROR_REFUSED for a term that writes "pf.World".
+pf_status pf_query_create(const struct pf_collection *collection,
+                          const struct pf_term *terms,
+                          size_t count,
+                          uint32_t flags,
+                          struct pf_query **query);
+
+// Opens a query, and lends its runs until it is closed. They are in no particular order. Meanwhile, as with a view,
+// any edit of the structure or of a term's values fails with PF_ERROR_BUSY; use a pf_commands, and pf_object_write.
+// Other queries and views may be open too.
+//
+// "pf.World" is brought up to date now, wherever something may have moved, unless another open query has that term.
+// A reference to something that is gone keeps a handle that finds nothing. Fails with PF_ERROR_BUSY if the query is
+// open, and PF_ERROR_WRONG_TYPE if the type of a term has changed since it was made.
+pf_status pf_query_open(const struct pf_query *query, const struct pf_query_run **runs, size_t *count);
+
+// Closes a query. It does nothing if that is not open.
+pf_status pf_query_close(const struct pf_query *query);
+
+// Closes a query if it is open, and frees it.
+void pf_query_free(struct pf_query *query);
+
+// ==== Commands: changes of structure that wait until no query or view is open ========================================
+
+// A list of changes to one scene, which pf_commands_apply makes together. Commands can be given from any thread at
+// any time. What one will make has its handle at once: later commands can name it and `ref` fields can hold it,
+// though it finds nothing until then. A command on something that is gone by then is skipped.
+typedef struct pf_commands pf_commands;
+
+// Makes an empty list, which keeps the scene alive. Fails with PF_ERROR_WRONG_TYPE for a prefab.
+pf_status pf_commands_create(const struct pf_collection *scene, struct pf_commands **commands);
+
+// As pf_prefab_spawn, for one instance. The values are copied. `root` may be NULL.
+pf_status pf_commands_spawn(const struct pf_commands *commands,
+                            const struct pf_prefab *prefab,
+                            pf_object parent,
+                            const struct pf_initial *values,
+                            size_t value_count,
+                            pf_object *root);
+
+// Destroys an object with all that is under it, or a component. This happens after all the other commands.
+pf_status pf_commands_destroy(const struct pf_commands *commands, pf_handle thing);
+
+// Adds a component, also if the object has one of the type already. `value` is NULL for the defaults, and otherwise
+// is copied, to become a runtime write. `component` may be NULL.
+pf_status pf_commands_add(const struct pf_commands *commands,
+                          pf_object object,
+                          pf_data_id type_id,
+                          const void *value,
+                          size_t size,
+                          pf_component *component);
+
+// Removes the first component of a type that the earlier commands leave an object, if there is one.
+pf_status pf_commands_remove(const struct pf_commands *commands, pf_object object, pf_data_id type_id);
+
+// As pf_object_set_enabled.
+pf_status pf_commands_set_enabled(const struct pf_commands *commands, pf_object object, uint32_t enabled);
+
+// Makes all the changes as one edit, and empties the list. On failure it makes none and keeps them, to be applied
+// again or cleared: with PF_ERROR_BUSY while a query or a view is open, PF_ERROR_LIMIT if what is made would not fit
+// beside what is yet to be destroyed, and PF_ERROR_WRONG_TYPE if the type of a value has changed since.
+pf_status pf_commands_apply(const struct pf_commands *commands);
+
+// Empties the list. The handles that it has given out will never find anything.
+pf_status pf_commands_clear(const struct pf_commands *commands);
+
+// Frees the list without applying it.
+void pf_commands_free(struct pf_commands *commands);
+
 // ==== Overrides and orphans ==========================================================================================
 
 // Also prunes what waits for a missing prefab or an unknown type: placeholders, their overrides, and components.
@@ -1687,6 +1936,13 @@ pf_status pf_uids_set_max(const struct pf_uids *uids, uint32_t max);
 
 // ==== Save games =====================================================================================================
 
+// Leaves out of a save game the values that are still as pf_document_animate wrote them, or as they were written with
+// PF_WRITE_POSE. The save is smaller, and a later change to a rig reaches it.
+#define PF_SAVE_NO_POSES 16
+
+// A game as it was at one moment, to be saved later or on another thread. It keeps its cache alive.
+typedef struct pf_snapshot pf_snapshot;
+
 // Makes a scene hold a game. What it says now is the level, so call this straight after loading it; save games hold
 // what changes from here on. pf_cache_save_all passes over a game, and pf_collection_save refuses the level's file.
 // So the report warns of unsaved changes, which would reach neither. Fails with PF_ERROR_REFUSED if it holds a game
@@ -1694,9 +1950,10 @@ pf_status pf_uids_set_max(const struct pf_uids *uids, uint32_t max);
 pf_status pf_game_start(const struct pf_collection *collection, struct pf_report **report);
 
 // Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs. The
-// collection does not change. `flags` is PF_SAVE_BINARY, or PF_SAVE_TEXT or zero. The report warns if it relies on
-// unsaved prefabs. Fails with PF_ERROR_REFUSED before pf_game_start, PF_ERROR_CONFLICT over the file of a prefab or
-// an open scene, or PF_ERROR_IO, _NOT_FOUND or _LIMIT, leaving the old file whole.
+// collection does not change, and is held only while it is copied. `flags` is PF_SAVE_BINARY, or PF_SAVE_TEXT or
+// zero, and may add PF_SAVE_NO_POSES. The report warns if it relies on unsaved prefabs. Fails with PF_ERROR_REFUSED
+// before pf_game_start, PF_ERROR_CONFLICT over the file of a prefab or an open scene, or PF_ERROR_IO, _NOT_FOUND or
+// _LIMIT, leaving the old file whole.
 pf_status pf_game_save(const struct pf_collection *collection,
                        const char *path,
                        uint32_t flags,
@@ -1707,6 +1964,24 @@ pf_status pf_game_save_memory(const struct pf_collection *collection,
                               uint32_t flags,
                               struct pf_buffer **buffer,
                               struct pf_report **report);
+
+// The quick part of pf_game_save: it copies the game, which may then go on. `flags` is PF_SAVE_NO_POSES or zero. No
+// other thread may be writing through a query or a view. Fails with PF_ERROR_REFUSED before pf_game_start.
+pf_status pf_game_snapshot(const struct pf_collection *collection, uint32_t flags, struct pf_snapshot **snapshot);
+
+// The rest of pf_game_save, which does not touch the scene. `flags` is PF_SAVE_BINARY, or PF_SAVE_TEXT or zero.
+pf_status pf_snapshot_save(const struct pf_snapshot *snapshot,
+                           const char *path,
+                           uint32_t flags,
+                           struct pf_report **report);
+
+// As pf_snapshot_save, into a buffer that you free.
+pf_status pf_snapshot_save_memory(const struct pf_snapshot *snapshot,
+                                  uint32_t flags,
+                                  struct pf_buffer **buffer,
+                                  struct pf_report **report);
+
+void pf_snapshot_free(struct pf_snapshot *snapshot);
 
 // Makes the game its level with a save laid over it, and loads the prefabs that this needs. Whatever was played before
 // is gone, UIDs included; what is there both before and after keeps its handle and its transient fields. The report

@@ -70,7 +70,7 @@ static void list_objects(const Crowd *crowd, const pf_collection *in, pf_object 
     }
 }
 
-static size_t count_objects(const Crowd *crowd) {
+static inline size_t count_objects(const Crowd *crowd) {
     size_t count;
     OK(pf_collection_objects(crowd->scene, 0, NULL, 0, &count));
     return count;
@@ -156,6 +156,17 @@ static inline pf_run *open_runs(const Crowd *crowd, const char *type, size_t siz
     pf_run *runs = touched(*count, sizeof *runs);
     OK(pf_view_runs(*view, runs, *count, NULL));
     return runs;
+}
+
+// Moves every object along x, as a runtime write.
+static inline void shift_crowd(const Crowd *crowd, float by) {
+    pf_view *view;
+    size_t count;
+    pf_run *runs = open_runs(crowd, "pf.Transform", sizeof(pf_transform), &view, &count);
+    for (const pf_run *run = runs; run < runs + count; run++)
+        for (size_t i = 0; i < run->count; i++) ((pf_transform *)run->data)[i].translation[0] += by;
+    pf_view_free(view);
+    free(runs);
 }
 
 #endif

@@ -168,7 +168,7 @@ static const pf_placed *check_placed(const pf_placed *placed, const pf_object *o
     return placed;
 }
 
-static void run_frame(size_t scale) {
+static void run_views(size_t scale) {
     Crowd crowd = prepare_crowd(OBJECTS, INSTANCES * scale);
     spawn(&crowd);
     size_t total = crowd.instances * OBJECTS, count;
@@ -367,7 +367,7 @@ static const Workload WORKLOADS[] = {
     {"load", run_load},
     {"load_text", run_load_text},
     {"lookup", run_lookup},
-    {"frame", run_frame},
+    {"views", run_views},
     {"reinstance", run_reinstance},
     {"reinstance_written", run_reinstance_written},
     {"gltf", run_gltf},

@@ -6,7 +6,7 @@ use flecs_ecs_sys::*;
 
 use crate::{INSTANCES, OBJECTS, report};
 
-type Transform = [f32; 10];
+pub type Transform = [f32; 10];
 
 const TRANSFORM: Transform = [0.0, 1.0, 2.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0];
 
@@ -25,7 +25,7 @@ fn stats_of(object: ecs_entity_t) -> Stats {
 }
 
 /// Registers `T` as a component, and gives the prefab this value of it. An instance gets a copy of its own.
-unsafe fn add_component<T>(world: *mut ecs_world_t, prefab: ecs_entity_t, value: T) -> ecs_entity_t {
+pub unsafe fn add_component<T>(world: *mut ecs_world_t, prefab: ecs_entity_t, value: T) -> ecs_entity_t {
     // SAFETY: zeros are the defaults of a flecs descriptor, and the caller passes a live world.
     unsafe {
         let mut desc: ecs_component_desc_t = std::mem::zeroed();

@@ -3,6 +3,7 @@
 
 mod bevy;
 mod flecs;
+mod flecs_frames;
 mod model;
 
 use std::num::NonZeroUsize;
@@ -21,10 +22,14 @@ fn main() -> ExitCode {
     match (std::env::args().nth(1).as_deref(), scale) {
         (Some("crowd"), Some(scale)) => bevy::run(scale),
         (Some("small"), Some(scale)) => flecs::run(scale),
+        (Some("bullets"), Some(scale)) => flecs_frames::bullets(scale),
+        (Some("mixed"), Some(scale)) => flecs_frames::mixed(scale),
+        (Some("tree"), Some(scale)) => flecs_frames::tree(scale),
+        (Some("frame"), Some(scale)) => flecs_frames::frame(scale),
         (Some("gltf"), Some(scale)) => model::run(scale),
         (Some("write_gltf"), Some(scale)) => model::write(scale),
         _ => {
-            eprintln!("usage: prefabric-peers crowd|small|gltf|write_gltf SCALE");
+            eprintln!("usage: prefabric-peers crowd|small|bullets|mixed|tree|frame|gltf|write_gltf SCALE");
             return ExitCode::from(2);
         }
     }

@@ -82,6 +82,7 @@ PF_SAVE_TEXT = 1
 PF_SAVE_BINARY = 2
 PF_SAVE_COPY = 4
 PF_SAVE_OVERWRITE = 8
+PF_DISCARD_POSES = 1
 PF_HANDLE_DEAD = 0
 PF_HANDLE_OBJECT = 1
 PF_HANDLE_COMPONENT = 2
@@ -96,12 +97,19 @@ PF_OBJECT_INSTANCE_ROOT = 4
 PF_OBJECT_MEMBER = 8
 PF_OBJECT_PLACEHOLDER = 16
 PF_VIEW_WRITE = 1
+PF_WRITE_SKIP_MISSING = 1
+PF_WRITE_POSE = 2
+PF_TERM_WRITE = 1
+PF_TERM_OPTIONAL = 2
+PF_TERM_WITHOUT = 4
+PF_QUERY_DISABLED = 1
 PF_PRUNE_MISSING = 1
 PF_LAYER_DEFAULT = 0
 PF_LAYER_PREFAB = 1
 PF_LAYER_COLLECTION = 2
 PF_PROVENANCE_OVERRIDE = 1
 PF_DEPENDENTS_READ_FILES = 1
+PF_SAVE_NO_POSES = 16
 PF_HISTORY_UNDO = 0
 PF_HISTORY_REDO = 1
 PF_EVENT_CREATED = 1
@@ -1244,6 +1252,14 @@ pf_collection_capture = Function(
     ("object", pf_object),
 )
 
+pf_collection_discard = Function(
+    "pf_collection_discard",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("flags", c.c_uint32),
+)
+
 pf_handle_kind = Function(
     "pf_handle_kind",
     Function.STATUS,
@@ -1876,6 +1892,280 @@ pf_view_free = Function(
     ("view", c.POINTER(pf_view)),
 )
 
+
+pf_data_id = c.c_uint64
+
+
+class pf_initial(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("data", pf_data_id),
+        ("values", c.c_void_p),
+        ("size", c.c_size_t),
+        ("stride", c.c_size_t),
+    )
+
+pf_types_data_id = Function(
+    "pf_types_data_id",
+    Function.STATUS,
+    ("types", c.POINTER(pf_types)),
+    ("type_name", c.c_char_p),
+    ("field", c.c_char_p),
+    ("id", c.POINTER(pf_data_id)),
+)
+
+pf_object_component = Function(
+    "pf_object_component",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("type_id", pf_data_id),
+    ("component", c.POINTER(pf_component)),
+)
+
+pf_objects_component = Function(
+    "pf_objects_component",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("objects", c.POINTER(pf_object)),
+    ("count", c.c_size_t),
+    ("type_id", pf_data_id),
+    ("components", c.POINTER(pf_component)),
+)
+
+pf_object_read = Function(
+    "pf_object_read",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_handle),
+    ("data", pf_data_id),
+    ("value", c.c_void_p),
+    ("size", c.c_size_t),
+)
+
+pf_objects_read = Function(
+    "pf_objects_read",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("objects", c.POINTER(pf_handle)),
+    ("count", c.c_size_t),
+    ("data", pf_data_id),
+    ("values", c.c_void_p),
+    ("size", c.c_size_t),
+    ("found", c.POINTER(c.c_uint8)),
+)
+
+pf_object_write = Function(
+    "pf_object_write",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_handle),
+    ("data", pf_data_id),
+    ("value", c.c_void_p),
+    ("size", c.c_size_t),
+)
+
+pf_objects_write = Function(
+    "pf_objects_write",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("objects", c.POINTER(pf_handle)),
+    ("count", c.c_size_t),
+    ("data", pf_data_id),
+    ("values", c.c_void_p),
+    ("size", c.c_size_t),
+    ("flags", c.c_uint32),
+)
+
+pf_prefab_spawn = Function(
+    "pf_prefab_spawn",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("collection", c.POINTER(pf_collection)),
+    ("parent", pf_object),
+    ("values", c.POINTER(pf_initial)),
+    ("value_count", c.c_size_t),
+    ("count", c.c_size_t),
+    ("roots", c.POINTER(pf_object)),
+)
+
+pf_objects_destroy = Function(
+    "pf_objects_destroy",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("objects", c.POINTER(pf_object)),
+    ("count", c.c_size_t),
+)
+
+pf_object_set_enabled = Function(
+    "pf_object_set_enabled",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("enabled", c.c_uint32),
+)
+
+pf_object_is_enabled = Function(
+    "pf_object_is_enabled",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("enabled", c.POINTER(c.c_uint32)),
+)
+
+pf_collection_track_destroyed = Function(
+    "pf_collection_track_destroyed",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("type_id", pf_data_id),
+    ("tracked", c.c_uint32),
+)
+
+pf_collection_take_destroyed = Function(
+    "pf_collection_take_destroyed",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("type_id", pf_data_id),
+    ("values", c.c_void_p),
+    ("size", c.c_size_t),
+    ("objects", c.POINTER(pf_object)),
+    ("capacity", c.c_size_t),
+    ("count", c.POINTER(c.c_size_t)),
+)
+
+
+class pf_query(Opaque):
+    pass
+
+
+class pf_term(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("flags", c.c_uint32),
+        ("data", pf_data_id),
+        ("size", c.c_size_t),
+    )
+
+
+class pf_column(c.Structure):
+    _fields_ = (
+        ("data", c.c_void_p),
+        ("stride", c.c_size_t),
+    )
+
+
+class pf_query_run(c.Structure):
+    _fields_ = (
+        ("count", c.c_size_t),
+        ("objects", pf_column),
+        ("columns", c.POINTER(pf_column)),
+    )
+
+pf_query_create = Function(
+    "pf_query_create",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("terms", c.POINTER(pf_term)),
+    ("count", c.c_size_t),
+    ("flags", c.c_uint32),
+    ("query", c.POINTER(c.POINTER(pf_query))),
+)
+
+pf_query_open = Function(
+    "pf_query_open",
+    Function.STATUS,
+    ("query", c.POINTER(pf_query)),
+    ("runs", c.POINTER(c.POINTER(pf_query_run))),
+    ("count", c.POINTER(c.c_size_t)),
+)
+
+pf_query_close = Function(
+    "pf_query_close",
+    Function.STATUS,
+    ("query", c.POINTER(pf_query)),
+)
+
+pf_query_free = Function(
+    "pf_query_free",
+    None,
+    ("query", c.POINTER(pf_query)),
+)
+
+
+class pf_commands(Opaque):
+    pass
+
+pf_commands_create = Function(
+    "pf_commands_create",
+    Function.STATUS,
+    ("scene", c.POINTER(pf_collection)),
+    ("commands", c.POINTER(c.POINTER(pf_commands))),
+)
+
+pf_commands_spawn = Function(
+    "pf_commands_spawn",
+    Function.STATUS,
+    ("commands", c.POINTER(pf_commands)),
+    ("prefab", c.POINTER(pf_prefab)),
+    ("parent", pf_object),
+    ("values", c.POINTER(pf_initial)),
+    ("value_count", c.c_size_t),
+    ("root", c.POINTER(pf_object)),
+)
+
+pf_commands_destroy = Function(
+    "pf_commands_destroy",
+    Function.STATUS,
+    ("commands", c.POINTER(pf_commands)),
+    ("thing", pf_handle),
+)
+
+pf_commands_add = Function(
+    "pf_commands_add",
+    Function.STATUS,
+    ("commands", c.POINTER(pf_commands)),
+    ("object", pf_object),
+    ("type_id", pf_data_id),
+    ("value", c.c_void_p),
+    ("size", c.c_size_t),
+    ("component", c.POINTER(pf_component)),
+)
+
+pf_commands_remove = Function(
+    "pf_commands_remove",
+    Function.STATUS,
+    ("commands", c.POINTER(pf_commands)),
+    ("object", pf_object),
+    ("type_id", pf_data_id),
+)
+
+pf_commands_set_enabled = Function(
+    "pf_commands_set_enabled",
+    Function.STATUS,
+    ("commands", c.POINTER(pf_commands)),
+    ("object", pf_object),
+    ("enabled", c.c_uint32),
+)
+
+pf_commands_apply = Function(
+    "pf_commands_apply",
+    Function.STATUS,
+    ("commands", c.POINTER(pf_commands)),
+)
+
+pf_commands_clear = Function(
+    "pf_commands_clear",
+    Function.STATUS,
+    ("commands", c.POINTER(pf_commands)),
+)
+
+pf_commands_free = Function(
+    "pf_commands_free",
+    None,
+    ("commands", c.POINTER(pf_commands)),
+)
+
 pf_override_list = Function(
     "pf_override_list",
     Function.STATUS,
@@ -2199,6 +2489,10 @@ pf_uids_set_max = Function(
     ("max", c.c_uint32),
 )
 
+
+class pf_snapshot(Opaque):
+    pass
+
 pf_game_start = Function(
     "pf_game_start",
     Function.STATUS,
@@ -2222,6 +2516,38 @@ pf_game_save_memory = Function(
     ("flags", c.c_uint32),
     ("buffer", c.POINTER(c.POINTER(pf_buffer))),
     ("report", c.POINTER(c.POINTER(pf_report))),
+)
+
+pf_game_snapshot = Function(
+    "pf_game_snapshot",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("flags", c.c_uint32),
+    ("snapshot", c.POINTER(c.POINTER(pf_snapshot))),
+)
+
+pf_snapshot_save = Function(
+    "pf_snapshot_save",
+    Function.STATUS,
+    ("snapshot", c.POINTER(pf_snapshot)),
+    ("path", c.c_char_p),
+    ("flags", c.c_uint32),
+    ("report", c.POINTER(c.POINTER(pf_report))),
+)
+
+pf_snapshot_save_memory = Function(
+    "pf_snapshot_save_memory",
+    Function.STATUS,
+    ("snapshot", c.POINTER(pf_snapshot)),
+    ("flags", c.c_uint32),
+    ("buffer", c.POINTER(c.POINTER(pf_buffer))),
+    ("report", c.POINTER(c.POINTER(pf_report))),
+)
+
+pf_snapshot_free = Function(
+    "pf_snapshot_free",
+    None,
+    ("snapshot", c.POINTER(pf_snapshot)),
 )
 
 pf_game_load = Function(

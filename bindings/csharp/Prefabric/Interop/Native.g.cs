@@ -267,6 +267,53 @@ internal unsafe struct pf_run
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_initial
+{
+    public uint struct_size;
+    public uint reserved;
+    public ulong data;
+    public void* values;
+    public nuint size;
+    public nuint stride;
+}
+
+internal sealed class pf_query : NativeHandle
+{
+    public pf_query() { }
+    protected override void Free() => Native.pf_query_free(handle);
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_term
+{
+    public uint struct_size;
+    public uint flags;
+    public ulong data;
+    public nuint size;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_column
+{
+    public void* data;
+    public nuint stride;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_query_run
+{
+    public nuint count;
+    public pf_column objects;
+    public pf_column* columns;
+}
+
+internal sealed class pf_commands : NativeHandle
+{
+    public pf_commands() { }
+    protected override void Free() => Native.pf_commands_free(handle);
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct pf_provenance
 {
     public uint struct_size;
@@ -311,6 +358,12 @@ internal sealed class pf_uids : NativeHandle
 {
     public pf_uids() { }
     protected override void Free() => Native.pf_uids_free(handle);
+}
+
+internal sealed class pf_snapshot : NativeHandle
+{
+    public pf_snapshot() { }
+    protected override void Free() => Native.pf_snapshot_free(handle);
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -628,6 +681,7 @@ internal static unsafe partial class Native
     public const uint PF_SAVE_BINARY = 2;
     public const uint PF_SAVE_COPY = 4;
     public const uint PF_SAVE_OVERWRITE = 8;
+    public const uint PF_DISCARD_POSES = 1;
     public const uint PF_HANDLE_DEAD = 0;
     public const uint PF_HANDLE_OBJECT = 1;
     public const uint PF_HANDLE_COMPONENT = 2;
@@ -642,12 +696,19 @@ internal static unsafe partial class Native
     public const uint PF_OBJECT_MEMBER = 8;
     public const uint PF_OBJECT_PLACEHOLDER = 16;
     public const uint PF_VIEW_WRITE = 1;
+    public const uint PF_WRITE_SKIP_MISSING = 1;
+    public const uint PF_WRITE_POSE = 2;
+    public const uint PF_TERM_WRITE = 1;
+    public const uint PF_TERM_OPTIONAL = 2;
+    public const uint PF_TERM_WITHOUT = 4;
+    public const uint PF_QUERY_DISABLED = 1;
     public const uint PF_PRUNE_MISSING = 1;
     public const uint PF_LAYER_DEFAULT = 0;
     public const uint PF_LAYER_PREFAB = 1;
     public const uint PF_LAYER_COLLECTION = 2;
     public const uint PF_PROVENANCE_OVERRIDE = 1;
     public const uint PF_DEPENDENTS_READ_FILES = 1;
+    public const uint PF_SAVE_NO_POSES = 16;
     public const uint PF_HISTORY_UNDO = 0;
     public const uint PF_HISTORY_REDO = 1;
     public const uint PF_EVENT_CREATED = 1;
@@ -961,6 +1022,9 @@ internal static unsafe partial class Native
     public static extern uint pf_collection_capture(pf_collection collection, ulong @object);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_discard(pf_collection collection, ulong @object, uint flags);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_handle_kind(pf_collection collection, ulong handle, uint* kind);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1165,6 +1229,84 @@ internal static unsafe partial class Native
     public static extern void pf_view_free(IntPtr view);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_types_data_id(pf_types types, byte[]? type_name, byte[]? field, ulong* id);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_component(pf_collection collection, ulong @object, ulong type_id, ulong* component);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_objects_component(pf_collection collection, ulong* objects, nuint count, ulong type_id, ulong* components);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_read(pf_collection collection, ulong @object, ulong data, void* value, nuint size);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_objects_read(pf_collection collection, ulong* objects, nuint count, ulong data, void* values, nuint size, byte* found);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_write(pf_collection collection, ulong @object, ulong data, void* value, nuint size);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_objects_write(pf_collection collection, ulong* objects, nuint count, ulong data, void* values, nuint size, uint flags);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_spawn(pf_prefab prefab, pf_collection collection, ulong parent, pf_initial* values, nuint value_count, nuint count, ulong* roots);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_objects_destroy(pf_collection collection, ulong* objects, nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_set_enabled(pf_collection collection, ulong @object, uint enabled);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_is_enabled(pf_collection collection, ulong @object, uint* enabled);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_track_destroyed(pf_collection collection, ulong type_id, uint tracked);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_take_destroyed(pf_collection collection, ulong type_id, void* values, nuint size, ulong* objects, nuint capacity, nuint* count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_query_create(pf_collection collection, pf_term* terms, nuint count, uint flags, out pf_query query);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_query_open(pf_query query, pf_query_run** runs, nuint* count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_query_close(pf_query query);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern void pf_query_free(IntPtr query);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_commands_create(pf_collection scene, out pf_commands commands);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_commands_spawn(pf_commands commands, pf_prefab prefab, ulong parent, pf_initial* values, nuint value_count, ulong* root);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_commands_destroy(pf_commands commands, ulong thing);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_commands_add(pf_commands commands, ulong @object, ulong type_id, void* value, nuint size, ulong* component);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_commands_remove(pf_commands commands, ulong @object, ulong type_id);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_commands_set_enabled(pf_commands commands, ulong @object, uint enabled);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_commands_apply(pf_commands commands);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_commands_clear(pf_commands commands);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern void pf_commands_free(IntPtr commands);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_override_list(pf_collection collection, ulong top, out pf_report report);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1274,6 +1416,18 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_game_save_memory(pf_collection collection, uint flags, out pf_buffer buffer, out pf_report report);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_game_snapshot(pf_collection collection, uint flags, out pf_snapshot snapshot);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_snapshot_save(pf_snapshot snapshot, byte[]? path, uint flags, out pf_report report);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_snapshot_save_memory(pf_snapshot snapshot, uint flags, out pf_buffer buffer, out pf_report report);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern void pf_snapshot_free(IntPtr snapshot);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_game_load(pf_collection collection, byte[]? path, out pf_report report);
