@@ -20,7 +20,8 @@ static inline size_t random_below(uint64_t *state, size_t bound) {
 }
 
 static inline void add_velocity(float *translation, const Velocity *velocity) {
-    for (int axis = 0; axis < 3; axis++) translation[axis] += velocity->xyz[axis];
+    const Velocity by = *velocity;
+    translation[0] += by.xyz[0], translation[1] += by.xyz[1], translation[2] += by.xyz[2];
 }
 
 #endif

@@ -91,7 +91,7 @@ static double move(Game *game) {
     OK(pf_query_open(game->movers, &runs, &count));
     for (const pf_query_run *run = runs; run < runs + count; run++) {
         const pf_column translations = run->columns[0], velocities = run->columns[1];
-        for (size_t i = 0; i < run->count; i++)
+        for (size_t i = 0, length = run->count; i < length; i++)
             add_velocity(&PF_AT(float, translations, i), &PF_AT(Velocity, velocities, i));
     }
     OK(pf_query_close(game->movers));

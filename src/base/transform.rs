@@ -1,5 +1,5 @@
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 /// A local transform. The values stay as they were authored; only `matrix` normalises the rotation.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -15,8 +15,22 @@ impl Transform {
 
     #[inline]
     pub fn matrix(&self) -> Mat4 {
-        let rotation = Vec4::from(self.rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
-        Mat4::from_scale_rotation_translation(Vec3::from(self.scale), rotation, Vec3::from(self.translation))
+        let mut q = Vec4::from(self.rotation);
+        // Dividing by the squared length normalises the products below with no square root.
+        let mut factor = 2.0 / q.length_squared();
+        if !factor.is_normal() {
+            (q, factor) = (q.try_normalize().unwrap_or(Vec4::W), 2.0);
+        }
+        let (d, signs) = (q * factor, |x, y, z| Vec4::new(x, y, z, 0.0));
+        let x = Vec4::X + q.yxxw() * d.yyzw() * signs(-1.0, 1.0, 1.0) + q.zwww() * d.zzyw() * signs(-1.0, 1.0, -1.0);
+        let y = Vec4::Y + q.xxyw() * d.yxzw() * signs(1.0, -1.0, 1.0) + q.wzww() * d.zzxw() * signs(-1.0, -1.0, 1.0);
+        let z = Vec4::Z + q.xyxw() * d.zzxw() * signs(1.0, 1.0, -1.0) + q.wwyw() * d.yxyw() * signs(1.0, -1.0, -1.0);
+        Mat4::from_cols(
+            x * self.scale[0],
+            y * self.scale[1],
+            z * self.scale[2],
+            Vec3::from(self.translation).extend(1.0),
+        )
     }
 
     /// The world matrix of an object whose parent has the world matrix `above`.
@@ -47,5 +61,25 @@ impl Transform {
 impl Default for Transform {
     fn default() -> Self {
         Self::IDENTITY
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Quat;
+
+    use super::*;
+
+    #[test]
+    fn a_rotation_of_any_length_gives_the_matrix_of_its_direction() {
+        let (translation, scale, unit) =
+            ([1.0, 2.0, 3.0], [2.0, -1.0, 0.5], Quat::from_xyzw(1.0, -2.0, 3.0, 4.0).normalize());
+        for (length, rotation) in
+            [(1.0, unit), (7.0, unit), (1e-20, unit), (0.0, Quat::IDENTITY), (f32::NAN, Quat::IDENTITY)]
+        {
+            let matrix = Transform { translation, rotation: (unit * length).into(), scale }.matrix();
+            let expected = Mat4::from_scale_rotation_translation(scale.into(), rotation, translation.into());
+            assert!(matrix.abs_diff_eq(expected, 1e-4), "at length {length}: {matrix} is not {expected}");
+        }
     }
 }

@@ -124,6 +124,7 @@ impl CollectionRef {
     #[inline]
     fn destroy_by_shortcut(&self, live: &mut Live, object: Handle) -> Result<bool> {
         let collection = &live.collection;
+        collection.prefetch_rows(object);
         let root = collection.find(object).filter(|it| it.is_root() && collection.is_unrecorded(*it));
         let Some(root) = root.filter(|root| !collection.is_last_instance(*root) && self.has_shortcuts(live)) else {
             return Ok(false);

@@ -115,7 +115,7 @@ impl Collection {
 
     /// The instance that it is the root or a member of.
     pub fn instance(&self, loc: Loc) -> Option<&Arc<Instance>> {
-        self.blocks[loc.slot].instance.as_ref()
+        self.blocks.instance(loc.slot)
     }
 
     /// Whether its instance has members that cannot be listed, since a prefab is missing at some depth.

@@ -42,9 +42,13 @@ impl Collection {
         let unrecorded = self.owners().filter(|root| self.is_unrecorded(*root)).count();
         ensure!(own.len() + unrecorded == self.blocks.slots().count(), "there are as many blocks as own records");
         for (id, record) in own {
-            let block = self.blocks.slot(id.owner).map(|slot| &self.blocks[slot]);
-            let made_of = block.map(|block| (&block.instance, &self.blocks.sources[block.source].key));
-            ensure!(made_of == Some((&record.instance, &SourceKey::of(record))), "{id} has the block of its record");
+            let blocks = &self.blocks;
+            let made_of =
+                blocks.slot(id.owner).map(|slot| (blocks.instance(slot), &blocks.sources[blocks[slot].source].key));
+            ensure!(
+                made_of == Some((record.instance.as_ref(), &SourceKey::of(record))),
+                "{id} has the block of its record"
+            );
         }
         let bytes: u64 = self.layer.iter().map(|(_, record)| record_bytes(schema, record)).sum();
         ensure!(

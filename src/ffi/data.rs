@@ -107,7 +107,7 @@ pub extern "C" fn pf_objects_read(
                 collection.read_cell(collection.required_cell(*object, data)?, data, value);
                 continue;
             };
-            let cell = collection.find(*object).and_then(|loc| collection.cell(loc, data.ty.index));
+            let cell = collection.cell(*object, data.ty.index);
             is_found.write(cell.is_some().into());
             match cell {
                 Some(cell) => collection.read_cell(cell, data, value),
@@ -158,7 +158,7 @@ pub extern "C" fn pf_objects_write(
         for (nth, object) in objects.iter().enumerate() {
             let cell = match flags & PF_WRITE_SKIP_MISSING {
                 0 => Some(collection.required_cell(*object, data)?),
-                _ => collection.find(*object).and_then(|loc| collection.cell(loc, data.ty.index)),
+                _ => collection.cell(*object, data.ty.index),
             };
             if let Some(cell) = cell {
                 hold_heap_values(data, &values[nth * size..][..size], &mut held)?;

@@ -328,7 +328,8 @@ fn unpack(turn: &mut Turn) -> Result<()> {
     // A paste can leave a base with a reference to its variant's root, which has a target only by way of the variant.
     let roots: Vec<Uuid> = turn.world.prefabs().iter().map(|prefab| prefab.head().unwrap().root).collect();
     let names_a_foreign_root = |prefab: &CollectionRef| {
-        prefab.read(|_, it| roots.iter().any(|root| it.layer().own(*root).is_none() && it.mentioning(*root).count() > 0))
+        prefab
+            .read(|_, it| roots.iter().any(|root| it.layer().own(*root).is_none() && it.mentioning(*root).count() > 0))
     };
     if turn.world.prefabs().iter().any(names_a_foreign_root) {
         return Ok(());

@@ -95,13 +95,17 @@ impl Twins {
         let find = |editor: &Editor, object: Pair| editor.collection.object(object[1]);
         match *change {
             Change::Spawn { prefab, parent, x } => {
-                let (prefab, one) = (world.prefabs()[prefab].open().reference().unwrap(), Batch { count: 1, ..Batch::default() });
+                let (prefab, one) =
+                    (world.prefabs()[prefab].open().reference().unwrap(), Batch { count: 1, ..Batch::default() });
                 let parent = parent.map(|parent| find(editor, parent)).transpose()?;
                 editor.spawn(&prefab, parent, one, &self.placed_at(&[x, 0.0, 1.0])).map(drop)
             }
-            Change::Add { object, ty } => editor.add_component(find(editor, object)?, editor.schema.component_type(ty)?).map(drop),
+            Change::Add { object, ty } => {
+                editor.add_component(find(editor, object)?, editor.schema.component_type(ty)?).map(drop)
+            }
             Change::Remove { object, ty } => {
-                let first = editor.collection.component_of(find(editor, object)?, editor.schema.component_type(ty)?.index);
+                let first =
+                    editor.collection.component_of(find(editor, object)?, editor.schema.component_type(ty)?.index);
                 first.map_or(Ok(()), |component| editor.destroy(component))
             }
             Change::SetEnabled { object, is_enabled } => editor.set_enabled(find(editor, object)?, is_enabled),
@@ -114,7 +118,8 @@ impl Twins {
         log.push(format!("  commands {changes:x?}"));
         let (mut commands, before) = (Commands::new(&self.played).unwrap(), look(&self.played));
         query.open_and_check();
-        let promised: Vec<Handle> = changes.iter().filter_map(|it| self.give(world, &mut commands, it).unwrap()).collect();
+        let promised: Vec<Handle> =
+            changes.iter().filter_map(|it| self.give(world, &mut commands, it).unwrap()).collect();
         if !promised.is_empty() {
             assert_eq!(commands.apply().unwrap_err().kind, ErrorKind::Busy);
         }
@@ -126,7 +131,11 @@ impl Twins {
         changes.sort_by_key(|change| matches!(change, Change::Destroy(_)));
         self.twin.edit(|editor| changes.iter().try_for_each(|change| self.edit_twin(world, editor, change))).unwrap();
         let is_switch = |handle| self.played.peek(|_, it| **it.name(it.thing(handle).unwrap()) == *"pf.Disabled");
-        let owner = |handle: &Handle| promised.iter().any(|root| self.played.peek(|_, it| it.find(*root).map(|it| it.slot) == it.find(*handle).map(|it| it.slot)));
+        let owner = |handle: &Handle| {
+            promised.iter().any(|root| {
+                self.played.peek(|_, it| it.find(*root).map(|it| it.slot) == it.find(*handle).map(|it| it.slot))
+            })
+        };
         for new in look(&self.played).0.into_iter().filter(|handle| !before.0.contains(handle)) {
             assert!(owner(&new) || is_switch(new), "{new:#x} was not promised");
         }
@@ -138,7 +147,8 @@ impl Twins {
             let (prefab, count) = (dice.pick(world.prefabs()).unwrap(), 1 + dice.below(3));
             let placed = vec![Transform { scale: [2.0; 3], ..Transform::IDENTITY }; count * dice.below(2)];
             log.push(format!("  spawn {count} of {}", prefab.open().describe()));
-            let [played, twin] = [&self.played, &self.twin].map(|it| it.instantiate(&prefab, 0, count, &placed).is_ok());
+            let [played, twin] =
+                [&self.played, &self.twin].map(|it| it.instantiate(&prefab, 0, count, &placed).is_ok());
             assert_eq!(played, twin);
         } else {
             let doomed: Vec<Pair> = (0..1 + dice.below(3)).filter_map(|_| dice.pick(&self.objects())).collect();
@@ -164,7 +174,7 @@ impl Twins {
             for loc in components {
                 if number(scene.raw_bytes(loc, ty)) == 0 {
                     *next += 1;
-                    scene.write_cell(scene.cell(loc, ty.index).unwrap(), data, &next.to_ne_bytes());
+                    scene.write_cell(scene.cell_of(loc, ty.index).unwrap(), data, &next.to_ne_bytes());
                     self.bodies.insert(*next);
                 }
             }

@@ -57,7 +57,8 @@ impl DrawnQuery {
                 let data = schema.data(*id).unwrap();
                 // The two zeros are the same matrix.
                 let floats = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|it| floats(it));
-                let is_same = if data.ty.index == WORLD { floats(found) == floats(expected) } else { found == expected };
+                let is_same =
+                    if data.ty.index == WORLD { floats(found) == floats(expected) } else { found == expected };
                 assert!(is_same, "{data} of {object:#x} is {found:?}, not {expected:?}");
             }
         }
@@ -91,6 +92,8 @@ fn read(values: &Strided, nth: usize, size: usize) -> Option<Vec<u8>> {
 /// What the list of an object's components gives, which the lookup by type must find too.
 fn value(schema: &Schema, collection: &Collection, object: Loc, id: DataId) -> Option<Vec<u8>> {
     let data = schema.data(id).unwrap();
+    let by_handle = collection.cell(collection.handle(object), data.ty.index);
+    assert_eq!(by_handle, collection.cell_of(object, data.ty.index), "where an object has its {data}");
     let holder = match data.ty.index {
         WORLD => return Some(bytemuck::bytes_of(&collection.world_matrix(object)).to_vec()),
         TRANSFORM | VISIBLE => object,

@@ -3,17 +3,22 @@
 
 use std::mem::MaybeUninit;
 
+use super::archetypes::{ArchetypeIndex, Place};
+use super::columns::ColumnIndex;
 use super::signature::Holder;
 use crate::base::{Error, ErrorKind, Result, fail};
+use crate::collection::template::RowIndex;
 use crate::collection::{Collection, Handle, Loc, ROOT, TRANSFORMS, TableIndex, Template, VISIBILITIES};
 use crate::schema::heap::{self, Held};
 use crate::schema::{Data, DataId, Schema, TRANSFORM, TypeIndex, VISIBLE, WORLD, read_handle};
 
-/// Where a struct is: in the row that a thing has in one of its template's tables.
-#[derive(Clone, Copy)]
+/// Where a struct is. It is valid until the collection's structure next changes, or it is regrouped.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cell {
-    loc: Loc,
-    table: TableIndex,
+    archetype: ArchetypeIndex,
+    place: Place,
+    column: ColumnIndex,
+    row: RowIndex,
 }
 
 /// A value for the root of each instance in a batch.
@@ -82,23 +87,63 @@ impl Collection {
         }
     }
 
-    /// The struct of a type that an object has, or that a component is. An object's world matrix is its transform's.
+    /// The struct of a type that a present object has, or that a component is. A world matrix is in its transform's.
     #[inline]
-    pub fn cell(&self, thing: Loc, ty: TypeIndex) -> Option<Cell> {
-        let loc = match ty {
-            _ if self.is_component(thing) => return Some(Cell { loc: thing, table: self.table_for(thing, ty)? }),
-            TRANSFORM | WORLD => return Some(Cell { loc: thing, table: TRANSFORMS }),
-            VISIBLE => return Some(Cell { loc: thing, table: VISIBILITIES }),
-            _ => self.component_of(thing, ty)?,
+    pub fn cell(&self, thing: Handle, ty: TypeIndex) -> Option<Cell> {
+        self.settled_cell(thing, ty).or_else(|| self.cell_of(self.find(thing)?, ty))
+    }
+
+    /// As `cell`, for an object that its archetype knows all about. It does not wait for the block to be fetched.
+    #[inline]
+    fn settled_cell(&self, object: Handle, ty: TypeIndex) -> Option<Cell> {
+        let (rows, number) = self.blocks.settled(object)?;
+        let archetype = &self.archetypes[rows.archetype];
+        let (column, row) = match number.raw() {
+            0 => {
+                archetype.root_cells.iter().find(|(known, ..)| *known == ty).map(|(_, column, row)| (*column, *row))?
+            }
+            _ => {
+                let template = &self.blocks.sources[archetype.source].template;
+                archetype.signature.cell(template, template.shape.index_of_number(number)?, ty)?
+            }
         };
-        Some(Cell { loc, table: self.member(loc).table? })
+        Some(Cell { archetype: rows.archetype, place: rows.place, column, row })
+    }
+
+    /// As `cell`, for a thing that has been found.
+    pub fn cell_of(&self, thing: Loc, ty: TypeIndex) -> Option<Cell> {
+        let (loc, table) = match ty {
+            _ if self.is_component(thing) => (thing, self.table_for(thing, ty)?),
+            TRANSFORM | WORLD => (thing, TRANSFORMS),
+            VISIBLE => (thing, VISIBILITIES),
+            _ => self.component_of(thing, ty).and_then(|loc| Some((loc, self.member(loc).table?)))?,
+        };
+        let rows = self.blocks[loc.slot].rows;
+        Some(Cell {
+            archetype: rows.archetype,
+            place: rows.place,
+            column: rows.column(table),
+            row: self.member(loc).row,
+        })
+    }
+
+    /// The component that a cell is, or the object whose transform or visibility it is.
+    fn holder(&self, Cell { archetype, place, column, row }: Cell) -> Loc {
+        let archetype = &self.archetypes[archetype];
+        match archetype.columns[column].guests.get(place.index()) {
+            Some(guest) => Loc::root(guest.expect("the cell should be valid")),
+            None => {
+                let table = &self.blocks.sources[archetype.source].template.tables[TableIndex::new(column.index())];
+                Loc { slot: archetype.slot(place), index: table.members[row] }
+            }
+        }
     }
 
     /// As `cell`, with an error that says why there is none.
     #[inline]
     pub fn required_cell(&self, thing: Handle, data: Data) -> Result<Cell> {
-        let loc = self.thing(thing)?;
-        self.cell(loc, data.ty.index).ok_or_else(|| self.lacks(loc, data))
+        self.cell(thing, data.ty.index)
+            .ok_or_else(|| self.thing(thing).map_or_else(|gone| gone, |it| self.lacks(it, data)))
     }
 
     /// A game may ask this of thousands of objects, so it does not work out a path.
@@ -113,13 +158,14 @@ impl Collection {
 
     /// Copies a value out. A reference to something absent reads as null.
     #[inline]
-    pub fn read_cell(&self, Cell { loc, table }: Cell, data: Data, out: &mut [MaybeUninit<u8>]) {
+    pub fn read_cell(&self, cell: Cell, data: Data, out: &mut [MaybeUninit<u8>]) {
         let range = data.range();
         if data.ty.index == WORLD {
-            out.write_copy_of_slice(&bytemuck::bytes_of(&self.world_matrix(loc))[range]);
+            out.write_copy_of_slice(&bytemuck::bytes_of(&self.world_matrix(self.holder(cell)))[range]);
             return;
         }
-        let out = out.write_copy_of_slice(&self.row(loc, table)[range.clone()]);
+        let column = &self.archetypes[cell.archetype].columns[cell.column];
+        let out = out.write_copy_of_slice(&column.bytes.get(column.row_span(cell.place, cell.row))[range.clone()]);
         for offset in data.ty.references.iter().filter(|offset| range.contains(*offset)) {
             self.clear_absent(out, &[offset - range.start]);
         }
@@ -128,11 +174,17 @@ impl Collection {
     /// Makes a runtime write, as through a view. The caller has checked that `data` is writable, and holds its heap
     /// values.
     #[inline]
-    pub fn write_cell(&mut self, Cell { loc, table }: Cell, data: Data, bytes: &[u8]) {
-        self.runtime_row_mut(loc, table)[data.range()].copy_from_slice(bytes);
+    pub fn write_cell(&mut self, cell: Cell, data: Data, bytes: &[u8]) {
+        let archetype = &mut self.archetypes[cell.archetype];
+        if data.ty.index == TRANSFORM {
+            archetype.mark_moved(cell.place);
+        }
+        let column = &mut archetype.columns[cell.column];
+        column.has_runtime_writes = true;
+        column.bytes.get_mut(column.row_span(cell.place, cell.row))[data.range()].copy_from_slice(bytes);
         if data.ty.has_heap_leaves {
             for (leaf, range) in data.heap_leaves() {
-                self.hold_named(loc, leaf, &bytes[range]);
+                self.hold_named(self.holder(cell), leaf, &bytes[range]);
             }
         }
         if !data.ty.references.is_empty() {
@@ -143,7 +195,7 @@ impl Collection {
     /// Notes that what has just been written to a cell is a pose.
     pub fn note_posed_cell(&mut self, cell: Cell, data: Data) {
         for leaf in data.ty.leaves.indices().filter(|leaf| data.leaf.is_none_or(|only| only == *leaf)) {
-            self.note_pose(cell.loc, data.ty, leaf);
+            self.note_pose(self.holder(cell), data.ty, leaf);
         }
     }
 

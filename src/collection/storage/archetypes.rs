@@ -1,6 +1,7 @@
 //! Archetypes: the blocks that share a source and a signature, with their rows side by side. A hole is filled with
 //! the last block, so a query is worked out once for an archetype, and gives few and long runs.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -16,9 +17,10 @@ use super::world::WorldColumn;
 use crate::base::platform::pages::LargeVec;
 use crate::base::pool::Slot;
 use crate::base::{Result, memory};
+use crate::collection::template::RowIndex;
 use crate::collection::{Handle, Loc, MemberIndex, ROOT, TableIndex, Template};
 use crate::schema::heap::{self, Held};
-use crate::schema::{Data, Schema, read_handle};
+use crate::schema::{Data, Schema, TypeIndex, read_handle};
 
 oxc_index::define_index_type! {
     /// The place of an archetype in its collection. It is given to another once this one is dropped.
@@ -65,6 +67,8 @@ pub struct Archetype {
     pub(super) slots: LargeVec<Slot>,
     pub columns: IndexVec<ColumnIndex, Column>,
     pub(super) first_guest: ColumnIndex,
+    /// Where a block's root has its struct of each type. Most handles that a game reads by are roots.
+    pub(super) root_cells: Vec<(TypeIndex, ColumnIndex, RowIndex)>,
     /// The parent of each block's root, if the signature says that there is one.
     pub(super) parents: Vec<Loc>,
     /// The handle of each object, once a query has asked for them.
@@ -81,13 +85,17 @@ impl Archetype {
             Holder::Guest { size, .. } => Some(Column::new(component.ty, size as usize, 1)),
             Holder::Member(_) => None,
         });
+        let columns: IndexVec<ColumnIndex, Column> = tables.chain(guests).collect();
+        let types: BTreeSet<TypeIndex> = columns.iter().map(|column| column.ty).collect();
+        let root_cell = |ty| signature.cell(template, ROOT, ty).map(|(column, row)| (ty, column, row));
         Self {
+            root_cells: types.into_iter().filter_map(root_cell).collect(),
             id: MADE.fetch_add(1, Ordering::Relaxed),
             source,
             objects: if template.shape.members[ROOT].tag.is_none() { template.shape.objects } else { 0 },
             off: signature.members_off(template),
             slots: LargeVec::new_in(Default::default()),
-            columns: tables.chain(guests).collect(),
+            columns,
             first_guest: ColumnIndex::new(template.tables.len()),
             parents: Vec::new(),
             handles: None,
@@ -246,6 +254,7 @@ impl Archetypes {
             off: archetype.off.clone(),
             slots: archetype.slots.clone(),
             columns: archetype.columns.clone(),
+            root_cells: archetype.root_cells.clone(),
             parents: archetype.parents.clone(),
             handles: None,
             world: None,

@@ -51,13 +51,12 @@ impl Loc {
     }
 }
 
+/// It is kept to one line of a processor's cache, since a game has one for each bullet.
 #[derive(Clone)]
 pub struct Block {
     pub uuid: Uuid,
     serial: u64,
-    /// The numbering that this serial's handles follow, or zero if it has only ever had a root.
-    numbering: u64,
-    pub instance: Option<Arc<Instance>>,
+    /// Set it with `Blocks::set_rows`.
     pub(super) rows: Rows,
     pub source: SourceIndex,
     /// Whether its root's parents, all of them present, lead to the top of the collection.
@@ -73,7 +72,9 @@ pub struct Block {
     pub extra: Option<Box<Extra>>,
 }
 
-/// Structural overrides, aliases and heap values, boxed because most blocks have none.
+const _: () = assert!(size_of::<Option<Block>>() <= 64);
+
+/// Structural overrides, pins, aliases and heap values, boxed because most blocks have none.
 #[derive(Clone, Default)]
 pub struct Extra {
     /// For each member, whether this layer removes it or an ancestor. Empty if it removes none.
@@ -82,6 +83,10 @@ pub struct Extra {
     pub order_keys: HashMap<MemberIndex, OrderKey>,
     /// The members that have another parent, each with the nearest member that it now lies under.
     pub reparented: HashMap<MemberIndex, MemberIndex>,
+    /// Its instance, unless that is its source's plain one.
+    instance: Option<Arc<Instance>>,
+    /// The numbering that its serial's handles follow, if its template has only a root by now. Otherwise zero.
+    numbering: u64,
     aliases: HashMap<MemberNumber, Handle>,
     /// The heap values in the block's rows that the template does not hold.
     pub held: HashMap<(MemberIndex, LeafIndex), Vec<Held>>,
@@ -91,6 +96,7 @@ pub struct Extra {
 #[derive(Clone, Debug)]
 pub struct Identity {
     serial: u64,
+    /// Zero if the block has only ever had a root.
     numbering: u64,
     aliases: Vec<(MemberNumber, Handle)>,
 }
@@ -105,6 +111,7 @@ impl Identity {
 /// What a new block stands for.
 pub(super) struct NewIdentity {
     pub uuid: Uuid,
+    /// `None` stands for the source's plain instance too.
     pub instance: Option<Arc<Instance>>,
     /// The block takes these handles if they still mean the same.
     pub former: Option<Identity>,
@@ -182,19 +189,60 @@ impl Block {
 
     /// The UUID that the member with this UUID in the prefab has here, whether or not it exists.
     pub fn map(&self, in_prefab: Uuid) -> Uuid {
-        match &self.instance {
+        match self.extra.as_ref().and_then(|extra| extra.instance.as_ref()) {
             Some(instance) => instance.ids.map(self.uuid, in_prefab),
             None => derive(self.uuid, in_prefab),
         }
     }
 
-    pub fn identity(&self) -> Identity {
-        let aliases = self.extra.iter().flat_map(|extra| &extra.aliases).map(|(number, handle)| (*number, *handle));
-        Identity { serial: self.serial, numbering: self.numbering, aliases: aliases.collect() }
+    /// Its rows, if its archetype and the numbers in its handles say all that there is to know about its things.
+    #[inline]
+    fn settled_rows(&self) -> Option<Rows> {
+        let has_aliases = self.extra.as_ref().is_some_and(|extra| !extra.aliases.is_empty());
+        (!self.needs_regroup && !self.rows.is_guest() && !has_aliases).then_some(self.rows)
     }
 }
 
 impl Blocks {
+    pub fn identity(&self, slot: Slot) -> Identity {
+        let block = &self[slot];
+        let aliases = block.extra.iter().flat_map(|extra| &extra.aliases).map(|(number, handle)| (*number, *handle));
+        let numbering =
+            self.template(slot).shape.numbering.max(block.extra.as_ref().map_or(0, |extra| extra.numbering));
+        Identity { serial: block.serial, numbering, aliases: aliases.collect() }
+    }
+
+    pub fn instance(&self, slot: Slot) -> Option<&Arc<Instance>> {
+        let own = self[slot].extra.as_ref().and_then(|extra| extra.instance.as_ref());
+        own.or(self.sources[self[slot].source].plain_instance.as_ref())
+    }
+
+    #[inline]
+    pub(super) fn set_rows(&mut self, slot: Slot, rows: Rows) {
+        self[slot].rows = rows;
+        self.publish(slot);
+    }
+
+    pub(super) fn note_regrouped(&mut self, slot: Slot) {
+        self[slot].needs_regroup = false;
+        self.publish(slot);
+    }
+
+    /// Brings the block's entry in the table of serials up to date.
+    #[inline]
+    fn publish(&mut self, slot: Slot) {
+        let block = &self.pool[slot];
+        self.by_serial.update(block.serial, slot, block.settled_rows());
+    }
+
+    /// The rows of a handle's block and the number in the handle, if they can be had without a look at the block.
+    #[inline]
+    pub(super) fn settled(&self, handle: Handle) -> Option<(Rows, MemberNumber)> {
+        let rows = self.by_serial.find(handle >> NUMBER_BITS)?.settled_rows()?;
+        let number = MemberNumber::new(handle as usize % MOST_MEMBERS);
+        (self.aliased.is_empty() || !self.aliased.contains_key(&handle)).then_some((rows, number))
+    }
+
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         self.pool.iter().map(|(slot, _)| slot)
     }
@@ -246,7 +294,7 @@ impl Blocks {
     pub fn locate_handle(&self, handle: Handle) -> Option<Loc> {
         let natural = || {
             let (serial, number) = (handle >> NUMBER_BITS, MemberNumber::new(handle as usize % MOST_MEMBERS));
-            let slot = self.by_serial.find(serial, |slot| self[slot].serial == serial)?;
+            let slot = self.by_serial.find(serial)?.slot;
             self[slot].alias(number).is_none().then_some((slot, number))
         };
         let (slot, number) = self.aliased.get(&handle).copied().or_else(natural)?;
@@ -268,6 +316,7 @@ impl Blocks {
             return;
         }
         self[slot].needs_regroup = true;
+        self.publish(slot);
         self.to_regroup.push(slot);
         // A collection that nobody queries is never regrouped.
         if self.to_regroup.len() > 2 * self.len() + 16 {
@@ -308,28 +357,28 @@ impl Blocks {
         if self.by_serial.has_room_for(more) {
             return Ok(());
         }
-        self.by_serial.grow(more, self.pool.iter().map(|(slot, block)| (block.serial, slot)))
+        self.by_serial.grow(more)
     }
 
     /// Adds a block that is dormant.
+    #[inline]
     pub(super) fn insert(&mut self, source: SourceIndex, identity: NewIdentity, rows: Rows) -> Slot {
         let NewIdentity { uuid, instance, former, spawn } = identity;
         self.reserve_serials(1).expect("the system should have the memory that it has just offered");
         let known = &mut self.sources[source];
         known.count += 1;
-        if known.plain_instance.is_none() {
-            known.plain_instance = instance.clone().filter(|instance| instance.ids.is_plain());
-        }
+        let instance = instance.filter(|instance| Some(instance) != known.plain_instance.as_ref());
         self.size += known.template.size;
         let numbering = known.template.shape.numbering;
         let identity = former.filter(|old| numbering == 0 || old.numbering == 0 || old.numbering == numbering);
         let identity =
             identity.unwrap_or_else(|| Identity { serial: self.by_serial.issue(), numbering, aliases: Vec::new() });
+        let former_numbering = if numbering == 0 { identity.numbering } else { 0 };
+        let extra = (instance.is_some() || former_numbering != 0)
+            .then(|| Box::new(Extra { instance, numbering: former_numbering, ..Extra::default() }));
         let slot = self.pool.insert(Block {
             uuid,
             serial: identity.serial,
-            numbering: numbering.max(identity.numbering),
-            instance,
             rows,
             source,
             attached: false,
@@ -337,18 +386,19 @@ impl Blocks {
             needs_regroup: false,
             awaits_world: false,
             spawn,
-            extra: None,
+            extra,
         });
         if spawn.is_none() {
             self.by_uuid.insert(uuid, slot);
         }
-        self.by_serial.insert(identity.serial, slot);
+        self.by_serial.insert(identity.serial, slot, Some(rows));
         for (number, handle) in identity.aliases {
             self.set_handle(slot, number, handle);
         }
         slot
     }
 
+    #[inline]
     pub(super) fn remove(&mut self, slot: Slot) -> Block {
         let block = self.pool.remove(slot);
         let source = &mut self.sources[block.source];
@@ -357,7 +407,7 @@ impl Blocks {
         if block.spawn.is_none() {
             self.by_uuid.remove(block.uuid, slot);
         }
-        self.by_serial.remove(block.serial, slot);
+        self.by_serial.remove(block.serial);
         for handle in block.extra.iter().flat_map(|extra| extra.aliases.values()) {
             self.aliased.remove(handle);
         }
@@ -369,6 +419,7 @@ impl Blocks {
         if let Some((holder, number)) = self.aliased.remove(&handle) {
             self[holder].extra_mut().aliases.remove(&number);
             self.mark_for_regroup(holder);
+            self.publish(holder);
         }
         if let Some(former) = self[slot].extra.as_mut().and_then(|extra| extra.aliases.remove(&number)) {
             self.aliased.remove(&former);
@@ -377,6 +428,7 @@ impl Blocks {
             self[slot].extra_mut().aliases.insert(number, handle);
             self.aliased.insert(handle, (slot, number));
         }
+        self.publish(slot);
     }
 
     /// Checks each index against the blocks.
@@ -385,14 +437,12 @@ impl Blocks {
         let (mut size, mut aliased, mut counts) = (Size::default(), HashMap::new(), HashMap::new());
         for (slot, block) in self.pool.iter() {
             let (uuid, source) = (block.uuid, &self.sources[block.source]);
-            let by_serial = self.by_serial.find(block.serial, |slot| self[slot].serial == block.serial);
+            let by_serial = self.by_serial.find(block.serial).map(|entry| (entry.slot, entry.settled_rows()));
             ensure!(self.slot(uuid) == block.spawn.is_none().then_some(slot), "block {uuid} is found by its UUID");
-            ensure!(by_serial == Some(slot), "block {uuid} is found by its serial");
+            ensure!(by_serial == Some((slot, block.settled_rows())), "block {uuid} is found by its serial");
             *counts.entry(block.source).or_insert(0) += 1;
-            ensure!(
-                [0, block.numbering].contains(&source.template.shape.numbering),
-                "block {uuid} has its template's numbering"
-            );
+            let numbering = block.extra.as_ref().map_or(0, |extra| extra.numbering);
+            ensure!(numbering == 0 || source.template.shape.numbering == 0, "block {uuid} has one numbering");
             size += source.template.size;
             for (number, handle) in block.extra.iter().flat_map(|extra| &extra.aliases) {
                 ensure!(aliased.insert(*handle, (slot, *number)).is_none(), "alias {handle:#x} names one member");

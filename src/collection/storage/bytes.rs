@@ -59,6 +59,20 @@ impl Bytes {
         unsafe { std::slice::from_raw_parts_mut(self.pointer(range.start), range.len()) }
     }
 
+    /// Asks the processor for the two ends of a range, which are about to be written.
+    #[inline]
+    pub fn prefetch(&self, range: Range<usize>) {
+        #[cfg(target_arch = "x86_64")]
+        for offset in [range.start, range.end.saturating_sub(1)] {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: it is only a hint, at any address, and every such processor has the instruction.
+            unsafe { _mm_prefetch(self.memory.as_ptr().cast::<i8>().wrapping_add(offset), _MM_HINT_T0) };
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = range;
+    }
+
+    #[inline]
     pub fn has_room_for(&self, more: usize) -> bool {
         more <= self.capacity() - self.size
     }

@@ -67,7 +67,7 @@ impl Collection {
         } else {
             self.move_rows(slot, to, guests, *parent, buffer);
         }
-        self.blocks[slot].needs_regroup = false;
+        self.blocks.note_regrouped(slot);
         if switches && signature.has_children {
             for child in self.order.objects_under(self.blocks[slot].uuid).filter(|child| *child != slot) {
                 self.blocks.mark_for_regroup(child);

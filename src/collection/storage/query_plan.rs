@@ -7,7 +7,7 @@ use super::archetypes::Archetype;
 use super::columns::ColumnIndex;
 use super::query::{Presence, Term};
 use crate::collection::{Handle, MemberIndex, TRANSFORMS, Template};
-use crate::schema::{TRANSFORM, TypeIndex, VISIBLE, WORLD};
+use crate::schema::{TypeIndex, WORLD};
 
 /// An array of an archetype that has the same number of bytes for each block.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,12 +98,11 @@ fn object_lane(archetype: &Archetype, array: Array, size: usize, row: usize) -> 
 }
 
 fn lane_of(archetype: &Archetype, template: &Template, object: MemberIndex, ty: TypeIndex) -> Option<Lane> {
-    let row = template.shape.members[object].row;
-    let (column, row) = match ty {
-        WORLD => return Some(object_lane(archetype, Array::World, size_of::<glam::Mat4>(), row.index())),
-        TRANSFORM | VISIBLE => (ColumnIndex::new(ty.index()), row),
-        _ => archetype.signature.first_component(template, object, ty)?.cell(template),
-    };
+    if ty == WORLD {
+        let row = template.shape.members[object].row.index();
+        return Some(object_lane(archetype, Array::World, size_of::<glam::Mat4>(), row));
+    }
+    let (column, row) = archetype.signature.cell(template, object, ty)?;
     let (block_size, row_size) = (archetype.columns[column].block_size, archetype.columns[column].row_size);
     Some(Lane { array: Array::Column(column), block_size, offset: row.index() * row_size, step: block_size })
 }

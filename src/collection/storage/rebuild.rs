@@ -102,7 +102,7 @@ impl Collection {
         preserved: &mut PreservedState,
     ) -> Identity {
         let template = self.blocks.template(slot).clone();
-        let identity = self.blocks[slot].identity();
+        let identity = self.blocks.identity(slot);
         let block = self.blocks.remove(slot);
         self.release_rows(block.rows);
         let own_key = self.layer.own(block.uuid).map(|record| OrderKey::of_own(block.uuid, record));

@@ -10,7 +10,7 @@ use super::signature::Signature;
 use super::sources::SourceIndex;
 use crate::base::pool::Slot;
 use crate::base::{Result, ensure};
-use crate::collection::{Admitted, Collection, Loc, TRANSFORMS, TableIndex};
+use crate::collection::{Admitted, Collection, Handle, Loc, TRANSFORMS, TableIndex};
 use crate::schema::{TypeIndex, write_handle};
 
 impl Collection {
@@ -89,6 +89,19 @@ impl Collection {
         }
     }
 
+    /// Starts fetching the rows of a block that may be about to go, while the block itself is still being fetched.
+    #[inline]
+    pub fn prefetch_rows(&self, handle: Handle) {
+        let Some((Rows { archetype, place, .. }, _)) = self.blocks.settled(handle) else { return };
+        let archetype = &self.archetypes[archetype];
+        for column in &archetype.columns {
+            column.bytes.prefetch(column.block_span(place));
+        }
+        if let Some(handles) = &archetype.handles {
+            handles.prefetch(archetype.handles_span(place));
+        }
+    }
+
     /// Frees the rows of a block that is leaving them. Its guests go back to their own archetypes.
     #[inline]
     pub(super) fn release_rows(&mut self, rows: Rows) {
@@ -107,7 +120,7 @@ impl Collection {
         archetype.swap_remove(place);
         if place < archetype.len() {
             for moved in archetype.guests(place).flatten().chain([archetype.slot(place)]) {
-                self.blocks[moved].rows.place = place;
+                self.blocks.set_rows(moved, Rows { place, ..self.blocks[moved].rows });
             }
         } else if archetype.is_empty() && self.blocks.sources[archetype.source].plain != Some(index) {
             self.blocks.sources[archetype.source].customised.remove(&archetype.signature);
@@ -119,7 +132,7 @@ impl Collection {
     fn evict(&mut self, guest: Slot) {
         let (from, index) = (self.blocks[guest].rows, self.plain_archetype(self.blocks[guest].source));
         self.copy_rows(from, from.first_column, index, ColumnIndex::new(0), &mut Vec::new());
-        self.blocks[guest].rows = Rows::new(index, self.archetypes[index].push_slot(guest));
+        self.blocks.set_rows(guest, Rows::new(index, self.archetypes[index].push_slot(guest)));
     }
 
     /// Adds a block's rows in one column to the end of another.
@@ -158,11 +171,11 @@ impl Collection {
             self.copy_rows(old, old.first_column, to, column, buffer);
             self.archetypes[to].columns[column].guests.push(Some(guest));
             self.release_rows(old);
-            self.blocks[guest].rows = Rows { archetype: to, place, first_column: column };
+            self.blocks.set_rows(guest, Rows { archetype: to, place, first_column: column });
         }
         let archetype = &mut self.archetypes[to];
         archetype.parents.extend(parent);
-        self.blocks[slot].rows = Rows::new(to, archetype.push_slot(slot));
+        self.blocks.set_rows(slot, Rows::new(to, archetype.push_slot(slot)));
         write_handles(&self.blocks, archetype, slot);
         self.release_rows(from);
     }

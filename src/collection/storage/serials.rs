@@ -6,23 +6,55 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
 
+use super::archetypes::{ArchetypeIndex, Place, Rows};
 use super::blocks::UNBOUND;
 use crate::base::platform::pages::LargeVec;
 use crate::base::pool::Slot;
 use crate::base::{Result, memory};
 use crate::collection::template::NUMBER_BITS;
 
-const VACANT: u32 = u32::MAX;
+const VACANT: Entry = Entry { key: 0, place: Place::from_raw_unchecked(0), slot: Slot::from_raw_unchecked(0) };
+/// In place of an archetype: only the block knows where its rows are.
+const UNSETTLED: u64 = (1 << NUMBER_BITS) - 1;
 /// The fewest and the most serials that a collection takes from the process at a time.
 const BATCHES: (u64, u64) = (16, 4096);
 
+/// A block, and a copy of where its rows are. So a read by handle touches the table and the row, and nothing between.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// The serial, where a handle has it, and below that the archetype.
+    key: u64,
+    place: Place,
+    pub slot: Slot,
+}
+
+impl Entry {
+    fn new(serial: u64, slot: Slot, rows: Option<Rows>) -> Self {
+        let archetype = rows.map_or(UNSETTLED, |rows| u64::from(rows.archetype.raw()).min(UNSETTLED));
+        Self { key: serial << NUMBER_BITS | archetype, place: rows.map_or(VACANT.place, |rows| rows.place), slot }
+    }
+
+    /// Zero in a vacant cell.
+    #[inline]
+    fn serial(&self) -> u64 {
+        self.key >> NUMBER_BITS
+    }
+
+    /// `None` unless the block's archetype says all there is to know about it.
+    #[inline]
+    pub fn settled_rows(&self) -> Option<Rows> {
+        let archetype = self.key & UNSETTLED;
+        (archetype != UNSETTLED).then(|| Rows::new(ArchetypeIndex::from_raw_unchecked(archetype as u32), self.place))
+    }
+}
+
 #[derive(Clone)]
 pub struct Serials {
-    /// Slots. Its length is zero or a power of two, and at most half of it is in use.
-    cells: LargeVec<u32>,
+    /// Its length is zero or a power of two, and at most four fifths of it are in use.
+    cells: LargeVec<Entry>,
     count: usize,
     /// The blocks whose serial was given earlier, as by an undo, and whose cell had been taken since.
-    overflow: HashMap<u64, Slot>,
+    overflow: HashMap<u64, Entry>,
     unused: Range<u64>,
     batch: u64,
 }
@@ -45,12 +77,12 @@ impl Serials {
     }
 
     #[inline]
-    pub fn find(&self, serial: u64, has_serial: impl FnOnce(Slot) -> bool) -> Option<Slot> {
-        let slot = *self.cells.get(self.cell(serial))?;
-        if slot != VACANT && has_serial(Slot::from_raw(slot)) {
-            return Some(Slot::from_raw(slot));
+    pub fn find(&self, serial: u64) -> Option<&Entry> {
+        match self.cells.get(self.cell(serial))? {
+            entry if entry.serial() == serial && serial != 0 => Some(entry),
+            _ if self.overflow.is_empty() => None,
+            _ => self.overflow.get(&serial),
         }
-        if self.overflow.is_empty() { None } else { self.overflow.get(&serial).copied() }
     }
 
     /// A serial that no block in the process has had.
@@ -61,7 +93,7 @@ impl Serials {
                 self.take_batch();
                 continue;
             };
-            if self.cells.get(self.cell(serial)).is_none_or(|slot| *slot == VACANT) {
+            if self.cells.get(self.cell(serial)).is_none_or(|entry| entry.serial() == 0) {
                 return serial;
             }
         }
@@ -77,41 +109,57 @@ impl Serials {
 
     #[inline]
     pub fn has_room_for(&self, more: usize) -> bool {
-        self.count.saturating_add(more) <= self.cells.len() / 2
+        self.count.saturating_add(more) <= self.cells.len() / 5 * 4
     }
 
-    /// Makes room for `more`. `all` gives every serial that has been inserted.
     #[cold]
-    pub fn grow(&mut self, more: usize, all: impl Iterator<Item = (u64, Slot)>) -> Result<()> {
-        let size = self.count.saturating_add(more).saturating_mul(2).checked_next_power_of_two().unwrap_or(usize::MAX);
-        let missing = size - self.cells.len();
-        memory::reserve(&mut self.cells, missing)?;
-        self.cells.clear();
+    pub fn grow(&mut self, more: usize) -> Result<()> {
+        let (before, least) = (self.cells.len(), self.count.saturating_add(more).div_ceil(4).saturating_mul(5));
+        let size = least.checked_next_power_of_two().unwrap_or(usize::MAX);
+        memory::reserve(&mut self.cells, size - before)?;
         self.cells.resize(size, VACANT);
-        self.overflow.clear();
-        self.count = 0;
-        all.for_each(|(serial, slot)| self.insert(serial, slot));
+        // Serials that had different cells still have.
+        for cell in 0..before {
+            let entry = std::mem::replace(&mut self.cells[cell], VACANT);
+            if entry.serial() != 0 {
+                self.put(entry);
+            }
+        }
+        std::mem::take(&mut self.overflow).into_values().for_each(|entry| self.put(entry));
         Ok(())
+    }
+
+    #[inline]
+    fn put(&mut self, entry: Entry) {
+        let cell = self.cell(entry.serial());
+        match &mut self.cells[cell] {
+            vacant if vacant.serial() == 0 => *vacant = entry,
+            _ => _ = self.overflow.insert(entry.serial(), entry),
+        }
     }
 
     /// There must be room.
     #[inline]
-    pub fn insert(&mut self, serial: u64, slot: Slot) {
-        let cell = self.cell(serial);
-        match &mut self.cells[cell] {
-            vacant @ &mut VACANT => *vacant = slot.raw(),
-            _ => _ = self.overflow.insert(serial, slot),
-        }
+    pub fn insert(&mut self, serial: u64, slot: Slot, rows: Option<Rows>) {
+        self.put(Entry::new(serial, slot, rows));
         self.count += 1;
     }
 
     #[inline]
-    pub fn remove(&mut self, serial: u64, slot: Slot) {
+    pub fn update(&mut self, serial: u64, slot: Slot, rows: Option<Rows>) {
+        let (cell, entry) = (self.cell(serial), Entry::new(serial, slot, rows));
+        match &mut self.cells[cell] {
+            own if own.serial() == serial => *own = entry,
+            _ => _ = self.overflow.insert(serial, entry),
+        }
+    }
+
+    #[inline]
+    pub fn remove(&mut self, serial: u64) {
         let cell = self.cell(serial);
-        if self.cells[cell] == slot.raw() {
-            self.cells[cell] = VACANT;
-        } else {
-            self.overflow.remove(&serial);
+        match &mut self.cells[cell] {
+            own if own.serial() == serial => *own = VACANT,
+            _ => _ = self.overflow.remove(&serial),
         }
         self.count -= 1;
     }
@@ -124,22 +172,22 @@ mod tests {
     #[test]
     fn new_serials_avoid_taken_cells_and_an_old_one_is_found_all_the_same() {
         let mut serials = Serials::default();
-        serials.grow(4, std::iter::empty()).unwrap();
+        serials.grow(4).unwrap();
         let [kept, passing, returned] = [0, 1, 2].map(Slot::new);
         let first = serials.issue();
-        serials.insert(first, kept);
+        serials.insert(first, kept, None);
         for _ in 0..100 {
             let serial = serials.issue();
-            serials.insert(serial, passing);
+            serials.insert(serial, passing, None);
             assert!(serials.overflow.is_empty());
-            serials.remove(serial, passing);
+            serials.remove(serial);
         }
 
         let rival = first + 8;
-        serials.insert(rival, returned);
-        let find = |serials: &Serials, serial| serials.find(serial, |slot| [first, 0, rival][slot.index()] == serial);
+        serials.insert(rival, returned, None);
+        let find = |serials: &Serials, serial| serials.find(serial).map(|entry| entry.slot);
         assert_eq!([first, rival, rival + 8].map(|it| find(&serials, it)), [Some(kept), Some(returned), None]);
-        serials.grow(100, [(first, kept), (rival, returned)].into_iter()).unwrap();
+        serials.grow(100).unwrap();
         assert_eq!((find(&serials, rival), serials.overflow.len()), (Some(returned), 0));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::collection::template::RowIndex;
 use crate::collection::{MemberIndex, ROOT, Template};
-use crate::schema::{DISABLED, TypeIndex};
+use crate::schema::{DISABLED, TRANSFORM, TypeIndex, VISIBLE};
 
 use super::columns::ColumnIndex;
 
@@ -47,7 +47,7 @@ pub enum Holder {
 impl Holder {
     /// The column, and the row among a block's rows in it.
     #[inline]
-    pub fn cell(self, template: &Template) -> (ColumnIndex, RowIndex) {
+    fn cell(self, template: &Template) -> (ColumnIndex, RowIndex) {
         match self {
             Self::Member(index) => {
                 let member = &template.shape.members[index];
@@ -71,6 +71,17 @@ impl Signature {
             return self.components.get(first).filter(|it| (it.object, it.ty) == (object, ty)).map(|it| it.holder);
         }
         template.components_of(object, ty).find(|index| !self.is_absent(*index)).map(Holder::Member)
+    }
+
+    /// The column and the row of a present object's struct of a type. A world matrix has none.
+    #[inline]
+    pub fn cell(&self, template: &Template, object: MemberIndex, ty: TypeIndex) -> Option<(ColumnIndex, RowIndex)> {
+        let member = &template.shape.members[object];
+        match ty {
+            _ if self.is_dormant || member.tag.is_some() || self.is_absent(object) => None,
+            TRANSFORM | VISIBLE => Some((ColumnIndex::new(ty.index()), member.row)),
+            _ => Some(self.first_component(template, object, ty)?.cell(template)),
+        }
     }
 
     /// For each member, whether it is off. Empty if none is.

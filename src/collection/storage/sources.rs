@@ -10,7 +10,7 @@ use super::signature::Signature;
 use crate::base::{Result, Str, ensure};
 use crate::collection::usage::Listing;
 use crate::collection::{CollectionIndex, Template, Usage};
-use crate::identity::PrefabRef;
+use crate::identity::{IdMap, PrefabRef};
 use crate::layer::{Instance, Record};
 
 oxc_index::define_index_type! {
@@ -45,7 +45,7 @@ pub struct Source {
     pub(super) plain: Option<ArchetypeIndex>,
     /// Its other archetypes, none of which is empty.
     pub(super) customised: HashMap<Arc<Signature>, ArchetypeIndex>,
-    /// What the records that pin nothing can share.
+    /// For a prefab, what the blocks and records that pin nothing share.
     pub(super) plain_instance: Option<Arc<Instance>>,
     listing: Option<Listing>,
 }
@@ -152,7 +152,11 @@ impl Sources {
             SourceKey::Prefab(prefab) => self.by_prefab.insert(prefab.clone(), index),
             _ => self.by_key.insert(key.clone(), index),
         };
-        let (plain, customised, plain_instance, listing) = Default::default();
+        let plain_instance = match &key {
+            SourceKey::Prefab(prefab) => Some(Arc::new(Instance { prefab: prefab.clone(), ids: IdMap::default() })),
+            _ => None,
+        };
+        let (plain, customised, listing) = Default::default();
         let mut source = Source { key, template, count: 0, plain, customised, plain_instance, listing };
         if let Some((usage, user)) = &self.usage {
             source.list_in(usage, *user);

@@ -2,6 +2,7 @@
 //! siblings and no entry under its UUID. It is a block and its rows until something wants more, and a game's
 //! bullets are destroyed before anything does. Recording it changes nothing that the host can see.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -9,13 +10,13 @@ use uuid::Uuid;
 
 use super::archetypes::ArchetypeIndex;
 use super::blocks::{Identity, NewIdentity};
-use super::sources::{SourceIndex, SourceKey};
+use super::sources::SourceKey;
 use crate::base::pool::{Pool, Slot};
 use crate::base::{Result, Transform, ensure, memory};
 use crate::collection::hierarchy::order::OrderKey;
 use crate::collection::{Admitted, Collection, Env, Handle, Handles, Loc, ROOT, TRANSFORMS, Template, TouchedTypes};
-use crate::identity::{IdMap, PrefabRef, UuidSource};
-use crate::layer::{Anchor, Instance, Position, Record};
+use crate::identity::{PrefabRef, UuidSource};
+use crate::layer::{Anchor, Position, Record};
 use crate::schema::Schema;
 
 /// What recording a spawn takes outside the arrays that are reserved for it.
@@ -23,11 +24,23 @@ const SCATTERED_BYTES: usize = 128;
 
 /// What an unrecorded block keeps in place of its record.
 #[derive(Clone, Copy)]
+#[repr(Rust, packed(4))]
 pub struct Spawn {
     /// Its rank among the last roots.
     rank: f64,
+    /// Its `transform` plus one, or the highest number for none.
+    placed: NonZeroU32,
+}
+
+impl Spawn {
+    fn new(rank: f64, transform: Option<Slot>) -> Self {
+        Self { rank, placed: transform.map_or(NonZeroU32::MAX, |slot| NonZeroU32::MIN.saturating_add(slot.raw())) }
+    }
+
     /// Where `Spawns::transforms` has the transform that it was placed with. The live one may differ by now.
-    transform: Option<Slot>,
+    fn transform(self) -> Option<Slot> {
+        (self.placed.get() < u32::MAX).then(|| Slot::from_raw(self.placed.get() - 1))
+    }
 }
 
 /// The unrecorded blocks of a collection.
@@ -68,7 +81,7 @@ impl Spawns {
             self.slots.clear();
             self.is_unlisted = false;
         }
-        spawn.transform.map(|slot| self.transforms.remove(slot))
+        spawn.transform().map(|slot| self.transforms.remove(slot))
     }
 }
 
@@ -148,17 +161,10 @@ impl Collection {
         let mut handles = Handles::with_capacity(batch.count);
         for nth in 0..batch.count {
             let transform = batch.transforms.get(nth);
-            let spawn = Spawn {
-                rank: self.spawns.next_rank,
-                transform: transform.map(|it| self.spawns.transforms.insert(*it)),
-            };
-            let (uuid, instance, former) =
-                (uuids.next(), self.shared_instance(source), batch.promised.map(Identity::promised));
-            let root = Loc::root(self.add_block(
-                &admitted,
-                source,
-                NewIdentity { uuid, instance, former, spawn: Some(spawn) },
-            ));
+            let spawn = Some(Spawn::new(self.spawns.next_rank, transform.map(|it| self.spawns.transforms.insert(*it))));
+            let (uuid, former) = (uuids.next(), batch.promised.map(Identity::promised));
+            let root =
+                Loc::root(self.add_block(&admitted, source, NewIdentity { uuid, instance: None, former, spawn }));
             self.blocks[root.slot].attached = true;
             self.bind_rows(root.slot);
             if let Some(transform) = transform {
@@ -170,14 +176,6 @@ impl Collection {
         self.record_bytes += Record::LEAST_WEIGHT as u64 * batch.count as u64;
         self.note_spawns_changed();
         Ok(handles)
-    }
-
-    #[inline]
-    fn shared_instance(&mut self, source: SourceIndex) -> Option<Arc<Instance>> {
-        let source = &mut self.blocks.sources[source];
-        let SourceKey::Prefab(prefab) = &source.key else { return None };
-        let new = || Arc::new(Instance { prefab: prefab.clone(), ids: IdMap::default() });
-        Some(source.plain_instance.get_or_insert_with(new).clone())
     }
 
     #[inline]
@@ -255,7 +253,7 @@ impl Collection {
         let Some(spawn) = self.blocks.take_spawn(loc.slot) else { return };
         let (block, position) = (&self.blocks[loc.slot], Position { anchor: Anchor::End, rank: spawn.rank });
         let (uuid, instance, label) =
-            (block.uuid, block.instance.clone(), Some(self.template(loc).names[ROOT].clone()));
+            (block.uuid, self.instance(loc).cloned(), Some(self.template(loc).names[ROOT].clone()));
         let mut record = Record { own: true, instance, label, position: Some(position), ..Record::default() };
         if let Some(transform) = self.spawns.remove(spawn) {
             record.set_transform(&transform);
@@ -287,7 +285,7 @@ impl Collection {
                 block.attached && !block.has_placed_children && self.mentioning(block.uuid).next().is_none();
             ensure!(is_untouched && is_in_turn, "nothing has touched the unrecorded spawn {}", block.uuid);
         }
-        let placed = ranked.iter().filter_map(|(_, slot)| self.blocks[*slot].spawn?.transform).count();
+        let placed = ranked.iter().filter_map(|(_, slot)| self.blocks[*slot].spawn?.transform()).count();
         ensure!(placed == spawns.transforms.iter().count(), "each transform that is kept is a spawn's");
         Ok(())
     }
