@@ -70,7 +70,7 @@ static void spawn_bullets(Game *game) {
         OK(pf_prefab_instantiate(game->bullet, game->crowd.scene, 0, NULL, 1, &game->bullets[i]));
 }
 
-// Each of these three returns its nanoseconds.
+// Each of these four returns its nanoseconds.
 static double replace_bullets(Game *game, size_t count) {
     uint64_t random = game->random;
     double start = now_ns();
@@ -81,6 +81,26 @@ static double replace_bullets(Game *game, size_t count) {
     }
     double elapsed = now_ns() - start;
     for (size_t i = 0; i < count; i++) game->born[random_below(&random, game->count)] = game->frames;
+    return elapsed;
+}
+
+// As replace_bullets, with one call to destroy and one to spawn. It replaces the same bullets.
+static double replace_at_once(Game *game, size_t count) {
+    size_t *places = touched(count, sizeof *places), distinct = 0;
+    pf_object *objects = touched(count, sizeof *objects);
+    double start = now_ns();
+    for (size_t i = 0; i < count; i++) {
+        places[distinct] = random_below(&game->random, game->count);
+        objects[distinct] = game->bullets[places[distinct]];
+        game->bullets[places[distinct]] = 0;
+        distinct += objects[distinct] != 0;
+    }
+    OK(pf_objects_destroy(game->crowd.scene, objects, distinct));
+    OK(pf_prefab_instantiate(game->bullet, game->crowd.scene, 0, NULL, distinct, objects));
+    for (size_t i = 0; i < distinct; i++) game->bullets[places[i]] = objects[i];
+    double elapsed = now_ns() - start;
+    for (size_t i = 0; i < distinct; i++) game->born[places[i]] = game->frames;
+    free(places), free(objects);
     return elapsed;
 }
 
@@ -159,6 +179,11 @@ static void run_bullets(size_t scale) {
     report("churn_small", median_of_frames(churn) / (double)(REPLACED * scale));
     report("query", median_of_frames(query) / (double)game.count);
     report("get", read_velocities(&game) / LOOKUPS);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        churn[frame] = replace_at_once(&game, REPLACED * scale);
+        move(&game);
+    }
+    report("churn_batch", median_of_frames(churn) / (double)(REPLACED * scale));
     for (int frame = 0; frame < FRAMES; frame++) {
         move(&game);
         world[frame] = update_matrices(&game);
@@ -274,8 +299,11 @@ static void run_frame(size_t scale) {
     spawn(&game.crowd);
     spawn_bullets(&game);
     double whole[FRAMES];
-    for (int frame = 0; frame < FRAMES; frame++)
-        whole[frame] = replace_bullets(&game, REPLACED * scale) + move(&game) + update_matrices(&game);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        whole[frame] = replace_at_once(&game, REPLACED * scale);
+        whole[frame] += move(&game);
+        whole[frame] += update_matrices(&game);
+    }
     report("frame", median_of_frames(whole) / 1e6);
     check_bullets(&game);
     check_matrices(&game, game.count + game.crowd.instances * OBJECTS);

@@ -36,6 +36,13 @@ impl Error {
         Self { kind, message: message.into() }
     }
 
+    /// It is kept out of line, so that a function which can fail stays small enough to be inlined.
+    #[cold]
+    #[inline(never)]
+    pub fn formatted(kind: ErrorKind, message: std::fmt::Arguments) -> Self {
+        Self::new(kind, message.to_string())
+    }
+
     pub fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
         let kind = if cause.kind() == std::io::ErrorKind::NotFound { ErrorKind::NotFound } else { ErrorKind::Io };
         Self::new(kind, format!("cannot {action} {path:?}: {cause}"))
@@ -51,7 +58,7 @@ impl Error {
 /// Returns an error of the given kind with a formatted message.
 macro_rules! fail {
     ($kind:ident, $($message:tt)+) => {
-        return Err($crate::base::Error::new($crate::base::ErrorKind::$kind, format!($($message)+)))
+        return Err($crate::base::Error::formatted($crate::base::ErrorKind::$kind, format_args!($($message)+)))
     };
 }
 pub(crate) use fail;

@@ -1,6 +1,6 @@
 //! Values in numbered slots that are reused. It is `slab::Slab`, which takes no allocator, over `Pages`.
 
-use super::platform::pages::LargeVec;
+use super::platform::pages::{self, LargeVec};
 use super::{Result, memory};
 
 oxc_index::define_index_type! {
@@ -21,6 +21,7 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
+    #[inline(always)]
     pub fn insert(&mut self, value: T) -> Slot {
         if let Some(slot) = self.vacant.pop() {
             self.slots[slot.index()] = Some(value);
@@ -32,10 +33,17 @@ impl<T> Pool<T> {
         slot
     }
 
+    #[inline]
+    pub fn prefetch(&self, slot: Slot) {
+        pages::prefetch(self.slots.as_ptr().wrapping_add(slot.index()));
+    }
+
+    #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
         memory::reserve(&mut self.slots, more.saturating_sub(self.vacant.len()))
     }
 
+    #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> T {
         let value = self.slots[slot.index()].take().expect("the slot should be in use");
         self.vacant.push(slot);

@@ -194,6 +194,7 @@ impl Commands {
         }
         let mut removed = Vec::from_iter(removed);
         removed.sort_unstable();
+        doomed.iter().for_each(|thing| editor.collection.prefetch(*thing));
         let doomed: Vec<Loc> = doomed.into_iter().chain(removed).filter_map(|it| editor.collection.find(it)).collect();
         editor.destroy_all(&doomed)
     }

@@ -18,6 +18,18 @@ pub(super) struct Shortcuts {
     /// `Context::last_ended_claim` and `Cache::recording`, as they were then.
     made_at: Option<(u64, Recording)>,
     spawners: HashMap<CollectionIndex, Spawner>,
+    /// The one of them that was used last.
+    latest: Option<(CollectionIndex, Spawner)>,
+}
+
+impl Shortcuts {
+    #[inline]
+    fn spawner(&mut self, prefab: CollectionIndex) -> Option<Spawner> {
+        if self.latest.is_none_or(|(latest, _)| latest != prefab) {
+            self.latest = Some((prefab, *self.spawners.get(&prefab)?));
+        }
+        self.latest.map(|(_, spawner)| spawner)
+    }
 }
 
 impl Cache {
@@ -35,6 +47,7 @@ impl Cache {
         let spawners =
             placed.iter().zip(prefabs).filter_map(|(index, it)| Some((*index, live.collection.spawner(it)?)));
         live.shortcuts.spawners.extend(spawners);
+        live.shortcuts.latest = None;
     }
 }
 
@@ -91,7 +104,7 @@ impl CollectionRef {
         batch: Batch,
         values: &[InitialValues],
     ) -> Result<Option<Handles>> {
-        let spawner = live.shortcuts.spawners.get(&prefab.index()).copied().filter(|_| self.has_shortcuts(live));
+        let spawner = live.shortcuts.spawner(prefab.index()).filter(|_| self.has_shortcuts(live));
         let (Live { collection, schema, .. }, context) = (&mut *live, self.cache().context());
         let Some((spawner, template)) = spawner.and_then(|it| Some((it, collection.spawned_template(it)?))) else {
             return Ok(None);
@@ -116,6 +129,7 @@ impl CollectionRef {
             return Ok(());
         }
         self.edit_part(&[], |editor| {
+            objects.iter().for_each(|object| editor.collection.prefetch(*object));
             let objects = objects.iter().map(|object| editor.collection.object(*object));
             editor.destroy_all(&objects.collect::<Result<Vec<_>>>()?)
         })
@@ -124,7 +138,7 @@ impl CollectionRef {
     #[inline]
     fn destroy_by_shortcut(&self, live: &mut Live, object: Handle) -> Result<bool> {
         let collection = &live.collection;
-        collection.prefetch_rows(object);
+        collection.prefetch(object);
         let root = collection.find(object).filter(|it| it.is_root() && collection.is_unrecorded(*it));
         let Some(root) = root.filter(|root| !collection.is_last_instance(*root) && self.has_shortcuts(live)) else {
             return Ok(false);

@@ -123,6 +123,7 @@ impl In<c_void> {
     }
 }
 
+#[inline]
 fn check_array<T>(start: *const T, count: usize, name: &str) -> Result<()> {
     if start.is_null() {
         return Err(null(name));
@@ -183,6 +184,7 @@ impl<T> Out<T> {
 
 impl Out<c_void> {
     /// Fills a buffer that the caller has found to be large enough.
+    #[inline]
     pub(super) fn bytes(&mut self, bytes: &[u8], name: &str) -> Result<()> {
         self.room(bytes.len(), name)?.write_copy_of_slice(bytes);
         Ok(())

@@ -11,8 +11,8 @@ use super::prefab::pf_prefab;
 use super::status::{call, pf_status};
 use super::types::pf_types;
 use crate::base::{Result, fail, memory};
-use crate::collection::{Batch, InitialValues, check_writable, hold_heap_values};
-use crate::schema::DISABLED;
+use crate::collection::{Batch, Collection, InitialValues, check_writable, hold_heap_values};
+use crate::schema::{DISABLED, Schema};
 
 /// Stands for a type, or for a field of one, in the collections that use one pf_types. It is never zero, and means
 /// nothing in another run. A type keeps its ID when it changes. The IDs of its fields are then refused, with
@@ -79,11 +79,22 @@ pub extern "C" fn pf_object_read(
     mut value: Out<c_void>,
     size: usize,
 ) -> pf_status {
-    peek(collection, |schema, collection| {
-        let data = schema.sized_data(data, size)?;
-        collection.read_cell(collection.required_cell(object, data)?, data, value.room(size, "value")?);
-        Ok(())
+    peek(collection, |schema, collection| match collection.plain_struct(schema, object, data) {
+        Some(bytes) if bytes.len() == size => value.bytes(bytes, "value"),
+        _ => read_any(schema, collection, object, data, value.room(size, "value")?),
     })
+}
+
+#[inline(never)]
+fn read_any(
+    schema: &Schema,
+    from: &Collection,
+    thing: pf_handle,
+    id: pf_data_id,
+    out: &mut [MaybeUninit<u8>],
+) -> Result<()> {
+    let data = schema.sized_data(id, out.len())?;
+    from.required_cell(thing, data).map(|cell| from.read_cell(cell, data, out))
 }
 
 /// As pf_object_read, for many objects: `values` has room for `count` values of `size` bytes. If `found` is NULL, an

@@ -87,10 +87,16 @@ impl Schema {
         }
     }
 
+    /// The type that an ID stands for, unless it stands for a field or for nothing.
+    #[inline(always)]
+    pub fn whole_type(&self, id: DataId) -> Option<&Type> {
+        self.types().raw.get(usize::try_from(id).ok()?.wrapping_sub(1)).map(|ty| &**ty)
+    }
+
     /// What an ID stands for.
     #[inline]
     pub fn data(&self, id: DataId) -> Result<Data<'_>> {
-        let ty = self.types().raw.get(((id & PART) as usize).wrapping_sub(1)).filter(|ty| ty.is_struct());
+        let ty = self.whole_type(id & PART).filter(|ty| ty.is_struct());
         let Some(ty) = ty else { fail!(InvalidArgument, "{id:#x} is not the ID of a type or a field") };
         if id <= PART {
             return Ok(Data { ty, leaf: None });

@@ -20,6 +20,18 @@ pub fn populate<T>(list: &mut LargeVec<T>, from: usize) {
     let _ = (list, from);
 }
 
+/// Asks the processor to fetch memory that will soon be needed.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only a hint, at any address, and every such processor has the instruction.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 pub type LargeVec<T> = allocator_api2::vec::Vec<T, Pages>;
 pub type LargeMap<K, V> = hashbrown::HashMap<K, V, hashbrown::DefaultHashBuilder, Pages>;
 

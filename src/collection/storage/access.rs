@@ -93,6 +93,18 @@ impl Collection {
         self.settled_cell(thing, ty).or_else(|| self.cell_of(self.find(thing)?, ty))
     }
 
+    /// The bytes of a struct with no references, if a root has it. This is most of a game's reads, and each
+    /// instruction that it saves lets the processor look further ahead to the next one.
+    #[inline(always)]
+    pub fn plain_struct(&self, schema: &Schema, root: Handle, id: DataId) -> Option<&[u8]> {
+        let ty = schema.whole_type(id).filter(|ty| ty.references.is_empty())?;
+        let (rows, _) = self.blocks.settled(root).filter(|(_, number)| number.raw() == 0)?;
+        let archetype = self.archetypes.get(rows.archetype)?;
+        let (_, column, row) = archetype.root_cells.iter().find(|(known, ..)| *known == ty.index)?;
+        let column = &archetype.columns[*column];
+        Some(column.bytes.get(column.row_span(rows.place, *row)))
+    }
+
     /// As `cell`, for an object that its archetype knows all about. It does not wait for the block to be fetched.
     #[inline]
     fn settled_cell(&self, object: Handle, ty: TypeIndex) -> Option<Cell> {

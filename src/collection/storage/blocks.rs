@@ -168,6 +168,7 @@ impl Block {
         self.serial << NUMBER_BITS | u64::from(number.raw())
     }
 
+    #[inline]
     pub fn handle(&self, number: MemberNumber) -> Handle {
         self.alias(number).unwrap_or(self.natural(number))
     }
@@ -236,11 +237,24 @@ impl Blocks {
     }
 
     /// The rows of a handle's block and the number in the handle, if they can be had without a look at the block.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settled(&self, handle: Handle) -> Option<(Rows, MemberNumber)> {
         let rows = self.by_serial.find(handle >> NUMBER_BITS)?.settled_rows()?;
         let number = MemberNumber::new(handle as usize % MOST_MEMBERS);
-        (self.aliased.is_empty() || !self.aliased.contains_key(&handle)).then_some((rows, number))
+        (self.aliased.is_empty() || self.aliased_member(handle).is_none()).then_some((rows, number))
+    }
+
+    #[inline(never)]
+    fn aliased_member(&self, handle: Handle) -> Option<(Slot, MemberNumber)> {
+        self.aliased.get(&handle).copied()
+    }
+
+    /// Starts fetching the block of a handle.
+    #[inline]
+    pub(super) fn prefetch(&self, handle: Handle) {
+        if let Some(entry) = self.by_serial.find(handle >> NUMBER_BITS) {
+            self.pool.prefetch(entry.slot);
+        }
     }
 
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
@@ -263,6 +277,7 @@ impl Blocks {
         self.by_serial.len()
     }
 
+    #[inline]
     pub fn member(&self, loc: Loc) -> &Member {
         &self.template(loc.slot).shape.members[loc.index]
     }
@@ -272,6 +287,7 @@ impl Blocks {
         if loc.is_root() { Id::own(owner) } else { Id::member(owner, self.member(loc).uuid) }
     }
 
+    #[inline]
     pub fn handle(&self, loc: Loc) -> Handle {
         self[loc.slot].handle(self.member(loc).number)
     }
@@ -297,7 +313,8 @@ impl Blocks {
             let slot = self.by_serial.find(serial)?.slot;
             self[slot].alias(number).is_none().then_some((slot, number))
         };
-        let (slot, number) = self.aliased.get(&handle).copied().or_else(natural)?;
+        let (slot, number) =
+            (!self.aliased.is_empty()).then(|| self.aliased_member(handle)).flatten().or_else(natural)?;
         Some(Loc { slot, index: self.template(slot).shape.index_of_number(number)? })
     }
 
@@ -361,7 +378,7 @@ impl Blocks {
     }
 
     /// Adds a block that is dormant.
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, source: SourceIndex, identity: NewIdentity, rows: Rows) -> Slot {
         let NewIdentity { uuid, instance, former, spawn } = identity;
         self.reserve_serials(1).expect("the system should have the memory that it has just offered");
@@ -398,7 +415,7 @@ impl Blocks {
         slot
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn remove(&mut self, slot: Slot) -> Block {
         let block = self.pool.remove(slot);
         let source = &mut self.sources[block.source];

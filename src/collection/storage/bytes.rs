@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::base::Result;
 use crate::base::memory;
-use crate::base::platform::pages::LargeVec;
+use crate::base::platform::pages::{self, LargeVec};
 
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
@@ -62,14 +62,9 @@ impl Bytes {
     /// Asks the processor for the two ends of a range, which are about to be written.
     #[inline]
     pub fn prefetch(&self, range: Range<usize>) {
-        #[cfg(target_arch = "x86_64")]
-        for offset in [range.start, range.end.saturating_sub(1)] {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: it is only a hint, at any address, and every such processor has the instruction.
-            unsafe { _mm_prefetch(self.memory.as_ptr().cast::<i8>().wrapping_add(offset), _MM_HINT_T0) };
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = range;
+        let start = self.memory.as_ptr().cast::<u8>();
+        pages::prefetch(start.wrapping_add(range.start));
+        pages::prefetch(start.wrapping_add(range.end).wrapping_sub(1));
     }
 
     #[inline]
@@ -94,13 +89,18 @@ impl Bytes {
         unsafe { self.memory.set_len(self.memory.capacity()) };
     }
 
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        let items = self.items_missing(more);
+        memory::grow(&mut self.memory, items);
+        self.use_capacity();
+    }
+
     /// Adds `more` bytes, which the caller must write at the pointer that it returns.
-    #[inline]
+    #[inline(always)]
     fn lengthen(&mut self, more: usize) -> *mut u8 {
         if !self.has_room_for(more) {
-            let items = self.items_missing(more);
-            memory::grow(&mut self.memory, items);
-            self.use_capacity();
+            self.grow(more);
         }
         self.size += more;
         self.pointer(self.size - more)

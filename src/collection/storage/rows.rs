@@ -8,6 +8,7 @@ use super::bytes::Bytes;
 use super::columns::{Column, ColumnIndex};
 use super::signature::Signature;
 use super::sources::SourceIndex;
+use crate::base::platform::pages;
 use crate::base::pool::Slot;
 use crate::base::{Result, ensure};
 use crate::collection::{Admitted, Collection, Handle, Loc, TRANSFORMS, TableIndex};
@@ -60,7 +61,7 @@ impl Collection {
     }
 
     /// Adds a dormant block whose rows are a copy of its template's. `bind_rows` must follow.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_block(&mut self, _: &Admitted, source: SourceIndex, identity: NewIdentity) -> Slot {
         let index = self.plain_archetype(source);
         let (archetype, spares) = self.archetypes.with_spares(index);
@@ -89,9 +90,10 @@ impl Collection {
         }
     }
 
-    /// Starts fetching the rows of a block that may be about to go, while the block itself is still being fetched.
+    /// Starts fetching a block that may be about to go, and its rows, all at once.
     #[inline]
-    pub fn prefetch_rows(&self, handle: Handle) {
+    pub fn prefetch(&self, handle: Handle) {
+        self.blocks.prefetch(handle);
         let Some((Rows { archetype, place, .. }, _)) = self.blocks.settled(handle) else { return };
         let archetype = &self.archetypes[archetype];
         for column in &archetype.columns {
@@ -100,6 +102,7 @@ impl Collection {
         if let Some(handles) = &archetype.handles {
             handles.prefetch(archetype.handles_span(place));
         }
+        pages::prefetch(&raw const archetype.slots[place.index()]);
     }
 
     /// Frees the rows of a block that is leaving them. Its guests go back to their own archetypes.
@@ -243,7 +246,7 @@ impl Collection {
 }
 
 /// Writes the handles of a block's objects, if its archetype keeps them.
-#[inline]
+#[inline(always)]
 pub(super) fn write_handles(blocks: &Blocks, archetype: &mut Archetype, slot: Slot) {
     let span = archetype.handles_span(blocks[slot].rows.place);
     let Some(handles) = &mut archetype.handles else { return };

@@ -76,13 +76,18 @@ impl Serials {
         serial as usize & self.cells.len().wrapping_sub(1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, serial: u64) -> Option<&Entry> {
         match self.cells.get(self.cell(serial))? {
             entry if entry.serial() == serial && serial != 0 => Some(entry),
             _ if self.overflow.is_empty() => None,
-            _ => self.overflow.get(&serial),
+            _ => self.find_overflowed(serial),
         }
+    }
+
+    #[inline(never)]
+    fn find_overflowed(&self, serial: u64) -> Option<&Entry> {
+        self.overflow.get(&serial)
     }
 
     /// A serial that no block in the process has had.

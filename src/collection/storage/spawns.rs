@@ -14,6 +14,7 @@ use super::sources::SourceKey;
 use crate::base::pool::{Pool, Slot};
 use crate::base::{Result, Transform, ensure, memory};
 use crate::collection::hierarchy::order::OrderKey;
+use crate::collection::template::MemberNumber;
 use crate::collection::{Admitted, Collection, Env, Handle, Handles, Loc, ROOT, TRANSFORMS, Template, TouchedTypes};
 use crate::identity::{PrefabRef, UuidSource};
 use crate::layer::{Anchor, Position, Record};
@@ -171,7 +172,7 @@ impl Collection {
                 self.row_mut(root, TRANSFORMS).copy_from_slice(bytemuck::bytes_of(transform));
             }
             self.list_spawn(root.slot);
-            handles.push(self.handle(root));
+            handles.push(self.blocks[root.slot].handle(MemberNumber::new(0)));
         }
         self.record_bytes += Record::LEAST_WEIGHT as u64 * batch.count as u64;
         self.note_spawns_changed();
