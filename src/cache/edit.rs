@@ -275,7 +275,12 @@ impl<'a> Edit<'a> {
             }
             let collection = self.cache.lock(*index);
             let mut first_states = changes.states().filter(|(id, _)| seen.insert((*index, *id)));
-            if first_states.any(|(id, first)| collection.layer().get(id) != first) {
+            let is_unit_changed = |(id, key, first): &(_, _, Option<_>)| {
+                collection.layer().get(*id).and_then(|record| record.fields.get(key)) != first.as_ref()
+            };
+            if changes.units().iter().any(is_unit_changed)
+                || first_states.any(|(id, first)| collection.layer().get(id) != first)
+            {
                 changed.insert(*index);
             }
         }

@@ -77,7 +77,7 @@ impl Transaction {
             match (self.step.inverses.last_mut(), inverse) {
                 (_, Inverse::Records(changes)) if changes.is_empty() => {}
                 (Some((same, Inverse::Records(last))), Inverse::Records(changes))
-                    if *same == collection && last.has_only_values() && changes.has_only_values() =>
+                    if *same == collection && last.can_join(&changes) =>
                 {
                     last.join(changes);
                 }

@@ -182,8 +182,8 @@ fn apply_down(
     mut items: Vec<Item>,
     strict: bool,
 ) -> Result<Report> {
-    let mut report = Report::new();
-    for (level, link) in chain.iter().enumerate() {
+    let mut transfers = Vec::new();
+    for link in chain {
         let plan = edit.on(index, |editor| {
             let Some(within) = editor.collection.locate_uuid(top) else { return Ok(None) };
             let root = editor.collection.id(within.at(ROOT));
@@ -196,12 +196,21 @@ fn apply_down(
         })?;
         let (Some(mut transfer), Some(&below)) = (plan, edit.cache.loaded.by_id(link.prefab)) else { break };
         items = edit.on(below, |inside| transfer.receive(inside))?;
-        edit.propagate()?;
-        let (mapped, other): (Report, Report) = edit
-            .on(index, |editor| transfer.finish(editor))?
-            .into_iter()
-            .partition(|entry| entry.kind == EntryKind::IdMapped);
-        edit.propagate()?;
+        transfers.push((index, transfer));
+        (index, top) = (below, link.object);
+    }
+
+    // The way back up reaches each level once, so a long chain of variants is not rebuilt for each of its links.
+    let mut reports = Vec::new();
+    for (index, transfer) in transfers.into_iter().rev() {
+        edit.propagate_to(index)?;
+        reports.push(edit.on(index, |editor| transfer.finish(editor))?);
+    }
+    edit.propagate()?;
+
+    let mut report = Report::new();
+    for (level, entries) in reports.into_iter().rev().enumerate() {
+        let (mapped, other): (Report, Report) = entries.into_iter().partition(|it| it.kind == EntryKind::IdMapped);
         if level == 0 {
             report = mapped;
         } else {
@@ -211,7 +220,6 @@ fn apply_down(
             });
         }
         report.extend(other);
-        (index, top) = (below, link.object);
     }
     Ok(report)
 }

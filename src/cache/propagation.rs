@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::{Cache, Edit};
 use crate::base::{ErrorKind, Result, memory};
@@ -69,7 +69,19 @@ impl Edit<'_> {
         if self.cache.pending.is_empty() {
             return Ok(());
         }
-        let order = self.cache.with_dependents(self.cache.pending.collections());
+        self.propagate_among(self.cache.with_dependents(self.cache.pending.collections()))
+    }
+
+    /// As `propagate`, for one collection and the prefabs that it rests on. What else they reach stays pending.
+    pub fn propagate_to(&mut self, index: CollectionIndex) -> Result<()> {
+        let below: HashSet<CollectionIndex> = self.cache.with_dependencies([index]).into_iter().collect();
+        let mut order = self.cache.with_dependents(self.cache.pending.collections().filter(|it| below.contains(it)));
+        order.retain(|reached| below.contains(reached));
+        self.propagate_among(order)
+    }
+
+    /// `order` has each prefab before its users.
+    fn propagate_among(&mut self, order: Vec<CollectionIndex>) -> Result<()> {
         let (prefabs, scenes): (Vec<_>, Vec<_>) = order.iter().partition(|index| self.cache[**index].is_prefab());
 
         // Check: cycles, nesting and open views, before anything moves.
@@ -160,7 +172,7 @@ impl Cache {
     }
 
     /// Whether an edit of this collection, which may place those prefabs, could read a prefab that has changes pending.
-    pub(super) fn awaits_propagation(&self, index: CollectionIndex, placed: &[CollectionIndex]) -> bool {
+    pub(crate) fn awaits_propagation(&self, index: CollectionIndex, placed: &[CollectionIndex]) -> bool {
         if self.pending.is_empty() {
             return false;
         }

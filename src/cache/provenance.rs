@@ -106,16 +106,17 @@ impl<'a> Subject<'a> {
             Subject::Plain(Attr::Position) => collection.is_placed(loc),
             Subject::Plain(attr) => record.has(attr),
             Subject::Addition => record.own,
-            Subject::Field { ty, target, within } => record.fields.iter().any(|(key, _)| {
-                let is_meant = match target.leaf {
+            Subject::Field { ty, target, within } => {
+                let is_meant = |key: &FieldKey| match target.leaf {
                     Some(_) => *key.path == *target.path && within.is_set_by(&key.unit),
                     None => is_inside(&key.path, &target.path),
                 };
-                let takes_effect = |leaf| {
-                    !record.fields.is_dormant(schema, ty, key, &collection.resolver(schema).inherited(loc, leaf))
-                };
-                is_meant && ty.leaf(&key.path).is_some_and(takes_effect)
-            }),
+                let mut bases = collection.resolver(schema).bases(loc);
+                record
+                    .fields
+                    .iter()
+                    .any(|(key, _)| is_meant(key) && !record.fields.is_dormant(schema, ty, key, &mut bases))
+            }
         }
     }
 }

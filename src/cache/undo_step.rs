@@ -10,6 +10,7 @@ use crate::collection::{Changes, CollectionIndex};
 use crate::format::PrefabHead;
 use crate::identity::PrefabRef;
 use crate::layer::Record;
+use crate::schema::Value;
 
 #[derive(Clone)]
 pub enum Inverse {
@@ -48,7 +49,11 @@ impl Inverse {
     fn weight(&self) -> usize {
         match self {
             Self::Records(changes) => {
-                changes.iter().map(|(id, record)| 2 * size_of_val(&id) + record.map_or(0, Record::weight)).sum()
+                let records =
+                    changes.iter().map(|(id, record)| 2 * size_of_val(&id) + record.map_or(0, Record::weight));
+                let units =
+                    changes.units().iter().map(|unit| size_of_val(unit) + unit.2.as_ref().map_or(0, Value::weight));
+                records.chain(units).sum()
             }
             Self::Head(head) => head.model.as_ref().map_or(0, |model| 4 * model.to_string().len()),
             Self::File(file) => file.bytes.as_ref().map_or(0, |bytes| bytes.len()),

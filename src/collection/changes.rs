@@ -7,7 +7,7 @@ use super::storage::blocks::Identity;
 use super::{Collection, Loc};
 use crate::identity::Id;
 use crate::layer::{Attr, FieldKey, Layer, Record, Records};
-use crate::schema::{LeafIndex, TRANSFORM, Type, TypeIndex, VISIBLE};
+use crate::schema::{LeafIndex, TRANSFORM, Type, TypeIndex, VISIBLE, Value};
 
 /// A value of a live thing that can be rewritten alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -77,6 +77,8 @@ pub struct Changes {
     pub(super) records: BTreeMap<Id, Option<Box<Record>>>,
     /// More own records to delete. Every spawn makes such an inverse, and few are ever committed.
     pub(super) appended: SmallVec<[Uuid; 1]>,
+    /// What entries of existing records were, oldest first. Only an inverse has these, and then nothing else.
+    pub(super) units: Vec<(Id, FieldKey, Option<Value>)>,
     /// Values to rewrite even if the layer says what it said before, since a runtime write may have changed them.
     pub(super) touched: Vec<(Id, Aspect)>,
     /// The handles that deleted owners had, for when they come back.
@@ -92,12 +94,17 @@ impl Changes {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty() && self.appended.is_empty()
+        self.records.is_empty() && self.appended.is_empty() && self.units.is_empty()
     }
 
     /// Leaves out the records that the layer has already, and turns an override that says nothing into a deletion.
     pub(super) fn keep_only_differences_from(&mut self, layer: &Layer) {
         self.records.extend(self.appended.drain(..).map(|uuid| (Id::own(uuid), None)));
+        for (id, key, value) in self.units.drain(..).rev() {
+            if let Some(record) = self.records.entry(id).or_insert_with(|| layer.get(id).cloned().map(Box::new)) {
+                record.fields.put(key, value);
+            }
+        }
         for record in self.records.values_mut() {
             record.take_if(|record| record.says_nothing());
         }
@@ -131,9 +138,19 @@ impl Changes {
         self.records.retain(|id, _| is_kept(*id));
     }
 
-    /// Takes in changes to other records. Both have only values.
+    /// What it keeps of single entries, in place of whole records.
+    pub fn units(&self) -> &[(Id, FieldKey, Option<Value>)] {
+        &self.units
+    }
+
+    pub fn can_join(&self, other: &Changes) -> bool {
+        (self.only_values && other.only_values) || (!self.units.is_empty() && !other.units.is_empty())
+    }
+
+    /// Takes in a later inverse that `can_join`. No record is in both.
     pub fn join(&mut self, other: Changes) {
         self.records.extend(other.records);
+        self.units.extend(other.units);
     }
 
     pub fn is_deleted(&self, id: Id) -> bool {
@@ -168,6 +185,11 @@ impl Changes {
     pub fn iter(&self) -> impl Iterator<Item = (Id, Option<&Record>)> {
         let records = self.records.iter().map(|(id, record)| (*id, record.as_deref()));
         records.chain(self.appended.iter().map(|uuid| (Id::own(*uuid), None)))
+    }
+
+    /// The records that it puts, without its deletions.
+    pub fn into_records(self) -> impl Iterator<Item = (Id, Record)> {
+        self.records.into_iter().filter_map(|(id, record)| Some((id, *record?)))
     }
 
     pub fn records_mut(&mut self) -> impl Iterator<Item = &mut Record> {

@@ -7,7 +7,7 @@ use super::storage::rebuild::{Movers, NewBlock, PreservedState};
 use super::{Admitted, Aspect, Changed, Changes, Collection, Env, TouchedTypes};
 use crate::base::Result;
 use crate::identity::Id;
-use crate::layer::Record;
+use crate::layer::{Record, Records};
 use crate::schema::Schema;
 
 pub struct Committed {
@@ -40,7 +40,7 @@ impl Collection {
 
         // Plan: find out which blocks, places and values the records affect.
         changes.keep_only_differences_from(&self.layer);
-        let plan = self.plan(env, &changes);
+        let plan = self.plan(env, changes.iter());
 
         // Check: open views, the limits and the system's memory. Nothing can fail after this.
         let demand = self.demand(schema, &plan, &changes.touched);
@@ -75,6 +75,26 @@ impl Collection {
             changed.values.extend(plan.values.iter().chain(&changes.touched));
         }
         Ok(Committed { inverse, changed })
+    }
+
+    /// As `commit`, for the first records of a collection that nobody will take back. It holds each record once.
+    pub fn fill_from(&mut self, env: Env, mut records: Records) -> Result<()> {
+        debug_assert!(self.layer.iter().next().is_none());
+        records.retain(|_, record| !record.says_nothing());
+        let mut plan = self.plan(env, records.iter().map(|(id, record)| (*id, Some(record))));
+        let admitted = self.admit(env, &self.demand(env.schema, &plan, &[]), |_| Ok(()))?;
+        let new_blocks = self.arriving_blocks(&plan, &mut Changes::default(), &Changes::default());
+        plan.arriving = Vec::new();
+        for (id, record) in records {
+            self.layer.add(id, record);
+        }
+        self.record_bytes = plan.new_record_bytes;
+        let preserved = PreservedState::default();
+        self.insert_blocks(&admitted, env.schema, new_blocks, &preserved);
+        self.update_hierarchy(env.schema, &plan.remade, &plan.hierarchy);
+        // Every block was there before any reference was bound.
+        self.restore_state(&admitted, env.schema, &[], preserved);
+        Ok(())
     }
 
     /// The bytes that the layers give for a value.

@@ -35,6 +35,7 @@ mod runtime_writes;
 mod snapshot;
 mod storage;
 mod template;
+mod units;
 mod usage;
 mod validate;
 
@@ -58,6 +59,7 @@ pub use template::{
     FormerUuids, Member, MemberIndex, Numbering, ROOT, Shape, TRANSFORMS, TableIndex, Template, TemplateBuilder,
     VISIBILITIES, unshared_bytes,
 };
+pub use units::{RecentLeaf, UnitEdit};
 pub use usage::{CollectionIndex, Usage, Use};
 use uuid::Uuid;
 
@@ -113,6 +115,7 @@ pub struct Collection {
     borrows: Borrows,
     graveyard: Graveyard,
     poses: poses::Poses,
+    recent_leaf: Option<Box<RecentLeaf>>,
     order: SiblingOrder,
     /// For each owner, the instances that have a member re-parented to somewhere under it.
     reparented_into: HashMap<Uuid, HashSet<Uuid>>,
@@ -163,6 +166,7 @@ impl Collection {
 
     fn mark_dirty(&mut self, owner: Uuid) {
         self.forget_namesakes();
+        self.recent_leaf = None;
         if let Some(dirty_blocks) = &mut self.dirty_blocks {
             dirty_blocks.insert(owner);
         }

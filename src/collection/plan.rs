@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::hierarchy::overrides::HierarchyChanges;
 use super::storage::admission::{Arrivals, Demand, record_bytes};
 use super::storage::sources::SourceKey;
-use super::{Aspect, Changes, Collection, Env, Loc, Template, TouchedTypes};
+use super::{Aspect, Collection, Env, Loc, Template, TouchedTypes};
 use crate::base::Size;
 use crate::base::pool::Slot;
 use crate::identity::Id;
@@ -38,9 +38,9 @@ impl Plan {
 }
 
 impl Collection {
-    pub(super) fn plan(&self, env: Env, changes: &Changes) -> Plan {
+    pub(super) fn plan<'a>(&self, env: Env, records: impl Iterator<Item = (Id, Option<&'a Record>)>) -> Plan {
         let (mut plan, mut templates, nothing) = (Plan::default(), HashMap::new(), Record::default());
-        for (id, new) in changes.iter() {
+        for (id, new) in records {
             let old = self.layer.get(id);
             plan.old_record_bytes += old.map_or(0, |record| record_bytes(env.schema, record));
             plan.new_record_bytes += new.map_or(0, |record| record_bytes(env.schema, record));

@@ -10,7 +10,7 @@ use super::{Aspect, Loc, Member, ROOT, TRANSFORMS, TableIndex, VISIBILITIES};
 use crate::base::Transform;
 use crate::base::pool::Slot;
 use crate::identity::Id;
-use crate::layer::{Fields, Layer, Record};
+use crate::layer::{Bases, Fields, Layer, Record};
 use crate::schema::heap::Held;
 use crate::schema::{Encoder, LeafIndex, Schema, TRANSFORM, Type, TypeIndex, VISIBLE, Value};
 
@@ -91,16 +91,25 @@ impl<'a> Resolver<'a> {
         match (aspect, self.type_of(loc)) {
             (Aspect::Visible, _) => LeafBytes::plain(&[self.visible(loc).into()]),
             (Aspect::Transform(_), _) => LeafBytes::plain(&bytemuck::bytes_of(&self.transform(loc))[range]),
-            (Aspect::Leaf(leaf), Some(ty)) => {
-                let find = |id: &Id| self.blocks.locate(*id).map_or(UNBOUND, |target| self.blocks.handle(target));
-                let (mut bytes, mut encoder) = (SmallVec::from_elem(0, range.len()), Encoder::new(self.schema, &find));
-                if encoder.write(&ty.leaves[leaf].kind, &self.value(loc, leaf), &mut bytes).is_err() {
-                    bytes.fill(0);
-                }
-                LeafBytes { bytes, held: encoder.held }
-            }
+            (Aspect::Leaf(leaf), Some(_)) => self.encode(loc, leaf, &self.value(loc, leaf)),
             _ => Default::default(),
         }
+    }
+
+    /// The bytes that a leaf of a component would have with this value.
+    pub(super) fn encode(&self, loc: Loc, leaf: LeafIndex, value: &Value) -> LeafBytes {
+        let Some(leaf) = self.type_of(loc).map(|ty| &ty.leaves[leaf]) else { return LeafBytes::default() };
+        let find = |id: &Id| self.blocks.locate(*id).map_or(UNBOUND, |target| self.blocks.handle(target));
+        let (mut bytes, mut encoder) = (SmallVec::from_elem(0, leaf.range.len()), Encoder::new(self.schema, &find));
+        if encoder.write(&leaf.kind, value, &mut bytes).is_err() {
+            bytes.fill(0);
+        }
+        LeafBytes { bytes, held: encoder.held }
+    }
+
+    /// For inspecting the entries of a component's record.
+    pub fn bases(self, loc: Loc) -> Bases<'a> {
+        Bases::new(move |leaf| self.inherited(loc, leaf))
     }
 
     /// Writes a block's run of rows for one table, and returns the heap values in them that the template does not hold.

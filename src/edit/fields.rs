@@ -177,6 +177,9 @@ impl Editor<'_> {
         if ty.leaves[index].transient {
             fail!(WrongType, "{path:?} is transient, so it can only be set from bytes, as a whole");
         }
+        if self.update_unit((component, index), &ty.leaves[index], &target.rest, update)? {
+            return Ok(());
+        }
         let current = self.collection.resolver(schema).value(component, index);
         let value = schema.updated(&target.kind, &current, &target.rest, update)?;
         schema.inspect(&target.kind, &value)?;
@@ -194,7 +197,16 @@ impl Editor<'_> {
             _ => Forced::default(),
         };
         self.record_leaf(&mut changes, component, ty, index, value, &forced);
-        self.commit(changes)
+        let earlier = self.inverses.len();
+        self.commit(changes)?;
+        // With more than one commit, values have moved to other components.
+        if matches!(ty.leaves[index].kind, Kind::List(_) | Kind::Bag) && self.inverses.len() <= earlier + 1 {
+            let is_list = matches!(ty.leaves[index].kind, Kind::List(_));
+            let elements = is_list.then(|| identified(&self.collection.resolver(schema).value(component, index)));
+            let is_chained = target.rest.is_empty() && matches!(update, Update::Insert(..));
+            self.collection.note_recent_leaf(schema, component, index, elements.unwrap_or_default(), is_chained);
+        }
+        Ok(())
     }
 
     /// Sets what a path names from the host's bytes of that kind.

@@ -32,6 +32,7 @@ mod reattach;
 mod relocation;
 mod remap;
 mod replace;
+mod units;
 mod unpack;
 
 pub use adopt::adoption;

@@ -8,7 +8,7 @@ use crate::base::{Attribute, Entry, EntryKind, Report, Result, fail, text};
 use crate::collection::{Collection, Loc};
 use crate::identity::Id;
 use crate::layer::{Attr, Fault, Record};
-use crate::schema::{Schema, Value};
+use crate::schema::Schema;
 
 /// One entry of the list, with the record behind it.
 pub(super) struct Orphan {
@@ -93,9 +93,9 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
         let resolver = collection.resolver(schema);
         match resolver.type_of(loc) {
             Some(ty) => {
+                let mut bases = resolver.bases(loc);
                 for (key, _) in record.fields.iter() {
-                    let inherited = ty.leaf(&key.path).map_or(Value::Null, |leaf| resolver.inherited(loc, leaf));
-                    let faults = record.fields.inspect(schema, ty, key, &inherited).unwrap_or_else(|fault| vec![fault]);
+                    let faults = record.fields.inspect(schema, ty, key, &mut bases).unwrap_or_else(|fault| vec![fault]);
                     for fault in faults.into_iter().take(1) {
                         add(Some(&Attr::Field(key.clone())), fault);
                     }

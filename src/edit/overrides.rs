@@ -22,14 +22,18 @@ pub fn is_addition(collection: &Collection, loc: Loc) -> bool {
     loc.is_root() && collection.parent(loc).is_some_and(|parent| collection.instance(parent).is_some())
 }
 
-pub(super) fn takes_effect(schema: &Schema, collection: &Collection, loc: Loc, record: &Record, attr: &Attr) -> bool {
+/// Tells whether each attribute of a thing's record takes effect.
+pub(super) fn takes_effect<'a>(
+    schema: &'a Schema,
+    collection: &'a Collection,
+    loc: Loc,
+    record: &'a Record,
+) -> impl FnMut(&Attr) -> bool + use<'a> {
     let resolver = collection.resolver(schema);
-    match attr {
+    let (ty, mut bases) = (resolver.type_of(loc), resolver.bases(loc));
+    move |attr| match attr {
         Attr::Parent | Attr::Position => collection.is_placed(loc),
-        Attr::Field(key) => resolver.type_of(loc).is_some_and(|ty| {
-            ty.leaf(&key.path)
-                .is_some_and(|leaf| !record.fields.is_dormant(schema, ty, key, &resolver.inherited(loc, leaf)))
-        }),
+        Attr::Field(key) => ty.is_some_and(|ty| !record.fields.is_dormant(schema, ty, key, &mut bases)),
         _ => true,
     }
 }
@@ -39,9 +43,8 @@ pub fn overrides(schema: &Schema, collection: &Collection, top: Option<Loc>) -> 
     let (mut items, mut visited, mut slots) = (Vec::new(), HashSet::new(), Vec::new());
     let list = |loc: Loc, items: &mut Vec<Item>| {
         let Some(record) = collection.record(loc).filter(|_| collection.instance(loc).is_some()) else { return };
-        let is_listed = |attr: &Attr| {
-            (!loc.is_root() || !attr.places_a_root()) && takes_effect(schema, collection, loc, record, attr)
-        };
+        let mut takes_effect = takes_effect(schema, collection, loc, record);
+        let is_listed = |attr: &Attr| (!loc.is_root() || !attr.places_a_root()) && takes_effect(attr);
         items.extend(record.attrs().filter(is_listed).map(|attr| Item { id: collection.id(loc), attr: Some(attr) }));
     };
     collection.walk(top, true, (), |loc, ()| {
@@ -141,7 +144,7 @@ impl Editor<'_> {
             _ => attr.attribute() == attribute,
         };
         let attrs = collection.record(loc).into_iter().flat_map(|record| {
-            record.attrs().filter(|attr| is_named(attr) && takes_effect(self.schema, collection, loc, record, attr))
+            record.attrs().filter(is_named).filter(takes_effect(self.schema, collection, loc, record))
         });
         let mut items: Vec<Item> = attrs.map(|attr| Item { id, attr: Some(attr) }).collect();
         items

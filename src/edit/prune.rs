@@ -1,5 +1,8 @@
 //! Deleting orphans. Nothing that takes effect goes with them, bar a placeholder or a component of an unknown type.
 
+use std::collections::BTreeMap;
+
+use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::Editor;
@@ -35,10 +38,11 @@ impl Editor<'_> {
 
     fn prune(&mut self, orphans: &[Orphan]) -> Result<()> {
         let (collection, mut changes, mut owners) = (&*self.collection, Changes::default(), Vec::new());
+        let mut fields = BTreeMap::<Id, Vec<&FieldKey>>::new();
         for Orphan { id, attr, .. } in orphans {
             let record = changes.edit(collection, *id);
             match attr {
-                Some(Attr::Field(key)) => self.prune_field(*id, &mut record.fields, key),
+                Some(Attr::Field(key)) => fields.entry(*id).or_default().push(key),
                 Some(Attr::Parent | Attr::Position) => (record.parent, record.position) = (None, None),
                 Some(attr) => record.clear(attr),
                 None if record.own => {
@@ -47,6 +51,9 @@ impl Editor<'_> {
                 }
                 None => record.fields = Fields::default(),
             }
+        }
+        for (id, keys) in fields {
+            self.prune_fields(id, &mut changes.edit(collection, id).fields, &keys);
         }
         self.delete_owners(owners, &mut changes, |_| {});
         // A member that had been moved under something deleted goes with it, as when that is destroyed.
@@ -62,20 +69,25 @@ impl Editor<'_> {
         self.commit(changes)
     }
 
-    fn prune_field(&self, id: Id, fields: &mut Fields, key: &FieldKey) {
+    fn prune_fields(&self, id: Id, fields: &mut Fields, keys: &[&FieldKey]) {
         let (collection, resolver) = (&*self.collection, self.collection.resolver(self.schema));
         let loc = collection.locate(id).filter(|loc| collection.record(*loc).is_some());
-        let effective_kind = loc.and_then(|loc| {
-            let ty = resolver.type_of(loc)?;
-            let leaf = ty.leaf(&key.path)?;
-            let is_dormant = fields.is_dormant(self.schema, ty, key, &resolver.inherited(loc, leaf));
-            (!is_dormant).then(|| key.unit.kind_within(Some(&ty.leaves[leaf].kind)))
-        });
-        let rest = effective_kind.zip(fields.get(key)).map(|(kind, value)| self.schema.pruned_element(kind, value));
-        if let (None, Unit::Added(element)) = (&rest, &key.unit) {
-            close_gap(fields, key, *element);
+        let mut typed = loc.and_then(|loc| Some((resolver.type_of(loc)?, resolver.bases(loc))));
+        let (mut entries, mut gone): (BTreeMap<_, _>, Vec<_>) = (fields.iter().cloned().collect(), Vec::new());
+        for key in keys {
+            let effective_kind = typed.as_mut().and_then(|(ty, bases)| {
+                let leaf = &ty.leaves[ty.leaf(&key.path)?];
+                (!fields.is_dormant(self.schema, ty, key, bases)).then(|| key.unit.kind_within(Some(&leaf.kind)))
+            });
+            match effective_kind.zip(fields.get(key)) {
+                Some((kind, value)) => {
+                    _ = entries.insert(FieldKey::clone(key), self.schema.pruned_element(kind, value))
+                }
+                None => gone.extend(entries.remove_entry(*key).map(|(key, _)| key)),
+            }
         }
-        fields.put(key.clone(), rest);
+        close_gaps(&mut entries, &gone);
+        *fields = entries.into_iter().collect();
     }
 }
 
@@ -122,14 +134,21 @@ fn holds_unknown_type(schema: &Schema, value: &Value) -> bool {
     }
 }
 
-/// Takes an inserted element out of its list's order. What followed it then follows what it followed.
-fn close_gap(fields: &mut Fields, added: &FieldKey, element: Uuid) {
-    let place = FieldKey::new(&added.path, Unit::After(element));
-    let Some(before) = fields.get(&place).cloned() else { return };
-    fields.put(place, None);
-    for (key, anchor) in fields.of_leaf(&added.path).to_vec() {
-        if matches!(key.unit, Unit::After(_)) && anchor.as_uuid() == Some(element) {
-            fields.put(key, Some(before.clone()));
+/// Takes inserted elements that are gone out of their list's order. What followed one then follows what it followed.
+fn close_gaps(entries: &mut BTreeMap<FieldKey, Value>, gone: &[FieldKey]) {
+    let place_of = |added: &FieldKey| {
+        let Unit::Added(element) = added.unit else { return None };
+        Some(((added.path.clone(), element), entries.remove(&FieldKey::new(&added.path, Unit::After(element)))?))
+    };
+    let mut followed: HashMap<_, Value> = gone.iter().filter_map(place_of).collect();
+    for (key, anchor) in entries.iter_mut().filter(|(key, _)| matches!(key.unit, Unit::After(_))) {
+        // Each step is taken out while it is followed, so a loop ends; then it is put back as a shortcut.
+        let mut passed = Vec::new();
+        while let Some((step, before)) = anchor.as_uuid().and_then(|it| followed.remove_entry(&(key.path.clone(), it)))
+        {
+            passed.push(step);
+            *anchor = before;
         }
+        followed.extend(passed.into_iter().map(|step| (step, anchor.clone())));
     }
 }

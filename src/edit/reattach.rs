@@ -96,15 +96,17 @@ impl Editor<'_> {
                 aspects.push(aspect);
             }
         }
+        let mut bases = resolver.bases(loc);
         for key in keys {
             let (ty, place) = (collection.known_type(self.schema, loc)?, collection.describe(loc));
             let Some(leaf) = ty.leaf(&key.path) else { fail!(NotFound, "{place} has no field {:?}", key.path) };
-            let faults = record.fields.inspect(self.schema, ty, &key, &resolver.inherited(loc, leaf));
+            let faults = record.fields.inspect(self.schema, ty, &key, &mut bases);
             if let Some((_, cause)) = faults.map_or_else(Some, |faults| faults.into_iter().next()) {
                 fail!(WrongType, "field {:?} of {place} cannot take the orphan: {cause}", key.to_string());
             }
             aspects.push(Aspect::Leaf(leaf));
         }
+        drop(bases);
         for aspect in aspects {
             changes.touch(collection.id(loc), aspect);
         }

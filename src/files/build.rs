@@ -95,11 +95,11 @@ impl Batch {
 }
 
 fn build_one(env: Env, schema: &Arc<Schema>, parsed: &Parsed, records: Records) -> Result<OpenCollection> {
-    // Each record is boxed, planned and given an inverse before the commit can check anything.
-    memory::check_each(records.len(), 3 * size_of::<Record>())?;
+    // Each record is planned before anything can be checked.
+    memory::check_each(records.len(), size_of::<Record>())?;
     let mut open = OpenCollection::new(parsed.file.id, parsed.head().cloned(), schema.clone());
     let collection = &mut open.live_mut().collection;
-    collection.commit(env, records.into(), |_| Ok(()))?;
+    collection.fill_from(env, records)?;
     check_pins(collection)?;
     collection.commit(env, repinning(collection), |_| Ok(()))?;
     collection.commit(env, adoption(collection), |_| Ok(()))?;
@@ -122,7 +122,7 @@ fn build_one(env: Env, schema: &Arc<Schema>, parsed: &Parsed, records: Records) 
 impl Built {
     /// Returns the index of the file that was asked for, if the batch had it.
     pub fn install(mut self, edit: &mut Edit) -> Result<(Option<CollectionIndex>, Report)> {
-        let (mut first, mut known) = (None, Vec::new());
+        let (mut first, mut known, is_empty) = (None, Vec::new(), self.files.is_empty());
         for (at, (parsed, open)) in self.files.into_iter().enumerate() {
             // Another thread may have loaded or unloaded it since it was built.
             let index = match (edit.cache.loaded_from(&parsed)?, open) {
@@ -137,7 +137,8 @@ impl Built {
                 known.push(KnownPrefab { id: parsed.file.id, head: head.without_model(), path: path.clone() });
             }
         }
-        for prefab in edit.propagate_loaded()? {
+        // With nothing new, what the edit has pending can go on waiting.
+        for prefab in if is_empty { Vec::new() } else { edit.propagate_loaded()? } {
             self.report
                 .push(placeholder_warning(&prefab, "is missing, and the prefab that has its key cannot stand in"));
         }

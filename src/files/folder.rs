@@ -65,6 +65,13 @@ fn plain(text: &str) -> String {
 /// A free path for a prefab that has never been saved: `Type/Name.prefab`.
 pub fn free_path(project: &Path, key: &PrefabKey) -> Option<PathBuf> {
     let (folder, name) = (project.join(plain(key.parts().0)), plain(key.parts().1));
-    let names = std::iter::once(format!("{name}.prefab")).chain((2..).map(|nth| format!("{name}-{nth}.prefab")));
-    names.map(|name| folder.join(name)).find(|path| files::is_vacant(path))
+    let path = |nth: u64| folder.join(if nth == 1 { format!("{name}.prefab") } else { format!("{name}-{nth}.prefab") });
+    // Long keys are cut to one name, so thousands may be taken. Doubling and then halving finds the end of them.
+    let mut vacant = (0..u64::BITS).map(|power| 1 << power).find(|nth| files::is_vacant(&path(*nth)))?;
+    let mut taken = vacant / 2;
+    while vacant - taken > 1 {
+        let between = taken.midpoint(vacant);
+        *if files::is_vacant(&path(between)) { &mut vacant } else { &mut taken } = between;
+    }
+    Some(path(vacant))
 }

@@ -62,12 +62,22 @@ impl Incoming {
 
     /// It can be tried again after a failure, so it consumes nothing.
     fn apply(&self, edit: &mut Edit) -> Result<Report> {
+        let report = self.replace_records(edit)?;
+        edit.propagate().map_err(|error| self.parsed().blame(error))?;
+        Ok(report)
+    }
+
+    /// As `apply`, but it leaves its changes pending.
+    fn replace_records(&self, edit: &mut Edit) -> Result<Report> {
         let (index, parsed) = (self.collection.index(), self.parsed());
         // A prefab that it needs may have taken over its key.
         if self.changes_key() && self.needed.files.len() > 1 {
             self.release_key(edit)?;
         }
         let mut report = self.needed.clone().install(edit)?;
+        if edit.cache.awaits_propagation(index, &[]) {
+            edit.propagate()?;
+        }
         let mut wanted = migrated(&edit.cache.schema, parsed.file.records.clone(), parsed, &mut report);
         let replaced = edit.on(index, |editor| {
             // No file holds what is marked "do not save", so none can take it away.
@@ -82,7 +92,6 @@ impl Incoming {
         if let Head::Prefab(head) = &parsed.file.head {
             edit.set_head(index, Arc::new(head.clone())).map_err(|error| parsed.blame(error))?;
         }
-        edit.propagate().map_err(|error| parsed.blame(error))?;
         Ok(report)
     }
 
@@ -138,8 +147,16 @@ impl Cache {
         waiting.retain(|at| outcomes[*at].is_ok());
         // A handle follows its thing only within one commit, so a member must become own before its prefab drops it.
         let (early, late): (Vec<_>, Vec<_>) = waiting.iter().partition(|at| self.only_takes_members(&incoming[**at]));
+        let is_in_order = early.is_empty();
         let (mut waiting, mut step): (Vec<usize>, _) =
             (early.into_iter().rev().chain(late).collect(), UndoStep::named("Reload"));
+        // Together, a scene that uses thousands of them is rebuilt once. If one fails, each is tried alone.
+        if waiting.len() > 1 && is_in_order && !waiting.iter().any(|at| incoming[*at].changes_key()) {
+            let replace_all = |edit: &mut Edit| waiting.iter().map(|at| incoming[*at].replace_records(edit)).collect();
+            if let Ok::<Vec<Report>, _>(reports) = self.attempt(&mut step, replace_all) {
+                waiting.drain(..).zip(reports).for_each(|(at, report)| outcomes[at] = Ok(report));
+            }
+        }
         // One file may make room for another, by giving up a key or some objects.
         loop {
             let before = waiting.len();

@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::check::{self, Places};
@@ -11,8 +11,8 @@ use super::document::{Document, Heading, RecordEntry, Role, TypeEntry, Uids};
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use crate::base::{Result, Str, memory};
-use crate::identity::{Id, IdMap, IdStep};
-use crate::layer::{Anchor, Instance, Position, Record};
+use crate::identity::{Id, IdMap, IdStep, PrefabRef};
+use crate::layer::{Anchor, FieldKey, Instance, Position, Record};
 use crate::schema::TypeTag;
 
 pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
@@ -105,6 +105,9 @@ fn type_name(label: &str) -> Option<&str> {
 #[derive(Default)]
 struct Loader {
     tags: HashMap<Str, Arc<TypeTag>>,
+    /// What many records say alike, so that they can share one copy.
+    texts: HashSet<Str>,
+    plain_instances: HashMap<PrefabRef, Arc<Instance>>,
     records: Vec<(Id, Record)>,
     places: Places,
 }
@@ -157,9 +160,9 @@ impl Loader {
         });
         Ok(Record {
             own: entry.id.is_some(),
-            instance: instance(id, &mut entry, place)?,
+            instance: instance(id, &mut entry, place)?.map(|instance| self.shared_instance(instance)),
             ty: entry.ty.map(|label| self.tag(label, place)).transpose()?,
-            label: entry.label,
+            label: entry.label.map(|label| self.shared_text(label)),
             name: entry.name,
             visible: entry.visible,
             translation: entry.translation.map(|vector| vector.0.0),
@@ -169,8 +172,23 @@ impl Loader {
             position,
             removed: entry.removed,
             do_not_save: false,
-            fields: entry.fields.0.into_iter().map(|(key, value)| (key.0, value.0)).collect(),
+            fields: entry.fields.0.into_iter().map(|(key, value)| (self.shared_key(key.0), value.0)).collect(),
         })
+    }
+
+    fn shared_text(&mut self, text: Str) -> Str {
+        self.texts.get_or_insert(text).clone()
+    }
+
+    fn shared_key(&mut self, key: FieldKey) -> FieldKey {
+        FieldKey { path: self.shared_text(key.path), unit: key.unit }
+    }
+
+    fn shared_instance(&mut self, instance: Instance) -> Arc<Instance> {
+        match instance.ids.is_plain() {
+            true => self.plain_instances.entry(instance.prefab.clone()).or_insert_with(|| Arc::new(instance)).clone(),
+            false => Arc::new(instance),
+        }
     }
 
     fn tag(&mut self, label: Str, place: Place) -> Result<Arc<TypeTag>, Fault> {
@@ -186,7 +204,7 @@ impl Loader {
     }
 }
 
-fn instance(id: Id, entry: &mut RecordEntry, place: Place) -> Result<Option<Arc<Instance>>, Fault> {
+fn instance(id: Id, entry: &mut RecordEntry, place: Place) -> Result<Option<Instance>, Fault> {
     let (pins, steps) = (take(&mut entry.pins).0, take(&mut entry.steps));
     let Some(prefab) = entry.prefab.take() else {
         if pins.is_empty() && steps.is_empty() {
@@ -211,5 +229,5 @@ fn instance(id: Id, entry: &mut RecordEntry, place: Place) -> Result<Option<Arc<
     } else {
         steps.into_iter().map(|step| IdStep { seed: step.seed, pins: step.pins.0 }).collect()
     };
-    Ok(Some(Arc::new(Instance { prefab: prefab.0, ids: IdMap::new(id.owner, steps) })))
+    Ok(Some(Instance { prefab: prefab.0, ids: IdMap::new(id.owner, steps) }))
 }

@@ -79,7 +79,8 @@ impl Game {
         }
         // The members of the game's own instances are named as in a scene, so that they follow their prefab.
         let name = |id: Id| live.members.get(&id.owner).copied().filter(|id| made.contains(&id.owner)).unwrap_or(id);
-        let records = records.iter().map(|(uuid, record)| (name(Id::own(*uuid)), record.renamed(name))).collect();
+        drop(live.records);
+        let records = records.into_iter().map(|(uuid, record)| (name(Id::own(uuid)), record.renamed(name))).collect();
         Ok(Save { records, reverts, is_portable })
     }
 
@@ -107,9 +108,8 @@ impl Game {
         let mut records = saved_records(editor.collection);
         let left_out = editor.collection.layer().iter().filter(|(id, record)| record.own && !records.contains_key(id));
         let left_out: HashSet<Uuid> = left_out.map(|(id, _)| id.owner).collect();
-        for (id, record) in editor.captured(None)?.iter().filter(|(id, _)| !left_out.contains(&id.owner)) {
-            records.extend(record.map(|record| (id, record.clone())));
-        }
+        let captured = editor.captured(None)?.into_records().filter(|(id, _)| !left_out.contains(&id.owner));
+        records.append(&mut captured.collect());
         for record in records.values_mut() {
             record.migrate(editor.schema);
         }

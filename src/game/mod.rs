@@ -78,25 +78,29 @@ struct Flat {
 impl Flat {
     /// `level` has the instances that the records name and do not hold.
     fn new(records: &Records, level: &ByUuid) -> Self {
-        let mut flat = Self::default();
+        let mut members = Vec::new();
         let mut bare = |id: Id| {
             let owner = records.get(&Id::own(id.owner)).filter(|owner| owner.own).or_else(|| level.get(&id.owner));
             let uuid = uuid_of(id, owner);
-            flat.members.extend(id.is_member().then_some((uuid, id)));
+            members.extend(id.is_member().then_some((uuid, id)));
             Id::own(uuid)
         };
-        for (id, record) in records {
-            let (uuid, record) = (bare(*id).owner, record.renamed(&mut bare));
-            match flat.records.get_mut(&uuid).filter(|known| is_same_type(known, &record)) {
-                Some(known) if !record.own => {
-                    for attr in record.attrs() {
-                        known.copy(&record, &attr);
-                    }
+        // Records are large, so they are put in order before they are copied.
+        let mut in_order: Vec<(Uuid, &Record)> = records.iter().map(|(id, record)| (bare(*id).owner, record)).collect();
+        in_order.sort_by_key(|(uuid, _)| *uuid);
+        let joined = |namesakes: &[(Uuid, &Record)]| {
+            let mut known = namesakes[0].1.renamed(&mut bare);
+            for record in namesakes[1..].iter().map(|(_, record)| record.renamed(&mut bare)) {
+                if record.own || !is_same_type(&known, &record) {
+                    known = record;
+                } else {
+                    record.attrs().for_each(|attr| known.copy(&record, &attr));
                 }
-                _ => _ = flat.records.insert(uuid, record),
             }
-        }
-        flat
+            (namesakes[0].0, known)
+        };
+        let records = in_order.chunk_by(|a, b| a.0 == b.0).map(joined).collect();
+        Self { records, members: members.into_iter().collect() }
     }
 
     /// The ID that a UUID has in this layer.

@@ -158,7 +158,11 @@ impl Fields {
         match (self.search(&key), value) {
             (Ok(index), Some(value)) => self.0[index].1 = value,
             (Ok(index), None) => _ = self.0.remove(index),
-            (Err(index), Some(value)) => self.0.insert(index, (key, value)),
+            (Err(index), Some(value)) => {
+                // Most records have an entry or two, and a vector would make room for four.
+                self.0.reserve_exact(usize::from(self.0.len() < 4));
+                self.0.insert(index, (key, value));
+            }
             (Err(_), None) => {}
         }
     }
@@ -184,6 +188,11 @@ impl Fields {
 /// A key that comes twice keeps its last value.
 impl FromIterator<(FieldKey, Value)> for Fields {
     fn from_iter<I: IntoIterator<Item = (FieldKey, Value)>>(entries: I) -> Self {
-        Fields(entries.into_iter().collect::<std::collections::BTreeMap<_, _>>().into_iter().collect())
+        let mut entries = Vec::from_iter(entries);
+        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+            entries = std::collections::BTreeMap::from_iter(entries).into_iter().collect();
+        }
+        entries.shrink_to_fit();
+        Fields(entries)
     }
 }

@@ -19,7 +19,7 @@ pub use fields::{FieldKey, Fields, Unit, is_inside};
 use hashbrown::HashMap;
 pub use list::{identified, identify, longest_rising};
 pub use migration::Migrated;
-pub use overlay::{Fault, Forced};
+pub use overlay::{Bases, Fault, Forced};
 pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
 use uuid::Uuid;
 
@@ -27,6 +27,7 @@ use crate::base::pool::{Pool, Slot};
 use crate::base::slot_index::SlotIndex;
 use crate::base::{Result, ensure};
 use crate::identity::Id;
+use crate::schema::Value;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
@@ -95,16 +96,34 @@ impl Layer {
     /// Stores or deletes a record, and returns the one it replaces.
     pub fn put(&mut self, id: Id, record: Option<Box<Record>>) -> Option<Box<Record>> {
         let old = self.take(id);
-        let Some(record) = record else { return old };
+        if let Some(record) = record {
+            self.add(id, *record);
+        }
+        old
+    }
+
+    /// As `put`, for an ID that has no record.
+    pub fn add(&mut self, id: Id, record: Record) {
         record.visit_targets(|target| _ = self.referrers.entry(target.owner).or_default().insert(id));
         if id.is_member() {
-            self.overrides.entry(id.owner).or_default().insert(id.member, record);
+            self.overrides.entry(id.owner).or_default().insert(id.member, Box::new(record));
         } else {
             if !record.own {
                 self.loose.insert(id.owner);
             }
-            self.by_uuid.insert(id.owner, self.pool.insert((id.owner, *record)));
+            self.by_uuid.insert(id.owner, self.pool.insert((id.owner, record)));
         }
+    }
+
+    /// Sets one entry of a record that the layer has, and returns the one that it replaces. That has no references.
+    pub fn put_field(&mut self, id: Id, key: FieldKey, value: Value) -> Option<Value> {
+        value.visit_references(&mut |target| _ = self.referrers.entry(target.id.owner).or_default().insert(id));
+        let record = match self.slot(id.owner) {
+            Some(slot) if !id.is_member() => &mut self.pool[slot].1,
+            _ => self.overrides.get_mut(&id.owner)?.get_mut(&id.member)?,
+        };
+        let old = record.fields.get(&key).cloned();
+        record.fields.put(key, Some(value));
         old
     }
 

@@ -1,8 +1,10 @@
 //! The one rule for values: what a record's fields make of what they inherit, and what they must say to get a result.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use hashbrown::HashSet;
 use uuid::Uuid;
 
 use super::{FieldKey, Fields, Unit, list};
@@ -16,6 +18,33 @@ pub struct Forced {
     pub entries: BTreeSet<Str>,
     pub elements: BTreeSet<Uuid>,
     pub moved: BTreeSet<Uuid>,
+}
+
+/// What the entries of one record are laid over. It keeps the last leaf, since a list may have thousands of entries.
+pub struct Bases<'a> {
+    inherited: Box<dyn Fn(LeafIndex) -> Value + 'a>,
+    /// The leaf, its `Fields::base`, and the identities of that one's elements.
+    last: Option<(LeafIndex, Value, OnceCell<HashSet<Uuid>>)>,
+}
+
+impl<'a> Bases<'a> {
+    /// `inherited` gives the value of a leaf below the record's layer.
+    pub fn new(inherited: impl Fn(LeafIndex) -> Value + 'a) -> Self {
+        Self { inherited: Box::new(inherited), last: None }
+    }
+
+    fn of(
+        &mut self,
+        fields: &Fields,
+        schema: &Schema,
+        ty: &Type,
+        leaf: LeafIndex,
+    ) -> (&Value, &OnceCell<HashSet<Uuid>>) {
+        self.last.take_if(|(last, ..)| *last != leaf);
+        let base = || fields.base(schema, &ty.leaves[leaf], &(self.inherited)(leaf)).clone();
+        let (_, base, elements) = self.last.get_or_insert_with(|| (leaf, base(), OnceCell::new()));
+        (base, elements)
+    }
 }
 
 impl Fields {
@@ -108,9 +137,10 @@ impl Fields {
             let (leaf, inherited) = (&ty.leaves[index], inherited(index));
             let between = self.resolve(schema, leaf, &inherited);
             let (mut forced, mut effective) = (Forced::default(), false);
-            let orphans: Vec<_> =
-                entries.iter().filter(|(key, _)| stronger.is_dormant(schema, ty, key, &between)).collect();
-            for (key, _) in entries.iter().filter(|entry| !orphans.contains(entry)) {
+            let mut bases = Bases::new(|_| between.clone());
+            let (orphans, live): (Vec<_>, Vec<_>) =
+                entries.iter().partition(|(key, _)| stronger.is_dormant(schema, ty, key, &mut bases));
+            for (key, _) in live {
                 effective = true;
                 match &key.unit {
                     Unit::Entry(name) => _ = forced.entries.insert(name.clone()),
@@ -128,22 +158,23 @@ impl Fields {
         }
     }
 
-    /// Whether no part of the entry takes effect over `inherited`, the value of its leaf below this layer.
-    pub fn is_dormant(&self, schema: &Schema, ty: &Type, key: &FieldKey, inherited: &Value) -> bool {
-        self.inspect(schema, ty, key, inherited).is_err()
+    /// Whether no part of the entry takes effect.
+    pub fn is_dormant(&self, schema: &Schema, ty: &Type, key: &FieldKey, bases: &mut Bases) -> bool {
+        self.inspect(schema, ty, key, bases).is_err()
     }
 
     /// Why the entry takes no effect, or else why parts of it take none.
-    pub fn inspect(&self, schema: &Schema, ty: &Type, key: &FieldKey, inherited: &Value) -> Result<Vec<Fault>, Fault> {
-        let Some(leaf) = ty.leaf(&key.path).map(|index| &ty.leaves[index]).filter(|leaf| !leaf.transient) else {
+    pub fn inspect(&self, schema: &Schema, ty: &Type, key: &FieldKey, bases: &mut Bases) -> Result<Vec<Fault>, Fault> {
+        let Some(index) = ty.leaf(&key.path).filter(|index| !ty.leaves[*index].transient) else {
             let cause = schema.why_waiting(&key.path);
             let cause = cause.unwrap_or_else(|| format!("type {:?} stores no such field", ty.name()));
             return Err((EntryKind::OrphanUnknownField, cause));
         };
         let lost = |what: &str| Err((EntryKind::OrphanLostTarget, format!("the {what} that it changes is gone")));
-        let (base, value) = (self.base(schema, leaf, inherited), self.get(key).unwrap_or(&Value::Null));
+        let (leaf, value) = (&ty.leaves[index], self.get(key).unwrap_or(&Value::Null));
+        let (base, elements) = bases.of(self, schema, ty, index);
         let exists = |id| {
-            list::identified(base).iter().any(|(known, _)| *known == id)
+            elements.get_or_init(|| list::identified(base).into_iter().map(|(id, _)| id).collect()).contains(&id)
                 || self.get(&FieldKey::new(&key.path, Unit::Added(id))).is_some()
         };
         let (kind, value) = match (&key.unit, &leaf.kind, value) {

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use crate::base::{EntryKind, Str};
 use crate::identity::Id;
-use crate::layer::{FieldKey, Fields, Migrated, Unit};
+use crate::layer::{Bases, FieldKey, Fields, Migrated, Unit};
 use crate::schema::heap::Held;
 use crate::schema::{Decoder, Encoder, Leaf, LeafIndex, MigrationReport, Relayout, Revision, Type, TypeIndex};
 
@@ -59,7 +59,7 @@ impl<'a> RowMigration<'a> {
                 let (leaf, default) = (&new.leaves[*index], &new.defaults[index.index()]);
                 let (value, mut encoder) =
                     (fields.resolve(new_schema, leaf, default), Encoder::new(new_schema, &handle_of));
-                let is_written = !fields.is_dormant(new_schema, new, key, default)
+                let is_written = !fields.is_dormant(new_schema, new, key, &mut Bases::new(|_| default.clone()))
                     && encoder.write(&leaf.kind, &value, &mut out[leaf.range.clone()]).is_ok();
                 self.held.append(&mut encoder.held);
                 is_written

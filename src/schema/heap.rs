@@ -22,7 +22,7 @@ pub enum Content {
 }
 
 /// Values of one kind, laid out as a C array.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Packed {
     pub kind: Kind,
     /// The `Type::layout` of the type that `kind` names, which tells bytes from before a type change.

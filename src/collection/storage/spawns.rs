@@ -197,6 +197,7 @@ impl Collection {
     fn note_spawns_changed(&mut self) {
         self.structure_revision += 1;
         self.forget_namesakes();
+        self.recent_leaf = None;
     }
 
     /// Whether destroying it would leave its prefab unused, which changes what the cache knows about the collection.

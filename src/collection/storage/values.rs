@@ -162,6 +162,7 @@ impl Collection {
         let source = self.blocks.sources.of_prefab(prefab).map(|source| &mut self.blocks.sources[source]);
         if let Some(source) = source.filter(|source| Arc::ptr_eq(&source.template, old)) {
             source.template = new.clone();
+            self.recent_leaf = None;
             let count = source.count;
             self.blocks.size -= old.size.times(count);
             self.blocks.size += new.size.times(count);
