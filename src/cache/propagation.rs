@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::{Cache, Edit};
 use crate::base::{ErrorKind, Result, memory};
@@ -74,8 +74,8 @@ impl Edit<'_> {
 
     /// As `propagate`, for one collection and the prefabs that it rests on. What else they reach stays pending.
     pub fn propagate_to(&mut self, index: CollectionIndex) -> Result<()> {
-        let below: HashSet<CollectionIndex> = self.cache.with_dependencies([index]).into_iter().collect();
-        let mut order = self.cache.with_dependents(self.cache.pending.collections().filter(|it| below.contains(it)));
+        let below: BTreeSet<CollectionIndex> = self.cache.with_dependencies([index]).into_iter().collect();
+        let mut order = self.cache.with_dependents(below.iter().copied().filter(|it| self.cache.pending.has(*it)));
         order.retain(|reached| below.contains(reached));
         self.propagate_among(order)
     }
@@ -172,7 +172,7 @@ impl Cache {
     }
 
     /// Whether an edit of this collection, which may place those prefabs, could read a prefab that has changes pending.
-    pub(crate) fn awaits_propagation(&self, index: CollectionIndex, placed: &[CollectionIndex]) -> bool {
+    pub(super) fn awaits_propagation(&self, index: CollectionIndex, placed: &[CollectionIndex]) -> bool {
         if self.pending.is_empty() {
             return false;
         }

@@ -100,6 +100,8 @@ impl Changes {
     /// Leaves out the records that the layer has already, and turns an override that says nothing into a deletion.
     pub(super) fn keep_only_differences_from(&mut self, layer: &Layer) {
         self.records.extend(self.appended.drain(..).map(|uuid| (Id::own(uuid), None)));
+        self.touched.sort_unstable();
+        self.touched.dedup();
         for (id, key, value) in self.units.drain(..).rev() {
             if let Some(record) = self.records.entry(id).or_insert_with(|| layer.get(id).cloned().map(Box::new)) {
                 record.fields.put(key, value);

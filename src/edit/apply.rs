@@ -13,7 +13,7 @@ use crate::base::pool::Slot;
 use crate::base::{Report, Result, fail};
 use crate::collection::{Changes, Collection, Loc, ROOT};
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Forced, Instance, Record, Records};
+use crate::layer::{Attr, FieldKey, Forced, Instance, Record, Records, Unit};
 use crate::schema::{Kind, LeafIndex, Value};
 
 pub struct Transfer {
@@ -132,10 +132,10 @@ impl Transfer {
         let (Some(record), Some(loc)) = (collection.layer().get(id), collection.locate(id)) else { return };
         let down = |id: Id| self.moved.down(id).or_else(|| outside(id));
         if let Attr::Field(key) = attr {
-            let same_unit =
-                |other: &FieldKey| other == key || (key.element().is_some() && other.element() == key.element());
+            let of_element = |id| [Unit::Added(id), Unit::Element(id), Unit::After(id), Unit::Removed(id)].to_vec();
+            let units = key.element().map_or_else(|| vec![key.unit.clone()], of_element);
             let mut leaves = false;
-            for (_, value) in record.fields.of_leaf(&key.path).iter().filter(|(other, _)| same_unit(other)) {
+            for value in units.into_iter().filter_map(|unit| record.fields.get(&FieldKey::new(&key.path, unit))) {
                 value.visit_references(&mut |target| leaves |= down(target.id).is_none());
             }
             if leaves {
@@ -282,7 +282,8 @@ impl Transfer {
     /// Takes what the prefab now says out of this layer. The prefab's change has reached this collection.
     pub fn finish(self, editor: &mut Editor) -> Result<Report> {
         let (collection, mut changes, up) = (&*editor.collection, Changes::default(), |id| self.moved.up(id));
-        for Item { id, attr } in &self.done {
+        // Last first, since entries come off the end of a record without moving the others.
+        for Item { id, attr } in self.done.iter().rev() {
             if let Some(attr) = attr {
                 changes.edit(collection, *id).clear(attr);
             }

@@ -75,9 +75,7 @@ impl Incoming {
             self.release_key(edit)?;
         }
         let mut report = self.needed.clone().install(edit)?;
-        if edit.cache.awaits_propagation(index, &[]) {
-            edit.propagate()?;
-        }
+        edit.propagate_to(index)?;
         let mut wanted = migrated(&edit.cache.schema, parsed.file.records.clone(), parsed, &mut report);
         let replaced = edit.on(index, |editor| {
             // No file holds what is marked "do not save", so none can take it away.
@@ -147,11 +145,10 @@ impl Cache {
         waiting.retain(|at| outcomes[*at].is_ok());
         // A handle follows its thing only within one commit, so a member must become own before its prefab drops it.
         let (early, late): (Vec<_>, Vec<_>) = waiting.iter().partition(|at| self.only_takes_members(&incoming[**at]));
-        let is_in_order = early.is_empty();
         let (mut waiting, mut step): (Vec<usize>, _) =
             (early.into_iter().rev().chain(late).collect(), UndoStep::named("Reload"));
         // Together, a scene that uses thousands of them is rebuilt once. If one fails, each is tried alone.
-        if waiting.len() > 1 && is_in_order && !waiting.iter().any(|at| incoming[*at].changes_key()) {
+        if waiting.len() > 1 && !waiting.iter().any(|at| incoming[*at].changes_key()) {
             let replace_all = |edit: &mut Edit| waiting.iter().map(|at| incoming[*at].replace_records(edit)).collect();
             if let Ok::<Vec<Report>, _>(reports) = self.attempt(&mut step, replace_all) {
                 waiting.drain(..).zip(reports).for_each(|(at, report)| outcomes[at] = Ok(report));

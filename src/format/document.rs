@@ -23,9 +23,10 @@ pub enum Role {
     Save,
 }
 
+/// When it is read, `Objects` turns each entry into records as it comes.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Document {
+pub struct Document<Objects = Vec<RecordEntry>> {
     pub prefabric: Role,
     pub format: Version,
     pub id: Uuid,
@@ -39,8 +40,8 @@ pub struct Document {
     pub game_version: Option<u32>,
     #[serde(default, skip_serializing_if = "Unique::is_empty")]
     pub types: Unique<Str, OneLine<TypeEntry>>,
-    #[serde(default, deserialize_with = "entries")]
-    pub objects: Vec<RecordEntry>,
+    #[serde(default)]
+    pub objects: Objects,
     #[serde(default, skip_serializing_if = "Unique::is_empty")]
     pub reverts: Unique<Uuid, Vec<Spelled<Attr>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -159,31 +160,38 @@ pub struct RecordEntry {
     pub steps: Vec<StepEntry>,
 }
 
-/// Reads a list of entries, and fails where there is no memory for more.
 fn entries<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<RecordEntry>, D::Error> {
-    struct Visitor;
+    // Most lists of components have one, and a vector would make room for four.
+    let mut entries = Vec::with_capacity(1);
+    each_entry(input, |entry| memory::push(&mut entries, entry)).map(|()| entries)
+}
 
-    impl<'de> de::Visitor<'de> for Visitor {
-        type Value = Vec<RecordEntry>;
+/// Reads a list of entries, and fails where there is no memory for more.
+pub fn each_entry<'de, D: Deserializer<'de>>(
+    input: D,
+    take: impl FnMut(RecordEntry) -> crate::base::Result<()>,
+) -> Result<(), D::Error> {
+    struct Visitor<Take>(Take);
+
+    impl<'de, Take: FnMut(RecordEntry) -> crate::base::Result<()>> de::Visitor<'de> for Visitor<Take> {
+        type Value = ();
 
         fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
             out.write_str("a sequence")
         }
 
-        fn visit_seq<A: de::SeqAccess<'de>>(self, mut input: A) -> Result<Self::Value, A::Error> {
-            // Most lists of components have one, and a vector would make room for four.
-            let mut entries = Vec::with_capacity(1);
+        fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut input: A) -> Result<(), A::Error> {
             while let Some(entry) = input.next_element::<RecordEntry>()? {
                 let text = entry.name.as_ref().map_or(0, |name| name.len());
                 let parts = entry.fields.0.len() + entry.pins.0.len() + 1;
                 memory::check_each(1, text + parts * size_of::<RecordEntry>()).map_err(de::Error::custom)?;
-                memory::push(&mut entries, entry).map_err(de::Error::custom)?;
+                self.0(entry).map_err(de::Error::custom)?;
             }
-            Ok(entries)
+            Ok(())
         }
     }
 
-    input.deserialize_seq(Visitor)
+    input.deserialize_seq(Visitor(take))
 }
 
 impl Serialize for RecordEntry {

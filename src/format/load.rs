@@ -4,15 +4,16 @@ use std::mem::take;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
+use serde::{Deserialize, Deserializer};
 use uuid::Uuid;
 
 use super::check::{self, Places};
-use super::document::{Document, Heading, RecordEntry, Role, TypeEntry, Uids};
+use super::document::{Document, Heading, RecordEntry, Role, TypeEntry, Uids, each_entry};
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use crate::base::{Result, Str, memory};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
-use crate::layer::{Anchor, FieldKey, Instance, Position, Record};
+use crate::layer::{Anchor, FieldKey, Instance, Position, Record, Records};
 use crate::schema::TypeTag;
 
 pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
@@ -36,7 +37,7 @@ pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
     Ok(Some((heading.id, PrefabHead { key: key.0, former_keys, root, model: None })))
 }
 
-pub fn layer(document: Document) -> Result<LayerFile, Fault> {
+pub fn layer(document: Document<Loader>) -> Result<LayerFile, Fault> {
     let Document { prefabric, format, id, key, former_keys, root, game_version, types, objects, reverts, uids, model } =
         document;
     let head = match identity(Heading { prefabric, _format: format, id, key, former_keys, root, game_version })? {
@@ -58,30 +59,18 @@ pub fn layer(document: Document) -> Result<LayerFile, Fault> {
         }),
         None => Head::Scene,
     };
-    let count = |entry: &RecordEntry| 1 + entry.components.len();
-    let count: usize =
-        objects.iter().map(|entry| count(entry) + entry.overrides.iter().map(count).sum::<usize>()).sum();
-    // Each record is in a list, then in a tree, and has its place noted.
-    memory::check_each(count, 3 * size_of::<(Id, Record)>()).map_err(|error| Fault::new("objects", error))?;
-    let mut loader = Loader { records: Vec::with_capacity(count), ..Loader::default() };
+    let mut tags = HashMap::new();
     for (label, entry) in types.0 {
         let Some(name) = type_name(&label) else {
             return Err(Fault::damaged(format_args!("types/{label}"), format!("{label:?} is not the name of a type")));
         };
         let TypeEntry { version, uses, converted } = entry.0;
         let tag = TypeTag { name: name.into(), version, uses: uses.0, converted: converted.into_iter().collect() };
-        loader.tags.insert(label, Arc::new(tag));
+        tags.insert(label, Arc::new(tag));
     }
-    for (object, entry) in objects.into_iter().enumerate() {
-        let place = Place { object, member: None, component: None };
-        let Some(id) = entry.id.map(Id::own).or(entry.target.as_ref().map(|target| target.0)) else {
-            return Err(place.fault("member", "an entry with `member` belongs in the `overrides` of an instance"));
-        };
-        loader.add(id, entry, place, None)?;
-    }
-    let records = loader.records.into_iter().collect();
+    let (records, places) = objects.finish(&tags)?;
     let file = LayerFile { id, game_version: game_version.unwrap_or(0), head, records };
-    check::file(&file, &loader.places)?;
+    check::file(&file, &places)?;
     Ok(file)
 }
 
@@ -102,9 +91,13 @@ fn type_name(label: &str) -> Option<&str> {
     (!name.is_empty() && !name.contains('\0') && number.parse::<u32>().is_ok()).then_some(name)
 }
 
+/// The `objects` of a document, as records. An entry is far larger than its records, so none is kept.
 #[derive(Default)]
-struct Loader {
-    tags: HashMap<Str, Arc<TypeTag>>,
+pub struct Loader {
+    /// Each label of a type, as a type that `types` does not list, and where it first came. `types` may come later.
+    tags: HashMap<Str, (Arc<TypeTag>, Place)>,
+    /// The first fault. The parser goes on, since its own errors and the heading's come first.
+    fault: Option<Fault>,
     /// What many records say alike, so that they can share one copy.
     texts: HashSet<Str>,
     plain_instances: HashMap<PrefabRef, Arc<Instance>>,
@@ -112,7 +105,58 @@ struct Loader {
     places: Places,
 }
 
+impl<'de> Deserialize<'de> for Loader {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let (mut loader, mut objects) = (Loader::default(), 0..);
+        each_entry(input, |entry| {
+            if loader.fault.is_none() {
+                loader.reserve_for(&entry)?;
+                loader.fault = loader.add_object(objects.next().unwrap_or_default(), entry).err();
+            }
+            Ok(())
+        })?;
+        Ok(loader)
+    }
+}
+
 impl Loader {
+    fn reserve_for(&mut self, entry: &RecordEntry) -> Result<()> {
+        let count = |entry: &RecordEntry| 1 + entry.components.len();
+        let more = count(entry) + entry.overrides.iter().map(count).sum::<usize>();
+        if self.places.capacity() - self.places.len() < more {
+            memory::check_each(self.places.len() + more, 3 * size_of::<(Id, Place)>())?;
+            self.places.reserve(more);
+        }
+        if self.records.capacity() - self.records.len() < more {
+            memory::check_each(self.records.len() + more, 2 * size_of::<(Id, Record)>())?;
+            self.records.reserve(more);
+        }
+        Ok(())
+    }
+
+    fn add_object(&mut self, object: usize, entry: RecordEntry) -> Result<(), Fault> {
+        let place = Place { object, member: None, component: None };
+        let Some(id) = entry.id.map(Id::own).or(entry.target.as_ref().map(|target| target.0)) else {
+            return Err(place.fault("member", "an entry with `member` belongs in the `overrides` of an instance"));
+        };
+        self.add(id, entry, place, None)
+    }
+
+    /// `listed` has the document's `types`.
+    fn finish(mut self, listed: &HashMap<Str, Arc<TypeTag>>) -> Result<(Records, Places), Fault> {
+        let unknown = self.tags.iter().filter(|(label, _)| !listed.contains_key(*label) && type_name(label) != Some(label));
+        if let Some((label, (_, place))) = unknown.min_by_key(|(_, (_, place))| (place.object, place.member, place.component)) {
+            return Err(place.fault("type", format!("{label:?} is neither in `types` nor the name of a type")));
+        }
+        self.fault.map_or(Ok(()), Err)?;
+        for tag in self.records.iter_mut().filter_map(|(_, record)| record.ty.as_mut()) {
+            *tag = listed.get(&tag.name).unwrap_or(tag).clone();
+        }
+        // Sorting takes room for half of them, and then they go into a tree.
+        memory::check_each(self.records.len(), 2 * size_of::<(Id, Record)>()).map_err(|it| Fault::new("objects", it))?;
+        Ok((self.records.into_iter().collect(), self.places))
+    }
+
     /// Recurses twice at most: into an instance's overrides, and into an object's components.
     fn add(&mut self, id: Id, mut entry: RecordEntry, place: Place, object: Option<Id>) -> Result<(), Fault> {
         if self.places.insert(id, place).is_some() {
@@ -161,7 +205,7 @@ impl Loader {
         Ok(Record {
             own: entry.id.is_some(),
             instance: instance(id, &mut entry, place)?.map(|instance| self.shared_instance(instance)),
-            ty: entry.ty.map(|label| self.tag(label, place)).transpose()?,
+            ty: entry.ty.map(|label| self.tag(label, place)),
             label: entry.label.map(|label| self.shared_text(label)),
             name: entry.name,
             visible: entry.visible,
@@ -191,16 +235,9 @@ impl Loader {
         }
     }
 
-    fn tag(&mut self, label: Str, place: Place) -> Result<Arc<TypeTag>, Fault> {
-        if let Some(tag) = self.tags.get(&label) {
-            return Ok(tag.clone());
-        }
-        if type_name(&label) != Some(&label) {
-            return Err(place.fault("type", format!("{label:?} is neither in `types` nor the name of a type")));
-        }
-        let tag = Arc::new(TypeTag::new(label.clone(), TypeTag::UNLISTED));
-        self.tags.insert(label, tag.clone());
-        Ok(tag)
+    fn tag(&mut self, label: Str, place: Place) -> Arc<TypeTag> {
+        let unlisted = |label: &Str| (Arc::new(TypeTag::new(label.clone(), TypeTag::UNLISTED)), place);
+        self.tags.entry(label).or_insert_with_key(unlisted).0.clone()
     }
 }
 

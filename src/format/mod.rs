@@ -108,7 +108,7 @@ pub struct SavedUids {
 /// Reads either form. An error gives the cause and, for text, the line.
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<LayerFile> {
     object_count::check(bytes, limits)?;
-    memory::keeping_refusals(|| parse::<Document, _>(bytes, limits, load::layer))
+    memory::keeping_refusals(|| parse::<Document<load::Loader>, _>(bytes, limits, load::layer))
 }
 
 /// The same content always gives the same bytes.
