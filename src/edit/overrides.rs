@@ -162,7 +162,7 @@ impl Editor<'_> {
 
     pub fn revert(&mut self, items: &[Item]) -> Result<()> {
         let (collection, mut changes, mut additions) = (&*self.collection, Changes::default(), Vec::new());
-        for Item { id, attr } in items {
+        for Item { id, attr } in items.iter().rev() {
             let (Some(attr), Some(loc)) = (attr, collection.locate(*id)) else {
                 additions.push(id.owner);
                 continue;
