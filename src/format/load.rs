@@ -144,8 +144,11 @@ impl Loader {
 
     /// `listed` has the document's `types`.
     fn finish(mut self, listed: &HashMap<Str, Arc<TypeTag>>) -> Result<(Records, Places), Fault> {
-        let unknown = self.tags.iter().filter(|(label, _)| !listed.contains_key(*label) && type_name(label) != Some(label));
-        if let Some((label, (_, place))) = unknown.min_by_key(|(_, (_, place))| (place.object, place.member, place.component)) {
+        let unknown =
+            self.tags.iter().filter(|(label, _)| !listed.contains_key(*label) && type_name(label) != Some(label));
+        if let Some((label, (_, place))) =
+            unknown.min_by_key(|(_, (_, place))| (place.object, place.member, place.component))
+        {
             return Err(place.fault("type", format!("{label:?} is neither in `types` nor the name of a type")));
         }
         self.fault.map_or(Ok(()), Err)?;
@@ -153,7 +156,8 @@ impl Loader {
             *tag = listed.get(&tag.name).unwrap_or(tag).clone();
         }
         // Sorting takes room for half of them, and then they go into a tree.
-        memory::check_each(self.records.len(), 2 * size_of::<(Id, Record)>()).map_err(|it| Fault::new("objects", it))?;
+        memory::check_each(self.records.len(), 2 * size_of::<(Id, Record)>())
+            .map_err(|it| Fault::new("objects", it))?;
         Ok((self.records.into_iter().collect(), self.places))
     }
 

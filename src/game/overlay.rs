@@ -225,7 +225,27 @@ impl<'a> Overlay<'a> {
         let destroyed = self.destroyed();
         let records = self.merged.iter().map(|(uuid, record)| (self.id(*uuid), record));
         let kept = records.filter(|(id, _)| !destroyed.contains(&id.owner));
-        kept.map(|(id, record)| (id, record.renamed(|id| self.id(id.owner)))).collect()
+        let located = |(id, record): (Id, &Record)| {
+            let record = record.renamed(|id| self.id(id.owner));
+            match !record.own && self.is_under_destroyed(id, &record) {
+                true => (id, Record { removed: true, parent: None, position: None, ..record }),
+                false => (id, record),
+            }
+        };
+        kept.map(located).collect()
+    }
+
+    /// Whether a member has been moved under an own thing that the game destroyed. The move then has no effect, and
+    /// the member would be back where its prefab has it.
+    fn is_under_destroyed(&self, member: Id, record: &Record) -> bool {
+        let parent = |uuid: &Uuid| Some(self.id(self.merged.get(uuid).filter(|it| it.own)?.parent_id()?.owner).owner);
+        let mut above = std::iter::successors(record.parent_id().map(|parent| parent.owner), parent)
+            .take_while(|uuid| *uuid != member.owner && self.is_own(*uuid));
+        above.any(|uuid| self.is_removed(&uuid))
+    }
+
+    fn is_removed(&self, uuid: &Uuid) -> bool {
+        self.save.records.get(uuid).is_some_and(|saved| saved.removed && !saved.own)
     }
 
     /// The level's own things that the game destroyed, with their components. They are left out, as they were in the
@@ -233,10 +253,10 @@ impl<'a> Overlay<'a> {
     fn destroyed(&self) -> HashSet<Uuid> {
         let own = || self.merged.iter().filter(|(_, record)| record.own);
         let parent = |record: &Record| Some(self.id(record.parent_id()?.owner).owner);
-        let is_removed = |uuid: &Uuid| self.save.records.get(uuid).is_some_and(|saved| saved.removed && !saved.own);
         let is_destroyed = |uuid: &Uuid, record: &Record| {
             let object = record.parent_id().filter(|_| record.ty.is_some() && !self.save.records.contains_key(uuid));
-            is_removed(uuid) || object.is_some_and(|object| is_removed(&object.owner) && self.is_own(object.owner))
+            self.is_removed(uuid)
+                || object.is_some_and(|object| self.is_removed(&object.owner) && self.is_own(object.owner))
         };
         let mut destroyed: HashSet<Uuid> =
             own().filter(|(uuid, it)| is_destroyed(uuid, it)).map(|(uuid, _)| *uuid).collect();
