@@ -14,7 +14,7 @@ endif
 # What the tests install for themselves.
 TOOLS_DIR := $(abspath .tools)
 
-.PHONY: all lib tool demo hot-reload test test-rust lint lint-rust header
+.PHONY: all lib tool demo game hot-reload test test-rust lint lint-rust header
 
 all: lib tool
 
@@ -52,6 +52,11 @@ demo: lib $(EXAMPLES_DIR)/demo
 	rm -rf $(EXAMPLES_DIR)/demo-project
 	mkdir $(EXAMPLES_DIR)/demo-project
 	$(EXAMPLES_DIR)/demo "$(MODEL)" $(EXAMPLES_DIR)/demo-project
+
+game: lib
+	mkdir -p $(EXAMPLES_DIR)
+	$(EXAMPLE_CC) -pthread examples/game.c -o $(EXAMPLES_DIR)/game $(EXAMPLE_LIBS)
+	$(EXAMPLES_DIR)/game
 
 hot-reload: lib
 	mkdir -p $(EXAMPLES_DIR)

@@ -4,14 +4,14 @@ import math
 from html import escape
 
 from results import TIMES, Results, rounded
-from rows import WITH_PEER
+from rows import FRAME, WITH_PEER
 
 WIDTH = 720
 LEFT = 190
 RIGHT = 60
 TOP = 44
 ROW_HEIGHT = 28
-TICKS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200)
+TICKS = (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200)
 INK, GRID, MET, MISSED = "#222", "#ddd", "#2b7bba", "#d9822b"
 
 
@@ -30,7 +30,7 @@ def box(x: float, y: float, width: float, height: float, fill: str) -> str:
 
 
 def draw(results: Results) -> str:
-    rows = [row for row in WITH_PEER if row.times_faster]
+    rows = [row for row in FRAME + WITH_PEER if row.times_faster]
     bottom = TOP + len(rows) * ROW_HEIGHT
     height = bottom + 30
     shapes = [box(0, 0, WIDTH, height, "#fff"), text(12, 24, "Times faster than the peer. A black mark is the target.")]

@@ -11,17 +11,32 @@ class Row:
     work: str
     peer: str = ""
     # At most one of these is set.
-    times_faster: int = 0
+    times_faster: float = 0
     at_most: int = 0
     under_spawns: int = 0
+    # At most a tenth of that row.
+    tenth_of: str = ""
 
+
+FIRST_RELEASE = "First release"
+
+FRAME = [
+    Row("frame", "ms", "2,000 bullets out and in, `query` and `world_flat`, beside a still crowd", "flecs", 1),
+    Row("spawn_small", "ns", "100,000 calls with a prefab of one object, in a new process", "flecs", 2),
+    Row("churn_small", "ns", "Destroy a random bullet and spawn one, 2,000 times a frame", "flecs", 2),
+    Row("churn_batch", "ns", "The same, with one call to destroy and one to spawn", "flecs"),
+    Row("query", "ns", "`translation += velocity` on all bullets, with opening and closing", "flecs", 0.9),
+    Row("query_mixed", "ns", "The same on a third each of bullets, members of 20 prefabs, and own objects", "flecs", 0.5),
+    Row("get", "ns", "Read one component of a random bullet", "flecs", 0.7),
+    Row("world_flat", "ns", "World matrices of all bullets, all moved", "C loop", 0.7),
+    Row("world_tree", "ns", "The same for the crowd", "flecs", 2),
+]
 
 WITH_PEER = [
-    Row("spawn_cold", "ns", "1,000 calls of one instance each, in a new process", "Bevy", times_faster=5),
-    Row("spawn_warm", "ns", "The same again, after destroying them", "Bevy", times_faster=15),
-    Row("memory", "B", "Growth in resident memory during the cold spawn", "Bevy", at_most=128),
+    Row("spawn_cold", "ns", "1,000 calls of one instance each, in a new process", "Bevy", times_faster=15),
+    Row("spawn_warm", "ns", "The same again, after destroying them", "Bevy", times_faster=25),
+    Row("memory", "B", "Growth in resident memory during the cold spawn", "Bevy", at_most=96),
     Row("destroy", "ms", "1,000 calls of one instance each", "Bevy", times_faster=10),
-    Row("spawn_small", "ns", "100,000 calls with a prefab of one object, in a new process", "flecs", times_faster=2),
     Row(
         "edit_field",
         "ms",
@@ -30,11 +45,16 @@ WITH_PEER = [
         times_faster=20,
     ),
     Row("add_child", "ms", "Then add one object to the prefab", "OpenUSD", times_faster=5),
-    Row("load", "ms", "Load that prefab and scene from binary files", "OpenUSD", times_faster=20),
+    Row("load", "ms", "Load that prefab and scene from binary files", "OpenUSD", times_faster=40),
+    Row("load_own", "ms", "Load 100,000 own objects with a component each, from a binary file", FIRST_RELEASE, 10),
+    Row("memory_own", "B", "Growth in resident memory during that load", FIRST_RELEASE, at_most=600),
+    Row("save_game", "ms", "Save the crowd as a game, to memory, after every object moved", FIRST_RELEASE, 5),
     Row("gltf", "ms", "100,000 named nodes, from JSON in memory to a document", "gltf", times_faster=1),
 ]
 
 ALONE = [
+    Row("memory_small", "B", "Growth in resident memory for each bullet", at_most=200),
+    Row("save_game_held", "ms", "The snapshot of `save_game`, which is all that holds the scene", tenth_of="save_game"),
     Row("spawn_two_threads", "ns", "Two threads each spawn a crowd into a scene of its own; elapsed time over both"),
     Row("load_text", "ms", "As `load`, from text files"),
     Row("save_text", "ms", "Write both as text, to memory"),

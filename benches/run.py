@@ -5,6 +5,8 @@ import os
 import re
 import subprocess
 import sys
+import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import chart
@@ -19,16 +21,45 @@ DOC_START, DOC_END = "<!-- results -->\n", "<!-- end of results -->\n"
 RUNS = 11
 # For the large scale and the cliffs, whose runs are long.
 FEW_RUNS = 3
+# At the large scale, a workload that has taken this long is not run again.
+LONG_SECONDS = 10
 
 OURS = [str(BUILT / "workloads")]
+FRAMES = [str(BUILT / "frames")]
+SAVES = [str(BUILT / "saves")]
 CLIFFS = [str(BUILT / "cliffs")]
 CRATES = [str(BUILT / "release" / "prefabric-peers")]
+ENTT = [str(BUILT / "entt")]
+FIRST_RELEASE = [str(BUILT / "saves-first-release")]
 USD = [sys.executable, str(ROOT / "benches" / "usd.py")]
 
-# `edit` writes the files that the loads read.
-PEERS = {"crowd": CRATES, "small": CRATES, "edit": USD, "load": USD, "gltf": CRATES}
-WORKLOADS = [*PEERS, "load_text", "threads", "lookup", "frame", "reinstance", "reinstance_written"]
-WORKLOADS += ["load_stall", "reimport_stall"]
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    ours: list[str]
+    peer: list[str] | None = None
+    # The peer's name for it, if that is another.
+    peer_name: str = ""
+    has_entt: bool = False
+
+
+WORKLOADS = [
+    Workload("crowd", OURS, CRATES),
+    Workload("small", OURS, CRATES, has_entt=True),
+    Workload("bullets", FRAMES, CRATES, has_entt=True),
+    Workload("flat", FRAMES, FRAMES, peer_name="loop"),
+    *(Workload(name, FRAMES, CRATES) for name in ["mixed", "tree", "frame"]),
+    Workload("own", SAVES, FIRST_RELEASE),
+    Workload("save_game", SAVES, FIRST_RELEASE),
+    Workload("snapshot", FRAMES),
+    # `edit` writes the files that the loads read.
+    Workload("edit", OURS, USD),
+    Workload("load", OURS, USD),
+    Workload("gltf", OURS, CRATES),
+    *(Workload(name, OURS) for name in ["load_text", "threads", "lookup", "views", "reinstance"]),
+    *(Workload(name, OURS) for name in ["reinstance_written", "load_stall", "reimport_stall"]),
+]
 CLIFF_WORKLOADS = ["siblings", "chain", "overrides", "big_prefab", "prefabs", "churn", "events"]
 
 
@@ -48,14 +79,23 @@ def measure(program: list[str], workload: str, scale: int, samples: Samples) -> 
 
 def measure_all() -> Results:
     results = Results()
-    for scale, runs, samples in [(1, RUNS, results.ours), (LARGE_SCALE, FEW_RUNS, results.large)]:
+    for scale, runs, ours, peer in [
+        (1, RUNS, results.ours, results.peer),
+        (LARGE_SCALE, FEW_RUNS, results.large, results.peer_large),
+    ]:
         run(CRATES, "write_gltf", scale)
-        for workload in WORKLOADS:
-            print(f"{workload} at scale {scale}", file=sys.stderr)
+        run(SAVES, "write_own", scale)
+        for one in WORKLOADS:
+            print(f"{one.name} at scale {scale}", file=sys.stderr)
+            started = time.monotonic()
             for _ in range(runs):
-                measure(OURS, workload, scale, samples)
-                if scale == 1 and workload in PEERS:
-                    measure(PEERS[workload], workload, scale, results.peer)
+                measure(one.ours, one.name, scale, ours)
+                if one.peer:
+                    measure(one.peer, one.peer_name or one.name, scale, peer)
+                if one.has_entt and scale == 1:
+                    measure(ENTT, one.name, scale, results.entt)
+                if scale == LARGE_SCALE and time.monotonic() - started > LONG_SECONDS:
+                    break
     for workload in CLIFF_WORKLOADS:
         print(workload, file=sys.stderr)
         for _ in range(FEW_RUNS):

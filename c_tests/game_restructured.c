@@ -144,7 +144,27 @@ static void a_revert_of_what_was_applied(void) {
     close_world(game);
 }
 
+static void a_member_under_a_destroyed_member_that_becomes_own(void) {
+    World editor = pack_world();
+    pf_object guard = create(editor.scene, 0, "Guard"), gun = create(editor.scene, guard, "Gun");
+    wrap(editor, "Guard");
+    pf_object belt = create(editor.scene, guard, "Belt");
+    wrap(editor, "Guard");
+    OK(pf_object_move(editor.scene, gun, belt, 0));
+    ship(editor);
+    World game = play_in(pack_world(), NULL);
+    OK(pf_object_destroy(game.scene, find(game, "Guard/Belt")));
+    save_and_quit(game, "belt.save");
+
+    OK(pf_object_unpack(editor.scene, guard, 0));
+    ship_and_quit(editor);
+    game = resume("belt.save", NULL);
+    SAME_TEXT(tree(game.scene, 0), "Guard");
+    close_world(game);
+}
+
 int main(void) {
+    a_member_under_a_destroyed_member_that_becomes_own();
     order();
     move_out_of_a_new_prefab(0);
     move_out_of_a_new_prefab(1);

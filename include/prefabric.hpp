@@ -13,6 +13,8 @@
 
 #include "prefabric/builder.hpp"
 #include "prefabric/cache.hpp"
+#include "prefabric/commands.hpp"
+#include "prefabric/query.hpp"
 #include "prefabric/reinstancer.hpp"
 #include "prefabric/scene.hpp"
 #include "prefabric/values.hpp"

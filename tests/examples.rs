@@ -54,6 +54,22 @@ fn the_demo_does_the_main_job_on_its_own_model_and_can_run_again() {
 }
 
 #[test]
+fn the_game_breaks_its_crates_in_order_and_resumes_from_its_save() {
+    let output = make("game", tempfile::tempdir().unwrap().path(), None);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let expected = [
+        "frame 22: freed body 100",
+        "frame 29: freed body 101",
+        "saved: 2 crates, 24 bullets, the furthest at 28",
+        "frame 40: freed body 102",
+        "frame 51: freed body 103",
+        "at the end: 0 crates, 40 bullets, the furthest at 39",
+        "loaded: 2 crates, 24 bullets, the furthest at 28",
+    ];
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
 fn the_demo_takes_an_empty_model_and_names_a_missing_one() {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().join("an empty one.gltf");

@@ -169,7 +169,7 @@ static double read_velocities(Game *game) {
 
 static void run_bullets(size_t scale) {
     Game game = prepare_game(scale, BULLETS * scale);
-    double churn[FRAMES], query[FRAMES], world[FRAMES], before = resident_bytes();
+    double churn[FRAMES], query[FRAMES], before = resident_bytes();
     spawn_bullets(&game);
     for (int frame = 0; frame < FRAMES; frame++) {
         churn[frame] = replace_bullets(&game, REPLACED * scale);
@@ -184,7 +184,15 @@ static void run_bullets(size_t scale) {
         move(&game);
     }
     report("churn_batch", median_of_frames(churn) / (double)(REPLACED * scale));
+    check_bullets(&game);
+}
+
+static void run_flat(size_t scale) {
+    Game game = prepare_game(scale, BULLETS * scale);
+    double world[FRAMES];
+    spawn_bullets(&game);
     for (int frame = 0; frame < FRAMES; frame++) {
+        replace_bullets(&game, REPLACED * scale);
         move(&game);
         world[frame] = update_matrices(&game);
     }
@@ -328,7 +336,7 @@ static void run_snapshot(size_t scale) {
 }
 
 static const Workload WORKLOADS[] = {
-    {"bullets", run_bullets}, {"loop", run_loop},   {"mixed", run_mixed},
+    {"bullets", run_bullets}, {"flat", run_flat},   {"loop", run_loop},         {"mixed", run_mixed},
     {"tree", run_tree},       {"frame", run_frame}, {"snapshot", run_snapshot},
 };
 

@@ -75,7 +75,8 @@ impl Game {
     fn query(&self, terms: &[ecs_term_t]) -> *mut ecs_query_t {
         // SAFETY: see the top of the file.
         unsafe {
-            let mut desc = ecs_query_desc_t { cache_kind: ecs_query_cache_kind_t_EcsQueryCacheAuto, ..std::mem::zeroed() };
+            let mut desc =
+                ecs_query_desc_t { cache_kind: ecs_query_cache_kind_t_EcsQueryCacheAuto, ..std::mem::zeroed() };
             desc.terms[..terms.len()].copy_from_slice(terms);
             ecs_query_init(self.world, &desc)
         }
@@ -205,7 +206,9 @@ pub fn tree(scale: usize) {
         (game.query(&[term(game.transform)]), game.query(&[term(game.transform), term(game.matrix), of_parent]));
     let frame = |_| {
         // SAFETY: see the top of the file.
-        game.each_table(everything, |iter| unsafe { field::<Transform>(iter, 0) }.iter_mut().for_each(|it| it[0] += 1.0));
+        game.each_table(everything, |iter| {
+            unsafe { field::<Transform>(iter, 0) }.iter_mut().for_each(|it| it[0] += 1.0)
+        });
         nanoseconds(|| {
             // SAFETY: see the top of the file.
             game.each_table(in_order, |iter| unsafe {
@@ -241,7 +244,8 @@ pub fn frame(scale: usize) {
     report("frame", median((0..FRAMES).map(frame).collect()) / 1e6);
     game.check_bullets();
     for bullet in &game.bullets {
-        let (matrix, transform) = (game.get::<[f32; 16]>(*bullet, game.matrix), game.get::<Transform>(*bullet, game.transform));
+        let (matrix, transform) =
+            (game.get::<[f32; 16]>(*bullet, game.matrix), game.get::<Transform>(*bullet, game.transform));
         assert_eq!(matrix[12..15], transform[..3]);
     }
 }

@@ -72,6 +72,49 @@ public:
     template <class T> View<T> view() const { return View<T>(raw_); }
     // Turns every runtime write into an edit.
     void capture() const { detail::call(pf_collection_capture, raw_, everything); }
+    // Takes every runtime write back. `flags` are PF_DISCARD_ bits.
+    void discard(uint32_t flags = 0) const { detail::call(pf_collection_discard, raw_, everything, flags); }
+
+    // ---- Many objects in one call
+
+    // Each root gets the values, which Data::all and Data::each make, as runtime writes.
+    inline std::vector<Object> spawn(const Prefab &prefab, size_t count, Span<const pf_initial> values = {},
+                                     Object parent = {}) const;
+    void destroy(Span<const pf_object> all) const { detail::call(pf_objects_destroy, raw_, all.data(), all.size()); }
+
+    // With `found`, an object that is gone or lacks the type is no error.
+    template <class T>
+    void read(Span<const pf_object> from, Data<T> data, Span<detail::Same<T>> values, Span<uint8_t> found = {}) const {
+        if (has_one_for_each(from, values.size()) && (found.empty() || has_one_for_each(from, found.size())))
+            detail::call(pf_objects_read, raw_, from.data(), from.size(), data.raw(), values.data(), sizeof(T),
+                         found.empty() ? nullptr : found.data());
+    }
+    // `flags` are PF_WRITE_ bits.
+    template <class T>
+    void write(Span<const pf_object> to, Data<T> data, Span<const detail::Same<T>> values, uint32_t flags = 0) const {
+        if (has_one_for_each(to, values.size()))
+            detail::call(pf_objects_write, raw_, to.data(), to.size(), data.raw(), values.data(), sizeof(T), flags);
+    }
+    // The first component of a type that each has, or a null Component.
+    template <class T> std::vector<Component> components(Span<const pf_object> of, Data<T> type) const {
+        std::vector<pf_component> found(of.size());
+        detail::call(pf_objects_component, raw_, of.data(), of.size(), type.raw(), found.data());
+        std::vector<Component> named;
+        for (pf_component component : found) named.emplace_back(raw_, component);
+        return named;
+    }
+
+    template <class T> void track_destroyed(Data<T> type, bool on = true) const {
+        detail::call(pf_collection_track_destroyed, raw_, type.raw(), on);
+    }
+    // All the tracked components of a type that have gone since the last call.
+    template <class T> std::vector<Destroyed<T>> take_destroyed(Data<T> type) const {
+        std::vector<Destroyed<T>> gone;
+        for (Destroyed<T> one{}; detail::result<size_t>(pf_collection_take_destroyed, raw_, type.raw(), &one.value,
+                                                        sizeof(T), &one.object, size_t{1});)
+            gone.push_back(one);
+        return gone;
+    }
 
     // ---- Overrides and orphans. Name one by its Entry, or as {id, attribute, path}.
 
@@ -122,8 +165,15 @@ private:
     static constexpr pf_object everything = 0;
 
     static Text path_of(const Entry &entry) { return entry.path.empty() ? Text() : Text(entry.path); }
+    static bool has_one_for_each(Span<const pf_object> all, size_t count) {
+        if (count != all.size()) detail::fail(PF_ERROR_INVALID_ARGUMENT, "there must be one value for each object");
+        return count == all.size();
+    }
+
     pf_handle if_kind(Ref ref, uint32_t kind) const { return Handle(raw_, ref.handle).kind() == kind ? ref.handle : 0; }
     inline std::vector<Object> place(const Prefab &prefab, const pf_transform *at, size_t count, Object parent) const;
+    template <class Function, class... Args>
+    std::vector<Object> make_roots(size_t count, Function function, const Args &...args) const;
 };
 
 inline Collection Handle::collection() const { return Collection(in_); }

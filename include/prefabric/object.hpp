@@ -2,6 +2,7 @@
 #pragma once
 
 #include "component.hpp"
+#include "data.hpp"
 
 PF_NAMESPACE_BEGIN
 
@@ -17,6 +18,9 @@ public:
     void set_visible(bool on) const { detail::call(pf_object_set_visible, in(), raw(), on); }
     // Whether it and all its ancestors are visible.
     bool shown() const { return detail::flag(pf_object_is_shown, in(), raw()); }
+    // Whether queries see it: neither it nor an ancestor is switched off.
+    bool enabled() const { return detail::flag(pf_object_is_enabled, in(), raw()); }
+    void set_enabled(bool on) const { detail::call(pf_object_set_enabled, in(), raw(), on); }
     void set_do_not_save(bool on) const { detail::call(pf_object_set_do_not_save, in(), raw(), on); }
 
     // ---- The tree. A search that finds nothing, and the parent of a root, give a null Object.
@@ -81,6 +85,22 @@ public:
     // These read and write the first component of a type, and fail with PF_ERROR_NOT_FOUND if there is none.
     template <class T> T get() const { return required(detail::name_of<T>()).template get<T>(); }
     template <class T> void set(const T &value) const { required(detail::name_of<T>()).set(value); }
+
+    // ---- A game's access, by ID. It is allowed while a query is open, and its writes are runtime writes.
+
+    template <class T> Component component(Data<T> type) const {
+        return {in(), detail::result<pf_component>(pf_object_component, in(), raw(), type.raw())};
+    }
+    template <class T> T read(Data<T> data) const {
+        T value{};
+        detail::call(pf_object_read, in(), raw(), data.raw(), &value, sizeof value);
+        return value;
+    }
+    template <class T> void write(Data<T> data, const T &value) const {
+        detail::call(pf_object_write, in(), raw(), data.raw(), &value, sizeof value);
+    }
+    // Takes back the runtime writes to the subtree. `discard_flags` are PF_DISCARD_ bits.
+    void discard(uint32_t discard_flags = 0) const { detail::call(pf_collection_discard, in(), raw(), discard_flags); }
 
     // ---- Prefabs and overrides, on this object and below
 

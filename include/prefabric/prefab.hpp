@@ -121,11 +121,19 @@ inline std::vector<Object> Collection::instantiate(const Prefab &prefab, Span<co
 }
 inline std::vector<Object> Collection::place(const Prefab &prefab, const pf_transform *at, size_t count,
                                              Object parent) const {
+    return make_roots(count, pf_prefab_instantiate, prefab.raw(), raw_, parent.raw(), at);
+}
+inline std::vector<Object> Collection::spawn(const Prefab &prefab, size_t count, Span<const pf_initial> values,
+                                             Object parent) const {
+    return make_roots(count, pf_prefab_spawn, prefab.raw(), raw_, parent.raw(), values.data(), values.size());
+}
+template <class Function, class... Args>
+std::vector<Object> Collection::make_roots(size_t count, Function function, const Args &...args) const {
     // Left uninitialized and untouched, so that a count past the library's limit costs no memory.
     std::unique_ptr<pf_object[]> placed_roots(count <= UINT32_MAX ? new (std::nothrow) pf_object[count] : nullptr);
     if (!placed_roots) detail::fail(PF_ERROR_LIMIT, "there is no room for " + std::to_string(count) + " instances");
     std::vector<Object> instances;
-    if (detail::call(pf_prefab_instantiate, prefab.raw(), raw_, parent.raw(), at, count, placed_roots.get())) {
+    if (detail::call(function, args..., count, placed_roots.get())) {
         instances.reserve(count);
         for (size_t index = 0; index < count; index++) instances.emplace_back(raw_, placed_roots[index]);
     }

@@ -25,6 +25,16 @@ public:
     void set_max_uid(uint32_t uid) const { detail::call(pf_uids_set_max, raw(), uid); }
 };
 
+// A game as it was at one moment. Saving it does not touch the scene, so another thread can do that.
+class Snapshot : public detail::Owner<pf_snapshot, pf_snapshot_free> {
+public:
+    using Owner::Owner;
+    Report save(Text file, uint32_t flags = 0) const { return detail::report(pf_snapshot_save, raw(), file, flags); }
+    Buffer save_memory(uint32_t flags = 0, Report *report = nullptr) const {
+        return detail::made<Buffer>(report, pf_snapshot_save_memory, raw(), flags);
+    }
+};
+
 // A Collection that it owns. Moving it leaves its Objects valid.
 class Scene : public Collection {
 public:
@@ -55,6 +65,10 @@ public:
     Report save_game(Text file, uint32_t flags = 0) const { return detail::report(pf_game_save, raw_, file, flags); }
     Buffer save_game_memory(uint32_t flags = 0, Report *report = nullptr) const {
         return detail::made<Buffer>(report, pf_game_save_memory, raw_, flags);
+    }
+    // `flags` is PF_SAVE_NO_POSES or zero.
+    Snapshot snapshot_game(uint32_t flags = 0) const {
+        return Snapshot(detail::result<pf_snapshot *>(pf_game_snapshot, raw_, flags));
     }
     Report load_game(Text file) const { return detail::report(pf_game_load, raw_, file); }
     Report load_game_memory(std::string_view bytes) const {

@@ -42,7 +42,8 @@ const fn restructuring(name: &'static str, weight: usize, run: fn(&mut Turn) -> 
     Edit { name, weight, keeps_look: true, is_local: false, run }
 }
 
-pub const ALL: [Edit; 22] = [
+pub const ALL: [Edit; 23] = [
+    local("fill", 2, fill),
     local("switch", 2, switch),
     local("create", 4, create),
     local("add component", 3, add_component),
@@ -199,6 +200,41 @@ fn set_field(turn: &mut Turn) -> Result<()> {
         let read = editor
             .decode(|decoder| prefabric::schema::Decoder { sparse: false, ..*decoder }.read(&kind, &part.bytes))?;
         assert_eq!(read, value, "{path} reads back as it was set");
+        Ok(())
+    })
+}
+
+/// Edits of one list or bag in a row are made in place, and must leave what resolving the whole leaf gives.
+fn fill(turn: &mut Turn) -> Result<()> {
+    let Some(component) = turn.any(true) else { return set_attribute(turn) };
+    let targets: Vec<Uuid> = turn.before.iter().map(|thing| thing.uuid).collect();
+    turn.at.edit(|editor| {
+        let (loc, dice, schema) = (editor.collection.component(component.handle)?, &mut *turn.dice, editor.schema);
+        let ty = editor.collection.known_type(schema, loc)?;
+        let leaves = ty.stored_leaves().filter(|(_, leaf)| matches!(leaf.kind, Kind::List(_) | Kind::Bag));
+        let Some((index, leaf)) = dice.pick(&leaves.collect::<Vec<_>>()) else { return Ok(()) };
+        for _ in 0..6 {
+            let before = editor.collection.resolver(schema).value(loc, index);
+            let length = before.elements().map_or(0, |elements| elements.len());
+            let (path, update) = match &leaf.kind {
+                Kind::List(element) if length > 0 && dice.one_in(2) => {
+                    let at = if dice.one_in(2) { length - 1 } else { dice.below(length) };
+                    let value = editor.admit(&random_value(schema, element, &targets, dice));
+                    (format!("{}[{at}]", leaf.path), Update::Set(None, value))
+                }
+                Kind::List(_) => (leaf.path.to_string(), Update::Insert(length, editor.prefabs.uuids().next())),
+                _ => {
+                    let kind = dice.pick(&[Kind::F32, Kind::String, Kind::Ref]).unwrap();
+                    let value = editor.admit(&random_value(schema, &kind, &targets, dice));
+                    (format!("{}.k{}", leaf.path, dice.below(4)), Update::Set(Some(kind), value))
+                }
+            };
+            let expected = schema.updated(&leaf.kind, &before, &schema.target(ty, &path)?.rest, &update)?;
+            editor.update(loc, &path, &update)?;
+            assert_eq!(editor.collection.resolver(schema).value(loc, index), expected, "{path}");
+            let written = editor.collection.written_leaves(schema, std::iter::once(loc.slot));
+            assert!(!written.contains(&(loc, ty.index, index)), "{path} is not the heap value that its layers give");
+        }
         Ok(())
     })
 }
