@@ -89,4 +89,10 @@ public sealed unsafe partial class Collection
         Check(pf_view_open(Raw, Kind<T>.Name, Kind<T>.Size, Flag(writable, PF_VIEW_WRITE), out pf_view view));
         return new View<T>(view, writable);
     }
+
+    /// <summary>Makes a query, to be opened each frame. With no term, every object matches.</summary>
+    public Query CreateQuery(params Term[] terms) => new(this, terms, includeDisabled: false);
+
+    /// <summary>Makes a query that may also match the objects that are switched off.</summary>
+    public Query CreateQuery(bool includeDisabled, params Term[] terms) => new(this, terms, includeDisabled);
 }

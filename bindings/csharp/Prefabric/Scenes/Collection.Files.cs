@@ -107,15 +107,33 @@ public sealed unsafe partial class Collection
 
     /// <summary>
     /// Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs.
+    /// <paramref name="withoutPoses"/> leaves out the values that are still as an animation or a pose wrote them.
     /// </summary>
-    public IReadOnlyList<ReportEntry> SaveGame(string path, FileFormat format = FileFormat.Automatic) =>
-        TakeReport(pf_game_save(Raw, Utf8(path), (uint)format, out var report), report);
+    public IReadOnlyList<ReportEntry> SaveGame(
+        string path, FileFormat format = FileFormat.Automatic, bool withoutPoses = false)
+    {
+        uint flags = (uint)format | Flag(withoutPoses, PF_SAVE_NO_POSES);
+        return TakeReport(pf_game_save(Raw, Utf8(path), flags, out var report), report);
+    }
 
     /// <summary>The bytes that <see cref="SaveGame"/> would write.</summary>
-    public byte[] SaveGameBytes(FileFormat format = FileFormat.Automatic, ICollection<ReportEntry>? report = null)
+    public byte[] SaveGameBytes(
+        FileFormat format = FileFormat.Automatic, ICollection<ReportEntry>? report = null, bool withoutPoses = false)
     {
-        TakeReport(pf_game_save_memory(Raw, (uint)format, out var buffer, out var entries), entries, report);
+        uint flags = (uint)format | Flag(withoutPoses, PF_SAVE_NO_POSES);
+        TakeReport(pf_game_save_memory(Raw, flags, out var buffer, out var entries), entries, report);
         return TakeBytes(buffer);
+    }
+
+    /// <summary>
+    /// The quick part of <see cref="SaveGame"/>: it copies the game, which may then go on. No other thread may be
+    /// writing through a query or a view.
+    /// </summary>
+    public GameSnapshot SnapshotGame(bool withoutPoses = false)
+    {
+        Check(pf_game_snapshot(Raw, Flag(withoutPoses, PF_SAVE_NO_POSES), out pf_snapshot snapshot));
+        snapshot.JoinProjectOf(Raw);
+        return new GameSnapshot(snapshot);
     }
 
     /// <summary>Makes the game its level with a save laid over it. Whatever was played before is gone.</summary>

@@ -158,6 +158,10 @@ public sealed unsafe partial class Collection : IDisposable
     /// <summary>Turns all runtime writes into edits.</summary>
     public void Capture() => Check(pf_collection_capture(Raw, 0));
 
+    /// <summary>Takes back all runtime writes, or only poses. Transient fields stay. It cannot be undone.</summary>
+    public void Discard(bool onlyPoses = false) =>
+        Check(pf_collection_discard(Raw, 0, Flag(onlyPoses, PF_DISCARD_POSES)));
+
     /// <summary>
     /// Frees a scene, with any changes that are not saved. On the inside of a prefab it does nothing.
     /// </summary>

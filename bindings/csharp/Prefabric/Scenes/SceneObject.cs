@@ -79,6 +79,17 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
         }
     }
 
+    /// <summary>Whether it and all its ancestors are switched on for queries.</summary>
+    public bool IsEnabled
+    {
+        get
+        {
+            uint enabled;
+            Check(pf_object_is_enabled(Owner, Bits, &enabled));
+            return enabled != 0;
+        }
+    }
+
     /// <summary>Its local transform, runtime writes included.</summary>
     public LocalTransform Transform
     {
@@ -118,6 +129,11 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
     /// <summary>Sets its own visibility flag.</summary>
     public void SetVisible(bool visible) => Check(pf_object_set_visible(Owner, Bits, Flag(visible)));
 
+    /// <summary>
+    /// Switches it and its subtree off for queries, or on again. This edit adds or removes a "pf.Disabled" component.
+    /// </summary>
+    public void SetEnabled(bool enabled) => Check(pf_object_set_enabled(Owner, Bits, Flag(enabled)));
+
     /// <summary>Keeps it and its subtree out of files and prefabs, or lets them in again.</summary>
     public void SetDoNotSave(bool doNotSave) => Check(pf_object_set_do_not_save(Owner, Bits, Flag(doNotSave)));
 
@@ -142,6 +158,10 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
 
     /// <summary>Turns the runtime writes to it and its components into edits.</summary>
     public void Capture() => Check(pf_collection_capture(Owner, Bits));
+
+    /// <summary>As <see cref="Collection.Discard"/>, for it and its subtree.</summary>
+    public void Discard(bool onlyPoses = false) =>
+        Check(pf_collection_discard(Owner, Bits, Flag(onlyPoses, PF_DISCARD_POSES)));
 
     /// <summary>Its children, in order.</summary>
     public SceneObject[] GetChildren() => Collection.GetChildren(Bits);

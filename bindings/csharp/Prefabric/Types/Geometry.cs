@@ -52,3 +52,11 @@ public struct LocalVisibility
     /// <summary>The flag.</summary>
     public bool Visible;
 }
+
+/// <summary>An object's world matrix. Every object has one, which a query or a read by ID can reach.</summary>
+[StoredName("pf.World")]
+public readonly struct WorldTransform(Mat4 matrix)
+{
+    /// <summary>The matrix.</summary>
+    public readonly Mat4 Matrix = matrix;
+}

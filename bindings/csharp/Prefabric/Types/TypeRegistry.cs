@@ -1,7 +1,7 @@
 namespace Prefabric;
 
 /// <summary>A registry of your structs and enums.</summary>
-public sealed unsafe class TypeRegistry : IDisposable
+public sealed unsafe partial class TypeRegistry : IDisposable
 {
     /// <summary>Creates a registry that holds only the library's own types, whose names start with "pf.".</summary>
     public TypeRegistry()
