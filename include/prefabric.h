@@ -1475,9 +1475,11 @@ typedef struct pf_initial {
     size_t stride;
 } pf_initial;
 
-// Looks up the ID of a struct or, unless `field` is NULL, of a field in it such as "stats.health". The field is not a
-// struct itself. Every object has a "pf.Transform", a "pf.Visible" and a "pf.World", which is its world matrix as a
-// pf_matrix, and cannot be written. Fails with PF_ERROR_NOT_FOUND, or PF_ERROR_WRONG_TYPE for an enum.
+// Looks up the ID of a struct or, unless `field` is NULL, of a field in it: a path such as "hp" or "wheels[2].radius",
+// which does not end at a struct or go into an array, list or bag. Every object has a "pf.Transform", a "pf.Visible"
+// and a "pf.World", which is its world matrix as a pf_matrix, and cannot be written. "pf.Disabled" has size 0. An
+// argument named `type_id` takes only the ID of a whole component. Fails with PF_ERROR_NOT_FOUND, or
+// PF_ERROR_WRONG_TYPE for an enum.
 pf_status pf_types_data_id(const struct pf_types *types, const char *type_name, const char *field, pf_data_id *id);
 
 // Gives an object's first component of a type, or zero if it has none.
@@ -1486,7 +1488,7 @@ pf_status pf_object_component(const struct pf_collection *collection,
                               pf_data_id type_id,
                               pf_component *component);
 
-// As pf_object_component, for many objects. One that is gone gets zero too.
+// As pf_object_component, for many objects. One that is gone gets zero too. The two arrays must not overlap.
 pf_status pf_objects_component(const struct pf_collection *collection,
                                const pf_object *objects,
                                size_t count,
@@ -1580,7 +1582,7 @@ typedef struct pf_query pf_query;
 #define PF_TERM_WRITE 1
 // Objects without it match too.
 #define PF_TERM_OPTIONAL 2
-// Only objects without this component match.
+// Only objects without this component match. It takes no other flag.
 #define PF_TERM_WITHOUT 4
 
 // A type, or a field of one, that a query asks of each object. Of several components of the type it gives the first,
@@ -1645,7 +1647,7 @@ typedef struct pf_commands pf_commands;
 // Makes an empty list, which keeps the scene alive. Fails with PF_ERROR_WRONG_TYPE for a prefab.
 pf_status pf_commands_create(const struct pf_collection *scene, struct pf_commands **commands);
 
-// As pf_prefab_spawn, for one instance. The values are copied. `root` may be NULL.
+// As pf_prefab_spawn, for one instance. The values are checked and copied now. `root` may be NULL.
 pf_status pf_commands_spawn(const struct pf_commands *commands,
                             const struct pf_prefab *prefab,
                             pf_object parent,
@@ -1673,7 +1675,8 @@ pf_status pf_commands_set_enabled(const struct pf_commands *commands, pf_object 
 
 // Makes all the changes as one edit, and empties the list. On failure it makes none and keeps them, to be applied
 // again or cleared: with PF_ERROR_BUSY while a query or a view is open, PF_ERROR_LIMIT if what is made would not fit
-// beside what is yet to be destroyed, and PF_ERROR_WRONG_TYPE if the type of a value has changed since.
+// beside what is yet to be destroyed, and PF_ERROR_WRONG_TYPE or _NOT_FOUND if a value's type or prefab has changed
+// since, so that it no longer fits.
 pf_status pf_commands_apply(const struct pf_commands *commands);
 
 // Empties the list. The handles that it has given out will never find anything.

@@ -34,7 +34,7 @@ pub extern "C" fn pf_commands_create(scene: Option<&pf_collection>, mut commands
     })
 }
 
-/// As pf_prefab_spawn, for one instance. The values are copied. `root` may be NULL.
+/// As pf_prefab_spawn, for one instance. The values are checked and copied now. `root` may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_commands_spawn(
     commands: Option<&pf_commands>,
@@ -97,7 +97,8 @@ pub extern "C" fn pf_commands_set_enabled(
 
 /// Makes all the changes as one edit, and empties the list. On failure it makes none and keeps them, to be applied
 /// again or cleared: with PF_ERROR_BUSY while a query or a view is open, PF_ERROR_LIMIT if what is made would not fit
-/// beside what is yet to be destroyed, and PF_ERROR_WRONG_TYPE if the type of a value has changed since.
+/// beside what is yet to be destroyed, and PF_ERROR_WRONG_TYPE or _NOT_FOUND if a value's type or prefab has changed
+/// since, so that it no longer fits.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_commands_apply(commands: Option<&pf_commands>) -> pf_status {
     give(commands, Commands::apply)

@@ -19,9 +19,11 @@ use crate::schema::{DISABLED, Schema};
 /// PF_ERROR_WRONG_TYPE, and must be looked up again.
 pub type pf_data_id = u64;
 
-/// Looks up the ID of a struct or, unless `field` is NULL, of a field in it such as "stats.health". The field is not a
-/// struct itself. Every object has a "pf.Transform", a "pf.Visible" and a "pf.World", which is its world matrix as a
-/// pf_matrix, and cannot be written. Fails with PF_ERROR_NOT_FOUND, or PF_ERROR_WRONG_TYPE for an enum.
+/// Looks up the ID of a struct or, unless `field` is NULL, of a field in it: a path such as "hp" or "wheels[2].radius",
+/// which does not end at a struct or go into an array, list or bag. Every object has a "pf.Transform", a "pf.Visible"
+/// and a "pf.World", which is its world matrix as a pf_matrix, and cannot be written. "pf.Disabled" has size 0. An
+/// argument named `type_id` takes only the ID of a whole component. Fails with PF_ERROR_NOT_FOUND, or
+/// PF_ERROR_WRONG_TYPE for an enum.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_types_data_id(
     types: Option<&pf_types>,
@@ -49,7 +51,7 @@ pub extern "C" fn pf_object_component(
     })
 }
 
-/// As pf_object_component, for many objects. One that is gone gets zero too.
+/// As pf_object_component, for many objects. One that is gone gets zero too. The two arrays must not overlap.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_objects_component(
     collection: Option<&pf_collection>,

@@ -30,7 +30,7 @@ struct QueryState {
 pub const PF_TERM_WRITE: u32 = 1;
 /// Objects without it match too.
 pub const PF_TERM_OPTIONAL: u32 = 2;
-/// Only objects without this component match.
+/// Only objects without this component match. It takes no other flag.
 pub const PF_TERM_WITHOUT: u32 = 4;
 
 /// A type, or a field of one, that a query asks of each object. Of several components of the type it gives the first,

@@ -102,7 +102,10 @@ pub fn changed_type(schema: &Schema, dice: &mut Dice) -> TypeDef {
         (Body::Struct { fields, .. }, choice) => {
             dice.shuffle(fields);
             match choice {
-                1 if fields.len() > 2 => _ = fields.pop(),
+                // Without one of two swapped names, the history reads as a rename there and back.
+                1 if fields.len() > 2 && known.renames.iter().all(|it| it.from != fields[fields.len() - 1].name) => {
+                    fields.pop();
+                }
                 2 => fields.push(FieldDef::new(&fresh, Kind::F32, Some(Value::Float(7.5)))),
                 3 => (fields[0].kind, fields[0].default) = (Kind::F64, None),
                 4 => {

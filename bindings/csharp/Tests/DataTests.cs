@@ -140,8 +140,6 @@ internal class DataTests : FrameFixture
         Scene.Write(guard[0], Hp, 5);
         Scene.WriteMany(guard, Place, [LocalTransform.At(new Vec3(3, 0, 0))], asPose: true);
         using GameSnapshot whole = Scene.SnapshotGame(), still = Scene.SnapshotGame(withoutPoses: true);
-        byte[] direct = Scene.SaveGameBytes(withoutPoses: true);
-        Scene.SaveGame(InFolder("still.save"), withoutPoses: true);
         Scene.Write(guard[0], Hp, 6);
         OnOtherThread(() => whole.Save(InFolder("whole.save"), FileFormat.Binary));
 
@@ -151,8 +149,7 @@ internal class DataTests : FrameFixture
             return (HpOf(guard)[0], At(guard[0]).Translation.X);
         }
         Equal((5, 3f), Loaded(File.ReadAllBytes(InFolder("whole.save"))));
-        foreach (byte[] save in new[] { still.SaveBytes(), direct, File.ReadAllBytes(InFolder("still.save")) })
-            Equal((5, 0f), Loaded(save));
+        Equal((5, 0f), Loaded(still.SaveBytes()));
         whole.Dispose();
         Throws<ObjectDisposedException>(() => whole.SaveBytes());
     }

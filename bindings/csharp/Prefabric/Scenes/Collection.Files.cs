@@ -107,27 +107,20 @@ public sealed unsafe partial class Collection
 
     /// <summary>
     /// Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs.
-    /// <paramref name="withoutPoses"/> leaves out the values that are still as an animation or a pose wrote them.
     /// </summary>
-    public IReadOnlyList<ReportEntry> SaveGame(
-        string path, FileFormat format = FileFormat.Automatic, bool withoutPoses = false)
-    {
-        uint flags = (uint)format | Flag(withoutPoses, PF_SAVE_NO_POSES);
-        return TakeReport(pf_game_save(Raw, Utf8(path), flags, out var report), report);
-    }
+    public IReadOnlyList<ReportEntry> SaveGame(string path, FileFormat format = FileFormat.Automatic) =>
+        TakeReport(pf_game_save(Raw, Utf8(path), (uint)format, out var report), report);
 
     /// <summary>The bytes that <see cref="SaveGame"/> would write.</summary>
-    public byte[] SaveGameBytes(
-        FileFormat format = FileFormat.Automatic, ICollection<ReportEntry>? report = null, bool withoutPoses = false)
+    public byte[] SaveGameBytes(FileFormat format = FileFormat.Automatic, ICollection<ReportEntry>? report = null)
     {
-        uint flags = (uint)format | Flag(withoutPoses, PF_SAVE_NO_POSES);
-        TakeReport(pf_game_save_memory(Raw, flags, out var buffer, out var entries), entries, report);
+        TakeReport(pf_game_save_memory(Raw, (uint)format, out var buffer, out var entries), entries, report);
         return TakeBytes(buffer);
     }
 
     /// <summary>
     /// The quick part of <see cref="SaveGame"/>: it copies the game, which may then go on. No other thread may be
-    /// writing through a query or a view.
+    /// writing through a query or a view. <paramref name="withoutPoses"/> leaves out what an animation wrote.
     /// </summary>
     public GameSnapshot SnapshotGame(bool withoutPoses = false)
     {
