@@ -2,10 +2,13 @@
 
 from . import _raw
 from ._builder import DocumentBuilder
+from ._bulk import Found
 from ._cache import PrefabCache, PrefabInfo, RemapRow
 from ._collection import Collection, Event, UnsavedWarning, World
+from ._commands import Commands
 from ._component import Component
 from ._definitions import Conversion, EnumType, Field, Rename, StructType
+from ._destroyed import Destroyed
 from ._document import Document
 from ._errors import (
     BadHandleError,
@@ -25,7 +28,7 @@ from ._errors import (
     UnsupportedError,
     WrongTypeError,
 )
-from ._game import Game
+from ._game import Game, Snapshot
 from ._handle import Handle
 from ._history import History
 from ._inspect import Provenance
@@ -34,6 +37,7 @@ from ._mesh import Mesh, Primitive, Stream
 from ._object import Object, PastedObject
 from ._parts import Animation, Camera, Channel, Image, Light, Node, Scene, Skin
 from ._prefab import Prefab
+from ._query import Query, Term
 from ._raw import Attribute, Change, EntryKind, Interpolation, Layer, LightKind, Part, Projection, Property, Stage
 from ._reinstancer import Reinstancer
 from ._report import Entry
@@ -55,11 +59,13 @@ __all__ = [
     "Change",
     "Channel",
     "Collection",
+    "Commands",
     "Component",
     "ConflictError",
     "Conversion",
     "CycleError",
     "DamagedError",
+    "Destroyed",
     "Document",
     "DocumentBuilder",
     "Entry",
@@ -69,6 +75,7 @@ __all__ = [
     "Event",
     "Field",
     "FileError",
+    "Found",
     "Game",
     "Handle",
     "History",
@@ -98,18 +105,21 @@ __all__ = [
     "Projection",
     "Property",
     "Provenance",
+    "Query",
     "RefusedError",
     "Reinstancer",
     "RemapRow",
     "Rename",
     "Scene",
     "Skin",
+    "Snapshot",
     "Stage",
     "Stream",
     "StructType",
     "Template",
     "TemplateColumn",
     "TemplateMember",
+    "Term",
     "TooNewError",
     "Transform",
     "TypeRegistry",

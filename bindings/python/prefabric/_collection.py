@@ -6,20 +6,25 @@ import contextlib
 import ctypes as c
 import pathlib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID
 
+from . import _bulk
 from . import _raw as raw
+from ._bulk import Found
 from ._component import Component
 from ._convert import OMITTED, Bytes, Path, boolean, copy_bytes, integer, listed, packed_floats, path_text
 from ._convert import text as utf8
+from ._data import type_id
+from ._destroyed import Destroyed, take_destroyed
 from ._errors import Error, wrong_type
 from ._handle import Handle
 from ._json import Decoder, Encoder
 from ._object import Object, PastedObject
 from ._pointer import Pointer, Resource
 from ._project import Project
+from ._query import Query, Term
 from ._raw import Change
 from ._report import Entry, apply_target, entry_arguments, produced, reported
 from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, room, table, text, to_uuid
@@ -29,6 +34,9 @@ from ._values import Transform, from_transform, save_flags
 from ._view import View
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from ._cache import PrefabCache
     from ._prefab import Prefab
 
@@ -245,6 +253,63 @@ class Collection(Resource):
     def capture(self, object: Object | None = None) -> None:
         """Turns the runtime writes to one object and its components, or to everything, into edits."""
         raw.pf_collection_capture(self, self._handle_of(object))
+
+    def discard(self, top: Object | None = None, *, only_poses: bool = False) -> None:
+        """Takes back the runtime writes to `top` and its subtree, or to everything. Transient fields stay."""
+        raw.pf_collection_discard(self, self._handle_of(top), flag(only_poses, raw.PF_DISCARD_POSES))
+
+    # ---- Game frames. A name is a type or a field, such as "Stats.hp". `objects` is best an array of handles.
+
+    def query(self, *terms: str | Term, without: Iterable[str] = (), disabled: bool = False) -> Query:
+        """Opens the objects that have all the terms and none of the types `without`. Use it in a `with` block.
+
+        With `disabled`, those that are switched off match too. Meanwhile, edits of the terms or of the structure raise
+        BusyError. Writes take effect, as runtime writes, when the query closes.
+        """
+        return Query(self, *terms, without=without, disabled=disabled)
+
+    def read_many(self, objects: Iterable[Handle | int], name: str) -> NDArray[Any]:
+        """A copy of each object's struct or field. To read other than the first of a type, name the component."""
+        return _bulk.read(self, objects, name)
+
+    def try_read_many(self, objects: Iterable[Handle | int], name: str) -> Found:
+        """As `read_many`, but an object that is gone or lacks the type gets zeros."""
+        return _bulk.try_read(self, objects, name)
+
+    def write_many(
+        self, objects: Iterable[Handle | int], name: str, values: Any, *, skip_missing: bool = False, pose: bool = False
+    ) -> None:
+        """Runtime writes to what `read_many` reads, all or none: an array of values, or one for all.
+
+        `skip_missing` passes over objects that are gone or lack the type. A save game can leave out a `pose`.
+        """
+        flags = flag(skip_missing, raw.PF_WRITE_SKIP_MISSING) | flag(pose, raw.PF_WRITE_POSE)
+        _bulk.write(self, objects, name, values, flags)
+
+    def components_of(self, objects: Iterable[Handle | int], type: str) -> NDArray[np.uint64]:
+        """The handle of each object's first component of a type; zero if it has none, or is gone."""
+        return _bulk.components(self, objects, type)
+
+    def spawn(
+        self, prefab: Prefab, count: int, values: Mapping[str, Any] | None = None, *, parent: Object | None = None
+    ) -> NDArray[np.uint64]:
+        """Places instances, and returns the handles of their roots.
+
+        `values` are runtime writes to the roots, by name: each an array of `count`, or one value for all.
+        """
+        return _bulk.spawn(self, prefab, count, values, self._handle_of(parent))
+
+    def destroy_many(self, objects: Iterable[Handle | int]) -> None:
+        """Destroys objects and their subtrees in one edit. If one is gone already, it destroys none."""
+        _bulk.destroy(self, objects)
+
+    def track_destroyed(self, type: str, tracked: bool = True) -> None:
+        """Keeps the transient fields of each component of a type that goes, unless they all have their defaults."""
+        raw.pf_collection_track_destroyed(self, type_id(self._project, type), boolean("tracked", tracked))
+
+    def take_destroyed(self, type: str) -> list[Destroyed]:
+        """Takes what `track_destroyed` has kept, oldest first."""
+        return take_destroyed(self, type)
 
     # ---- Overrides and orphans
 

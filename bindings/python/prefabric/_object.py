@@ -6,7 +6,7 @@ import ctypes as c
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from . import _inspect
+from . import _data, _inspect
 from . import _raw as raw
 from ._component import Component
 from ._convert import OMITTED, boolean, expect, floats
@@ -114,6 +114,19 @@ class Object(Handle):
         found = self.get_all(type)
         return found[0] if found else None
 
+    def has(self, type: str) -> bool:
+        """Whether it has a component of this type, which must be registered."""
+        id = _data.type_id(self._collection._project, type)
+        return bool(number(raw.pf_object_component, self._collection, self._handle, id))
+
+    def read(self, name: str) -> Any:
+        """A copy of its struct of a type, such as "Stats" or "pf.World", or of a field, such as "Stats.hp"."""
+        return _data.read(self._collection, self._handle, name)
+
+    def write(self, name: str, value: Any) -> None:
+        """A runtime write to what `read` reads, also while a query is open. A dict sets just the fields it names."""
+        _data.write(self._collection, self._handle, name, value)
+
     def get_all(self, type: str) -> list[Component]:
         expect("type", type, str)
         return self._components(type)
@@ -145,6 +158,15 @@ class Object(Handle):
     def shown(self) -> bool:
         """Whether it and all its ancestors are visible."""
         return bool(number(raw.pf_object_is_shown, self._collection, self._handle))
+
+    @property
+    def enabled(self) -> bool:
+        """Whether queries see it: neither it nor an ancestor is switched off."""
+        return bool(number(raw.pf_object_is_enabled, self._collection, self._handle))
+
+    def set_enabled(self, enabled: bool) -> None:
+        """Switches it and its subtree off for queries, or on again, by an edit that adds or removes "pf.Disabled"."""
+        raw.pf_object_set_enabled(self._collection, self._handle, boolean("enabled", enabled))
 
     @property
     def do_not_save(self) -> bool:

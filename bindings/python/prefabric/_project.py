@@ -10,6 +10,7 @@ from ._reader import Reader
 from ._report import Entry
 
 if TYPE_CHECKING:
+    from ._data import Data
     from ._prefab import Prefab
 
 
@@ -23,6 +24,8 @@ class Project:
     ) -> None:
         self.cache = cache
         self.types = types
+        # What each type and path stood for when it was last used.
+        self.data: dict[tuple[str, str], Data] = {}
         self._reader = reader
         self._wrap_prefab = wrap_prefab
 
