@@ -26,7 +26,7 @@ FRAME = [
     Row("churn_small", "ns", "Destroy a random bullet and spawn one, 2,000 times a frame", "flecs", 2),
     Row("churn_batch", "ns", "The same, with one call to destroy and one to spawn", "flecs"),
     Row("query", "ns", "`translation += velocity` on all bullets, with opening and closing", "flecs", 0.9),
-    Row("query_mixed", "ns", "The same on a third each of bullets, members of 20 prefabs, and own objects", "flecs", 0.5),
+    Row("query_mixed", "ns", "The same on bullets, members of 20 prefabs and own objects, a third each", "flecs", 0.5),
     Row("get", "ns", "Read one component of a random bullet", "flecs", 0.7),
     Row("world_flat", "ns", "World matrices of all bullets, all moved", "C loop", 0.7),
     Row("world_tree", "ns", "The same for the crowd", "flecs", 2),

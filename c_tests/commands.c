@@ -59,10 +59,16 @@ static void commands_take_effect_together(void) {
     OK(pf_object_component(range.scene, trail, range.velocity, &velocity));
     CHECK(velocity == 0);
 
+    FAILS(pf_commands_set_enabled(commands, stats, 0), PF_ERROR_WRONG_TYPE, "not an object");
+    pf_component second;
+    OK(pf_commands_add(commands, shot, range.stats, NULL, 0, &second));
+    FAILS(pf_commands_remove(commands, second, range.stats), PF_ERROR_WRONG_TYPE, "not an object");
+    OK(pf_commands_destroy(commands, stats));
+    OK(pf_commands_remove(commands, shot, range.stats));
     OK(pf_commands_add(commands, old, range.body, NULL, 0, NULL));
     OK(pf_commands_set_enabled(commands, trail, 1));
     OK(pf_commands_apply(commands));
-    CHECK(match_count(query) == 2);
+    CHECK(match_count(query) == 2 && !alive(range.scene, stats) && !alive(range.scene, second));
     pf_query_free(query);
     pf_commands_free(commands);
     close_range(range);
@@ -125,6 +131,8 @@ static void many_objects_in_one_call(void) {
                                  initial(range.translation, place, sizeof place, 0), initial(range.body, place, 8, 0)};
     pf_object objects[4];
     FAILS(pf_prefab_spawn(range.bullet, range.scene, 0, values, 3, 3, objects), PF_ERROR_NOT_FOUND, "has no \"Body\"");
+    const pf_initial overlapping = initial(range.velocity, speeds, sizeof(Velocity), 4);
+    FAILS(pf_prefab_spawn(range.bullet, range.scene, 0, &overlapping, 1, 3, NULL), PF_ERROR_INVALID_ARGUMENT, "stride");
     SAME_TEXT(tree(range.scene, 0), "");
     OK(pf_prefab_spawn(range.bullet, range.scene, 0, values, 2, 3, objects));
     objects[3] = create(range.scene, objects[0], "Child");

@@ -125,6 +125,17 @@ static void world_matrices_follow_every_way_of_moving(void) {
     pf_matrix read;
     OK(pf_object_read(range.scene, hat, range.matrix, &read, sizeof read));
     CHECK(read.m[12] == 5);
+
+    const pf_term terms[] = {term(range.translation, 12, PF_TERM_WRITE)};
+    pf_query *writer = query_of(range, terms, 1, 0);
+    const pf_query_run *open;
+    OK(pf_query_open(writer, &open, &count));
+    for (int substep = 2; substep < 5; substep++) {
+        for (const pf_query_run *run = open; run < open + count; run++)
+            for (size_t i = 0; i < run->count; i++) PF_AT(float, run->columns[0], i) += 1;
+        CHECK(world_x(range, hat) == 5 * substep);
+    }
+    pf_query_free(writer);
     pf_prefab_free(tank);
     close_range(range);
 }
@@ -195,13 +206,14 @@ static void an_open_query_holds_its_rows(void) {
 }
 
 static void bad_terms_are_named(void) {
-    Range range = open_range();
+    Range range = open_range(), other = open_range();
     const struct {
         pf_term term;
         pf_status status;
         const char *text;
     } cases[] = {
         {term(0, 4, 0), PF_ERROR_INVALID_ARGUMENT, "term 0: 0x0 is not the ID"},
+        {term(other.velocity, 12, 0), PF_ERROR_INVALID_ARGUMENT, "in this registry"},
         {term(range.velocity, 8, 0), PF_ERROR_WRONG_TYPE, "takes 12 bytes, not 8"},
         {term(range.matrix, 64, PF_TERM_WRITE), PF_ERROR_REFUSED, "cannot be written"},
         {term(range.translation, 12, PF_TERM_WITHOUT), PF_ERROR_INVALID_ARGUMENT, "excluded"},
@@ -215,6 +227,7 @@ static void bad_terms_are_named(void) {
         FAILS(pf_query_create(range.scene, &cases[i].term, 1, 0, &query), cases[i].status, cases[i].text);
     FAILS(pf_types_data_id(range.world.types, "Velocity", "w", &id), PF_ERROR_NOT_FOUND, "no field \"w\"");
     FAILS(pf_view_open(range.scene, "pf.World", sizeof(pf_matrix), 0, &view), PF_ERROR_WRONG_TYPE, "no view");
+    close_range(other);
     close_range(range);
 }
 

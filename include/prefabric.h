@@ -1457,9 +1457,9 @@ void pf_view_free(struct pf_view *view);
 // PF_ERROR_WRONG_TYPE, and must be looked up again.
 typedef uint64_t pf_data_id;
 
-// Skips the objects that are gone or lack the type.
+// For pf_objects_write: skips the objects that are gone or lack the type.
 #define PF_WRITE_SKIP_MISSING 1
-// The values are a pose, like those that pf_document_animate writes, so a save game can leave them out.
+// For pf_objects_write: the values are a pose, as pf_document_animate writes, so a save game can leave them out.
 #define PF_WRITE_POSE 2
 
 // A value for the root of each instance that a call makes.
@@ -1515,7 +1515,8 @@ pf_status pf_objects_read(const struct pf_collection *collection,
                           uint8_t *found);
 
 // Makes a runtime write to what pf_object_read reads. It is allowed while a query or a view is open, and checks the
-// bytes no more than they do, except that a pf_value must be alive, and is kept so.
+// bytes no more than they do, except that a pf_value must be alive, and is kept so. Fails as
+// pf_object_read does, and with PF_ERROR_REFUSED for "pf.World".
 pf_status pf_object_write(const struct pf_collection *collection,
                           pf_handle object,
                           pf_data_id data,
@@ -1556,13 +1557,13 @@ pf_status pf_object_is_enabled(const struct pf_collection *collection, pf_object
 
 // From now on, or no longer, the collection keeps the transient fields of each component of this type that goes, for
 // pf_collection_take_destroyed. It may go by any means: with an ancestor, by an undo, or by an edit of its prefab.
-// One whose transient fields all have their defaults is not kept, so let a default mean "none". Fails with
+// One whose transient fields are all zero is not kept. Stopping drops what has not been taken. Fails with
 // PF_ERROR_WRONG_TYPE if the type has no transient field.
 pf_status pf_collection_track_destroyed(const struct pf_collection *collection, pf_data_id type_id, uint32_t tracked);
 
 // Takes up to `capacity` of the tracked components that have gone, oldest first; `count` gets how many it took. Each
 // is a struct of `size` bytes in `values`, with its transient fields and zeros in the rest. `objects` is NULL, or
-// gets the handle that the object of each had. A component that comes back, as by an undo, has its defaults again.
+// gets the handle that the object of each had. A component that comes back, as by an undo, has zeros there again.
 // Fails with PF_ERROR_NOT_FOUND if the type is not tracked.
 pf_status pf_collection_take_destroyed(const struct pf_collection *collection,
                                        pf_data_id type_id,
@@ -1640,8 +1641,8 @@ void pf_query_free(struct pf_query *query);
 // ==== Commands: changes of structure that wait until no query or view is open ========================================
 
 // A list of changes to one scene, which pf_commands_apply makes together. Commands can be given from any thread at
-// any time. What one will make has its handle at once: later commands can name it and `ref` fields can hold it,
-// though it finds nothing until then. A command on something that is gone by then is skipped.
+// any time. What one will make has its handle at once: later commands can name it and runtime writes can put it
+// in `ref` fields, though it finds nothing until then. A command on an object or component that is gone is skipped.
 typedef struct pf_commands pf_commands;
 
 // Makes an empty list, which keeps the scene alive. Fails with PF_ERROR_WRONG_TYPE for a prefab.
@@ -1676,7 +1677,7 @@ pf_status pf_commands_set_enabled(const struct pf_commands *commands, pf_object 
 // Makes all the changes as one edit, and empties the list. On failure it makes none and keeps them, to be applied
 // again or cleared: with PF_ERROR_BUSY while a query or a view is open, PF_ERROR_LIMIT if what is made would not fit
 // beside what is yet to be destroyed, and PF_ERROR_WRONG_TYPE or _NOT_FOUND if a value's type or prefab has changed
-// since, so that it no longer fits.
+// since, so that it no longer fits, or the prefab has been deleted.
 pf_status pf_commands_apply(const struct pf_commands *commands);
 
 // Empties the list. The handles that it has given out will never find anything.

@@ -8,11 +8,13 @@ use smallvec::SmallVec;
 use super::CollectionRef;
 use super::edit::Reach;
 use crate::base::{Result, fail, memory};
-use crate::collection::{Batch, CollectionIndex, Handle, InitialValues, Loc, check_writable, hold_heap_values};
+use crate::collection::{
+    Batch, Collection, CollectionIndex, Handle, InitialValues, Loc, check_writable, hold_heap_values, root_lacks,
+};
 use crate::edit::Editor;
 use crate::identity::{Id, PrefabRef};
 use crate::schema::heap::Held;
-use crate::schema::{DISABLED, DataId, KeptData, Schema, TypeIndex};
+use crate::schema::{DISABLED, Data, DataId, KeptData, Schema, TypeIndex};
 
 enum Command {
     /// `prefab` is a place in `Commands::prefabs`, and `values` are places in `Commands::values`.
@@ -53,6 +55,8 @@ pub struct Commands {
     /// The handles keep the prefabs loaded.
     prefabs: Vec<CollectionRef>,
     prefab_places: HashMap<CollectionIndex, usize>,
+    /// The handles that have been promised to components.
+    components: HashSet<Handle>,
     values: Vec<PendingValue>,
     bytes: Vec<u8>,
     held: Vec<Held>,
@@ -63,8 +67,8 @@ impl Commands {
         if scene.open().is_prefab() {
             fail!(WrongType, "{} is a prefab, and commands are for scenes", scene.open().describe());
         }
-        let (commands, prefabs, prefab_places, values, bytes, held) = Default::default();
-        Ok(Self { scene: scene.clone(), commands, prefabs, prefab_places, values, bytes, held })
+        let (commands, prefabs, prefab_places, components, values, bytes, held) = Default::default();
+        Ok(Self { scene: scene.clone(), commands, prefabs, prefab_places, components, values, bytes, held })
     }
 
     /// Returns the handle that the instance's root will have.
@@ -73,6 +77,7 @@ impl Commands {
         if !values.is_empty() || !prefab.open().is_prefab() {
             self.check_values_fit(prefab, values)?;
         }
+        self.check_not_component(parent)?;
         let (root, values) = self.promise(values)?;
         let prefab = *self.prefab_places.entry(prefab.index()).or_insert_with(|| {
             self.prefabs.push(prefab.clone());
@@ -88,8 +93,11 @@ impl Commands {
             let Some(root) = inside.inside.and_then(|it| inside.locate(Id::own(it.root))) else {
                 fail!(WrongType, "the collection is a scene, not a prefab")
             };
-            let root = inside.handle(root);
-            values.iter().try_for_each(|it| inside.required_cell(root, schema.data(it.data)?).map(drop))
+            let lacked = |data: &Data| inside.cell_of(root, data.ty.index).is_none();
+            values.iter().try_for_each(|it| match Some(schema.data(it.data)?).filter(lacked) {
+                Some(data) => Err(root_lacks(inside.name(root), data)),
+                None => Ok(()),
+            })
         })
     }
 
@@ -97,22 +105,34 @@ impl Commands {
     pub fn add(&mut self, object: Handle, ty: DataId, value: Option<&[u8]>) -> Result<Handle> {
         let values = value.map(|bytes| InitialValues { data: ty, size: bytes.len(), stride: 0, bytes });
         let ty = self.component_type(ty)?;
+        self.check_not_component(object)?;
         let (component, values) = self.promise(values.as_slice())?;
         memory::push(&mut self.commands, Command::Add { component, object, ty, values })?;
+        self.components.insert(component);
         Ok(component)
     }
 
     pub fn remove(&mut self, object: Handle, ty: DataId) -> Result<()> {
         let ty = self.component_type(ty)?;
+        self.check_not_component(object)?;
         memory::push(&mut self.commands, Command::Remove { object, ty })
     }
 
     pub fn set_enabled(&mut self, object: Handle, is_enabled: bool) -> Result<()> {
+        self.check_not_component(object)?;
         memory::push(&mut self.commands, Command::SetEnabled { object, is_enabled })
     }
 
     pub fn destroy(&mut self, thing: Handle) -> Result<()> {
         memory::push(&mut self.commands, Command::Destroy(thing))
+    }
+
+    /// The mistake is refused now, since it would hold up all the other commands later.
+    fn check_not_component(&self, object: Handle) -> Result<()> {
+        if self.components.contains(&object) {
+            fail!(WrongType, "handle {object:#x} is promised to a component, not an object");
+        }
+        if object == 0 { Ok(()) } else { self.scene.peek(|_, scene| object_in(scene, object).map(drop)) }
     }
 
     fn component_type(&self, id: DataId) -> Result<TypeIndex> {
@@ -139,6 +159,7 @@ impl Commands {
         self.commands.clear();
         self.prefabs.clear();
         self.prefab_places.clear();
+        self.components.clear();
         self.values.clear();
         self.bytes.clear();
         self.held.clear();
@@ -156,11 +177,11 @@ impl Commands {
 
     /// What is destroyed goes last and at once, so that a failure has only new things to take back.
     fn run(&self, editor: &mut Editor, prefabs: &[PrefabRef]) -> Result<()> {
-        let (mut doomed, mut removed) = (Vec::new(), HashSet::new());
+        let mut doomed = Doomed::default();
         for command in &self.commands {
             match *command {
                 Command::Spawn { root, prefab, parent, ref values } => {
-                    let under = object_in(editor, parent)?;
+                    let under = object_in(editor.collection, parent)?;
                     if parent == 0 || under.is_some() {
                         let batch = Batch { count: 1, transforms: &[], promised: Some(root) };
                         let values = self.initial_values(editor.schema, values)?;
@@ -168,7 +189,7 @@ impl Commands {
                     }
                 }
                 Command::Add { component, object, ty, ref values } => {
-                    let Some(object) = object_in(editor, object)? else { continue };
+                    let Some(object) = object_in(editor.collection, object)? else { continue };
                     let values = self.initial_values(editor.schema, values)?;
                     editor.add_promised_component(object, &editor.schema.types()[ty], Some(component))?;
                     values
@@ -176,26 +197,24 @@ impl Commands {
                         .try_for_each(|it| editor.collection.write_initial(editor.schema, &[component], it))?;
                 }
                 Command::Remove { object, ty } => {
-                    let first = remaining(editor, object, ty, &removed)?.into_iter().next();
-                    removed.extend(first);
+                    let first = doomed.remaining(editor.collection, object, ty)?.into_iter().next();
+                    doomed.things.extend(first);
                 }
                 Command::SetEnabled { object, is_enabled } => {
-                    let switches = remaining(editor, object, DISABLED, &removed)?;
-                    match object_in(editor, object)? {
-                        _ if is_enabled => removed.extend(switches),
+                    let switches = doomed.remaining(editor.collection, object, DISABLED)?;
+                    match object_in(editor.collection, object)? {
+                        _ if is_enabled => doomed.things.extend(switches),
                         Some(object) if switches.is_empty() => {
                             editor.add_component(object, &editor.schema.types()[DISABLED])?;
                         }
                         _ => {}
                     }
                 }
-                Command::Destroy(thing) => doomed.push(thing),
+                Command::Destroy(thing) => doomed.things.push(thing),
             }
         }
-        let mut removed = Vec::from_iter(removed);
-        removed.sort_unstable();
-        doomed.iter().for_each(|thing| editor.collection.prefetch(*thing));
-        let doomed: Vec<Loc> = doomed.into_iter().chain(removed).filter_map(|it| editor.collection.find(it)).collect();
+        doomed.things.iter().for_each(|thing| editor.collection.prefetch(*thing));
+        let doomed: Vec<Loc> = doomed.things.into_iter().filter_map(|thing| editor.collection.find(thing)).collect();
         editor.destroy_all(&doomed)
     }
 
@@ -209,13 +228,24 @@ impl Commands {
 }
 
 /// `None` if it has gone since the command was given, as happens in any game.
-fn object_in(editor: &Editor, object: Handle) -> Result<Option<Loc>> {
-    editor.collection.find(object).map(|_| editor.collection.object(object)).transpose()
+fn object_in(scene: &Collection, object: Handle) -> Result<Option<Loc>> {
+    scene.find(object).map(|_| scene.object(object)).transpose()
 }
 
-/// An object's components of a type that no earlier command removes.
-fn remaining(editor: &Editor, object: Handle, ty: TypeIndex, removed: &HashSet<Handle>) -> Result<Vec<Handle>> {
-    let collection = &*editor.collection;
-    let components = object_in(editor, object)?.into_iter().flat_map(|object| collection.components_of(object, ty));
-    Ok(components.map(|loc| collection.handle(loc)).filter(|handle| !removed.contains(handle)).collect())
+/// What the commands so far destroy or remove.
+#[derive(Default)]
+struct Doomed {
+    things: Vec<Handle>,
+    /// The first `indexed` of them. Most lists never ask.
+    index: HashSet<Handle>,
+    indexed: usize,
+}
+
+impl Doomed {
+    /// An object's components of a type that are not among them.
+    fn remaining(&mut self, scene: &Collection, object: Handle, ty: TypeIndex) -> Result<Vec<Handle>> {
+        self.index.extend(&self.things[std::mem::replace(&mut self.indexed, self.things.len())..]);
+        let components = object_in(scene, object)?.into_iter().flat_map(|object| scene.components_of(object, ty));
+        Ok(components.map(|loc| scene.handle(loc)).filter(|handle| !self.index.contains(handle)).collect())
+    }
 }

@@ -47,7 +47,7 @@ use hashbrown::{HashMap, HashSet};
 pub use resolve::Resolver;
 pub use runtime_writes::{LeafWrite, RuntimeWrite};
 pub use snapshot::Snapshot;
-pub use storage::access::{Cell, InitialValues, check_writable, hold_heap_values};
+pub use storage::access::{Cell, InitialValues, check_writable, hold_heap_values, root_lacks};
 pub use storage::admission::{Admitted, TouchedTypes};
 pub use storage::append::{Copies, Handles};
 pub use storage::blocks::{Handle, Loc};

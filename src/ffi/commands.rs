@@ -13,8 +13,8 @@ use crate::base::Result;
 use crate::cache::Commands;
 
 /// A list of changes to one scene, which pf_commands_apply makes together. Commands can be given from any thread at
-/// any time. What one will make has its handle at once: later commands can name it and `ref` fields can hold it,
-/// though it finds nothing until then. A command on something that is gone by then is skipped.
+/// any time. What one will make has its handle at once: later commands can name it and runtime writes can put it
+/// in `ref` fields, though it finds nothing until then. A command on an object or component that is gone is skipped.
 pub struct pf_commands {
     commands: Mutex<Commands>,
 }
@@ -98,7 +98,7 @@ pub extern "C" fn pf_commands_set_enabled(
 /// Makes all the changes as one edit, and empties the list. On failure it makes none and keeps them, to be applied
 /// again or cleared: with PF_ERROR_BUSY while a query or a view is open, PF_ERROR_LIMIT if what is made would not fit
 /// beside what is yet to be destroyed, and PF_ERROR_WRONG_TYPE or _NOT_FOUND if a value's type or prefab has changed
-/// since, so that it no longer fits.
+/// since, so that it no longer fits, or the prefab has been deleted.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_commands_apply(commands: Option<&pf_commands>) -> pf_status {
     give(commands, Commands::apply)

@@ -132,7 +132,8 @@ pub extern "C" fn pf_objects_read(
 }
 
 /// Makes a runtime write to what pf_object_read reads. It is allowed while a query or a view is open, and checks the
-/// bytes no more than they do, except that a pf_value must be alive, and is kept so.
+/// bytes no more than they do, except that a pf_value must be alive, and is kept so. Fails as
+/// pf_object_read does, and with PF_ERROR_REFUSED for "pf.World".
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_object_write(
     collection: Option<&pf_collection>,
@@ -144,9 +145,9 @@ pub extern "C" fn pf_object_write(
     pf_objects_write(collection, In::lend(&[object]), 1, data, value, size, 0)
 }
 
-/// Skips the objects that are gone or lack the type.
+/// For pf_objects_write: skips the objects that are gone or lack the type.
 pub const PF_WRITE_SKIP_MISSING: u32 = 1;
-/// The values are a pose, like those that pf_document_animate writes, so a save game can leave them out.
+/// For pf_objects_write: the values are a pose, as pf_document_animate writes, so a save game can leave them out.
 pub const PF_WRITE_POSE: u32 = 2;
 
 /// As pf_object_write, for many objects: `values` holds `count` values of `size` bytes. `flags` are PF_WRITE_ bits.
@@ -216,6 +217,9 @@ pub(super) fn with_initial_values<T>(
     for pf_initial { data, values, size, stride, reserved, .. } in &given {
         if *reserved != 0 {
             fail!(InvalidArgument, "`reserved` of an initial value is {reserved}; it must be 0");
+        }
+        if (1..*size).contains(stride) {
+            fail!(InvalidArgument, "an initial value has a stride of {stride}, which is less than its size, {size}");
         }
         let total = count.checked_sub(1).map_or(0, |last| last.saturating_mul(*stride).saturating_add(*size));
         lent.push(InitialValues { data: *data, size: *size, stride: *stride, bytes: values.bytes(total, "values")? });
@@ -287,7 +291,7 @@ pub extern "C" fn pf_object_is_enabled(
 
 /// From now on, or no longer, the collection keeps the transient fields of each component of this type that goes, for
 /// pf_collection_take_destroyed. It may go by any means: with an ancestor, by an undo, or by an edit of its prefab.
-/// One whose transient fields all have their defaults is not kept, so let a default mean "none". Fails with
+/// One whose transient fields are all zero is not kept. Stopping drops what has not been taken. Fails with
 /// PF_ERROR_WRONG_TYPE if the type has no transient field.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_track_destroyed(
@@ -302,7 +306,7 @@ pub extern "C" fn pf_collection_track_destroyed(
 
 /// Takes up to `capacity` of the tracked components that have gone, oldest first; `count` gets how many it took. Each
 /// is a struct of `size` bytes in `values`, with its transient fields and zeros in the rest. `objects` is NULL, or
-/// gets the handle that the object of each had. A component that comes back, as by an undo, has its defaults again.
+/// gets the handle that the object of each had. A component that comes back, as by an undo, has zeros there again.
 /// Fails with PF_ERROR_NOT_FOUND if the type is not tracked.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_take_destroyed(

@@ -9,8 +9,8 @@ use crate::base::{Result, fail};
 const PART_BITS: u32 = 20;
 const PART: u64 = (1 << PART_BITS) - 1;
 
-/// From the lowest bits: the type's index plus one; then, for a field, its leaf's index plus one and the low bits of
-/// the type's layout. So a type keeps its ID when it changes, and the IDs of its fields go stale.
+/// From the lowest bits: the type's index plus one; for a field, its leaf's index plus one; and a stamp. That of a type
+/// is its registry's, so it keeps its ID when it changes. That of a field is the type's layout, so its ID goes stale.
 pub type DataId = u64;
 
 /// A whole struct, or one leaf of it.
@@ -63,7 +63,7 @@ impl KeptData {
     pub fn get<'a>(&self, schema: &'a Schema) -> Result<Data<'a>> {
         let ty = &schema.types()[self.ty];
         if ty.layout != self.layout {
-            fail!(WrongType, "type {:?} has changed since this was made; make it again", ty.name());
+            fail!(WrongType, "type {:?} has changed since the query or command that names it was made", ty.name());
         }
         Ok(Data { ty, leaf: self.leaf })
     }
@@ -81,24 +81,32 @@ impl Schema {
         }
         let whole = ty.index.index() as u64 + 1;
         match ty.leaf(path) {
-            _ if path.is_empty() => Ok(whole),
+            _ if path.is_empty() => Ok(whole | self.registry_stamp()),
             Some(leaf) => Ok(whole | (leaf.index() as u64 + 1) << PART_BITS | ty.layout << (2 * PART_BITS)),
             None => fail!(NotFound, "{type_name:?} has no field {path:?}, or it is a struct or a part of a field"),
         }
     }
 
+    #[inline(always)]
+    fn registry_stamp(&self) -> u64 {
+        self.origin << (2 * PART_BITS)
+    }
+
     /// The type that an ID stands for, unless it stands for a field or for nothing.
     #[inline(always)]
     pub fn whole_type(&self, id: DataId) -> Option<&Type> {
-        self.types().raw.get(usize::try_from(id).ok()?.wrapping_sub(1)).map(|ty| &**ty)
+        self.types().raw.get(usize::try_from(id ^ self.registry_stamp()).ok()?.wrapping_sub(1)).map(|ty| &**ty)
     }
 
     /// What an ID stands for.
     #[inline]
     pub fn data(&self, id: DataId) -> Result<Data<'_>> {
-        let ty = self.whole_type(id & PART).filter(|ty| ty.is_struct());
-        let Some(ty) = ty else { fail!(InvalidArgument, "{id:#x} is not the ID of a type or a field") };
-        if id <= PART {
+        let is_whole = id >> PART_BITS & PART == 0;
+        let ty = self.whole_type(if is_whole { id } else { id & PART | self.registry_stamp() });
+        let Some(ty) = ty.filter(|ty| ty.is_struct()) else {
+            fail!(InvalidArgument, "{id:#x} is not the ID of a type or a field in this registry")
+        };
+        if is_whole {
             return Ok(Data { ty, leaf: None });
         }
         let leaf = ((id >> PART_BITS & PART) as usize).wrapping_sub(1);

@@ -31,6 +31,8 @@ pub struct Schema {
     /// For each former name: the version that ended it, and the type. The earliest comes first.
     by_former_name: HashMap<Str, Vec<(u32, TypeIndex)>>,
     pub(super) converters: Converters,
+    /// Unique in the process, and the same in every later state of one registry.
+    pub(super) origin: u64,
 }
 
 impl Schema {
@@ -51,7 +53,8 @@ impl Schema {
         ];
         defs.extend(built_in);
         let (types, by_name, by_former_name, converters) = Default::default();
-        let empty = Self { types, by_name, by_former_name, converters };
+        let empty =
+            Self { types, by_name, by_former_name, converters, origin: LAYOUTS.fetch_add(1, Ordering::Relaxed) };
         empty.with(defs).expect("the built-in types should be valid")
     }
 

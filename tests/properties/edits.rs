@@ -367,7 +367,11 @@ fn unpack(turn: &mut Turn) -> Result<()> {
         prefab
             .read(|_, it| roots.iter().any(|root| it.layer().own(*root).is_none() && it.mentioning(*root).count() > 0))
     };
-    if turn.world.prefabs().iter().any(names_a_foreign_root) {
+    // A member that lies under a missing prefab's comes back into sight if the instance had moved it out.
+    let moves_a_dormant_member = turn.at.read(|_, at| {
+        at.layer().iter().any(|(id, record)| !record.own && record.parent.is_some() && at.locate(id).is_none())
+    });
+    if moves_a_dormant_member || turn.world.prefabs().iter().any(names_a_foreign_root) {
         return Ok(());
     }
     let completely = turn.dice.one_in(3);

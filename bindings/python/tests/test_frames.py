@@ -400,9 +400,8 @@ def test_taking_nested_transient_fields(destroyed_rig):
     assert destroyed_rig["body"] == {"slot": 1} and destroyed_rig["all"] == [{"slot": 2}, {"slot": 3}]
 
 
-@pytest.mark.xfail(strict=True, reason="pf_collection_take_destroyed gives a pf_value that is no longer alive")
-def test_taking_a_transient_string(destroyed_rig):
-    assert destroyed_rig["note"] == "a transient note"
+def test_a_transient_string_that_nobody_kept_alive_is_taken_as_none(destroyed_rig):
+    assert destroyed_rig["note"] is None
 
 
 # ---- Commands

@@ -43,13 +43,18 @@ impl InitialValues<'_> {
         let (data, mut held) = (schema.sized_data(self.data, self.size)?, Vec::new());
         check_writable(data)?;
         if data.ty.index > VISIBLE && template.components_of(ROOT, data.ty.index).next().is_none() {
-            fail!(NotFound, "{:?}, the root of the prefab, has no {:?}", template.names[ROOT], data.ty.name());
+            return Err(root_lacks(&template.names[ROOT], data));
         }
         if data.ty.has_heap_leaves {
             (0..count).try_for_each(|nth| hold_heap_values(data, self.nth(nth), &mut held))?;
         }
         Ok(held)
     }
+}
+
+#[cold]
+pub fn root_lacks(root: &str, data: Data) -> Error {
+    Error::new(ErrorKind::NotFound, format!("{root:?}, the root of the prefab, has no {:?}", data.ty.name()))
 }
 
 #[inline]

@@ -75,6 +75,8 @@ pub struct Archetype {
     pub(super) handles: Option<Bytes>,
     /// The world matrix of each object, once a query has asked for them.
     pub(super) world: Option<WorldColumn>,
+    /// The open views and queries that may write its transforms.
+    pub(super) movers: u32,
 }
 
 impl Archetype {
@@ -100,6 +102,7 @@ impl Archetype {
             parents: Vec::new(),
             handles: None,
             world: None,
+            movers: 0,
             signature,
         }
     }
@@ -181,7 +184,9 @@ impl Archetype {
         }
     }
 
-    pub(super) fn mark_all_moved(&mut self) {
+    /// Notes that a view or a query which may write its transforms opens, or closes.
+    pub(super) fn note_mover(&mut self, opens: bool) {
+        self.movers = if opens { self.movers + 1 } else { self.movers - 1 };
         if let Some(world) = &mut self.world {
             world.mark_all();
         }

@@ -11,7 +11,7 @@ use crate::base::{Result, fail};
 use crate::collection::{Admitted, Collection, Handle, Loc};
 use crate::schema::{Leaf, Schema, Type, TypeIndex};
 
-/// A component that is gone, and had a transient field that differed from its default.
+/// A component that is gone, and had a transient field that was set.
 pub struct Destroyed {
     pub component: Handle,
     pub object: Handle,
@@ -96,7 +96,7 @@ impl Collection {
     }
 
     /// Ends a change of structure: what was endangered and is no longer there has gone. One that is only absent gets
-    /// its defaults back, since the host will free what its fields name.
+    /// zeros there, since the host will free what its fields name.
     pub(in crate::collection) fn settle_endangered(&mut self, _: &Admitted) {
         let mut seen = HashSet::new();
         for gone in std::mem::take(&mut self.graveyard.endangered) {

@@ -36,8 +36,10 @@ impl Term {
         if is_written {
             check_writable(data)?;
         }
-        if presence == Presence::Excluded && (is_written || data.ty.index <= WORLD) {
-            fail!(InvalidArgument, "an excluded term is a component, and is not written; {data} is not such a term");
+        if presence == Presence::Excluded && is_written {
+            fail!(InvalidArgument, "{data} is excluded, so it cannot be written");
+        } else if presence == Presence::Excluded && data.ty.index <= WORLD {
+            fail!(InvalidArgument, "every object has {data}, so it cannot be excluded");
         }
         Ok(Self { data: data.kept(), offset: data.range().start, presence, is_written })
     }
@@ -165,12 +167,12 @@ impl Collection {
         for term in query.given_terms() {
             self.borrows.by_type.entry(term.data.ty).or_default().queries += 1;
         }
-        self.note_query_writes(query);
+        self.note_query_writes(query, true);
         Ok(())
     }
 
     pub fn close_query(&mut self, query: &Query) {
-        self.note_query_writes(query);
+        self.note_query_writes(query, false);
         self.borrows.queries -= 1;
         for term in query.given_terms() {
             self.borrows.by_type.entry(term.data.ty).or_default().queries -= 1;
@@ -195,7 +197,7 @@ impl Collection {
     }
 
     /// The host may write at any time between opening and closing, so both note it.
-    fn note_query_writes(&mut self, query: &Query) {
+    fn note_query_writes(&mut self, query: &Query, opens: bool) {
         for ty in query.terms.iter().filter(|term| term.is_written).map(|term| term.data.ty) {
             self.forget_bound(ty);
             for index in &query.matched {
@@ -204,7 +206,7 @@ impl Collection {
                     column.has_runtime_writes = true;
                 }
                 if ty == TRANSFORM {
-                    archetype.mark_all_moved();
+                    archetype.note_mover(opens);
                 }
             }
         }

@@ -78,7 +78,7 @@ impl Collection {
             self.hide_absent_targets(ty, &stretches);
         }
         self.borrows.views += 1;
-        self.note_view_writes(ty.index, writable);
+        self.note_view_writes(ty.index, writable, true);
         let run = |Stretch { archetype, column, rows }| {
             let column = &mut self.archetypes[archetype].columns[column];
             column.has_runtime_writes |= writable;
@@ -88,7 +88,7 @@ impl Collection {
     }
 
     pub fn close_view(&mut self, ty: TypeIndex, writable: bool) {
-        self.note_view_writes(ty, writable);
+        self.note_view_writes(ty, writable, false);
         self.borrows.views -= 1;
         let known = self.borrows.by_type.entry(ty).or_default();
         known.views -= 1;
@@ -102,9 +102,9 @@ impl Collection {
         }
     }
 
-    fn note_view_writes(&mut self, ty: TypeIndex, writable: bool) {
+    fn note_view_writes(&mut self, ty: TypeIndex, writable: bool, opens: bool) {
         if writable && ty == TRANSFORM {
-            self.archetypes.iter_mut().for_each(|(_, archetype)| archetype.mark_all_moved());
+            self.archetypes.iter_mut().for_each(|(_, archetype)| archetype.note_mover(opens));
         }
     }
 

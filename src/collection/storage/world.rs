@@ -73,6 +73,9 @@ impl Collection {
             let size = archetype.len() * archetype.objects * size_of::<Mat4>();
             let template = &self.blocks.sources[archetype.source].template;
             let world = archetype.world.get_or_insert_with(|| WorldColumn::new(template));
+            if archetype.movers > 0 {
+                world.mark_all();
+            }
             if !world.is_current() {
                 world.matrices.reserve(size.saturating_sub(world.matrices.size()))?;
                 world.matrices.resize(size);
