@@ -113,7 +113,9 @@ pub fn run(scale: usize) {
     crowd.check();
 
     let start = Instant::now();
-    crowd.roots.iter().for_each(|root| assert!(crowd.world.despawn(*root)));
+    for root in &crowd.roots {
+        assert!(crowd.world.despawn(*root));
+    }
     let destroy = start.elapsed();
     assert_eq!(crowd.count_objects(), 0);
 

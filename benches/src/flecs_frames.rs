@@ -126,7 +126,9 @@ impl Game {
             let (transforms, velocities) = unsafe { (field::<Transform>(iter, 0), field::<[f32; 3]>(iter, 1)) };
             moved += transforms.len();
             for (transform, velocity) in transforms.iter_mut().zip(velocities) {
-                (0..3).for_each(|axis| transform[axis] += velocity[axis]);
+                for axis in (0..3) {
+                    transform[axis] += velocity[axis];
+                }
             }
         });
         moved
@@ -207,7 +209,9 @@ pub fn tree(scale: usize) {
     let frame = |_| {
         // SAFETY: see the top of the file.
         game.each_table(everything, |iter| {
-            unsafe { field::<Transform>(iter, 0) }.iter_mut().for_each(|it| it[0] += 1.0)
+            for transform in unsafe { field::<Transform>(iter, 0) } {
+                transform[0] += 1.0;
+            }
         });
         nanoseconds(|| {
             // SAFETY: see the top of the file.

@@ -43,10 +43,10 @@ impl Transform {
     /// an object for each of `parent_rows`, which says where in the tree its parent is.
     pub fn write_matrices(transforms: &[Transform], matrices: &mut [Mat4], parent_rows: &[u32], above: Option<Mat4>) {
         if parent_rows.is_empty() {
-            return matrices
-                .iter_mut()
-                .zip(transforms)
-                .for_each(|(out, transform)| *out = transform.matrix_under(above));
+            for (out, transform) in matrices.iter_mut().zip(transforms) {
+                *out = transform.matrix_under(above);
+            }
+            return;
         }
         let size = parent_rows.len() + 1;
         for (tree, transforms) in matrices.chunks_exact_mut(size).zip(transforms.chunks_exact(size)) {

@@ -213,7 +213,9 @@ impl Commands {
                 Command::Destroy(thing) => doomed.things.push(thing),
             }
         }
-        doomed.things.iter().for_each(|thing| editor.collection.prefetch(*thing));
+        for thing in &doomed.things {
+            editor.collection.prefetch(*thing);
+        }
         let doomed: Vec<Loc> = doomed.things.into_iter().filter_map(|thing| editor.collection.find(thing)).collect();
         editor.destroy_all(&doomed)
     }

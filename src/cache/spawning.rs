@@ -129,7 +129,9 @@ impl CollectionRef {
             return Ok(());
         }
         self.edit_part(&[], |editor| {
-            objects.iter().for_each(|object| editor.collection.prefetch(*object));
+            for object in objects {
+                editor.collection.prefetch(*object);
+            }
             let objects = objects.iter().map(|object| editor.collection.object(*object));
             editor.destroy_all(&objects.collect::<Result<Vec<_>>>()?)
         })

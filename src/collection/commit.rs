@@ -113,7 +113,9 @@ impl Collection {
         let with_heirs = if plan.arriving.is_empty() { &[] } else { &plan.leaving[..] };
         let mut preserved = self.preserve(schema, with_heirs, Movers::AnyThing);
         if self.tracks_destroyed() {
-            plan.leaving.iter().for_each(|slot| self.note_endangered(schema, *slot));
+            for slot in &plan.leaving {
+                self.note_endangered(schema, *slot);
+            }
         }
         for slot in &plan.leaving {
             inverse.identities.insert(self.blocks[*slot].uuid, self.remove_block(admitted, *slot, &mut preserved));

@@ -151,7 +151,9 @@ impl Cache {
         if waiting.len() > 1 && !waiting.iter().any(|at| incoming[*at].changes_key()) {
             let replace_all = |edit: &mut Edit| waiting.iter().map(|at| incoming[*at].replace_records(edit)).collect();
             if let Ok::<Vec<Report>, _>(reports) = self.attempt(&mut step, replace_all) {
-                waiting.drain(..).zip(reports).for_each(|(at, report)| outcomes[at] = Ok(report));
+                for (at, report) in waiting.drain(..).zip(reports) {
+                    outcomes[at] = Ok(report);
+                }
             }
         }
         // One file may make room for another, by giving up a key or some objects.

@@ -94,7 +94,9 @@ impl Flat {
                 if record.own || !is_same_type(&known, &record) {
                     known = record;
                 } else {
-                    record.attrs().for_each(|attr| known.copy(&record, &attr));
+                    for attr in record.attrs() {
+                        known.copy(&record, &attr);
+                    }
                 }
             }
             (namesakes[0].0, known)

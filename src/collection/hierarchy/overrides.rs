@@ -86,7 +86,9 @@ impl Collection {
         }
         self.update_attached(work.blocks, &mut work.diminished);
         if self.tracks_destroyed() {
-            work.diminished.into_iter().for_each(|slot| self.note_endangered(schema, slot));
+            for slot in work.diminished {
+                self.note_endangered(schema, slot);
+            }
         }
     }
 

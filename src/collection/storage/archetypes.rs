@@ -306,7 +306,9 @@ impl Archetypes {
     pub(super) fn trim(&mut self) {
         for (_, archetype) in &mut self.slab {
             if archetype.len() < archetype.slots.capacity() / 4 && archetype.columns.iter().any(Column::is_sparse) {
-                archetype.columns.iter_mut().for_each(|column| column.bytes.shrink_to_fit());
+                for column in &mut archetype.columns {
+                    column.bytes.shrink_to_fit();
+                }
                 archetype.slots.shrink_to_fit();
                 (archetype.handles, archetype.world) = (None, None);
             }

@@ -288,7 +288,9 @@ impl Collection {
         let mut preserved = self.preserve(old, &slots, Movers::RootsOnly);
         // A change of types destroys nothing.
         if self.tracks_destroyed() && std::ptr::eq(old, env.schema) {
-            slots.iter().for_each(|slot| self.note_endangered(old, *slot));
+            for slot in &slots {
+                self.note_endangered(old, *slot);
+            }
         }
         // Last first, so that few rows have to fill a hole.
         let mut identities = Vec::with_capacity(slots.len());

@@ -254,8 +254,12 @@ pub(super) fn write_handles(blocks: &Blocks, archetype: &mut Archetype, slot: Sl
     let of_objects =
         template.tables[TRANSFORMS].members.iter().map(|it| block.handle(template.shape.members[*it].number));
     if span.start == handles.size() {
-        of_objects.for_each(|handle| handles.extend(&handle.to_ne_bytes()));
+        for handle in of_objects {
+            handles.extend(&handle.to_ne_bytes());
+        }
     } else {
-        handles.get_mut(span).chunks_exact_mut(8).zip(of_objects).for_each(|(out, handle)| write_handle(out, handle));
+        for (out, handle) in handles.get_mut(span).chunks_exact_mut(8).zip(of_objects) {
+            write_handle(out, handle);
+        }
     }
 }

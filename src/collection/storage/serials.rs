@@ -130,7 +130,9 @@ impl Serials {
                 self.put(entry);
             }
         }
-        std::mem::take(&mut self.overflow).into_values().for_each(|entry| self.put(entry));
+        for entry in std::mem::take(&mut self.overflow).into_values() {
+            self.put(entry);
+        }
         Ok(())
     }
 

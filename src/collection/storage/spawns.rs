@@ -234,7 +234,9 @@ impl Collection {
     #[inline]
     pub fn record_spawns(&mut self) {
         if !self.spawns.is_empty() {
-            self.ranked_spawns().into_iter().for_each(|(_, slot)| self.record_spawn(Loc::root(slot)));
+            for (_, slot) in self.ranked_spawns() {
+                self.record_spawn(Loc::root(slot));
+            }
         }
     }
 

@@ -104,7 +104,9 @@ impl Collection {
 
     fn note_view_writes(&mut self, ty: TypeIndex, writable: bool, opens: bool) {
         if writable && ty == TRANSFORM {
-            self.archetypes.iter_mut().for_each(|(_, archetype)| archetype.note_mover(opens));
+            for (_, archetype) in self.archetypes.iter_mut() {
+                archetype.note_mover(opens);
+            }
         }
     }
 

@@ -133,7 +133,10 @@ impl Collection {
         let children = || self.archetypes.iter().map(|(_, it)| it).filter(|it| it.signature.has_parent);
         if 8 * parents.len() > children().map(|archetype| archetype.len() * archetype.objects).sum::<usize>() {
             let reshaped = self.archetypes.iter().map(|(_, it)| it).filter(|it| it.signature.is_reshaped);
-            return children().chain(reshaped).flat_map(|it| &it.slots).for_each(|it| _ = add(&mut self.blocks, *it));
+            for it in children().chain(reshaped).flat_map(|it| &it.slots) {
+                _ = add(&mut self.blocks, *it);
+            }
+            return;
         }
         while let Some(parent) = parents.pop() {
             for child in self.order.objects_under(self.blocks[parent].uuid) {
