@@ -54,7 +54,7 @@ pub const ALL: [Edit; 23] = [
     local("edit elements", 6, edit_elements),
     local("instantiate", 3, instantiate),
     local("revert", 2, revert),
-    local("do not save", 1, do_not_save),
+    local("do not save", 2, do_not_save),
     Edit { is_local: false, ..local("duplicate", 2, duplicate) },
     restructuring("create prefab", 3, create_prefab),
     restructuring("unpack", 2, unpack),
