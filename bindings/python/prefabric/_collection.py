@@ -304,7 +304,7 @@ class Collection(Resource):
         _bulk.destroy(self, objects)
 
     def track_destroyed(self, type: str, tracked: bool = True) -> None:
-        """Keeps the transient fields of each component of a type that goes, unless they all have their defaults."""
+        """Keeps the transient fields of each component of a type that goes, unless they are all zero."""
         raw.pf_collection_track_destroyed(self, type_id(self._project, type), boolean("tracked", tracked))
 
     def take_destroyed(self, type: str) -> list[Destroyed]:
