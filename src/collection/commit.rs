@@ -7,7 +7,7 @@ use super::storage::rebuild::{Movers, NewBlock, PreservedState};
 use super::{Admitted, Aspect, Changed, Changes, Collection, Env, TouchedTypes};
 use crate::base::Result;
 use crate::identity::Id;
-use crate::layer::{Record, Records};
+use crate::layer::{Record, RecordList};
 use crate::schema::Schema;
 
 pub struct Committed {
@@ -78,22 +78,30 @@ impl Collection {
     }
 
     /// As `commit`, for the first records of a collection that nobody will take back. It holds each record once.
-    pub fn fill_from(&mut self, env: Env, mut records: Records) -> Result<()> {
+    pub fn fill_from(&mut self, env: Env, records: RecordList) -> Result<()> {
+        /// So few blocks that they stay in the processor's caches from one phase to the next.
+        const AT_A_TIME: usize = 256;
         debug_assert!(self.layer.iter().next().is_none());
-        records.retain(|_, record| !record.says_nothing());
-        let mut plan = self.plan(env, records.iter().map(|(id, record)| (*id, Some(record))));
+        let said = records.iter().filter(|(_, record)| !record.says_nothing());
+        let mut plan = self.plan(env, said.map(|(id, record)| (*id, Some(record))));
         let admitted = self.admit(env, &self.demand(env.schema, &plan, &[]), |_| Ok(()))?;
         let new_blocks = self.arriving_blocks(&plan, &mut Changes::default(), &Changes::default());
         plan.arriving = Vec::new();
-        for (id, record) in records {
+        for (id, record) in records.into_iter().filter(|(_, record)| !record.says_nothing()) {
             self.layer.add(id, record);
         }
         self.record_bytes = plan.new_record_bytes;
+
+        // An instance that moves a member is looked at again whenever a block on the way arrives, so those come last.
+        let moves_members = |block: &NewBlock| self.layer.overrides(block.uuid).any(|(_, it)| it.parent.is_some());
+        let (last, first): (Vec<_>, Vec<_>) = new_blocks.into_iter().partition(moves_members);
         let preserved = PreservedState::default();
-        self.insert_blocks(&admitted, env.schema, new_blocks, &preserved);
-        self.update_hierarchy(env.schema, &plan.remade, &plan.hierarchy);
-        // Every block was there before any reference was bound.
-        self.restore_state(&admitted, env.schema, &[], preserved);
+        for blocks in first.chunks(AT_A_TIME).chain([&last[..]]) {
+            let owners = Vec::from_iter(blocks.iter().map(|block| block.uuid));
+            self.insert_blocks(&admitted, env.schema, blocks.to_vec(), &preserved);
+            self.update_hierarchy(env.schema, &owners, &plan.hierarchy);
+        }
+        self.restore_state(&admitted, env.schema, &plan.remade, preserved);
         Ok(())
     }
 

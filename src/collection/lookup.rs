@@ -74,6 +74,16 @@ impl Collection {
         self.blocks.slots().map(Loc::root)
     }
 
+    /// The roots of the instances that have pins or earlier seeds, by UUID. Any other derives all its members' UUIDs.
+    pub fn pinned_instances(&self) -> impl Iterator<Item = Loc> {
+        self.blocks.pinned().map(Loc::root)
+    }
+
+    /// The owners whose parents do not lead to the top of the collection.
+    pub fn dormant_owners(&self) -> impl Iterator<Item = Loc> {
+        self.blocks.dormant().map(Loc::root)
+    }
+
     /// Everything in a block, present or not.
     pub fn things_of(&self, slot: Slot) -> impl ExactSizeIterator<Item = Loc> + use<> {
         (0..self.blocks.template(slot).shape.members.len())

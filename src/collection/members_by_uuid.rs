@@ -84,9 +84,9 @@ impl Collection {
 
     /// The members that have these UUIDs. Unless `everywhere`, it looks only in instances with pins or earlier seeds.
     pub fn members_among(&self, uuids: &HashSet<Uuid>, everywhere: bool) -> HashMap<Uuid, Id> {
-        let searched =
-            |slot: &Slot| self.blocks.instance(*slot).is_some_and(|instance| everywhere || !instance.ids.is_plain());
-        let members = self.blocks.slots().filter(searched).flat_map(|slot| self.things_of(slot).skip(1));
+        let searched: Vec<Slot> =
+            if everywhere { self.blocks.slots().collect() } else { self.blocks.pinned().collect() };
+        let members = searched.into_iter().flat_map(|slot| self.things_of(slot).skip(1));
         members.map(|loc| (self.uuid(loc), self.id(loc))).filter(|(uuid, _)| uuids.contains(uuid)).collect()
     }
 }

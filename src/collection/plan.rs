@@ -17,7 +17,7 @@ use crate::schema::Schema;
 
 #[derive(Default)]
 pub struct Plan {
-    /// The owners whose block comes, goes or gets another template. Sorted.
+    /// The owners whose block comes, goes or gets another template, in the order of their records.
     pub remade: Vec<Uuid>,
     /// The blocks that those have now.
     pub leaving: Vec<Slot>,

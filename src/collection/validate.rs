@@ -216,7 +216,7 @@ mod tests {
             (
                 complaint(|it| {
                     let slot = child(it);
-                    it.blocks[slot].attached = false;
+                    it.blocks.set_attached(slot, false);
                 }),
                 "is attached if its parent is present",
             ),

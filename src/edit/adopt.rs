@@ -23,7 +23,7 @@ impl Editor<'_> {
 /// The changes that give each such record the ID of its member.
 pub fn adoption(collection: &Collection) -> Changes {
     let layer = collection.layer();
-    let dormant = collection.owners().filter(|root| !collection.is_present(*root));
+    let dormant = collection.dormant_owners();
     let parents = dormant.filter_map(|root| collection.record(root)?.parent_id()).map(|parent| parent.owner);
     let unknown: HashSet<Uuid> = layer.unowned().chain(parents.filter(|uuid| layer.own(*uuid).is_none())).collect();
     if unknown.is_empty() {

@@ -71,7 +71,7 @@ pub(super) fn claimed(collection: &Collection, root: Loc) -> impl Iterator<Item 
 /// pinned to another, or else it would change its UUID once the former one is free.
 pub(super) fn unpinned_claims(collection: &Collection) -> Vec<(Id, Uuid)> {
     let mut pins = Vec::new();
-    for root in collection.owners() {
+    for root in collection.pinned_instances() {
         let Some(instance) = collection.instance(root) else { continue };
         let new = claimed(collection, root).filter(|(_, member, _)| instance.ids.on_the_way(*member).is_some());
         pins.extend(new.map(|(_, member, former)| (Id::member(collection.uuid(root), member), former)));

@@ -41,7 +41,7 @@ pub use clone::with_new_uuids;
 pub use compile::{compile, patch, patch_growth};
 pub use duplicate::Fragment;
 pub use fields::{read_field, set_struct_at_runtime};
-pub use move_into_prefab::saved_records;
+pub use move_into_prefab::{saved_records, unsaved_owners};
 pub use orphans::orphans;
 pub use overrides::{Item, is_addition, overrides};
 use parking_lot::MappedMutexGuard;

@@ -27,11 +27,16 @@ pub fn owners_below(collection: &Collection, tops: &[Uuid], unsaved_too: bool) -
     owners
 }
 
-/// The layer without what is marked "do not save".
-pub fn saved_records(collection: &Collection) -> Records {
+/// The owners that are marked "do not save", or lie under one.
+pub fn unsaved_owners(collection: &Collection) -> HashSet<Uuid> {
     let marked: Vec<Uuid> =
         collection.layer().iter().filter(|(_, record)| record.do_not_save).map(|(id, _)| id.owner).collect();
-    let left_out: HashSet<Uuid> = owners_below(collection, &marked, true).into_iter().collect();
+    owners_below(collection, &marked, true).into_iter().collect()
+}
+
+/// The layer without what is marked "do not save".
+pub fn saved_records(collection: &Collection) -> Records {
+    let left_out = unsaved_owners(collection);
     collection
         .layer()
         .iter()

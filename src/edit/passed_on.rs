@@ -13,6 +13,11 @@ fn instances(collection: &Collection) -> impl Iterator<Item = (Loc, &IdMap)> {
     collection.owners().filter_map(|root| Some((root, &collection.instance(root)?.ids)))
 }
 
+fn seedless_instances(collection: &Collection) -> impl Iterator<Item = (Loc, &IdMap)> {
+    let pinned = collection.pinned_instances().filter_map(|root| Some((root, &collection.instance(root)?.ids)));
+    pinned.filter(|(_, ids)| ids.is_seedless())
+}
+
 /// The UUID for a member of a prefab that stands in by its key. No other pin is like it, so it can be taken out again.
 fn on_loan(id: Id) -> Uuid {
     derive(id.member, id.owner)
@@ -21,7 +26,7 @@ fn on_loan(id: Id) -> Uuid {
 /// The members that are passed on with a UUID that something else has, each with another.
 pub(super) fn intruding_members(collection: &Collection) -> Vec<(Id, Uuid)> {
     let mut passed_on = Vec::new();
-    for (root, _) in instances(collection).filter(|(_, ids)| ids.is_seedless()) {
+    for (root, _) in seedless_instances(collection) {
         let borrowed: HashSet<Uuid> = borrowed_by(collection, root).collect();
         let members = collection.things_of(root.slot).skip(1).map(|loc| collection.id(loc));
         let unpinned = members.filter(|id| collection.uuid_of(*id) == id.member);
@@ -49,9 +54,7 @@ pub(super) fn intruding_members(collection: &Collection) -> Vec<(Id, Uuid)> {
 
 /// Takes out the pins for the members of a prefab that stands in no more, so that the order of loading leaves no trace.
 pub(super) fn return_loans(collection: &Collection, changes: &mut Changes) {
-    for (root, ids) in
-        instances(collection).filter(|(root, ids)| ids.is_seedless() && !collection.is_placeholder(*root))
-    {
+    for (root, ids) in seedless_instances(collection).filter(|(root, _)| !collection.is_placeholder(*root)) {
         let owner = collection.uuid(root);
         let is_over = |member: Uuid, uuid: Uuid| {
             let id = Id::member(owner, member);

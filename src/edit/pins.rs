@@ -17,7 +17,7 @@ use crate::identity::{Id, derive};
 /// The members that are pinned to the UUID of an own thing, or of another pinned member.
 fn clashing_members(collection: &Collection) -> Vec<Id> {
     let (mut taken, mut clashing) = (HashSet::new(), Vec::new());
-    for root in collection.owners() {
+    for root in collection.pinned_instances() {
         let Some(instance) = collection.instance(root) else { continue };
         for (member, uuid) in instance.ids.direct_pins() {
             let id = Id::member(collection.uuid(root), member);
@@ -40,7 +40,7 @@ pub fn check_pins(collection: &Collection) -> Result<()> {
 /// The members with no pin that derive a UUID which their instance has pinned to another, as replacing can leave it.
 fn shadowed_members(collection: &Collection) -> Vec<Id> {
     let mut shadowed = Vec::new();
-    for root in collection.owners() {
+    for root in collection.pinned_instances() {
         let Some(instance) = collection.instance(root) else { continue };
         let owner = collection.uuid(root);
         let is_present = |member| collection.locate(Id::member(owner, member)).is_some();

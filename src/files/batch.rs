@@ -10,7 +10,7 @@ use crate::base::{Entry, Limits, Report, Result, Size};
 use crate::cache::{CacheRef, CollectionRef, Directory, post_order};
 use crate::collection::Template;
 use crate::identity::PrefabRef;
-use crate::layer::Records;
+use crate::layer::RecordList;
 
 #[derive(Clone, Default)]
 pub struct Batch {
@@ -112,7 +112,7 @@ impl Batch {
 }
 
 /// Whether nothing can be removed or dormant, so that a prefab's template has all of its objects.
-fn shows_everything(records: &Records) -> bool {
+fn shows_everything(records: &RecordList) -> bool {
     let is_own_object = |id| records.get(&id).is_some_and(|parent| parent.own && parent.ty.is_none());
     records.values().all(|record| !record.removed && (!record.own || record.parent_id().is_none_or(is_own_object)))
 }

@@ -15,7 +15,7 @@ use crate::cache::{Cache, Context, Edit, FileState, KnownPrefab, OpenCollection}
 use crate::collection::{CollectionIndex, Env, Library, Template};
 use crate::edit::{adoption, check_pins, relocation, repinning};
 use crate::identity::PrefabRef;
-use crate::layer::{Record, Records};
+use crate::layer::{Record, RecordList};
 use crate::schema::{DEEPEST_VALUE, Schema, Waiting};
 
 /// What building needs from the cache, as it was at one moment.
@@ -68,9 +68,9 @@ impl Batch {
         let (order, mut templates) = (self.innermost_first(), Templates(basis.templates.clone()));
         let mut built = Built { files: Vec::new(), first: order.iter().position(|at| *at == 0), report: self.report };
         for at in order {
-            let records = std::mem::take(&mut self.files[at].file.records);
+            let mut records = std::mem::take(&mut self.files[at].file.records);
             let parsed = self.files[at].clone();
-            let records = migrated(&basis.schema, records, &parsed, &mut built.report);
+            migrate(&basis.schema, records.values_mut(), &parsed, &mut built.report);
             if basis.loaded.contains(&parsed.file.id) {
                 built.files.push((parsed, None));
                 continue;
@@ -94,7 +94,7 @@ impl Batch {
     }
 }
 
-fn build_one(env: Env, schema: &Arc<Schema>, parsed: &Parsed, records: Records) -> Result<OpenCollection> {
+fn build_one(env: Env, schema: &Arc<Schema>, parsed: &Parsed, records: RecordList) -> Result<OpenCollection> {
     // Each record is planned before anything can be checked.
     memory::check_each(records.len(), size_of::<Record>())?;
     let mut open = OpenCollection::new(parsed.file.id, parsed.head().cloned(), schema.clone());
@@ -178,11 +178,16 @@ impl Cache {
     }
 }
 
-/// The records in today's types, with a warning for each type and field that the registry lacks.
-pub fn migrated(schema: &Schema, mut records: Records, parsed: &Parsed, report: &mut Report) -> Records {
+/// Puts the records into today's types, with a warning for each type and field that the registry lacks.
+pub fn migrate<'a>(
+    schema: &Schema,
+    records: impl Iterator<Item = &'a mut Record>,
+    parsed: &Parsed,
+    report: &mut Report,
+) {
     let (mut seen_types, mut unknown_fields) = (HashSet::new(), HashSet::new());
     let mut warn = |text: String| report.push(Entry::warning(format!("{}: {text}", parsed.describe())));
-    for record in records.values_mut() {
+    for record in records {
         record.migrate(schema);
         let Some(tag) = &record.ty else { continue };
         if let Some(ty) = schema.find(&tag.name).filter(|ty| ty.is_struct()) {
@@ -215,5 +220,4 @@ pub fn migrated(schema: &Schema, mut records: Records, parsed: &Parsed, report: 
             }
         }
     }
-    records
 }

@@ -1,6 +1,6 @@
 //! Copying a subtree as text, and pasting it into any cache.
 
-use super::migrated;
+use super::migrate;
 use crate::base::{Report, Result, fail};
 use crate::cache::CollectionRef;
 use crate::collection::Handle;
@@ -26,7 +26,9 @@ impl CollectionRef {
         let mut parsed = needed.take_first();
         self.cache().edit(|edit| {
             let mut report = needed.install(edit)?;
-            let records = migrated(&edit.cache.schema, std::mem::take(&mut parsed.file.records), &parsed, &mut report);
+            let mut records = std::mem::take(&mut parsed.file.records);
+            migrate(&edit.cache.schema, records.values_mut(), &parsed, &mut report);
+            let records = records.into_iter().collect();
             let fragment = Fragment::from_scene(records).map_err(|error| error.within("the text cannot be pasted"))?;
             let paste = |editor: &mut Editor| {
                 report.extend(editor.absent_targets(&fragment));

@@ -11,6 +11,7 @@ use crate::cache::{Cache, CacheRef, CollectionRef, KnownPrefab};
 use crate::collection::CollectionIndex;
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
 use crate::identity::{PrefabKey, PrefabRef};
+use crate::layer::RecordList;
 
 #[derive(Clone, Copy)]
 pub enum Wanted {
@@ -22,7 +23,7 @@ pub enum Wanted {
 /// A parsed file, and where it came from.
 #[derive(Clone)]
 pub struct Parsed {
-    pub file: LayerFile,
+    pub file: LayerFile<RecordList>,
     pub path: Option<PathBuf>,
     pub form: Form,
     pub digest: Uuid,
@@ -94,7 +95,7 @@ impl CacheRef {
 
     pub(crate) fn parse(&self, bytes: &[u8], path: Option<PathBuf>) -> Result<Parsed> {
         let (context, blame) = (self.context(), |error: Error| error.within(describe(path.as_ref())));
-        let (mut file, rules) = (format::read(bytes, &context.limits).map_err(blame)?, &context.key_rules);
+        let (mut file, rules) = (format::read_in_order(bytes, &context.limits).map_err(blame)?, &context.key_rules);
         let saved = file.game_version;
         if rules.version != 0 {
             rules.check_version(saved).map_err(blame)?;

@@ -26,7 +26,7 @@ mod types_file;
 mod watch;
 
 pub use assets::Listed;
-pub(crate) use build::migrated;
+pub(crate) use build::migrate;
 pub use folder::claim_rank;
 pub(crate) use load::Parsed;
 pub use load::Wanted;

@@ -29,7 +29,7 @@ impl CacheRef {
             match self.look_for(id, None)? {
                 Found::Loaded(prefab) => _ = prefabs.insert(id, prefab.layer_file(None)?.0),
                 Found::File(parsed) => {
-                    let mut file = parsed.file;
+                    let mut file = parsed.file.sorted();
                     file.game_version = file.game_version.max(context.key_rules.version);
                     if let Head::Prefab(head) = &mut file.head {
                         head.make_source_relative(context.folder.as_deref());

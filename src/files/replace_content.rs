@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::batch::Batch;
 use super::reload::about_file;
-use super::{Parsed, migrated};
+use super::{Parsed, migrate};
 use crate::base::{EntryKind, Report, Result, fail};
 use crate::cache::{Cache, CollectionRef, Edit, OpenCollection, UndoStep, post_order};
 use crate::collection::{Changes, CollectionIndex};
@@ -76,7 +76,8 @@ impl Incoming {
         }
         let mut report = self.needed.clone().install(edit)?;
         edit.propagate_to(index)?;
-        let mut wanted = migrated(&edit.cache.schema, parsed.file.records.clone(), parsed, &mut report);
+        let mut wanted = parsed.file.clone().sorted().records;
+        migrate(&edit.cache.schema, wanted.values_mut(), parsed, &mut report);
         let replaced = edit.on(index, |editor| {
             // No file holds what is marked "do not save", so none can take it away.
             let saved = saved_records(editor.collection);

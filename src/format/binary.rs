@@ -2,6 +2,7 @@
 
 use rmp_serde::decode;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::document::Document;
 use super::scalars::Version;
@@ -76,19 +77,21 @@ pub fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
     Ok(*first)
 }
 
-pub fn write(document: &Document) -> Vec<u8> {
+pub fn write(document: &Document<impl Serialize>) -> Vec<u8> {
     seal(Content::Layer, document.format.0, &rmp_serde::to_vec_named(document).expect("writing to memory cannot fail"))
 }
 
 pub fn read<T: DeserializeOwned>(bytes: &[u8], limits: &Limits) -> Result<T> {
-    let mut rest = unseal(Content::Layer, bytes)?;
-    let mut input = rmp_serde::Deserializer::new(&mut rest);
+    let mut input = rmp_serde::Deserializer::from_read_ref(unseal(Content::Layer, bytes)?);
     let depth = limits.json_depth.min(Limits::DEEPEST_JSON);
     // The parser refuses the depth that it is given, and the text form allows it.
     input.set_max_depth(depth as usize + 1);
     match T::deserialize(&mut input) {
-        Ok(parsed) if rest.is_empty() => Ok(parsed),
-        Ok(_) => fail!(Damaged, "{} bytes follow its content", rest.len()),
+        // Only the end of the input fails where a value's first byte should be.
+        Ok(parsed) => match <()>::deserialize(&mut input) {
+            Err(decode::Error::InvalidMarkerRead(_)) => Ok(parsed),
+            _ => fail!(Damaged, "more bytes follow its content"),
+        },
         Err(decode::Error::DepthLimitExceeded) => fail!(Limit, "it nests deeper than the JSON depth limit of {depth}"),
         Err(error) => fail!(Damaged, "{}", text::printable(&error.to_string())),
     }

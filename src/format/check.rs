@@ -2,17 +2,15 @@
 
 use std::fmt::Display;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use uuid::{Uuid, Version};
 
+use super::Head;
 use super::fault::{Fault, Place};
-use super::{Head, LayerFile};
 use crate::base::loops::find_loops;
 use crate::base::{Error, ErrorKind};
 use crate::identity::Id;
-use crate::layer::{Anchor, Record, Records};
-
-pub type Places = HashMap<Id, Place>;
+use crate::layer::{Anchor, Record, RecordList};
 
 pub fn uuid(path: impl Display, uuid: Uuid) -> Result<(), Fault> {
     if uuid.is_nil() || uuid.is_max() {
@@ -92,69 +90,76 @@ fn attributes(id: Id, record: &Record, place: Place) -> Result<(), Fault> {
     Ok(())
 }
 
-pub fn file(file: &LayerFile, places: &Places) -> Result<(), Fault> {
-    pins(&file.records, places)?;
-    loops(&file.records, places)?;
-    for (id, record) in own_things(&file.records).filter(|(_, record)| record.ty.is_some()) {
-        if record.parent_id().and_then(|parent| own(&file.records, parent)).is_some_and(|parent| parent.ty.is_some()) {
-            return Err(places[&id].fault("parent", format!("component {id} has no object: its parent is a component")));
+/// `places` has the place of each record.
+pub fn file(head: &Head, records: &RecordList, places: &[Place]) -> Result<(), Fault> {
+    pins(records, places)?;
+    loops(records, places)?;
+    // A component that is listed in its object has been checked there.
+    let loose =
+        own_things(records, places).filter(|(_, record, place)| record.ty.is_some() && place.component.is_none());
+    for (id, record, place) in loose {
+        if record.parent_id().and_then(|parent| own(records, parent)).is_some_and(|parent| parent.ty.is_some()) {
+            return Err(place.fault("parent", format!("component {id} has no object: its parent is a component")));
         }
     }
-    match &file.head {
-        Head::Prefab(head) => root(Id::own(head.root), &file.records, places),
+    match head {
+        Head::Prefab(head) => root(Id::own(head.root), records, places),
         Head::Scene | Head::SaveGame(_) => Ok(()),
     }
 }
 
-fn own(records: &Records, id: Id) -> Option<&Record> {
+fn own(records: &RecordList, id: Id) -> Option<&Record> {
     records.get(&id).filter(|record| record.own)
 }
 
-fn own_things(records: &Records) -> impl Iterator<Item = (Id, &Record)> {
-    records.iter().filter(|(_, record)| record.own).map(|(id, record)| (*id, record))
+fn own_things<'a>(records: &'a RecordList, places: &[Place]) -> impl Iterator<Item = (Id, &'a Record, Place)> {
+    records.iter().zip(places).filter(|((_, record), _)| record.own).map(|((id, record), place)| (*id, record, *place))
 }
 
 /// A pin for a member of a nested prefab may be for one that is gone, and then it may share its UUID. Only the prefabs
 /// can tell, so loading checks those.
-fn pins(records: &Records, places: &Places) -> Result<(), Fault> {
+fn pins(records: &RecordList, places: &[Place]) -> Result<(), Fault> {
     let mut taken = HashSet::new();
-    for (id, record) in own_things(records) {
+    for (id, record, place) in own_things(records, places) {
         let Some(instance) = &record.instance else { continue };
         let mut pins = instance.ids.direct_pins().filter(|(member, _)| member.get_version() != Some(Version::Sha1));
         let is_duplicate = |(_, uuid): &(Uuid, Uuid)| !taken.insert(*uuid) || own(records, Id::own(*uuid)).is_some();
         let Some((from, uuid)) = pins.find(is_duplicate) else { continue };
         let list = if instance.ids.steps(id.owner)[0].seed == Some(id.owner) { "" } else { "steps/0/" };
         let message = format!("duplicate ID {uuid}: instance {id} pins a member to it, and something else has it");
-        return Err(places[&id].fault(&format!("{list}pins/{from}"), message));
+        return Err(place.fault(&format!("{list}pins/{from}"), message));
     }
     Ok(())
 }
 
-fn loops(records: &Records, places: &Places) -> Result<(), Fault> {
-    let parents: HashMap<Uuid, Uuid> =
-        own_things(records).filter_map(|(id, record)| Some((id.owner, record.parent_id()?.owner))).collect();
-    let children = own_things(records).filter(|(_, record)| record.parent.is_some()).map(|(id, _)| id.owner);
-    match find_loops(children, |uuid| parents.get(&uuid).copied()).first() {
+fn loops(records: &RecordList, places: &[Place]) -> Result<(), Fault> {
+    let parent = |at: usize| {
+        let parent = Some(&records[at]).filter(|record| record.own)?.parent_id()?;
+        records.get_index_of(&Id::own(parent.owner))
+    };
+    // A loop through a component that is listed in an object goes through that object too.
+    let children = (0..records.len()).filter(|at| records[*at].parent.is_some() && places[*at].component.is_none());
+    match find_loops(children, parent).first() {
         Some(ring) => {
-            let error = Error::new(ErrorKind::Cycle, format!("the parents of {} form a loop", ring[0]));
-            Err(Fault::new(format_args!("{}/parent", places[&Id::own(ring[0])]), error))
+            let error = Error::new(ErrorKind::Cycle, format!("the parents of {} form a loop", records.keys()[ring[0]]));
+            Err(Fault::new(format_args!("{}/parent", places[ring[0]]), error))
         }
         None => Ok(()),
     }
 }
 
-fn root(root: Id, records: &Records, places: &Places) -> Result<(), Fault> {
-    let Some(record) = own(records, root).filter(|record| record.ty.is_none()) else {
+fn root(root: Id, records: &RecordList, places: &[Place]) -> Result<(), Fault> {
+    let Some((at, _, record)) = records.get_full(&root).filter(|(.., record)| record.own && record.ty.is_none()) else {
         return Err(Fault::damaged("root", format!("the root {root} is not an own object of the prefab")));
     };
     if record.parent.is_some() {
-        return Err(places[&root].fault("parent", format!("the root {root} has a parent")));
+        return Err(places[at].fault("parent", format!("the root {root} has a parent")));
     }
     if record.removed {
-        return Err(places[&root].fault("removed", format!("the root {root} is removed")));
+        return Err(places[at].fault("removed", format!("the root {root} is removed")));
     }
-    match own_things(records).find(|(id, record)| *id != root && record.parent.is_none()) {
-        Some((id, _)) => Err(places[&id].fault("id", format!("{id} has no parent, and a prefab has only one root"))),
+    match own_things(records, places).find(|(id, record, _)| *id != root && record.parent.is_none()) {
+        Some((id, _, place)) => Err(place.fault("id", format!("{id} has no parent, and a prefab has only one root"))),
         None => Ok(()),
     }
 }

@@ -23,10 +23,10 @@ pub enum Role {
     Save,
 }
 
-/// When it is read, `Objects` turns each entry into records as it comes.
+/// `Objects` turns entries into records as they are read, or records into entries as they are written.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Document<Objects = Vec<RecordEntry>> {
+pub struct Document<Objects> {
     pub prefabric: Role,
     pub format: Version,
     pub id: Uuid,

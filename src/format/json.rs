@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
+use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::document::Document;
@@ -12,7 +13,7 @@ use crate::base::{Error, ErrorKind, Limits, Result, fail, text};
 const GLTF: &str = "it is a glTF model, not a scene, prefab or save game; import it as a model";
 const FOREIGN: &str = "it is not a prefabric file";
 
-pub fn write(document: &Document) -> Vec<u8> {
+pub fn write(document: &Document<impl Serialize>) -> Vec<u8> {
     let mut bytes = serde_json::to_vec_pretty(document).expect("every key of a document is a string or a number");
     bytes.push(b'\n');
     bytes

@@ -7,13 +7,13 @@ use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Deserializer};
 use uuid::Uuid;
 
-use super::check::{self, Places};
+use super::check;
 use super::document::{Document, Heading, RecordEntry, Role, TypeEntry, Uids, each_entry};
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use crate::base::{Result, Str, memory};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
-use crate::layer::{Anchor, FieldKey, Instance, Position, Record, Records};
+use crate::layer::{Anchor, FieldKey, Instance, Position, Record, RecordList};
 use crate::schema::TypeTag;
 
 pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
@@ -37,7 +37,7 @@ pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
     Ok(Some((heading.id, PrefabHead { key: key.0, former_keys, root, model: None })))
 }
 
-pub fn layer(document: Document<Loader>) -> Result<LayerFile, Fault> {
+pub fn layer(document: Document<Loader>) -> Result<LayerFile<RecordList>, Fault> {
     let Document { prefabric, format, id, key, former_keys, root, game_version, types, objects, reverts, uids, model } =
         document;
     let head = match identity(Heading { prefabric, _format: format, id, key, former_keys, root, game_version })? {
@@ -68,10 +68,8 @@ pub fn layer(document: Document<Loader>) -> Result<LayerFile, Fault> {
         let tag = TypeTag { name: name.into(), version, uses: uses.0, converted: converted.into_iter().collect() };
         tags.insert(label, Arc::new(tag));
     }
-    let (records, places) = objects.finish(&tags)?;
-    let file = LayerFile { id, game_version: game_version.unwrap_or(0), head, records };
-    check::file(&file, &places)?;
-    Ok(file)
+    let records = objects.finish(&tags, &head)?;
+    Ok(LayerFile { id, game_version: game_version.unwrap_or(0), head, records })
 }
 
 fn saved_uids(Uids { max, pairs }: Uids) -> Result<SavedUids, Fault> {
@@ -101,8 +99,11 @@ pub struct Loader {
     /// What many records say alike, so that they can share one copy.
     texts: HashSet<Str>,
     plain_instances: HashMap<PrefabRef, Arc<Instance>>,
-    records: Vec<(Id, Record)>,
-    places: Places,
+    records: RecordList,
+    /// Where each of `records` stands.
+    places: Vec<Place>,
+    /// The entries that are there only to hold components. They are no records.
+    holders: HashSet<Id>,
 }
 
 impl<'de> Deserialize<'de> for Loader {
@@ -123,13 +124,10 @@ impl Loader {
     fn reserve_for(&mut self, entry: &RecordEntry) -> Result<()> {
         let count = |entry: &RecordEntry| 1 + entry.components.len();
         let more = count(entry) + entry.overrides.iter().map(count).sum::<usize>();
-        if self.places.capacity() - self.places.len() < more {
-            memory::check_each(self.places.len() + more, 3 * size_of::<(Id, Place)>())?;
-            self.places.reserve(more);
-        }
         if self.records.capacity() - self.records.len() < more {
-            memory::check_each(self.records.len() + more, 2 * size_of::<(Id, Record)>())?;
+            memory::check_each(self.records.len() + more, 3 * size_of::<(Id, Record, Place)>())?;
             self.records.reserve(more);
+            self.places.reserve(more);
         }
         Ok(())
     }
@@ -143,7 +141,7 @@ impl Loader {
     }
 
     /// `listed` has the document's `types`.
-    fn finish(mut self, listed: &HashMap<Str, Arc<TypeTag>>) -> Result<(Records, Places), Fault> {
+    fn finish(mut self, listed: &HashMap<Str, Arc<TypeTag>>, head: &Head) -> Result<RecordList, Fault> {
         let unknown =
             self.tags.iter().filter(|(label, _)| !listed.contains_key(*label) && type_name(label) != Some(label));
         if let Some((label, (_, place))) =
@@ -152,18 +150,19 @@ impl Loader {
             return Err(place.fault("type", format!("{label:?} is neither in `types` nor the name of a type")));
         }
         self.fault.map_or(Ok(()), Err)?;
-        for tag in self.records.iter_mut().filter_map(|(_, record)| record.ty.as_mut()) {
+        for tag in self.records.values_mut().filter_map(|record| record.ty.as_mut()) {
             *tag = listed.get(&tag.name).unwrap_or(tag).clone();
         }
-        // Sorting takes room for half of them, and then they go into a tree.
-        memory::check_each(self.records.len(), 2 * size_of::<(Id, Record)>())
-            .map_err(|it| Fault::new("objects", it))?;
-        Ok((self.records.into_iter().collect(), self.places))
+        check::file(head, &self.records, &self.places)?;
+        if !self.holders.is_empty() {
+            self.records.retain(|id, _| !self.holders.contains(id));
+        }
+        Ok(self.records)
     }
 
     /// Recurses twice at most: into an instance's overrides, and into an object's components.
     fn add(&mut self, id: Id, mut entry: RecordEntry, place: Place, object: Option<Id>) -> Result<(), Fault> {
-        if self.places.insert(id, place).is_some() {
+        if self.records.contains_key(&id) {
             return Err(place.fault(check::id_key(entry.id.is_some(), place), format!("duplicate ID {id}")));
         }
         let (components, overrides) = (take(&mut entry.components), take(&mut entry.overrides));
@@ -183,9 +182,11 @@ impl Loader {
         if !overrides.is_empty() && record.instance.is_none() {
             return Err(place.fault("overrides", format!("{id} has `overrides` but no `prefab`")));
         }
-        if components.is_empty() || record != Record::default() {
-            self.records.push((id, record));
+        if !components.is_empty() && !record.own && record == Record::default() {
+            self.holders.insert(id);
         }
+        self.records.insert(id, record);
+        self.places.push(place);
         for (index, entry) in components.into_iter().enumerate() {
             let place = Place { component: Some(index), ..place };
             let uuid = entry.id.ok_or_else(|| place.fault("id", "an entry in `components` needs an `id`"))?;

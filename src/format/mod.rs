@@ -37,8 +37,8 @@ use self::binary::Content;
 use self::document::{Document, Heading, Role};
 use self::fault::Fault;
 use crate::base::{Limits, Result, memory};
-use crate::identity::{KeyRules, PrefabKey};
-use crate::layer::{Attr, Record, Records};
+use crate::identity::{Id, KeyRules, PrefabKey};
+use crate::layer::{Attr, Record, RecordList, Records};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -49,13 +49,20 @@ pub enum Form {
 
 /// The content of a scene, prefab or save game file.
 #[derive(Clone, Debug, PartialEq)]
-pub struct LayerFile {
+pub struct LayerFile<R = Records> {
     /// The UUID of the scene or prefab; for a save game, that of its scene.
     pub id: Uuid,
     /// The host's version when it was saved, or zero.
     pub game_version: u32,
     pub head: Head,
-    pub records: Records,
+    pub records: R,
+}
+
+impl LayerFile<RecordList> {
+    pub fn sorted(self) -> LayerFile {
+        let LayerFile { id, game_version, head, records } = self;
+        LayerFile { id, game_version, head, records: records.into_iter().collect() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -107,6 +114,14 @@ pub struct SavedUids {
 
 /// Reads either form. An error gives the cause and, for text, the line.
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<LayerFile> {
+    let file = read_in_order(bytes, limits)?;
+    // Sorting takes room for half of the records, and then they go into a tree.
+    memory::check_each(file.records.len(), 3 * size_of::<(Id, Record)>())?;
+    Ok(file.sorted())
+}
+
+/// As `read`, with the records left as the file lists them.
+pub fn read_in_order(bytes: &[u8], limits: &Limits) -> Result<LayerFile<RecordList>> {
     object_count::check(bytes, limits)?;
     memory::keeping_refusals(|| parse::<Document<load::Loader>, _>(bytes, limits, load::layer))
 }
@@ -126,7 +141,7 @@ pub fn write_loadable(file: LayerFile, form: Form, limits: &Limits) -> Result<Ve
     memory::check_each(4, weight)?;
     let bytes = write(&file, form);
     drop(file);
-    read(&bytes, limits).map_err(|error| error.within("it is not saved, since it would not load"))?;
+    read_in_order(&bytes, limits).map_err(|error| error.within("it is not saved, since it would not load"))?;
     Ok(bytes)
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use serde::ser::{Serialize, SerializeSeq, Serializer};
 use uuid::Uuid;
 
 use super::document::{Document, RecordEntry, Role, StepEntry, TypeEntry, Uids};
@@ -16,7 +17,7 @@ use crate::schema::{OneLine, TypeTag, Value};
 
 type Labels<'a> = BTreeMap<&'a TypeTag, Str>;
 
-pub fn document(file: &LayerFile) -> Document {
+pub fn document(file: &LayerFile) -> Document<Objects<'_>> {
     let labels = labels(&file.records);
     let is_listed = |tag: &TypeTag| *tag != TypeTag::new(tag.name.clone(), TypeTag::UNLISTED);
     let types = labels.iter().filter(|(tag, _)| is_listed(tag)).map(|(tag, label)| {
@@ -32,7 +33,7 @@ pub fn document(file: &LayerFile) -> Document {
         root: None,
         game_version: Some(file.game_version).filter(|version| *version != 0),
         types: Unique(types.collect()),
-        objects: entries(&file.records, &labels),
+        objects: Objects::new(&file.records, labels),
         reverts: Unique::default(),
         uids: None,
         model: None,
@@ -79,40 +80,70 @@ fn labels(records: &Records) -> Labels<'_> {
         .collect()
 }
 
-fn entries(records: &Records, labels: &Labels) -> Vec<RecordEntry> {
-    let is_filed_in_instance = |id: Id| {
-        id.is_member() && records.get(&Id::own(id.owner)).is_some_and(|owner| owner.own && owner.instance.is_some())
-    };
-    // An override with nothing but components reads as no record, so an empty record cannot hold any.
-    let holds_components = |id: Id| match records.get(&id) {
-        Some(record) => record.ty.is_none() && *record != Record::default(),
-        None => is_filed_in_instance(id),
-    };
-    let mut components = BTreeMap::<Id, Vec<RecordEntry>>::new();
-    let mut outer = BTreeMap::<Id, Option<&Record>>::new();
-    for (id, record) in records {
-        match record.parent_id().filter(|object| record.own && record.ty.is_some() && holds_components(*object)) {
-            Some(object) => {
-                let mut entry = entry(*id, record, labels);
+/// The `objects` of a document. An entry is far larger than its records, so each is made only while it is written.
+pub struct Objects<'a> {
+    labels: Labels<'a>,
+    /// Everything but the components that are listed in their objects, in order, and whether it is listed in the
+    /// instance before it. One with no record is there only to hold components.
+    outer: Vec<(Id, Option<&'a Record>, bool)>,
+    /// The components that are listed in their objects, after the ID of that, in order.
+    components: Vec<(Id, Id, &'a Record)>,
+}
+
+impl<'a> Objects<'a> {
+    fn new(records: &'a Records, labels: Labels<'a>) -> Self {
+        let is_filed_in_instance = |id: Id| {
+            id.is_member() && records.get(&Id::own(id.owner)).is_some_and(|owner| owner.own && owner.instance.is_some())
+        };
+        // An override with nothing but components reads as no record, so an empty record cannot hold any.
+        let holds_components = |id: Id| match records.get(&id) {
+            Some(record) => record.ty.is_none() && (record.own || *record != Record::default()),
+            None => is_filed_in_instance(id),
+        };
+        let (mut outer, mut components) = (Vec::new(), Vec::new());
+        for (id, record) in records {
+            match record.parent_id().filter(|object| record.own && record.ty.is_some() && holds_components(*object)) {
+                Some(object) => {
+                    components.push((object, *id, record));
+                    if object.is_member() && !records.contains_key(&object) {
+                        outer.push((object, None, true));
+                    }
+                }
+                None => outer.push((*id, Some(record), is_filed_in_instance(*id))),
+            }
+        }
+        outer.sort_unstable_by_key(|(id, ..)| *id);
+        outer.dedup_by_key(|(id, ..)| *id);
+        components.sort_unstable_by_key(|(object, id, _)| (*object, *id));
+        Self { labels, outer, components }
+    }
+}
+
+impl Serialize for Objects<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut components = self.components.iter().peekable();
+        let mut with_components = |(id, record, _): &(Id, Option<&Record>, bool)| {
+            let mut holder = entry(*id, record.unwrap_or(&Record::default()), &self.labels);
+            while let Some((_, component, record)) = components.next_if(|(object, ..)| object == id) {
+                let mut entry = entry(*component, record, &self.labels);
                 // Its place says what the parent is, but not the parent's label.
                 entry.parent.take_if(|parent| parent.0.label.is_none());
-                components.entry(object).or_default().push(entry);
-                outer.entry(object).or_default();
+                holder.components.push(entry);
             }
-            None => _ = outer.insert(*id, Some(record)),
+            holder
+        };
+        let groups = || self.outer.chunk_by(|_, (.., is_filed_in_instance)| *is_filed_in_instance);
+        let mut list = out.serialize_seq(Some(groups().count()))?;
+        for group in groups() {
+            let mut object = with_components(&group[0]);
+            for member in &group[1..] {
+                let entry = RecordEntry { target: None, member: Some(member.0.member), ..with_components(member) };
+                object.overrides.push(entry);
+            }
+            list.serialize_element(&object)?;
         }
+        list.end()
     }
-    let mut objects = Vec::<RecordEntry>::new();
-    for (id, record) in outer {
-        let mut entry = entry(id, record.unwrap_or(&Record::default()), labels);
-        entry.components = components.remove(&id).unwrap_or_default();
-        // IDs sort by owner, the owner first, so the instance is the last entry.
-        match objects.last_mut().filter(|_| is_filed_in_instance(id)) {
-            Some(instance) => instance.overrides.push(RecordEntry { target: None, member: Some(id.member), ..entry }),
-            None => objects.push(entry),
-        }
-    }
-    objects
 }
 
 fn entry(id: Id, record: &Record, labels: &Labels) -> RecordEntry {

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::{ByUuid, Flat, Game, Located, Save, Shelved, is_same_type, pinned};
 use super::{list_order, reverts, sibling_order};
 use crate::base::{Result, Str};
-use crate::edit::{Editor, saved_records};
+use crate::edit::{Editor, unsaved_owners};
 use crate::format::Reverts;
 use crate::identity::Id;
 use crate::layer::{Attr, FieldKey, Record, Unit, identified};
@@ -94,7 +94,16 @@ impl Game {
             false => editor.collection.members_among(&unlisted, true),
         };
         let locate = |uuid: &Uuid| editor.collection.locate(found.get(uuid).copied().unwrap_or(live.id(*uuid)));
-        let located: Located = records.keys().filter_map(|uuid| Some((*uuid, locate(uuid)?))).collect();
+        // Most records say only where a thing stands in space, which no structure changes.
+        let is_structured = |(uuid, record): &(&Uuid, &Record)| {
+            record.own
+                || record.ty.is_some()
+                || record.parent.is_some()
+                || record.position.is_some()
+                || reverts.contains_key(*uuid)
+        };
+        let located: Located =
+            records.iter().filter(is_structured).filter_map(|(uuid, _)| Some((*uuid, locate(uuid)?))).collect();
 
         list_order::describe(editor, &self.level.records, &self.loaded, reverts, &located, records);
         sibling_order::describe(editor.collection, &self.loaded, reverts, &located, records);
@@ -105,15 +114,18 @@ impl Game {
 
     /// The layer with the runtime writes in it, and the owners that are marked "do not save" or lie under one.
     fn live(&self, editor: &Editor) -> Result<(Flat, HashSet<Uuid>)> {
-        let mut records = saved_records(editor.collection);
-        let left_out = editor.collection.layer().iter().filter(|(id, record)| record.own && !records.contains_key(id));
-        let left_out: HashSet<Uuid> = left_out.map(|(id, _)| id.owner).collect();
-        let captured = editor.captured(None)?.into_records().filter(|(id, _)| !left_out.contains(&id.owner));
-        records.append(&mut captured.collect());
-        for record in records.values_mut() {
+        let (layer, left_out, captured) =
+            (editor.collection.layer(), unsaved_owners(editor.collection), editor.captured(None)?);
+        let captured_records = captured.iter().filter_map(|(id, record)| Some((id, record?)));
+        let mut records: Vec<(Id, &Record)> = captured_records.chain(layer.iter()).collect();
+        records.retain(|(id, _)| !left_out.contains(&id.owner));
+        records.sort_by_key(|(id, _)| *id);
+        records.dedup_by_key(|(id, _)| *id);
+        let mut live = Flat::of_sorted(&records, &self.level.records);
+        for record in live.records.values_mut() {
             record.migrate(editor.schema);
         }
-        Ok((Flat::new(&records, &self.level.records), left_out))
+        Ok((live, left_out))
     }
 
     /// Whether the save must hold the whole thing: a spawn, or what the game has unpacked or made a prefab of.

@@ -78,15 +78,24 @@ struct Flat {
 impl Flat {
     /// `level` has the instances that the records name and do not hold.
     fn new(records: &Records, level: &ByUuid) -> Self {
+        Self::of_sorted(&Vec::from_iter(records.iter().map(|(id, record)| (*id, record))), level)
+    }
+
+    fn of_sorted(records: &[(Id, &Record)], level: &ByUuid) -> Self {
+        let owners = records.iter().filter(|(_, record)| record.own);
+        let owners: HashMap<Uuid, &Record> = owners.map(|(id, record)| (id.owner, *record)).collect();
         let mut members = Vec::new();
         let mut bare = |id: Id| {
-            let owner = records.get(&Id::own(id.owner)).filter(|owner| owner.own).or_else(|| level.get(&id.owner));
-            let uuid = uuid_of(id, owner);
-            members.extend(id.is_member().then_some((uuid, id)));
+            if !id.is_member() {
+                return id;
+            }
+            let uuid = uuid_of(id, owners.get(&id.owner).copied().or_else(|| level.get(&id.owner)));
+            members.push((uuid, id));
             Id::own(uuid)
         };
         // Records are large, so they are put in order before they are copied.
-        let mut in_order: Vec<(Uuid, &Record)> = records.iter().map(|(id, record)| (bare(*id).owner, record)).collect();
+        let mut in_order: Vec<(Uuid, &Record)> =
+            records.iter().map(|(id, record)| (bare(*id).owner, *record)).collect();
         in_order.sort_by_key(|(uuid, _)| *uuid);
         let joined = |namesakes: &[(Uuid, &Record)]| {
             let mut known = namesakes[0].1.renamed(&mut bare);

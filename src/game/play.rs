@@ -10,7 +10,7 @@ use crate::base::{Entry, Error, ErrorKind, Report, Result, fail};
 use crate::cache::{Attachment, CollectionRef, Edit};
 use crate::collection::Collection;
 use crate::edit::orphans;
-use crate::files::{Parsed, migrated};
+use crate::files::{Parsed, migrate};
 use crate::format::{Form, Head, SaveHead, SavedUids};
 use crate::game::{Game, GameSnapshot, Save};
 use crate::identity::UidRegistry;
@@ -125,7 +125,7 @@ impl CollectionRef {
         let uids = registry(&uids).map_err(|error| error.within(parsed.describe()))?;
 
         // The batch sees a scene of all the instances, and so finds their prefabs.
-        let records = std::mem::replace(&mut parsed.file.records, level_instances);
+        let records = std::mem::replace(&mut parsed.file.records, level_instances).into_iter().collect();
         let mut save = Save { records, is_portable: reverts.remove(&scene).is_some(), reverts };
         let spawns = save.records.iter().filter(|(_, record)| record.instance.is_some());
         parsed.file.records.extend(spawns.map(|(id, record)| (*id, record.clone())));
@@ -136,7 +136,7 @@ impl CollectionRef {
             let (report, mut step) = Edit::attempt(cache, |edit| {
                 let mut report = needed.install(edit)?;
                 save.migrate_reverts(&edit.cache.schema);
-                save.records = migrated(&edit.cache.schema, save.records, &parsed, &mut report);
+                migrate(&edit.cache.schema, save.records.values_mut(), &parsed, &mut report);
                 let loaded = edit.on(self.index(), |editor| {
                     let mut play = play.0.lock();
                     report.extend(Arc::make_mut(play.game.as_mut().ok_or_else(not_a_game)?).load(editor, &save)?);

@@ -16,7 +16,8 @@ mod record;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use fields::{FieldKey, Fields, Unit, is_inside};
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashMap};
+use indexmap::IndexMap;
 pub use list::{identified, identify, longest_rising};
 pub use migration::Migrated;
 pub use overlay::{Bases, Fault, Forced};
@@ -40,6 +41,8 @@ pub struct Layer {
     referrers: HashMap<Uuid, BTreeSet<Id>>,
     /// The overrides in `pool`.
     loose: BTreeSet<Uuid>,
+    /// The keys of `referrers` that no own thing has.
+    unowned_targets: BTreeSet<Uuid>,
 }
 
 impl Layer {
@@ -90,7 +93,7 @@ impl Layer {
 
     /// The UUIDs that records override or refer to, but that no own thing has.
     pub fn unowned(&self) -> impl Iterator<Item = Uuid> {
-        self.referrers.keys().copied().filter(|uuid| self.own(*uuid).is_none()).chain(self.loose.iter().copied())
+        self.unowned_targets.iter().chain(&self.loose).copied()
     }
 
     /// Stores or deletes a record, and returns the one it replaces.
@@ -104,20 +107,27 @@ impl Layer {
 
     /// As `put`, for an ID that has no record.
     pub fn add(&mut self, id: Id, record: Record) {
-        record.visit_targets(|target| _ = self.referrers.entry(target.owner).or_default().insert(id));
+        record.visit_targets(|target| self.note_referrer(target.owner, id));
         if id.is_member() {
             self.overrides.entry(id.owner).or_default().insert(id.member, Box::new(record));
+        } else if record.own {
+            self.add_own(id.owner, record);
         } else {
-            if !record.own {
-                self.loose.insert(id.owner);
-            }
+            self.loose.insert(id.owner);
             self.by_uuid.insert(id.owner, self.pool.insert((id.owner, record)));
+        }
+    }
+
+    fn note_referrer(&mut self, target: Uuid, referrer: Id) {
+        self.referrers.entry(target).or_default().insert(referrer);
+        if self.own(target).is_none() {
+            self.unowned_targets.insert(target);
         }
     }
 
     /// Sets one entry of a record that the layer has, and returns the one that it replaces. That has no references.
     pub fn put_field(&mut self, id: Id, key: FieldKey, value: Value) -> Option<Value> {
-        value.visit_references(&mut |target| _ = self.referrers.entry(target.id.owner).or_default().insert(id));
+        value.visit_references(&mut |target| self.note_referrer(target.id.owner, id));
         let record = match self.slot(id.owner) {
             Some(slot) if !id.is_member() => &mut self.pool[slot].1,
             _ => self.overrides.get_mut(&id.owner)?.get_mut(&id.member)?,
@@ -133,8 +143,9 @@ impl Layer {
         self.by_uuid.reserve(more)
     }
 
-    /// As `put`, for an own record that has a fresh UUID and refers to nothing.
+    /// As `add`, for an own record that refers to nothing.
     pub fn add_own(&mut self, uuid: Uuid, record: Record) {
+        self.unowned_targets.remove(&uuid);
         self.by_uuid.insert(uuid, self.pool.insert((uuid, record)));
     }
 
@@ -150,6 +161,9 @@ impl Layer {
             self.loose.remove(&id.owner);
             let slot = self.slot(id.owner)?;
             self.by_uuid.remove(id.owner, slot);
+            if self.referrers.contains_key(&id.owner) {
+                self.unowned_targets.insert(id.owner);
+            }
             Box::new(self.pool.remove(slot).1)
         };
         old.visit_targets(|target| {
@@ -157,6 +171,7 @@ impl Layer {
             ids.remove(&id);
             if ids.is_empty() {
                 self.referrers.remove(&target.owner);
+                self.unowned_targets.remove(&target.owner);
             }
         });
         Some(old)
@@ -179,6 +194,8 @@ impl Layer {
             }
         }
         ensure!(self.referrers == referrers, "the referrers are the records that name each owner");
+        let unowned = BTreeSet::from_iter(referrers.into_keys().filter(|uuid| self.own(*uuid).is_none()));
+        ensure!(self.unowned_targets == unowned, "the unowned targets are those that records name and nothing has");
         ensure!(self.loose == loose, "the loose overrides are those that know only a UUID");
         Ok(())
     }
@@ -186,6 +203,9 @@ impl Layer {
 
 /// Records that stand apart from any layer: a file's content, or a copied subtree.
 pub type Records = BTreeMap<Id, Record>;
+
+/// Records in the order of their file, where each object's components follow it. Loading reads them front to back.
+pub type RecordList = IndexMap<Id, Record, DefaultHashBuilder>;
 
 #[cfg(test)]
 mod tests {

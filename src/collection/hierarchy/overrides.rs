@@ -96,14 +96,15 @@ impl Collection {
     fn update_attached(&mut self, mut slots: Vec<Slot>, diminished: &mut Vec<Slot>) {
         while let Some(slot) = slots.pop() {
             let (uuid, attached) = (self.blocks[slot].uuid, self.should_be_attached(slot));
+            let was_attached = self.blocks[slot].attached;
             self.blocks.mark_for_regroup(slot);
-            if self.blocks[slot].attached != attached {
+            self.blocks.set_attached(slot, attached);
+            if was_attached != attached {
                 if self.is_component(Loc::root(slot))
                     && let Some(object) = self.parent(Loc::root(slot))
                 {
                     self.blocks.mark_for_regroup(object.slot);
                 }
-                self.blocks[slot].attached = attached;
                 diminished.extend((!attached).then_some(slot));
                 self.mark_dirty(uuid);
                 if self.blocks[slot].has_placed_children {

@@ -3,6 +3,7 @@
 //! A handle is a block's serial, which no other block in the process ever has, and a member's number. So a stale or
 //! foreign handle matches nothing. A thing that moves to another block keeps its handle as an *alias* there.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -128,6 +129,10 @@ pub struct Blocks {
     by_serial: Serials,
     /// The member that each alias names.
     aliased: HashMap<Handle, (Slot, MemberNumber)>,
+    /// The instances that have pins or earlier seeds.
+    pinned: BTreeMap<Uuid, Slot>,
+    /// The blocks that the hierarchy has found not to be attached.
+    dormant: BTreeSet<Slot>,
     /// The blocks that need regrouping, among slots that no longer do.
     pub(super) to_regroup: Vec<Slot>,
 }
@@ -261,6 +266,24 @@ impl Blocks {
         self.pool.iter().map(|(slot, _)| slot)
     }
 
+    /// The instances that have pins or earlier seeds, by UUID.
+    pub fn pinned(&self) -> impl Iterator<Item = Slot> {
+        self.pinned.values().copied()
+    }
+
+    pub fn dormant(&self) -> impl Iterator<Item = Slot> {
+        self.dormant.iter().copied()
+    }
+
+    pub fn set_attached(&mut self, slot: Slot, attached: bool) {
+        self[slot].attached = attached;
+        if attached {
+            self.dormant.remove(&slot);
+        } else {
+            self.dormant.insert(slot);
+        }
+    }
+
     pub fn slot(&self, uuid: Uuid) -> Option<Slot> {
         self.by_uuid.find(uuid, |slot| self[slot].uuid == uuid)
     }
@@ -391,6 +414,7 @@ impl Blocks {
         let identity =
             identity.unwrap_or_else(|| Identity { serial: self.by_serial.issue(), numbering, aliases: Vec::new() });
         let former_numbering = if numbering == 0 { identity.numbering } else { 0 };
+        let is_pinned = instance.as_ref().is_some_and(|instance| !instance.ids.is_plain());
         let extra = (instance.is_some() || former_numbering != 0)
             .then(|| Box::new(Extra { instance, numbering: former_numbering, ..Extra::default() }));
         let slot = self.pool.insert(Block {
@@ -407,6 +431,9 @@ impl Blocks {
         });
         if spawn.is_none() {
             self.by_uuid.insert(uuid, slot);
+        }
+        if is_pinned {
+            self.pinned.insert(uuid, slot);
         }
         self.by_serial.insert(identity.serial, slot, Some(rows));
         for (number, handle) in identity.aliases {
@@ -425,8 +452,14 @@ impl Blocks {
             self.by_uuid.remove(block.uuid, slot);
         }
         self.by_serial.remove(block.serial);
-        for handle in block.extra.iter().flat_map(|extra| extra.aliases.values()) {
-            self.aliased.remove(handle);
+        if !block.attached {
+            self.dormant.remove(&slot);
+        }
+        if let Some(extra) = &block.extra {
+            self.pinned.remove(&block.uuid);
+            for handle in extra.aliases.values() {
+                self.aliased.remove(handle);
+            }
         }
         block
     }
@@ -477,6 +510,9 @@ impl Blocks {
         );
         ensure!(self.size == size, "the size of the blocks is the sum of their templates'");
         ensure!(self.aliased == aliased, "the aliases are indexed");
+        let pinned = self.slots().filter(|slot| self.instance(*slot).is_some_and(|it| !it.ids.is_plain()));
+        ensure!(self.pinned == pinned.map(|slot| (self[slot].uuid, slot)).collect(), "pinned instances are listed");
+        ensure!(self.dormant().eq(self.slots().filter(|slot| !self[*slot].attached)), "dormant blocks are listed");
         Ok(())
     }
 }

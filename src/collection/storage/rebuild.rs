@@ -51,6 +51,7 @@ impl Movers {
 }
 
 /// A block to insert.
+#[derive(Clone)]
 pub struct NewBlock {
     pub uuid: Uuid,
     pub source: SourceIndex,
