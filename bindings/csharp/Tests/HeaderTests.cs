@@ -56,7 +56,7 @@ internal class HeaderTests
             source.AppendLine($"_Static_assert({expression} == {value}, \"{value}\");");
         void ExpectLayout(Type type, string name)
         {
-            FieldInfo[] fields = Layout.FieldsOf(type), rawFields = Layout.FieldsOf(Raw(name));
+            FieldInfo[] fields = Reflected.FieldsOf(type), rawFields = Reflected.FieldsOf(Raw(name));
             Equal(rawFields.Length, fields.Length);
             Expect($"sizeof({name})", Marshal.SizeOf(type));
             for (int index = 0; index < fields.Length; index++)

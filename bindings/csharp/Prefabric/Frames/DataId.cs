@@ -9,6 +9,8 @@ public unsafe class DataId
     private readonly string text;
     private readonly byte[]? typeName, field;
     private readonly long layout;
+    // The stamp of the registry when the ID was last found to be valid in it.
+    private long validAt;
 
     internal DataId(TypeRegistry types, string typeName, string field, nuint size)
     {
@@ -31,12 +33,20 @@ public unsafe class DataId
     /// </summary>
     internal ulong In(TypeRegistry types)
     {
-        if (layout != 0 && RegisteredLayout.NumberOf(types, typeName) == layout) return Bits;
+        long stamp = types.State.Stamp;
+        if (Volatile.Read(ref validAt) == stamp) return Bits;
+        Validate(types);
+        Volatile.Write(ref validAt, stamp);
+        return Bits;
+    }
+
+    private void Validate(TypeRegistry types)
+    {
+        if (layout != 0 && RegisteredLayout.NumberOf(types, typeName) == layout) return;
         if (LookUp(types) != Bits)
             throw new PrefabricException(
                 ErrorCode.WrongType, $"the ID of {text} is from another registry, or from before the type changed");
         CheckLayout(types);
-        return Bits;
     }
 
     private protected virtual void CheckLayout(TypeRegistry types) { }

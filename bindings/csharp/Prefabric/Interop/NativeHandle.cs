@@ -21,8 +21,8 @@ internal abstract class NativeHandle() : SafeHandle(IntPtr.Zero, ownsHandle: tru
     /// </summary>
     public ReaderBridge? Reader { get; set; }
 
-    /// <summary>Stands for the cache that it comes from, without keeping that alive.</summary>
-    public object? Project { get; set; }
+    /// <summary>That of the cache that it comes from.</summary>
+    public ProjectState? Project { get; set; }
 
     public override bool IsInvalid => handle == IntPtr.Zero;
 

@@ -52,6 +52,13 @@ public sealed unsafe class Document : IDisposable
         }
     }
 
+    /// <summary>As <see cref="Load"/>, from a stream.</summary>
+    public static Task<Document> LoadAsync(
+        Stream stream, DocumentOptions? options = null, ICollection<ReportEntry>? report = null,
+        CancellationToken cancellationToken = default) =>
+        Streams.Load(
+            stream, options?.Limits?.FileBytes ?? 0, bytes => LoadBytes(bytes, options, report), cancellationToken);
+
     /// <summary>The number of parts in one list.</summary>
     public int Count(DocumentPart part) => (int)pf_document_count(Raw, (uint)part);
 

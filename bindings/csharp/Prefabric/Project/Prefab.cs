@@ -5,9 +5,6 @@ namespace Prefabric;
 /// </summary>
 public sealed unsafe class Prefab : IDisposable, IEquatable<Prefab>
 {
-    // Kept so that equality outlasts disposal.
-    private readonly Guid id;
-
     internal Prefab(pf_prefab prefab, NativeHandle origin)
     {
         prefab.JoinProjectOf(origin);
@@ -15,10 +12,13 @@ public sealed unsafe class Prefab : IDisposable, IEquatable<Prefab>
         var inside = new pf_collection();
         inside.Borrow(prefab, pf_prefab_collection(prefab));
         Collection = new Collection(inside, isBorrowed: true);
-        id = Collection.Id;
+        LastingId = Collection.Id;
     }
 
     internal pf_prefab Raw { get; }
+
+    /// <summary>A copy of <see cref="Id"/>, so that equality outlasts disposal.</summary>
+    internal Guid LastingId { get; }
 
     /// <summary>The inside of the prefab, until this is disposed. An edit there reaches every instance.</summary>
     public Collection Collection { get; }
@@ -121,11 +121,12 @@ public sealed unsafe class Prefab : IDisposable, IEquatable<Prefab>
     /// <summary>Whether they are different prefabs.</summary>
     public static bool operator !=(Prefab? left, Prefab? right) => !Equals(left, right);
     /// <inheritdoc/>
-    public bool Equals(Prefab? other) => other is not null && id == other.id && Raw.Project == other.Raw.Project;
+    public bool Equals(Prefab? other) =>
+        other is not null && LastingId == other.LastingId && Raw.Project == other.Raw.Project;
     /// <inheritdoc/>
     public override bool Equals(object? obj) => Equals(obj as Prefab);
     /// <inheritdoc/>
-    public override int GetHashCode() => id.GetHashCode();
+    public override int GetHashCode() => LastingId.GetHashCode();
 
     /// <summary>The result of a search, for which finding nothing is no error.</summary>
     internal static Prefab? Found(

@@ -25,12 +25,14 @@ public sealed unsafe class PrefabCache : IDisposable
             key_rules = rules.DangerousGetHandle(),
         };
         TakeReport(pf_cache_create(Required(types).Raw, &given, out pf_cache cache, out var entries), entries, report);
-        (cache.Reader, cache.Project) = (reader, new object());
+        (cache.Reader, cache.Project) = (reader, new ProjectState(types.State, options.Limits?.FileBytes ?? 0));
         Raw = cache;
         History = new History(cache);
     }
 
     internal pf_cache Raw { get; }
+
+    internal ProjectState Project => Raw.Project!;
 
     /// <summary>Transactions, undo and redo, across the cache's prefabs and scenes.</summary>
     public History History { get; }
@@ -68,6 +70,11 @@ public sealed unsafe class PrefabCache : IDisposable
             return new Prefab(prefab, Raw);
         }
     }
+
+    /// <summary>As <see cref="Load"/>, from a stream.</summary>
+    public Task<Prefab> LoadAsync(
+        Stream stream, ICollection<ReportEntry>? report = null, CancellationToken cancellationToken = default) =>
+        Streams.Load(stream, Project.FileBytes, bytes => LoadBytes(bytes, report), cancellationToken);
 
     /// <summary>
     /// Makes a prefab of a document's scene, or of its default one. The report repeats the document's warnings.
@@ -139,16 +146,29 @@ public sealed unsafe class PrefabCache : IDisposable
         return TakeBytes(buffer);
     }
 
+    /// <summary>Writes what <see cref="SavePack"/> would to a stream.</summary>
+    public Task<IReadOnlyList<ReportEntry>> SavePackAsync(
+        Stream stream, CancellationToken cancellationToken = default) =>
+        Streams.Save(stream, SavePackBytes, cancellationToken);
+
     /// <summary>Adds a pack's types and prefabs, all or none.</summary>
     public IReadOnlyList<ReportEntry> LoadPack(string path) =>
-        TakeReport(pf_pack_load(Raw, Utf8(path), out var report), report);
+        TakeReport(Project.Registry.Changed(pf_pack_load(Raw, Utf8(path), out var report)), report);
 
     /// <summary>As <see cref="LoadPack"/>, from the bytes of the file.</summary>
     public IReadOnlyList<ReportEntry> LoadPackBytes(byte[] bytes)
     {
         fixed (byte* start = Required(bytes))
-            return TakeReport(pf_pack_load_memory(Raw, start, (nuint)bytes.Length, out var report), report);
+        {
+            uint status = pf_pack_load_memory(Raw, start, (nuint)bytes.Length, out var report);
+            return TakeReport(Project.Registry.Changed(status), report);
+        }
     }
+
+    /// <summary>As <see cref="LoadPack"/>, from a stream.</summary>
+    public Task<IReadOnlyList<ReportEntry>> LoadPackAsync(
+        Stream stream, CancellationToken cancellationToken = default) =>
+        Streams.Load(stream, Project.FileBytes, LoadPackBytes, cancellationToken);
 
     /// <summary>
     /// The UUID, parent and link that each row would have inside the prefab <paramref name="target"/>.

@@ -53,7 +53,7 @@ public sealed unsafe partial class Collection : IDisposable
     public TypeRegistry GetTypes()
     {
         Check(pf_collection_types(Raw, out pf_types found));
-        return new TypeRegistry(found);
+        return new TypeRegistry(found, Raw.Project!.Registry);
     }
 
     /// <summary>Makes an object, as the last child of <paramref name="parent"/> or as a root.</summary>

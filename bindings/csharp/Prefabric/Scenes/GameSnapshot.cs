@@ -18,6 +18,11 @@ public sealed class GameSnapshot : IDisposable
         return TakeBytes(buffer);
     }
 
+    /// <summary>Writes what <see cref="Save"/> would to a stream.</summary>
+    public Task<IReadOnlyList<ReportEntry>> SaveAsync(
+        Stream stream, FileFormat format = FileFormat.Automatic, CancellationToken cancellationToken = default) =>
+        Streams.Save(stream, report => SaveBytes(format, report), cancellationToken);
+
     /// <summary>Frees the copy.</summary>
     public void Dispose() => raw.Dispose();
 }

@@ -6,7 +6,7 @@ public readonly unsafe partial struct SceneObject
     public SceneComponent Add(string typeName) => Add(Utf8(typeName), null, 0);
 
     /// <summary>Adds a component with its type's defaults.</summary>
-    public SceneComponent Add<T>() where T : unmanaged => Add(Kind<T>.Name, null, 0);
+    public SceneComponent Add<T>() where T : unmanaged => Add(LayoutCheck<T>.NameIn(Collection), null, 0);
 
     /// <summary>Adds a component, and records the fields that differ from the defaults.</summary>
     public SceneComponent Add<T>(T value) where T : unmanaged
@@ -19,13 +19,13 @@ public readonly unsafe partial struct SceneObject
     public SceneComponent? GetComponent(string typeName) => First(Utf8(Required(typeName)));
 
     /// <summary>Its first component of a type, or null.</summary>
-    public SceneComponent? GetComponent<T>() where T : unmanaged => First(Kind<T>.Name);
+    public SceneComponent? GetComponent<T>() where T : unmanaged => First(LayoutCheck<T>.NameIn(Collection));
 
     /// <summary>Its components of one type, or all of them: the inherited first, then as added.</summary>
     public SceneComponent[] GetComponents(string? typeName = null) => All(Utf8(typeName));
 
     /// <summary>Its components of one type: the inherited first, then as added.</summary>
-    public SceneComponent[] GetComponents<T>() where T : unmanaged => All(Kind<T>.Name);
+    public SceneComponent[] GetComponents<T>() where T : unmanaged => All(LayoutCheck<T>.NameIn(Collection));
 
     /// <summary>The struct of its first component of a type. It throws if there is none.</summary>
     public T Get<T>() where T : unmanaged => Expect<T>().Get<T>();
@@ -35,25 +35,26 @@ public readonly unsafe partial struct SceneObject
     /// </summary>
     public void Set<T>(T value) where T : unmanaged => Expect<T>().Set(value);
 
-    private SceneComponent Expect<T>() where T : unmanaged =>
-        GetComponent<T>()
-            ?? throw new PrefabricException(ErrorCode.NotFound, $"object {Id} has no {Kinds.Of(typeof(T))} component");
+    private SceneComponent Expect<T>() where T : unmanaged => GetComponent<T>() ?? throw Lacks(Kinds.Of(typeof(T)));
 
-    private SceneComponent Add(byte[]? typeName, void* value, nuint size)
+    internal PrefabricException Lacks(string typeName) =>
+        new(ErrorCode.NotFound, $"object {Id} has no {typeName} component");
+
+    internal SceneComponent Add(byte[]? typeName, void* value, nuint size)
     {
         ulong added;
         Check(pf_component_add(Owner, Bits, typeName, value, size, &added));
         return new SceneComponent(Collection, added);
     }
 
-    private SceneComponent? First(byte[]? typeName)
+    internal SceneComponent? First(byte[]? typeName)
     {
         ulong first = 0;
         Check(pf_object_components(Owner, Bits, typeName, &first, 1, null));
         return first == 0 ? null : new SceneComponent(Collection, first);
     }
 
-    private SceneComponent[] All(byte[]? typeName)
+    internal SceneComponent[] All(byte[]? typeName)
     {
         var (holder, bits) = (Collection, Bits);
         ulong[] found = ReadList<ulong>((items, capacity, count) =>

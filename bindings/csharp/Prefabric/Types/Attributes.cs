@@ -1,7 +1,13 @@
 namespace Prefabric;
 
+internal static class Targets
+{
+    public const AttributeTargets Types = AttributeTargets.Class | AttributeTargets.Struct | AttributeTargets.Enum;
+    public const AttributeTargets Members = AttributeTargets.Field | AttributeTargets.Property;
+}
+
 /// <summary>The name that files know a type, field or enum member by, if it is not its name in C#.</summary>
-[AttributeUsage(AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Field)]
+[AttributeUsage(Targets.Types | Targets.Members, Inherited = false)]
 public sealed class StoredNameAttribute(string name) : Attribute
 {
     /// <summary>The name.</summary>
@@ -9,7 +15,7 @@ public sealed class StoredNameAttribute(string name) : Attribute
 }
 
 /// <summary>A name that a type, field or enum member had before. Stored values follow the rename.</summary>
-[AttributeUsage(AttributeTargets.Struct | AttributeTargets.Enum | AttributeTargets.Field, AllowMultiple = true)]
+[AttributeUsage(Targets.Types | Targets.Members, AllowMultiple = true, Inherited = false)]
 public sealed class FormerNameAttribute(string name) : Attribute
 {
     /// <summary>The name.</summary>
@@ -23,7 +29,7 @@ public sealed class FormerNameAttribute(string name) : Attribute
 /// <summary>
 /// The version of a type. Without it the registry counts: 1, and one more for each definition with new renames.
 /// </summary>
-[AttributeUsage(AttributeTargets.Struct | AttributeTargets.Enum)]
+[AttributeUsage(Targets.Types, Inherited = false)]
 public sealed class TypeVersionAttribute(int version) : Attribute
 {
     /// <summary>The version, from 1.</summary>
@@ -33,15 +39,15 @@ public sealed class TypeVersionAttribute(int version) : Attribute
 /// <summary>
 /// The kind of a field, where its C# type does not say it: "string" or "array&lt;ref&gt;" on a <see cref="Value"/>.
 /// </summary>
-[AttributeUsage(AttributeTargets.Field)]
+[AttributeUsage(Targets.Members)]
 public sealed class KindAttribute(string kind) : Attribute
 {
     /// <summary>The kind.</summary>
     public string Kind { get; } = kind;
 }
 
-/// <summary>The default of a field, as JSON. It wins over what the struct's parameterless constructor sets.</summary>
-[AttributeUsage(AttributeTargets.Field)]
+/// <summary>The default of a field, as JSON. It wins over what a constructor or an initialiser sets.</summary>
+[AttributeUsage(Targets.Members)]
 public sealed class DefaultJsonAttribute(string json) : Attribute
 {
     /// <summary>The JSON.</summary>
@@ -49,5 +55,5 @@ public sealed class DefaultJsonAttribute(string json) : Attribute
 }
 
 /// <summary>The field is zero on spawn, never saved or compared, and kept through re-instancing.</summary>
-[AttributeUsage(AttributeTargets.Field)]
+[AttributeUsage(Targets.Members)]
 public sealed class TransientAttribute : Attribute;

@@ -9,7 +9,7 @@ namespace Prefabric;
 /// </summary>
 /// <param name="from">A path, such as "fov", "lens.fov" or "sides[0]". For a callback, "" is the whole struct.</param>
 /// <param name="to">The new path, which may be the same.</param>
-[AttributeUsage(AttributeTargets.Struct, AllowMultiple = true)]
+[AttributeUsage(AttributeTargets.Class | AttributeTargets.Struct, AllowMultiple = true, Inherited = false)]
 public sealed unsafe class ConversionAttribute(string from, string to) : Attribute
 {
     /// <summary>The old path.</summary>

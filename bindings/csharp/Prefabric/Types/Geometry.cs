@@ -1,16 +1,16 @@
 namespace Prefabric;
 
 /// <summary>A field of kind vec2.</summary>
-public record struct Vec2(float X, float Y);
+public partial record struct Vec2(float X, float Y);
 
 /// <summary>A field of kind vec3.</summary>
-public record struct Vec3(float X, float Y, float Z);
+public partial record struct Vec3(float X, float Y, float Z);
 
 /// <summary>A field of kind vec4.</summary>
-public record struct Vec4(float X, float Y, float Z, float W);
+public partial record struct Vec4(float X, float Y, float Z, float W);
 
 /// <summary>A field of kind quat: a rotation.</summary>
-public record struct Quat(float X, float Y, float Z, float W)
+public partial record struct Quat(float X, float Y, float Z, float W)
 {
     /// <summary>No rotation.</summary>
     public static Quat Identity => new(0, 0, 0, 1);
@@ -21,7 +21,7 @@ public record struct Quat(float X, float Y, float Z, float W)
 /// <param name="Y">The second column.</param>
 /// <param name="Z">The third column.</param>
 /// <param name="W">The fourth column.</param>
-public record struct Mat4(Vec4 X, Vec4 Y, Vec4 Z, Vec4 W)
+public partial record struct Mat4(Vec4 X, Vec4 Y, Vec4 Z, Vec4 W)
 {
     /// <summary>The matrix that changes nothing.</summary>
     public static Mat4 Identity => new(new(1, 0, 0, 0), new(0, 1, 0, 0), new(0, 0, 1, 0), new(0, 0, 0, 1));

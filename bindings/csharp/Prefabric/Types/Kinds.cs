@@ -14,6 +14,10 @@ internal static class Kinds
         [typeof(Vec2)] = "vec2", [typeof(Vec3)] = "vec3", [typeof(Vec4)] = "vec4", [typeof(Quat)] = "quat",
         [typeof(Mat4)] = "f32[16]", [typeof(Handle)] = "ref", [typeof(Uuid)] = "uuid", [typeof(Asset)] = "asset",
         [typeof(ProjectionKind)] = "pf.Projection", [typeof(LightKind)] = "pf.LightKind",
+#if NET
+        [typeof(System.Numerics.Vector2)] = "vec2", [typeof(System.Numerics.Vector3)] = "vec3",
+        [typeof(System.Numerics.Vector4)] = "vec4", [typeof(System.Numerics.Quaternion)] = "quat",
+#endif
     };
 
     // System.Numerics, Unity, MonoGame and Godot all use these names.
@@ -29,6 +33,9 @@ internal static class Kinds
         return member.Name[0] == '<' ? member.Name.Substring(1, member.Name.IndexOf('>') - 1) : member.Name;
     }
 
+    /// <summary>What tells a type from its namesakes. Null if its name was chosen, and so may be shared.</summary>
+    public static string? SourceOf(Type type) => type.IsDefined(typeof(StoredNameAttribute)) ? null : type.FullName;
+
     /// <summary>
     /// Adds to <paramref name="used"/> the struct or enum that must be registered for the kind to exist.
     /// </summary>
@@ -37,13 +44,15 @@ internal static class Kinds
         if (Known.TryGetValue(type.IsPointer ? typeof(UIntPtr) : type, out string? known)) return known;
         if (type == typeof(Value)) throw new ArgumentException("A Value needs its kind, such as [Kind(\"string\")].");
         if (type == typeof(Guid)) throw new ArgumentException("A Guid keeps its bytes in another order; use Uuid.");
+        if (Nullable.GetUnderlyingType(type) != null)
+            throw new ArgumentException("An unmanaged struct cannot store a nullable value; make its holder a class.");
         if (!type.IsValueType || type.IsGenericType)
             throw new ArgumentException($"{type} is not a plain struct or enum.");
         // A combination of flags is no member, and the library would refuse it.
         if (type.IsEnum && type.IsDefined(typeof(FlagsAttribute))) return Of(Enum.GetUnderlyingType(type));
         if (Layout.AsArray(type) is var (element, length)) return $"{Of(element, used)}[{length}]";
 
-        FieldInfo[] fields = Layout.FieldsOf(type);
+        FieldInfo[] fields = Reflected.FieldsOf(type);
         bool isFloats = fields.All(field => field.FieldType == typeof(float));
         if (isFloats && EngineVectors.TryGetValue((type.Name, fields.Length), out string? vector)) return vector;
 

@@ -20,7 +20,24 @@ internal sealed unsafe class Layout
     };
 
     // Some 32-bit platforms align a long to four bytes.
-    private static readonly int LargestAlign = sizeof(KeyValuePair<byte, long>) - sizeof(long);
+    public static readonly int LargestAlign = sizeof(KeyValuePair<byte, long>) - sizeof(long);
+
+    // These are copied whole, so it does not matter if trimming has hidden their fields.
+    private static readonly Dictionary<Type, Layout> Opaque = new()
+    {
+        [typeof(Vec2)] = new(8, 4), [typeof(Vec3)] = new(12, 4), [typeof(Vec4)] = new(16, 4),
+        [typeof(Quat)] = new(16, 4), [typeof(Mat4)] = new(64, 4), [typeof(Uuid)] = new(16, 1),
+        [typeof(Asset)] = new(32, 1), [typeof(Handle)] = new(8, LargestAlign), [typeof(Value)] = new(8, LargestAlign),
+#if NET
+        [typeof(System.Numerics.Vector2)] = new(8, 4), [typeof(System.Numerics.Vector3)] = new(12, 4),
+        [typeof(System.Numerics.Vector4)] = new(16, 4), [typeof(System.Numerics.Quaternion)] = new(16, 4),
+#endif
+    };
+
+    private static readonly ConditionalWeakTable<Type, Layout> Known = new();
+
+    // Whether it is copied field by field.
+    private bool hasParts;
 
     private Layout(int size, int align) => (Size, Align) = (size, align);
 
@@ -28,27 +45,28 @@ internal sealed unsafe class Layout
     public int Align { get; private set; }
     public List<(FieldInfo Field, int Offset, int Size)> Fields { get; } = [];
 
-    public static FieldInfo[] FieldsOf(Type type) =>
-        type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
-            .OrderBy(field => field.MetadataToken).ToArray();
-
     /// <summary>The element and length of a fixed buffer's or an inline array's type.</summary>
     public static (Type Element, int Length)? AsArray(Type type)
     {
         if (type.IsDefined(typeof(UnsafeValueTypeAttribute)))
         {
-            Type element = FieldsOf(type)[0].FieldType;
-            return (element, Math.Max(1, type.StructLayoutAttribute!.Size / PrimitiveSizes[element]));
+            // The buffer's own type has no name that could keep it from being trimmed, so this asks its holder.
+            FieldInfo holder = Reflected.FieldsOf(type.DeclaringType!).First(field => field.FieldType == type);
+            FixedBufferAttribute buffer = holder.GetCustomAttribute<FixedBufferAttribute>()!;
+            return (buffer.ElementType, buffer.Length);
         }
 #if NET
         if (type.GetCustomAttribute<InlineArrayAttribute>() is { } inline)
-            return (FieldsOf(type)[0].FieldType, inline.Length);
+            return (Reflected.FieldsOf(type)[0].FieldType, inline.Length);
 #endif
         return null;
     }
 
-    public static Layout Of(Type type)
+    public static Layout Of(Type type) => Known.GetValue(type, Measure);
+
+    private static Layout Measure(Type type)
     {
+        if (Opaque.TryGetValue(type, out Layout? opaque)) return opaque;
         if (type.IsEnum) type = Enum.GetUnderlyingType(type);
         if (type.IsPointer) type = typeof(IntPtr);
         if (PrimitiveSizes.TryGetValue(type, out int size)) return new Layout(size, Math.Min(size, LargestAlign));
@@ -64,22 +82,27 @@ internal sealed unsafe class Layout
     private static Layout OfStruct(Type type)
     {
         StructLayoutAttribute asked = type.StructLayoutAttribute!;
-        var layout = new Layout(0, 1);
-        foreach (FieldInfo field in FieldsOf(type))
+        var layout = new Layout(0, 1) { hasParts = true };
+        foreach (FieldInfo field in Reflected.FieldsOf(type))
         {
             Layout inner = Of(field.FieldType);
             int align = asked.Pack == 0 ? inner.Align : Math.Min(inner.Align, asked.Pack);
-            int offset = type.IsExplicitLayout ? (int)Marshal.OffsetOf(type, field.Name) : RoundUp(layout.Size, align);
+            int offset = type.IsExplicitLayout ? Reflected.ExplicitOffsetOf(field) : RoundUp(layout.Size, align);
             layout.Fields.Add((field, offset, inner.Size));
             layout.Size = Math.Max(layout.Size, offset + inner.Size);
             layout.Align = Math.Max(layout.Align, align);
         }
         layout.Size =
             asked.Size > 0 ? Math.Max(asked.Size, layout.Size) : Math.Max(1, RoundUp(layout.Size, layout.Align));
+#if NET
+        if (layout.Size != RuntimeHelpers.SizeOf(type.TypeHandle))
+            throw new ArgumentException(
+                $"{type} is not laid out as a C struct would be, or was trimmed and needs TypeDefinition.Keep.");
+#endif
         return layout;
     }
 
-    private static int RoundUp(int offset, int align) => (offset + align - 1) / align * align;
+    public static int RoundUp(int offset, int align) => (offset + align - 1) / align * align;
 
     /// <summary>Copies a boxed struct part by part, since not every runtime can pin one that holds a bool.</summary>
     public static void Write(object value, byte[] bytes, int start)
@@ -88,16 +111,36 @@ internal sealed unsafe class Layout
         if (type.IsEnum) Write(Convert.ChangeType(value, Enum.GetUnderlyingType(type), null), bytes, start);
         else if (value is bool flag) bytes[start] = (byte)Flag(flag);
         else if (value is char unit) Write((ushort)unit, bytes, start);
-        else if (type.IsPrimitive || AsArray(type) != null)
+        else if (Of(type) is { hasParts: true } layout)
+        {
+            foreach (var (field, offset, _) in layout.Fields)
+                if (!field.FieldType.IsPointer) Write(field.GetValue(value)!, bytes, start + offset);
+        }
+        else
         {
             GCHandle pinned = GCHandle.Alloc(value, GCHandleType.Pinned);
             try { Marshal.Copy(pinned.AddrOfPinnedObject(), bytes, start, Of(type).Size); }
             finally { pinned.Free(); }
         }
-        else
+    }
+
+    /// <summary>The reverse of <see cref="Write"/>, for a type that holds no pointer.</summary>
+    public static object Read(Type type, byte[] bytes, int start)
+    {
+        if (type.IsEnum) return Enum.ToObject(type, Read(Enum.GetUnderlyingType(type), bytes, start));
+        if (type == typeof(bool)) return bytes[start] != 0;
+        if (type == typeof(char)) return BitConverter.ToChar(bytes, start);
+        object value = Reflected.Zeroed(type);
+        Layout layout = Of(type);
+        if (layout.hasParts)
         {
-            foreach (var (field, offset, _) in Of(type).Fields)
-                if (!field.FieldType.IsPointer) Write(field.GetValue(value)!, bytes, start + offset);
+            foreach (var (field, offset, _) in layout.Fields)
+                field.SetValue(value, Read(field.FieldType, bytes, start + offset));
+            return value;
         }
+        GCHandle pinned = GCHandle.Alloc(value, GCHandleType.Pinned);
+        try { Marshal.Copy(bytes, start, pinned.AddrOfPinnedObject(), layout.Size); }
+        finally { pinned.Free(); }
+        return value;
     }
 }

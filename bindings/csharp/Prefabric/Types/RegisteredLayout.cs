@@ -1,6 +1,6 @@
 namespace Prefabric;
 
-/// <summary>A copy of how a registered type, and those that it holds by value, are laid out.</summary>
+/// <summary>A copy of how a registered type, and those that its fields name, are laid out.</summary>
 internal sealed unsafe class RegisteredLayout
 {
     private readonly Dictionary<string, string> texts = [];
@@ -14,7 +14,8 @@ internal sealed unsafe class RegisteredLayout
             string next = waiting.Pop();
             if (texts.ContainsKey(next) || types.Find(next) is not { } type) continue;
             texts[next] = TextOf(type);
-            foreach (FieldDefinition field in type.Fields) waiting.Push(field.Kind.Split('[')[0]);
+            foreach (FieldDefinition field in type.Fields)
+                waiting.Push(field.Kind.Split('<').Last().Split('[', '>')[0]);
         }
         // If another thread changed the type meanwhile, no verdict on this copy may be kept.
         Number = NumberOf(types, Utf8(name)) == number ? number : 0;

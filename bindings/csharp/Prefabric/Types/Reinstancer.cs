@@ -1,3 +1,5 @@
+using System.Diagnostics.CodeAnalysis;
+
 namespace Prefabric;
 
 /// <summary>
@@ -8,9 +10,15 @@ public sealed unsafe class Reinstancer : IDisposable
 {
     // It is also the lock: the library allows only one thread at a time on a re-instancer.
     private readonly pf_reinstancer raw;
+    private readonly RegistryState registry;
+    private readonly List<TypeDefinition> defined = [];
 
     /// <summary>Starts a change of types.</summary>
-    public Reinstancer(TypeRegistry types) => Check(pf_reinstancer_create(Required(types).Raw, out raw));
+    public Reinstancer(TypeRegistry types)
+    {
+        Check(pf_reinstancer_create(Required(types).Raw, out raw));
+        registry = types.State;
+    }
 
     /// <summary>How far it has come.</summary>
     public ReinstancerStage Stage
@@ -65,14 +73,19 @@ public sealed unsafe class Reinstancer : IDisposable
     }
 
     /// <summary>Step 3, for a C# struct or enum and those that it holds by value.</summary>
-    public void Define<T>() where T : unmanaged => Define(TypeDefinition.Of<T>());
+    public void Define<[DynamicallyAccessedMembers(Reflected.Members)] T>() where T : unmanaged =>
+        Define(TypeDefinition.Of<T>());
 
     /// <summary>Step 3: sets new definitions, of added types and of types that are not registered yet.</summary>
     public void Define(params TypeDefinition[] definitions)
     {
         using var arena = new Arena();
         pf_type_def* given = TypeDefinition.ToNative(definitions, arena);
-        lock (raw) Check(pf_reinstancer_define(raw, given, (nuint)definitions.Length));
+        lock (raw)
+        {
+            Check(pf_reinstancer_define(raw, given, (nuint)definitions.Length));
+            defined.AddRange(definitions);
+        }
     }
 
     /// <summary>
@@ -81,7 +94,12 @@ public sealed unsafe class Reinstancer : IDisposable
     public IReadOnlyList<ReportEntry> Run(bool dryRun = false)
     {
         lock (raw)
-            return TakeReport(pf_reinstancer_run(raw, Flag(dryRun, PF_REINSTANCER_DRY_RUN), out var report), report);
+        {
+            uint flags = Flag(dryRun, PF_REINSTANCER_DRY_RUN);
+            uint status = registry.Changed(pf_reinstancer_run(raw, flags, out var report));
+            if (status == PF_OK && !dryRun) registry.Adopt(defined);
+            return TakeReport(status, report);
+        }
     }
 
     /// <summary>
@@ -116,7 +134,7 @@ public sealed unsafe class Reinstancer : IDisposable
         lock (raw)
         {
             Check(pf_reinstancer_definitions(raw, out pf_types before, out pf_types after));
-            return (new TypeRegistry(before), new TypeRegistry(after));
+            return (new TypeRegistry(before, new RegistryState()), new TypeRegistry(after, new RegistryState()));
         }
     }
 

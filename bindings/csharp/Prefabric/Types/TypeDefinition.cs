@@ -1,3 +1,5 @@
+using System.Diagnostics.CodeAnalysis;
+
 namespace Prefabric;
 
 /// <summary>A member of an enum. For an enum of kind "u64", the value has the same bits.</summary>
@@ -73,16 +75,35 @@ public sealed unsafe class TypeDefinition
 
     internal byte[]? Defaults { get; set; }
 
+    /// <summary>The full name of the C# type that it describes, unless that chose its stored name.</summary>
+    internal string? Source { get; set; }
+
     /// <summary>
     /// Describes a C# struct or enum by reflection, and after it the structs and enums that it holds by value.
     /// </summary>
-    public static TypeDefinition[] Of<T>() where T : unmanaged => Reflector.DescribeAll(typeof(T), sizeof(T));
+    public static TypeDefinition[] Of<[DynamicallyAccessedMembers(Reflected.Members)] T>() where T : unmanaged =>
+        Reflector.DescribeAll(Reflected.Keep(typeof(T)), sizeof(T));
+
+    /// <summary>Describes a class, struct or enum by reflection, and after it the types of its members.</summary>
+    public static TypeDefinition[] Of([DynamicallyAccessedMembers(Reflected.Members)] Type type) =>
+        CodecBuilder.IsUnmanaged(Reflected.Keep(Required(type)))
+            ? Reflector.DescribeAll(type)
+            : Shape.Of(type).Describe(withDefaults: true);
+
+    /// <summary>
+    /// Keeps a type's members through trimming and Native AOT. Call it for each type that you use without naming it in
+    /// a <c>Define</c> or <c>Redefine</c>, such as the type of a member.
+    /// </summary>
+    public static void Keep<[DynamicallyAccessedMembers(Reflected.Members)] T>() => Reflected.Keep(typeof(T));
 
     /// <inheritdoc/>
     public override string ToString() => Name;
 
-    internal static pf_type_def* ToNative(TypeDefinition[] definitions, Arena arena) =>
-        arena.Copy(Array.ConvertAll(definitions, definition => Required(definition).ToNative(arena)));
+    internal static pf_type_def* ToNative(TypeDefinition[] definitions, Arena arena)
+    {
+        RegistryState.RequireDistinct(Required(definitions));
+        return arena.Copy(Array.ConvertAll(definitions, definition => definition.ToNative(arena)));
+    }
 
     private pf_type_def ToNative(Arena arena)
     {

@@ -1,6 +1,8 @@
+using System.Diagnostics.CodeAnalysis;
+
 namespace Prefabric;
 
-/// <summary>A registry of your structs and enums.</summary>
+/// <summary>A registry of your classes, structs and enums.</summary>
 public sealed unsafe partial class TypeRegistry : IDisposable
 {
     /// <summary>Creates a registry that holds only the library's own types, whose names start with "pf.".</summary>
@@ -10,22 +12,40 @@ public sealed unsafe partial class TypeRegistry : IDisposable
         Raw = types;
     }
 
-    internal TypeRegistry(pf_types types) => Raw = types;
+    internal TypeRegistry(pf_types types, RegistryState state) => (Raw, State) = (types, state);
 
     internal pf_types Raw { get; }
 
+    internal RegistryState State { get; } = new();
+
     /// <summary>Registers a C# struct or enum, and those that it holds by value.</summary>
-    public void Define<T>() where T : unmanaged => Define(TypeDefinition.Of<T>());
+    public void Define<[DynamicallyAccessedMembers(Reflected.Members)] T>() where T : unmanaged =>
+        Define(TypeDefinition.Of<T>());
+
+    /// <summary>Registers a class, struct or enum, and the types of its members at any depth.</summary>
+    public void Define([DynamicallyAccessedMembers(Reflected.Members)] Type type) => Define(TypeDefinition.Of(type));
 
     /// <summary>Registers new types, all or none. Repeating a registered definition does nothing.</summary>
     public void Define(params TypeDefinition[] definitions)
     {
         using var arena = new Arena();
-        Check(pf_types_define(Raw, TypeDefinition.ToNative(definitions, arena), (nuint)definitions.Length));
+        pf_type_def* raw = TypeDefinition.ToNative(definitions, arena);
+        // Two threads must not both find a name free.
+        lock (State)
+        {
+            foreach (TypeDefinition type in definitions) State.RequireOwner(type.Name, type.Source, ErrorCode.Conflict);
+            Check(pf_types_define(Raw, raw, (nuint)definitions.Length));
+            State.Adopt(definitions);
+        }
     }
 
     /// <summary>As <see cref="Define{T}"/>, but it may change registered types. Every value is re-instanced.</summary>
-    public IReadOnlyList<ReportEntry> Redefine<T>() where T : unmanaged => Redefine(TypeDefinition.Of<T>());
+    public IReadOnlyList<ReportEntry> Redefine<[DynamicallyAccessedMembers(Reflected.Members)] T>()
+        where T : unmanaged => Redefine(TypeDefinition.Of<T>());
+
+    /// <summary>As <see cref="Redefine{T}"/>, for a class, struct or enum.</summary>
+    public IReadOnlyList<ReportEntry> Redefine([DynamicallyAccessedMembers(Reflected.Members)] Type type) =>
+        Redefine(TypeDefinition.Of(type));
 
     /// <summary>
     /// Registers, changes or renames types. Every value that uses them is re-instanced, and the report says how.
@@ -34,7 +54,9 @@ public sealed unsafe partial class TypeRegistry : IDisposable
     {
         using var arena = new Arena();
         pf_type_def* raw = TypeDefinition.ToNative(definitions, arena);
-        return TakeReport(pf_types_redefine(Raw, raw, (nuint)definitions.Length, out var report), report);
+        uint status = State.Changed(pf_types_redefine(Raw, raw, (nuint)definitions.Length, out var report));
+        if (status == PF_OK) State.Adopt(definitions);
+        return TakeReport(status, report);
     }
 
     /// <summary>
@@ -113,7 +135,7 @@ public sealed unsafe partial class TypeRegistry : IDisposable
     public IReadOnlyList<ReportEntry> Load(string path, Limits? limits = null)
     {
         pf_limits caps = Limits.ToNative(limits);
-        return TakeReport(pf_types_load(Raw, Utf8(path), &caps, out var report), report);
+        return TakeReport(State.Changed(pf_types_load(Raw, Utf8(path), &caps, out var report)), report);
     }
 
     /// <summary>As <see cref="Load"/>, from the bytes of the file.</summary>
@@ -121,8 +143,20 @@ public sealed unsafe partial class TypeRegistry : IDisposable
     {
         pf_limits caps = Limits.ToNative(limits);
         fixed (byte* start = Required(bytes))
-            return TakeReport(pf_types_load_memory(Raw, start, (nuint)bytes.Length, &caps, out var report), report);
+        {
+            uint status = pf_types_load_memory(Raw, start, (nuint)bytes.Length, &caps, out var report);
+            return TakeReport(State.Changed(status), report);
+        }
     }
+
+    /// <summary>As <see cref="Load"/>, from a stream.</summary>
+    public Task<IReadOnlyList<ReportEntry>> LoadAsync(
+        Stream stream, Limits? limits = null, CancellationToken cancellationToken = default) =>
+        Streams.Load(stream, limits?.FileBytes ?? 0, bytes => LoadBytes(bytes, limits), cancellationToken);
+
+    /// <summary>Writes the types file to a stream.</summary>
+    public Task SaveAsync(Stream stream, CancellationToken cancellationToken = default) =>
+        Streams.Save(stream, _ => SaveBytes(), cancellationToken);
 
     /// <summary>Gives up this reference. Caches that use the registry keep it alive.</summary>
     public void Dispose() => Raw.Dispose();
