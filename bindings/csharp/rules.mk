@@ -23,10 +23,11 @@ lint-csharp: csharp-build
 
 csharp-relay: lib csharp-build
 
-csharp-package: lib csharp-build
+# CSHARP_NATIVE_ROOT is a folder with one folder of native libraries for each runtime identifier, such as win-x64.
+csharp-package: $(if $(CSHARP_NATIVE_ROOT),,lib) csharp-build
 	rm -rf target/csharp/package
 	@$(CSHARP_OR_SKIP) $(CSHARP_DOTNET) pack bindings/csharp/Prefabric -c Release --no-build $(CSHARP_FLAGS) \
-		-p:NativeFolder=$(abspath $(LIB_DIR)) -o target/csharp/package
+		-p:NativeFolder=$(abspath $(LIB_DIR)) -p:NativeRoot=$(abspath $(CSHARP_NATIVE_ROOT)) -o target/csharp/package
 
 test-csharp: test-csharp-dotnet test-csharp-mono test-csharp-package
 
