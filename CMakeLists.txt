@@ -9,21 +9,30 @@ find_program(PREFABRIC_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_R
 if(NOT PREFABRIC_CARGO)
     message(FATAL_ERROR "Building prefabric needs Rust's cargo. Put it on PATH, or set PREFABRIC_CARGO.")
 endif()
+get_filename_component(cargo_folder "${PREFABRIC_CARGO}" DIRECTORY)
+find_program(PREFABRIC_RUSTC rustc HINTS "${cargo_folder}" NO_CMAKE_FIND_ROOT_PATH)
 set(PREFABRIC_PROFILE release CACHE STRING "The cargo profile: release, or dev for a quick build of a slow library")
-set(PREFABRIC_RUST_TARGET "" CACHE STRING "The Rust target triple, when cross-compiling")
+set(PREFABRIC_RUST_TARGET "" CACHE STRING "The Rust target triple, if not the one that matches the C compiler")
 set(PREFABRIC_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
 
 set(cargo_options --locked --profile ${PREFABRIC_PROFILE} --target-dir "${PREFABRIC_CARGO_TARGET_DIR}")
 set(rustc_options "")
 set(built "${PREFABRIC_CARGO_TARGET_DIR}")
-if(PREFABRIC_RUST_TARGET)
-    list(APPEND cargo_options --target ${PREFABRIC_RUST_TARGET})
-    string(APPEND built "/${PREFABRIC_RUST_TARGET}")
+include(cmake/target.cmake)
+if(rust_target)
+    list(APPEND cargo_options --target ${rust_target})
+    string(APPEND built "/${rust_target}")
     if(NOT MSVC)
         list(APPEND rustc_options "-Clinker=${CMAKE_C_COMPILER}")
     endif()
-elseif(CMAKE_CROSSCOMPILING)
-    message(FATAL_ERROR "To cross-compile prefabric, set PREFABRIC_RUST_TARGET to a Rust target triple.")
+endif()
+if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID MATCHES "Clang" AND rust_target AND NOT MSVC)
+    list(APPEND rustc_options "-Clink-arg=--target=${CMAKE_C_COMPILER_TARGET}")
+endif()
+if(CMAKE_SYSROOT_LINK)
+    list(APPEND rustc_options "-Clink-arg=--sysroot=${CMAKE_SYSROOT_LINK}")
+elseif(CMAKE_SYSROOT)
+    list(APPEND rustc_options "-Clink-arg=--sysroot=${CMAKE_SYSROOT}")
 endif()
 string(REGEX REPLACE "^dev$" "debug" profile_folder "${PREFABRIC_PROFILE}")
 string(APPEND built "/${profile_folder}")
@@ -31,11 +40,11 @@ string(APPEND built "/${profile_folder}")
 include(cmake/platform.cmake)
 include(cmake/prefabricTargets.cmake)
 
-# Cargo runs in every build, since only it knows what is out of date. Building without the rlib lets LTO work.
+# Cargo runs in every build, since only it knows what is out of date.
 add_custom_target(prefabric_build
-    COMMAND "${PREFABRIC_CARGO}" rustc --lib --crate-type cdylib,staticlib ${cargo_options} -- ${rustc_options}
+    COMMAND "${PREFABRIC_CARGO}" rustc --lib --crate-type ${crate_types} ${cargo_options} -- ${rustc_options}
     ${finishing_commands}
-    BYPRODUCTS "${static_library}" "${shared_library}" ${import_library}
+    BYPRODUCTS "${static_library}" ${shared_library} ${import_library}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     USES_TERMINAL VERBATIM)
 
@@ -47,7 +56,9 @@ prefabric_add_targets(GLOBAL
     SONAME "${soname}"
     IMPLIB "${import_library}")
 add_dependencies(prefabric::static prefabric_build)
-add_dependencies(prefabric::shared prefabric_build)
+if(shared_library)
+    add_dependencies(prefabric::shared prefabric_build)
+endif()
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set_target_properties(prefabric_build PROPERTIES EXCLUDE_FROM_ALL FALSE)

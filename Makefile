@@ -1,35 +1,48 @@
 CARGO ?= cargo
-# Tests use the library that `cargo test` builds, which checks its assertions. `make PROFILE=release test` tests what
-# ships, and `make PROFILE=dev ...` builds faster and gives a slow library.
+# Tests use the library that `cargo test` builds, which checks its assertions. `make PROFILE=release test` tests an
+# optimized one. `PROFILE=small` builds slower and gives a smaller library; `PROFILE=dev` builds faster and a slow one.
 PROFILE ?= $(if $(filter test% lint% valgrind abi,$(MAKECMDGOALS)),test,release)
 PROFILE_DIR := $(if $(filter dev test,$(PROFILE)),debug,$(PROFILE))
+TOOL_PROFILE := $(PROFILE:small=release)
 ifeq ($(PROFILE),test)
 LIB_DIR := target/debug/deps
 BUILD_LIB := $(CARGO) test --workspace --no-run
+else ifeq ($(PROFILE),small)
+LIB_DIR := target/small
+# Cargo optimizes at link time only if there is no rlib. By default LLVM inlines much, even when optimizing for size.
+BUILD_LIB := $(CARGO) rustc --profile small --lib --crate-type cdylib,staticlib -- \
+	-Cllvm-args=-inline-threshold=30 -Cllvm-args=-inlinehint-threshold=30
 else
-# The library is built apart from the rlib, which would turn LTO off.
-LIB_DIR := target/lib/$(PROFILE_DIR)
-BUILD_LIB := $(CARGO) rustc --profile $(PROFILE) --lib --crate-type cdylib,staticlib --target-dir target/lib
+# The tool's feature is on, so that the tool links this build and does not need one of its own.
+LIB_DIR := target/$(PROFILE_DIR)
+BUILD_LIB := $(CARGO) build --profile $(PROFILE) --features cli --lib
 endif
 # What the tests install for themselves.
 TOOLS_DIR := $(abspath .tools)
 
-.PHONY: all lib tool demo game hot-reload test test-rust lint lint-rust header
+.PHONY: all lib tool demo game hot-reload test test-all test-rust test-allocator lint lint-rust header
 
 all: lib tool
 
 lib:
 	$(BUILD_LIB)
 
-tool:
-	$(CARGO) build --profile $(PROFILE) --features cli
+tool: lib
+	$(CARGO) build --profile $(TOOL_PROFILE) --features cli
 
-# Each binding's rules.mk adds to `test` and `lint`.
+# Each rules.mk adds to `test`, `test-all` and `lint`.
 test: test-rust
+test-all: test
 lint: lint-rust
 
+# Without `test-all`, it runs a few of the random histories and sweeps, and no test that reads every real model.
+ifeq ($(filter test-all,$(MAKECMDGOALS)),)
+test-rust: export PREFABRIC_SEEDS ?= 0..4
+test-rust: export PREFABRIC_ROUNDS ?= 4
+test-rust: LEFT_OUT := --skip every_real_model --skip reworked_rig --skip unchanged_model
+endif
 test-rust: $(if $(filter test,$(PROFILE)),lib)
-	$(CARGO) test --workspace
+	$(CARGO) test --workspace -- $(LEFT_OUT)
 
 lint-rust:
 	$(CARGO) fmt --all --check
@@ -58,6 +71,12 @@ game: lib
 	$(EXAMPLE_CC) -pthread examples/game.c -o $(EXAMPLES_DIR)/game $(EXAMPLE_LIBS)
 	$(EXAMPLES_DIR)/game
 
+# It must make the library's first call, so it is a program of its own.
+test-allocator: lib
+	mkdir -p $(EXAMPLES_DIR)
+	$(EXAMPLE_CC) -DPREFABRIC_ROOT='"."' c_tests/allocator.c -o $(EXAMPLES_DIR)/allocator $(EXAMPLE_LIBS) -lm
+	cd $(EXAMPLES_DIR) && ./allocator
+
 hot-reload: lib
 	mkdir -p $(EXAMPLES_DIR)
 	$(EXAMPLE_CC) -shared -fPIC -DBUILD=1 examples/hot_reload/game.c -o $(EXAMPLES_DIR)/game1.so $(EXAMPLE_LIBS)
@@ -66,4 +85,4 @@ hot-reload: lib
 	$(EXAMPLES_DIR)/host $(EXAMPLES_DIR)/game1.so $(EXAMPLES_DIR)/game2.so
 
 include $(wildcard bindings/*/rules.mk)
-include benches/rules.mk tools/rules.mk
+include benches/rules.mk tools/rules.mk tools/platforms/rules.mk

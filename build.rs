@@ -21,6 +21,8 @@ mod c_tests {
             let mut sources =
                 fs::read_dir("c_tests")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
             sources.retain(|path| path.extension().is_some_and(|extension| extension == "c"));
+            // It must make the library's first call, so tests/examples.rs runs it as a program of its own.
+            sources.retain(|path| !path.ends_with("allocator.c"));
             sources.sort();
             let mut objects = Vec::new();
             for source in &sources {

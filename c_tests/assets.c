@@ -1,7 +1,6 @@
 // Copied, moved and deleted files, and what an asset browser does.
 #define _POSIX_C_SOURCE 200809L
-#include <sys/stat.h>
-#include <unistd.h>
+#include "folders.h"
 
 #include "guards.h"
 
@@ -166,7 +165,7 @@ int main(void) {
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         const char folder[] = {(char)('a' + i), 0};
-        CHECK(!mkdir(folder, 0777) && !chdir(folder));
+        CHECK(!make_folder(folder) && !chdir(folder));
         Guards cast = open_guards();
         OK(pf_cache_save_all(cast.world.cache, 0, NULL));
         cases[i](cast);

@@ -2,7 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "guards.h"
 
-#ifndef _WIN32
+#ifdef HAS_PROCESSES
 #include <sys/wait.h>
 #include <unistd.h>
 #endif
@@ -234,7 +234,7 @@ static void any_order_of_freeing_is_safe(void) {
     }
 }
 
-#ifndef _WIN32
+#ifdef HAS_PROCESSES
 static void uuids_differ_after_fork(void) {
     World world = open_world(NULL);
     create(world.scene, 0, "Before");
@@ -306,7 +306,7 @@ int main(void) {
     CHECK(build_with_seed(7) == build_with_seed(7) && build_with_seed(7) != build_with_seed(8));
     CHECK(build_with_seed(0) != build_with_seed(0));
     any_order_of_freeing_is_safe();
-#ifndef _WIN32
+#ifdef HAS_PROCESSES
     uuids_differ_after_fork();
 #endif
     return 0;

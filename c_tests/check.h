@@ -37,8 +37,13 @@ static inline void check_text_(const char *got, const char *want, const char *fi
     exit(1);
 }
 
-// Ends the program as skipped, which counts as a failure under CI=true.
-static inline void skip(const char *why) {
+#if !defined(_WIN32) && !defined(__EMSCRIPTEN__)
+// fork, signals and setrlimit.
+#define HAS_PROCESSES
+#endif
+
+// Ends the program as skipped.
+__attribute__((noreturn)) static inline void skip(const char *why) {
     fprintf(stderr, "%s\n", why);
     exit(77);
 }
@@ -49,7 +54,8 @@ static inline const char *real_model(const char *name) {
     const char *folder = getenv("PREFABRIC_MODELS");
     snprintf(path, sizeof path, "%s/%s", folder ? folder : ".", name);
     FILE *file = fopen(path, "rb");
-    if (!file) skip("the real models are absent; set PREFABRIC_MODELS to their folder");
+    if (!file && !folder) skip("the real models are absent; set PREFABRIC_MODELS to their folder");
+    check_(file != NULL, path, __FILE__, __LINE__);
     fclose(file);
     return path;
 }

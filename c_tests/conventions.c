@@ -23,6 +23,15 @@ int main(void) {
     FAILS(pf_uuid_format(id, NULL, 5, NULL), PF_ERROR_INVALID_ARGUMENT, "NULL");
     CHECK(same_id(id, untouched));
 
+    SAME_TEXT(pf_status_name(PF_OK), "PF_OK");
+    SAME_TEXT(pf_status_name(PF_ERROR_TOO_NEW), "PF_ERROR_TOO_NEW");
+    SAME_TEXT(pf_status_name(PF_ERROR_INTERNAL + 1), "an unknown status");
+    for (pf_status status = 1; status <= PF_ERROR_INTERNAL; status++)
+        CHECK(strncmp(pf_status_name(status), "PF_ERROR_", strlen("PF_ERROR_")) == 0);
+    snprintf(text, sizeof text, "%d.%d.%d", PF_VERSION_MAJOR, PF_VERSION_MINOR, PF_VERSION_PATCH);
+    SAME_TEXT(pf_version(), text);
+    SAME_TEXT(PF_VERSION_STRING, text);
+
     CHECK(pf_report_count(NULL) == 0);
     pf_report_free(NULL);
     return 0;

@@ -2,7 +2,7 @@
 #define _XOPEN_SOURCE 700
 #include "games.h"
 
-#ifdef _WIN32
+#ifndef HAS_PROCESSES
 int main(void) { skip("it needs setrlimit"); }
 #else
 #include <dirent.h>

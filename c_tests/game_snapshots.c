@@ -33,11 +33,17 @@ static void the_game_goes_on_while_its_snapshot_is_saved(void) {
     pf_query_free(query);
     OK(pf_value_release(title));
 
+#ifndef __EMSCRIPTEN__
     pthread_t thread;
     CHECK(pthread_create(&thread, NULL, encode, snapshot) == 0);
+#endif
     for (size_t i = 0; i < COUNT(bullets); i++) OK(pf_object_destroy(range.scene, bullets[i]));
     set_hp(range.scene, hero, 1);
+#ifdef __EMSCRIPTEN__
+    encode(snapshot);
+#else
     CHECK(pthread_join(thread, NULL) == 0);
+#endif
 
     pf_buffer *again;
     OK(pf_game_load(range.scene, "slot.save", NULL));

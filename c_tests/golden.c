@@ -95,7 +95,22 @@ static void a_tool_with_no_key_rules_keeps_the_game_version_and_adds_no_paths(vo
     close_world(tool);
 }
 
+static void saves_as(const pf_collection *collection, uint32_t flags, const char *expected) {
+    OK(pf_collection_save(collection, "copy", flags | PF_SAVE_COPY, NULL));
+    Bytes got = read_file("copy"), wanted = read_file(golden(expected));
+    CHECK(got.size == wanted.size && memcmp(got.data, wanted.data, got.size) == 0 && remove("copy") == 0);
+    free(got.data), free(wanted.data);
+}
+
+static void the_level_saves_to_the_same_bytes(void) {
+    World world = open_level("binary", "text/level.scene");
+    saves_as(world.scene, 0, "text/level.scene");
+    saves_as(world.scene, PF_SAVE_BINARY, "binary/level.scene");
+    close_world(world);
+}
+
 int main(void) {
+    the_level_saves_to_the_same_bytes();
     the_level_and_its_save_open("text", "text/level.scene", "text/game.save");
     the_level_and_its_save_open("binary", "binary/level.scene", "binary/game.save");
     the_level_and_its_save_open(NULL, "binary/level.scene", "text/game.save");

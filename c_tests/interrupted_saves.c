@@ -1,13 +1,16 @@
 // A process that is killed while it saves, and a write that fails partway, leave the old file or the new one, whole.
 #define _POSIX_C_SOURCE 200809L
+#include "golden.h"
+#include "guards.h"
+
+#ifndef HAS_PROCESSES
+int main(void) { skip("it needs fork"); }
+#else
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-#include "golden.h"
-#include "guards.h"
 
 static int holds(const char *path, const pf_buffer *content) {
     Bytes file = read_file(path);
@@ -70,3 +73,4 @@ int main(void) {
     close_guards(cast);
     return 0;
 }
+#endif

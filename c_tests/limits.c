@@ -1,10 +1,13 @@
 // Input past each default limit is refused by name, in a process that has only 1 GiB.
 #define _POSIX_C_SOURCE 200809L
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "models.h"
 #include "retype.h"
+
+#ifdef HAS_PROCESSES
+#include <sys/resource.h>
+#endif
 
 static World world;
 static char text[1 << 14];
@@ -105,7 +108,7 @@ static void structs_and_values(void) {
 
 int main(void) {
     world = open_world(NULL);
-#ifndef UNDER_VALGRIND
+#if defined(HAS_PROCESSES) && !defined(UNDER_VALGRIND)
     CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, 1 << 30}) == 0);
     objects_that_are_written_out();
 #endif

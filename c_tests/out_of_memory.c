@@ -3,7 +3,7 @@
 #include "guards.h"
 #include "retype.h"
 
-#ifdef _WIN32
+#ifndef HAS_PROCESSES
 int main(void) { skip("it needs setrlimit"); }
 #else
 #include <sys/resource.h>

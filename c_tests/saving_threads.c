@@ -1,8 +1,11 @@
 // An autosave thread and the main thread save one scene at once. The newer state is the one that stays.
 #define _POSIX_C_SOURCE 200809L
-#include <pthread.h>
-
 #include "guards.h"
+
+#ifdef __EMSCRIPTEN__
+int main(void) { skip("it needs threads"); }
+#else
+#include <pthread.h>
 
 enum { ROUNDS = 40, ROCKS = 200 };
 
@@ -35,3 +38,4 @@ int main(void) {
     close_world(world);
     return 0;
 }
+#endif

@@ -1,9 +1,12 @@
 // Threads spawn, read, save and edit one shared prefab at once. None may deadlock, or see half of an edit.
 #define _POSIX_C_SOURCE 200809L
-#include <pthread.h>
-
 #include "guards.h"
 #include "retype.h"
+
+#ifdef __EMSCRIPTEN__
+int main(void) { skip("it needs threads"); }
+#else
+#include <pthread.h>
 
 enum { ROUNDS = 40, PLAYERS = 2 };
 
@@ -98,3 +101,4 @@ int main(void) {
     close_guards(cast);
     return 0;
 }
+#endif

@@ -20,13 +20,17 @@ sh cmake/isolate-static.sh include/prefabric.h "$BUILT/libprefabric.a" "$work/li
 
 # Cargo gives its shared library no soname, so ours is linked from the same code.
 soname=libprefabric.so.${VERSION%%.*}
-needs=$(cat "$BUILT/native-static-libs")
+# The compiler adds the unwinder itself, and a fully static link has no libgcc_s.
+needs=$(sed 's/-lgcc_s *//' "$BUILT/native-static-libs")
 $CC -shared -o "$work/libprefabric.so" -Wl,-soname,"$soname" -Wl,-z,defs,-z,relro,-z,now,-z,noexecstack \
     -Wl,--as-needed $LDFLAGS \
-    -Wl,--whole-archive "$work/libprefabric.a" -Wl,--no-whole-archive $needs
+    -Wl,--whole-archive "$work/libprefabric.a" -Wl,--no-whole-archive -lgcc_s $needs
+# The fifth byte of an ELF file is 1 or 2, for 32 or 64 bits.
+pointer_size=$((4 * $(od -An -tu1 -j4 -N1 "$work/libprefabric.so")))
 
 for file in prefabric.pc prefabricConfig.cmake prefabricConfigVersion.cmake; do
     sed -e "s|@VERSION@|$VERSION|" -e "s|@SONAME@|$soname|" -e "s|@STATIC_NEEDS@|$needs|" \
+        -e "s|@POINTER_SIZE@|$pointer_size|" \
         -e "s|@LIB_TO_PREFIX@|$(echo "$LIBDIR" | sed 's|[^/][^/]*|..|g')|" "cmake/$file.in" >"$work/$file"
 done
 

@@ -15,18 +15,21 @@ function(prefabric_add_targets)
         INTERFACE_INCLUDE_DIRECTORIES "${arg_INCLUDE}"
         INTERFACE_LINK_LIBRARIES "${arg_STATIC_NEEDS}")
 
-    add_library(prefabric::shared SHARED IMPORTED ${scope})
-    set_target_properties(prefabric::shared PROPERTIES
-        IMPORTED_LOCATION "${arg_SHARED}"
-        IMPORTED_SONAME "${arg_SONAME}"
-        IMPORTED_IMPLIB "${arg_IMPLIB}"
-        INTERFACE_INCLUDE_DIRECTORIES "${arg_INCLUDE}")
+    if(arg_SHARED)
+        add_library(prefabric::shared SHARED IMPORTED ${scope})
+        set_target_properties(prefabric::shared PROPERTIES
+            IMPORTED_LOCATION "${arg_SHARED}"
+            IMPORTED_SONAME "${arg_SONAME}"
+            IMPORTED_IMPLIB "${arg_IMPLIB}"
+            INTERFACE_COMPILE_DEFINITIONS PF_SHARED
+            INTERFACE_INCLUDE_DIRECTORIES "${arg_INCLUDE}")
+    endif()
 
     if(NOT DEFINED PREFABRIC_SHARED)
         set(PREFABRIC_SHARED "${BUILD_SHARED_LIBS}")
     endif()
     add_library(prefabric::prefabric INTERFACE IMPORTED ${scope})
-    if(PREFABRIC_SHARED)
+    if(PREFABRIC_SHARED AND arg_SHARED)
         target_link_libraries(prefabric::prefabric INTERFACE prefabric::shared)
     else()
         target_link_libraries(prefabric::prefabric INTERFACE prefabric::static)

@@ -178,7 +178,10 @@ static void load_and_print(const char *folder, const char *level, pf_uuid id) {
     pf_object found;
     size_t count;
     check(pf_collection_load(cache, level, &scene, &warnings));
+    // A level loads even without its prefabs, but this one should be whole.
+    int is_whole = pf_report_count(warnings) == 0;
     print_report("warning", warnings);
+    if (!is_whole) exit(1);
     check(pf_collection_objects(scene, 0, NULL, 0, &count));
     printf("%zu objects\n", count);
     check(pf_collection_find_id(scene, id, &found));

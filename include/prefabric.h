@@ -35,6 +35,7 @@
 //     Strings, arrays, instanced structs and bags, apart from any collection
 //     Prefab keys, as `Type:Name` text, and the rules that bring old ones up to date
 //     The prefab cache
+//     The host's allocator and file system
 //     Conversions: what a rename cannot express
 //     Links, and the ID remapper
 //     Collections: scenes, and the insides of prefabs
@@ -72,6 +73,17 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+// Stands before each function. Define PF_SHARED when you link to the DLL, or define PF_API yourself.
+#ifndef PF_API
+#if defined(_WIN32) && defined(PF_SHARED)
+#define PF_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define PF_API __attribute__((visibility("default")))
+#else
+#define PF_API
+#endif
+#endif
 
 // An initializer for a struct that begins with struct_size, with every other field zero.
 #ifdef __cplusplus
@@ -127,11 +139,20 @@ typedef uint32_t pf_status;
 // A fault in the library itself. From then on the cache refuses edits and saves, other than with PF_SAVE_COPY.
 #define PF_ERROR_INTERNAL 14
 
+// The version of this header. pf_version() gives that of the library, which may be later.
+#define PF_VERSION_MAJOR 0
+#define PF_VERSION_MINOR 1
+#define PF_VERSION_PATCH 0
+#define PF_VERSION_STRING "0.1.0"
+
 // The message of this thread's last failed call, or "". It is borrowed until this thread's next failure.
-const char *pf_last_error(void);
+PF_API const char *pf_last_error(void);
+
+// The name of a status, such as "PF_ERROR_BUSY", or "an unknown status". The text is static.
+PF_API const char *pf_status_name(pf_status status);
 
 // The library's version, such as "1.2.0". The text is static.
-const char *pf_version(void);
+PF_API const char *pf_version(void);
 
 // ==== UUIDs, transforms and limits ===================================================================================
 
@@ -176,10 +197,10 @@ typedef struct pf_limits {
 #define PF_TRANSFORM_IDENTITY {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}
 
 // Writes a UUID as lower-case text with hyphens.
-pf_status pf_uuid_format(struct pf_uuid id, char *text, size_t capacity, size_t *length);
+PF_API pf_status pf_uuid_format(struct pf_uuid id, char *text, size_t capacity, size_t *length);
 
 // Reads a UUID from text in either case. Fails with PF_ERROR_INVALID_ARGUMENT on anything else.
-pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
+PF_API pf_status pf_uuid_parse(const char *text, struct pf_uuid *id);
 
 // ==== Reports: lists of warnings, overrides, orphans and the like ====================================================
 
@@ -302,12 +323,12 @@ typedef struct pf_entry {
 } pf_entry;
 
 // The number of entries; zero for NULL.
-size_t pf_report_count(const struct pf_report *report);
+PF_API size_t pf_report_count(const struct pf_report *report);
 
 // Reads one entry, whose text is borrowed until the report is freed. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_report_entry(const struct pf_report *report, size_t index, struct pf_entry *entry);
+PF_API pf_status pf_report_entry(const struct pf_report *report, size_t index, struct pf_entry *entry);
 
-void pf_report_free(struct pf_report *report);
+PF_API void pf_report_free(struct pf_report *report);
 
 // ==== Bytes that a call returns ======================================================================================
 
@@ -315,12 +336,12 @@ void pf_report_free(struct pf_report *report);
 typedef struct pf_buffer pf_buffer;
 
 // The bytes, borrowed until the buffer is freed; NULL for NULL. No zero byte follows them.
-const void *pf_buffer_data(const struct pf_buffer *buffer);
+PF_API const void *pf_buffer_data(const struct pf_buffer *buffer);
 
 // The number of bytes; zero for NULL.
-size_t pf_buffer_size(const struct pf_buffer *buffer);
+PF_API size_t pf_buffer_size(const struct pf_buffer *buffer);
 
-void pf_buffer_free(struct pf_buffer *buffer);
+PF_API void pf_buffer_free(struct pf_buffer *buffer);
 
 // ==== Describing your types ==========================================================================================
 
@@ -434,18 +455,19 @@ typedef struct pf_type_def {
 typedef struct pf_types pf_types;
 
 // Creates a registry that holds only the library's own types, whose names start with "pf.". You own it.
-pf_status pf_types_create(struct pf_types **types);
+PF_API pf_status pf_types_create(struct pf_types **types);
 
-void pf_types_free(struct pf_types *types);
+PF_API void pf_types_free(struct pf_types *types);
 
 // Registers new types, all or none, and copies what it needs. They may use each other in any order, and repeating a
 // registered definition does nothing. Fails with PF_ERROR_CONFLICT if one differs from the registered type;
 // PF_ERROR_NOT_FOUND if a kind names an unknown type; PF_ERROR_WRONG_TYPE if a size or default does not fit its kind;
 // PF_ERROR_CYCLE if a struct holds itself by value; and PF_ERROR_LIMIT.
-pf_status pf_types_define(const struct pf_types *types, const struct pf_type_def *defs, size_t count);
+PF_API pf_status pf_types_define(const struct pf_types *types, const struct pf_type_def *defs, size_t count);
 
 // As pf_types_define, but a definition may also change or rename a registered type. Every value that uses it is
 // re-instanced, and the report says how. Fails with PF_ERROR_CONFLICT if a version is lower than its history needs.
+PF_API
 pf_status pf_types_redefine(const struct pf_types *types,
                             const struct pf_type_def *defs,
                             size_t count,
@@ -453,21 +475,23 @@ pf_status pf_types_redefine(const struct pf_types *types,
 
 // Writes your types, with their versions and renames, to a types file, atomically. Fails with PF_ERROR_NOT_FOUND if
 // the folder is missing, or PF_ERROR_IO.
-pf_status pf_types_save(const struct pf_types *types, const char *path);
+PF_API pf_status pf_types_save(const struct pf_types *types, const char *path);
 
 // As pf_types_save, to a buffer that you own.
-pf_status pf_types_save_memory(const struct pf_types *types, struct pf_buffer **buffer);
+PF_API pf_status pf_types_save_memory(const struct pf_types *types, struct pf_buffer **buffer);
 
 // Adds the types of a types file, all or none. A registered type of the same or a later version keeps its definition
 // and gains the file's renames; an earlier one is redefined, which the report describes. `limits` may be NULL. Fails
 // with PF_ERROR_NOT_FOUND, PF_ERROR_IO, PF_ERROR_DAMAGED, PF_ERROR_TOO_NEW, PF_ERROR_LIMIT, or as pf_types_redefine.
 // pf_cache_reload follows the file from now on, and the types that came from it change with it at any version.
+PF_API
 pf_status pf_types_load(const struct pf_types *types,
                         const char *path,
                         const struct pf_limits *limits,
                         struct pf_report **report);
 
 // As pf_types_load, from the bytes of the file.
+PF_API
 pf_status pf_types_load_memory(const struct pf_types *types,
                                const void *bytes,
                                size_t size,
@@ -494,28 +518,31 @@ typedef struct pf_type_info {
 } pf_type_info;
 
 // The number of types, with the library's own; zero for NULL. A type keeps its index, also when it is renamed.
-size_t pf_types_count(const struct pf_types *types);
+PF_API size_t pf_types_count(const struct pf_types *types);
 
 // Describes the type at an index. The text from this call and the four after it is borrowed until this pf_types is
 // freed. Each fails with PF_ERROR_NOT_FOUND for an unknown type or an index past the end.
-pf_status pf_types_at(const struct pf_types *types, size_t index, struct pf_type_info *info);
+PF_API pf_status pf_types_at(const struct pf_types *types, size_t index, struct pf_type_info *info);
 
 // Describes the type with this name.
-pf_status pf_types_find(const struct pf_types *types, const char *type_name, struct pf_type_info *info);
+PF_API pf_status pf_types_find(const struct pf_types *types, const char *type_name, struct pf_type_info *info);
 
 // Describes a field, with its real offset and size. Only a transient field has a NULL `default_json`.
+PF_API
 pf_status pf_types_field_at(const struct pf_types *types,
                             const char *type_name,
                             size_t index,
                             struct pf_field_def *field);
 
 // Describes a member of an enum.
+PF_API
 pf_status pf_types_member_at(const struct pf_types *types,
                              const char *type_name,
                              size_t index,
                              struct pf_member_def *member);
 
 // Describes a rename: first the type's former names, then those of its fields or members, each oldest first.
+PF_API
 pf_status pf_types_rename_at(const struct pf_types *types,
                              const char *type_name,
                              size_t index,
@@ -523,11 +550,11 @@ pf_status pf_types_rename_at(const struct pf_types *types,
 
 // Fills one of your structs with the type's defaults, and zeros its padding. The pf_value fields in it are borrowed
 // until this pf_types is freed. Fails with PF_ERROR_NOT_FOUND, or PF_ERROR_WRONG_TYPE if `size` is not the type's.
-pf_status pf_types_defaults(const struct pf_types *types, const char *type_name, void *bytes, size_t size);
+PF_API pf_status pf_types_defaults(const struct pf_types *types, const char *type_name, void *bytes, size_t size);
 
 // The size and alignment of any kind; either output may be NULL. Fails with PF_ERROR_NOT_FOUND if the kind names an
 // unknown type, or PF_ERROR_LIMIT.
-pf_status pf_types_measure(const struct pf_types *types, const char *kind, size_t *size, size_t *align);
+PF_API pf_status pf_types_measure(const struct pf_types *types, const char *kind, size_t *size, size_t *align);
 
 // ==== Changing types in four steps, for a host that reloads code or keeps structs of its own =========================
 
@@ -567,23 +594,24 @@ typedef struct pf_host_values {
 } pf_host_values;
 
 // Starts a change of types. You own the re-instancer, which keeps the registry alive.
-pf_status pf_reinstancer_create(const struct pf_types *types, struct pf_reinstancer **reinstancer);
+PF_API pf_status pf_reinstancer_create(const struct pf_types *types, struct pf_reinstancer **reinstancer);
 
-void pf_reinstancer_free(struct pf_reinstancer *reinstancer);
+PF_API void pf_reinstancer_free(struct pf_reinstancer *reinstancer);
 
 // Step 1: names a struct or enum that may change. One that gets no new definition stays as it is. Fails with
 // PF_ERROR_NOT_FOUND for an unknown type, and PF_ERROR_INVALID_ARGUMENT for one of the library's.
-pf_status pf_reinstancer_add_type(struct pf_reinstancer *reinstancer, const char *type_name);
+PF_API pf_status pf_reinstancer_add_type(struct pf_reinstancer *reinstancer, const char *type_name);
 
 // Step 2: fixes the old definitions, and finds their users in every prefab and scene. `count`, which may be NULL,
 // gets the number of components that use an added type, or have an instanced struct or bag that could. You may go on
 // editing: the run takes prefabs and scenes as they are then.
-pf_status pf_reinstancer_collect(struct pf_reinstancer *reinstancer, size_t *count);
+PF_API pf_status pf_reinstancer_collect(struct pf_reinstancer *reinstancer, size_t *count);
 
 // Adds structs of your own, after collecting and before defining. It copies them and retains their pf_values, so you
 // may free them at once. `index`, which may be NULL, gets their number for pf_reinstancer_values; they count from
 // zero. Fails with PF_ERROR_NOT_FOUND for an unknown type, PF_ERROR_WRONG_TYPE for an enum or a wrong size,
 // PF_ERROR_BAD_HANDLE for a dead pf_value, and PF_ERROR_LIMIT past 2 GiB.
+PF_API
 pf_status pf_reinstancer_add_values(struct pf_reinstancer *reinstancer,
                                     const struct pf_host_values *values,
                                     size_t *index);
@@ -591,17 +619,21 @@ pf_status pf_reinstancer_add_values(struct pf_reinstancer *reinstancer,
 // Step 3: sets new definitions, of added types and of types that are not registered yet. It copies what it needs.
 // Call it as often as you like, but give a struct that changes size together with those that hold it by value. Fails
 // with PF_ERROR_REFUSED if one changes a type that was not added, or as pf_types_redefine does.
-pf_status pf_reinstancer_define(struct pf_reinstancer *reinstancer, const struct pf_type_def *defs, size_t count);
+PF_API
+pf_status pf_reinstancer_define(struct pf_reinstancer *reinstancer,
+                                const struct pf_type_def *defs,
+                                size_t count);
 
 // Step 4: changes the registry and re-instances every value, all or none. `flags` are PF_REINSTANCER_ bits. The report
 // has PF_ENTRY_VALUE_ and PF_ENTRY_TYPE_RENAMED entries. Fails with PF_ERROR_BUSY while a view is open on a collection
 // that it reaches; PF_ERROR_CONFLICT if another call has changed, since collecting, a type that was added or that
 // your definitions or values use; and PF_ERROR_LIMIT if your values would grow past 2 GiB.
-pf_status pf_reinstancer_run(struct pf_reinstancer *reinstancer, uint32_t flags, struct pf_report **report);
+PF_API pf_status pf_reinstancer_run(struct pf_reinstancer *reinstancer, uint32_t flags, struct pf_report **report);
 
 // After the run, copies out up to `capacity` of the structs that you added as `index`, in their new layout of `size`
 // bytes. `count`, which may be NULL, gets their full number. The pf_values in them are borrowed until the re-instancer
 // is freed. Fails with PF_ERROR_NOT_FOUND for an unknown index, and PF_ERROR_WRONG_TYPE for a wrong size.
+PF_API
 pf_status pf_reinstancer_values(const struct pf_reinstancer *reinstancer,
                                 size_t index,
                                 void *values,
@@ -610,9 +642,10 @@ pf_status pf_reinstancer_values(const struct pf_reinstancer *reinstancer,
                                 size_t *count);
 
 // Its stage; zero for NULL.
-pf_stage pf_reinstancer_stage(const struct pf_reinstancer *reinstancer);
+PF_API pf_stage pf_reinstancer_stage(const struct pf_reinstancer *reinstancer);
 
 // Whether the type with this old or new name is being re-instanced: 1 from its adding until the run, and otherwise 0.
+PF_API
 pf_status pf_reinstancer_is_changing(const struct pf_reinstancer *reinstancer,
                                      const char *type_name,
                                      uint32_t *changing);
@@ -620,6 +653,7 @@ pf_status pf_reinstancer_is_changing(const struct pf_reinstancer *reinstancer,
 // Copies of the registry before the change, and with the definitions set so far; either output may be NULL. You own
 // them, and changing one affects nothing else. A type has the same index in both. The old one reads the pf_values
 // that were made before the run, also after it.
+PF_API
 pf_status pf_reinstancer_definitions(const struct pf_reinstancer *reinstancer,
                                      struct pf_types **old_types,
                                      struct pf_types **new_types);
@@ -640,11 +674,12 @@ typedef struct pf_asset {
 } pf_asset;
 
 // Makes a string. You own one reference to it, as to the result of each pf_value_from_ call: release it once.
-pf_status pf_value_from_text(const char *text, pf_value *value);
+PF_API pf_status pf_value_from_text(const char *text, pf_value *value);
 
 // Makes an array or list from a C array, which it copies without padding and transient fields. References in it stay
 // the handles that they are. Fails with PF_ERROR_NOT_FOUND for an unknown type; PF_ERROR_WRONG_TYPE for a wrong size,
 // a number that is not in its enum, or a pf_value of the wrong kind; and PF_ERROR_LIMIT.
+PF_API
 pf_status pf_value_from_array(const struct pf_types *types,
                               const char *element_kind,
                               const void *elements,
@@ -653,6 +688,7 @@ pf_status pf_value_from_array(const struct pf_types *types,
                               pf_value *value);
 
 // Makes an instanced struct, for a field of kind any. It copies and fails as pf_value_from_array does.
+PF_API
 pf_status pf_value_from_struct(const struct pf_types *types,
                                const char *type_name,
                                const void *bytes,
@@ -661,18 +697,19 @@ pf_status pf_value_from_struct(const struct pf_types *types,
 
 // Makes a value of kind string, array, list, any or bag from JSON. Fails with PF_ERROR_NOT_FOUND or
 // PF_ERROR_WRONG_TYPE if any part does not fit; PF_ERROR_REFUSED if it holds a reference; and PF_ERROR_LIMIT.
-pf_status pf_value_from_json(const struct pf_types *types, const char *kind, const char *json, pf_value *value);
+PF_API pf_status pf_value_from_json(const struct pf_types *types, const char *kind, const char *json, pf_value *value);
 
 // Writes what a value holds: "string", "bag", "array<...>" for an array or list, the type of an instanced struct, or
 // "" if it is empty.
-pf_status pf_value_kind(pf_value value, char *text, size_t capacity, size_t *length);
+PF_API pf_status pf_value_kind(pf_value value, char *text, size_t capacity, size_t *length);
 
 // Copies a string. Fails with PF_ERROR_WRONG_TYPE on any other value.
-pf_status pf_value_text(pf_value value, char *text, size_t capacity, size_t *length);
+PF_API pf_status pf_value_text(pf_value value, char *text, size_t capacity, size_t *length);
 
 // Copies the elements of an array or list. A pf_value in them is borrowed for as long as `value` lives. Fails with
 // PF_ERROR_NOT_FOUND for an unknown type, and PF_ERROR_WRONG_TYPE for another kind or size, or if the elements' type
 // has changed since the value was made.
+PF_API
 pf_status pf_value_array(const struct pf_types *types,
                          pf_value value,
                          const char *element_kind,
@@ -682,6 +719,7 @@ pf_status pf_value_array(const struct pf_types *types,
                          size_t *count);
 
 // Copies an instanced struct. It lends and fails as pf_value_array does; an empty value is PF_ERROR_WRONG_TYPE.
+PF_API
 pf_status pf_value_struct(const struct pf_types *types,
                           pf_value value,
                           const char *type_name,
@@ -690,6 +728,7 @@ pf_status pf_value_struct(const struct pf_types *types,
 
 // Writes a value as the JSON that pf_value_from_json takes for this kind. Fails with PF_ERROR_WRONG_TYPE for another
 // kind or a type that has changed since, and PF_ERROR_REFUSED if it holds a reference that is not null.
+PF_API
 pf_status pf_value_json(const struct pf_types *types,
                         pf_value value,
                         const char *kind,
@@ -698,10 +737,10 @@ pf_status pf_value_json(const struct pf_types *types,
                         size_t *length);
 
 // Keeps a value alive until a matching pf_value_release. Both ignore zero.
-pf_status pf_value_retain(pf_value value);
+PF_API pf_status pf_value_retain(pf_value value);
 
 // Gives up one reference that you own. Fails with PF_ERROR_BAD_HANDLE if nobody owns one.
-pf_status pf_value_release(pf_value value);
+PF_API pf_status pf_value_release(pf_value value);
 
 // ==== Prefab keys, as `Type:Name` text, and the rules that bring old ones up to date =================================
 
@@ -710,39 +749,48 @@ typedef struct pf_key_rules pf_key_rules;
 
 // Writes the prefab key "Type:Name". Neither part may be empty, and the type holds no colon. Every call that takes a
 // key refuses other text with PF_ERROR_INVALID_ARGUMENT.
-pf_status pf_key_make(const char *type_name, const char *name, char *text, size_t capacity, size_t *length);
+PF_API pf_status pf_key_make(const char *type_name, const char *name, char *text, size_t capacity, size_t *length);
 
 // Writes the part of a key before its first colon.
-pf_status pf_key_type(const char *key, char *text, size_t capacity, size_t *length);
+PF_API pf_status pf_key_type(const char *key, char *text, size_t capacity, size_t *length);
 
 // Writes the part of a key after its first colon.
-pf_status pf_key_name(const char *key, char *text, size_t capacity, size_t *length);
+PF_API pf_status pf_key_name(const char *key, char *text, size_t capacity, size_t *length);
 
 // Whether both parts are the same, byte for byte.
-pf_status pf_key_equal(const char *a, const char *b, uint32_t *equal);
+PF_API pf_status pf_key_equal(const char *a, const char *b, uint32_t *equal);
 
 // The 64-bit FNV-1a hash of the name alone. It is the same in every run, and survives a change of type.
-pf_status pf_key_hash(const char *key, uint64_t *hash);
+PF_API pf_status pf_key_hash(const char *key, uint64_t *hash);
 
 // Writes a key for a save of your own: the type, then the name, each as a little-endian 32-bit length and UTF-8.
 // The bytes follow the rule for arrays.
-pf_status pf_key_to_bytes(const char *key, void *bytes, size_t capacity, size_t *size);
+PF_API pf_status pf_key_to_bytes(const char *key, void *bytes, size_t capacity, size_t *size);
 
 // Creates rules, which you own, for a game that is now at `version`. Saves below `split_version`, which cannot be
 // later, hold each key as one "Type:Name" string; pass zero if yours never did.
-pf_status pf_key_rules_create(uint32_t version, uint32_t split_version, struct pf_key_rules **rules);
+PF_API pf_status pf_key_rules_create(uint32_t version, uint32_t split_version, struct pf_key_rules **rules);
 
-void pf_key_rules_free(struct pf_key_rules *rules);
+PF_API void pf_key_rules_free(struct pf_key_rules *rules);
 
 // Adds the rule that type `from`, in saves below a version, is now `to`. That version cannot be after the current
 // one. Rules apply in version order, whatever order you add them in. Fails with PF_ERROR_CONFLICT if another
 // rule of that version gives `from` another name.
-pf_status pf_key_rules_rename_type(const struct pf_key_rules *rules, uint32_t below, const char *from, const char *to);
+PF_API
+pf_status pf_key_rules_rename_type(const struct pf_key_rules *rules,
+                                   uint32_t below,
+                                   const char *from,
+                                   const char *to);
 
 // As pf_key_rules_rename_type, for one whole key. Within a version, it wins over a rule for the key's type.
-pf_status pf_key_rules_rename_key(const struct pf_key_rules *rules, uint32_t below, const char *from, const char *to);
+PF_API
+pf_status pf_key_rules_rename_key(const struct pf_key_rules *rules,
+                                  uint32_t below,
+                                  const char *from,
+                                  const char *to);
 
 // Writes today's key for one that version `saved` knew. Fails with PF_ERROR_TOO_NEW if that is after the current one.
+PF_API
 pf_status pf_key_rules_migrate(const struct pf_key_rules *rules,
                                uint32_t saved,
                                const char *key,
@@ -752,6 +800,7 @@ pf_status pf_key_rules_migrate(const struct pf_key_rules *rules,
 
 // As pf_key_rules_migrate, for the key at the start of `bytes`. `used`, which may be NULL, gets the number of bytes
 // that it took. Fails with PF_ERROR_DAMAGED if they are cut short or are not a key.
+PF_API
 pf_status pf_key_rules_read(const struct pf_key_rules *rules,
                             uint32_t saved,
                             const void *bytes,
@@ -766,7 +815,7 @@ pf_status pf_key_rules_read(const struct pf_key_rules *rules,
 // The prefabs of a project. Scenes are made from a cache, and an edit to a prefab reaches them all.
 typedef struct pf_cache pf_cache;
 
-// Where a reader puts a file, or a converter a value. It is valid during that one callback.
+// Where a callback puts a file or a value. It is valid during that one callback.
 typedef struct pf_sink pf_sink;
 
 // Supplies the file of a prefab that the cache needs, by calling pf_sink_write. `id` is all zeros or `key` is NULL
@@ -792,35 +841,110 @@ typedef struct pf_cache_options {
     const struct pf_limits *limits;
     // The game's version, which files record, and how older files' keys change. It is copied; NULL for none.
     const struct pf_key_rules *key_rules;
+    // It fills what would be padding on 32-bit targets, and is never read.
+    void *reserved;
 } pf_cache_options;
 
 // Lets pf_cache_unload_unused drop changes that have not been saved.
 #define PF_UNLOAD_DISCARD_CHANGES 1
 
-// Appends to what a reader or a converter supplies. Fails with PF_ERROR_LIMIT past the file size limit.
-pf_status pf_sink_write(struct pf_sink *sink, const void *bytes, size_t size);
+// Appends to what a callback supplies. Fails with PF_ERROR_LIMIT past the file size limit.
+PF_API pf_status pf_sink_write(struct pf_sink *sink, const void *bytes, size_t size);
 
 // Makes a cache. The report warns of files in the folder that cannot be read, and of two that claim one UUID or key.
 // Of those, the file that is named after the key has it, or else the one with the shorter name.
+PF_API
 pf_status pf_cache_create(const struct pf_types *types,
                           const struct pf_cache_options *options,
                           struct pf_cache **cache,
                           struct pf_report **report);
 
-void pf_cache_free(struct pf_cache *cache);
+PF_API void pf_cache_free(struct pf_cache *cache);
 
 // Lists the prefabs that are loaded or have a known file, by key, as PF_ENTRY_PREFAB entries. It loads none.
-pf_status pf_cache_list(const struct pf_cache *cache, struct pf_report **report);
+PF_API pf_status pf_cache_list(const struct pf_cache *cache, struct pf_report **report);
 
 // Unloads every prefab that has no instance, no pf_prefab or view pointing at it, and no unsaved change.
 // `flags` are PF_UNLOAD_ bits. `count`, which may be NULL, gets the number unloaded.
-pf_status pf_cache_unload_unused(const struct pf_cache *cache, uint32_t flags, size_t *count);
+PF_API pf_status pf_cache_unload_unused(const struct pf_cache *cache, uint32_t flags, size_t *count);
 
 // Saves every changed prefab and scene, innermost first, so an interruption can leave a duplicate but never a loss.
 // A new prefab goes to `Type/Name.prefab` in the cache's folder; with no folder that is PF_ERROR_INVALID_ARGUMENT,
 // and nothing is written. A scene that has no file yet is a warning. `flags` is zero or PF_SAVE_OVERWRITE, without
 // which a file that has changed on disk is PF_ERROR_CONFLICT. After a failure, earlier files may stay saved.
-pf_status pf_cache_save_all(const struct pf_cache *cache, uint32_t flags, struct pf_report **report);
+PF_API pf_status pf_cache_save_all(const struct pf_cache *cache, uint32_t flags, struct pf_report **report);
+
+// ==== The host's allocator and file system ===========================================================================
+
+// Returns `size` bytes at a multiple of `alignment`, or NULL. `size` is not zero; `alignment` is a power of two.
+typedef void *(*pf_allocate)(void *user, size_t size, size_t alignment);
+
+// Takes back what pf_allocate returned for this size and alignment.
+typedef void (*pf_deallocate)(void *user, void *memory, size_t size, size_t alignment);
+
+// Its functions run on any thread that calls the library, also as that thread ends, and must not call the library.
+typedef struct pf_allocator {
+    uint32_t struct_size;
+    uint32_t reserved;
+    void *user;
+    pf_allocate allocate;
+    pf_deallocate deallocate;
+} pf_allocator;
+
+#define PF_FILE_FOLDER 1
+#define PF_FILE_READ_ONLY 2
+
+// What the host tells of a file or folder. The library has set `struct_size`, and the rest to zero.
+typedef struct pf_file_info {
+    uint32_t struct_size;
+    // PF_FILE_ bits.
+    uint32_t flags;
+    uint64_t size;
+    // A number that changes whenever the content does, which saves reading it to find out. Zero if there is none.
+    uint64_t version;
+} pf_file_info;
+
+typedef pf_status (*pf_file_describe)(void *user, const char *path, struct pf_file_info *info);
+
+// Gives its answer by calling pf_sink_write, and stops if that fails.
+typedef pf_status (*pf_file_read)(void *user, const char *path, struct pf_sink *sink);
+
+typedef pf_status (*pf_file_write)(void *user, const char *path, const void *bytes, size_t size);
+
+typedef pf_status (*pf_file_remove)(void *user, const char *path);
+
+// Each function returns PF_OK, PF_ERROR_NOT_FOUND, or any other status to fail the call with PF_ERROR_IO. It runs on
+// the thread that called the library, perhaps on several at once, and may call nothing but pf_sink_write. A path has
+// `/` between its parts, and `..` only at its start. It is relative if yours was, and "." is the current folder.
+typedef struct pf_file_system {
+    uint32_t struct_size;
+    uint32_t reserved;
+    void *user;
+    // Tells of a file or a folder.
+    pf_file_describe describe;
+    // Supplies the bytes of a file.
+    pf_file_read read;
+    // Supplies the names of the files and folders in a folder, each followed by a zero byte. If it is NULL, a cache
+    // finds no prefabs in its folder, and warns of that.
+    pf_file_read list;
+    // Makes or replaces a file, and the folders on the way. On failure it leaves the old content. NULL if it cannot.
+    pf_file_write write;
+    // Deletes a file. NULL if it cannot.
+    pf_file_remove remove;
+} pf_file_system;
+
+// Makes the library take all its memory from the host, for good. Call it once, before any other call and while no
+// other thread uses the library; later it fails with PF_ERROR_BUSY. Before large work the library allocates what that
+// will take and 16 MiB more, and frees it untouched. If that gives NULL, the call fails with PF_ERROR_LIMIT. A NULL
+// for a small allocation ends the process.
+PF_API pf_status pf_allocator_set(const struct pf_allocator *allocator);
+
+// The bytes that the library has allocated and not freed, in the whole process. The allocator's overhead is not in it.
+PF_API uint64_t pf_memory_in_use(void);
+
+// Makes the library use the host's file system for every file that it reads or writes, or with NULL the system's
+// again. The struct is copied. Call it while no other thread uses the library.
+PF_API pf_status pf_file_system_set(const struct pf_file_system *file_system);
 
 // ==== Conversions: what a rename cannot express ======================================================================
 
@@ -832,10 +956,15 @@ typedef pf_status (*pf_converter)(void *user, const char *json, struct pf_sink *
 
 // Supplies the converter with this name, or with NULL withdraws it. It must stay callable until then, or while the
 // registry or any of its caches lives. Values that are loaded without it wait, and are converted at their next load.
-pf_status pf_types_set_converter(const struct pf_types *types, const char *name, pf_converter converter, void *user);
+PF_API
+pf_status pf_types_set_converter(const struct pf_types *types,
+                                 const char *name,
+                                 pf_converter converter,
+                                 void *user);
 
 // Describes one of a type's conversions, in the order that they apply. Its text is borrowed until this pf_types is
 // freed. Fails with PF_ERROR_NOT_FOUND for an unknown type or an index past the end.
+PF_API
 pf_status pf_types_conversion_at(const struct pf_types *types,
                                  const char *type_name,
                                  size_t index,
@@ -865,6 +994,7 @@ typedef struct pf_remap_row {
 // instance to prefab. A row whose links lead to the target gets its original UUID back, and any other a new one.
 // It loads the prefabs that the rows link to, and changes none. The two arrays have one struct_size, and may be one.
 // Fails with PF_ERROR_CONFLICT if two rows have one UUID, and PF_ERROR_CYCLE if parents form a loop.
+PF_API
 pf_status pf_cache_remap(const struct pf_cache *cache,
                          struct pf_uuid target,
                          const struct pf_remap_row *rows,
@@ -911,17 +1041,19 @@ typedef struct pf_placed {
 #define PF_HANDLE_COMPONENT 2
 
 // Makes an empty scene.
-pf_status pf_collection_create(const struct pf_cache *cache, struct pf_collection **collection);
+PF_API pf_status pf_collection_create(const struct pf_cache *cache, struct pf_collection **collection);
 
 // Loads a scene, text or binary, into a new collection, with the prefabs that it needs. The report warns of missing
 // prefabs and unknown types, whose data is kept. Fails with PF_ERROR_NOT_FOUND, _IO, _DAMAGED, _TOO_NEW, _LIMIT,
 // _CYCLE, _CONFLICT (two files claim one prefab) or _WRONG_TYPE (not a scene), naming the file.
+PF_API
 pf_status pf_collection_load(const struct pf_cache *cache,
                              const char *path,
                              struct pf_collection **collection,
                              struct pf_report **report);
 
 // As pf_collection_load, from memory.
+PF_API
 pf_status pf_collection_load_memory(const struct pf_cache *cache,
                                     const void *bytes,
                                     size_t size,
@@ -929,37 +1061,40 @@ pf_status pf_collection_load_memory(const struct pf_cache *cache,
                                     struct pf_report **report);
 
 // Frees a scene, with any changes that are not saved. It ignores the collection of a prefab, which is borrowed.
-void pf_collection_free(struct pf_collection *collection);
+PF_API void pf_collection_free(struct pf_collection *collection);
 
 // Saves a scene or a prefab, atomically, and makes `path` its file. With a NULL path it saves to its own file, or a
 // new prefab to the cache's folder. `flags` are PF_SAVE_ bits. Runtime writes are not saved unless captured. The
 // report warns if it relies on unsaved prefabs. Fails with PF_ERROR_IO or _NOT_FOUND, leaving the old file whole, and
 // with PF_ERROR_CONFLICT over another prefab's file or a file of another kind. A game is saved as a copy; over its
 // level is PF_ERROR_REFUSED.
+PF_API
 pf_status pf_collection_save(const struct pf_collection *collection,
                              const char *path,
                              uint32_t flags,
                              struct pf_report **report);
 
 // As pf_collection_save, into a buffer that you free. A collection that has a file still counts as unsaved.
+PF_API
 pf_status pf_collection_save_memory(const struct pf_collection *collection,
                                     uint32_t flags,
                                     struct pf_buffer **buffer,
                                     struct pf_report **report);
 
 // The UUID of the scene, or the resource UUID of the prefab.
-pf_status pf_collection_id(const struct pf_collection *collection, struct pf_uuid *id);
+PF_API pf_status pf_collection_id(const struct pf_collection *collection, struct pf_uuid *id);
 
 // The registry that it uses. You own this reference to it.
-pf_status pf_collection_types(const struct pf_collection *collection, struct pf_types **types);
+PF_API pf_status pf_collection_types(const struct pf_collection *collection, struct pf_types **types);
 
 // Whether it has been edited since it was loaded or saved.
-pf_status pf_collection_is_unsaved(const struct pf_collection *collection, uint32_t *unsaved);
+PF_API pf_status pf_collection_is_unsaved(const struct pf_collection *collection, uint32_t *unsaved);
 
 // The object or component with this UUID, or zero. The first call indexes the collection's members.
-pf_status pf_collection_find_id(const struct pf_collection *collection, struct pf_uuid id, pf_handle *found);
+PF_API pf_status pf_collection_find_id(const struct pf_collection *collection, struct pf_uuid id, pf_handle *found);
 
 // The first object with this name, depth first, below `under` or, if that is zero, anywhere; or zero.
+PF_API
 pf_status pf_collection_find_name(const struct pf_collection *collection,
                                   pf_object under,
                                   const char *name,
@@ -967,12 +1102,14 @@ pf_status pf_collection_find_name(const struct pf_collection *collection,
 
 // The first object at a path such as "Arm/Hand", from `under` or, if that is zero, from the roots; or zero.
 // Names that hold slashes are found as they are written.
+PF_API
 pf_status pf_collection_find_path(const struct pf_collection *collection,
                                   pf_object under,
                                   const char *path,
                                   pf_object *found);
 
 // Lists `top` and its descendants or, if it is zero, every object: depth first, in child order.
+PF_API
 pf_status pf_collection_objects(const struct pf_collection *collection,
                                 pf_object top,
                                 pf_object *objects,
@@ -980,6 +1117,7 @@ pf_status pf_collection_objects(const struct pf_collection *collection,
                                 size_t *count);
 
 // Lists the same objects as pf_collection_objects, each with its world matrix and effective visibility.
+PF_API
 pf_status pf_collection_world(const struct pf_collection *collection,
                               pf_object top,
                               struct pf_placed *placed,
@@ -989,21 +1127,21 @@ pf_status pf_collection_world(const struct pf_collection *collection,
 
 // Turns the runtime writes to one object and its components or, if `object` is zero, to everything into edits.
 // Fails with PF_ERROR_WRONG_TYPE or _BAD_HANDLE, naming the field, if one left an invalid enum or value handle.
-pf_status pf_collection_capture(const struct pf_collection *collection, pf_object object);
+PF_API pf_status pf_collection_capture(const struct pf_collection *collection, pf_object object);
 
 // Takes back the runtime writes to an object and all that is under it or, if `object` is zero, to everything.
 // Transient fields stay. It is no edit, and cannot be undone. `flags` are PF_DISCARD_ bits.
-pf_status pf_collection_discard(const struct pf_collection *collection, pf_object object, uint32_t flags);
+PF_API pf_status pf_collection_discard(const struct pf_collection *collection, pf_object object, uint32_t flags);
 
 // What a handle names in this collection: a PF_HANDLE_ value. A null, stale or foreign one is dead, not an error.
 // A member that was removed, or that its prefab lost, has its old handle when it returns.
-pf_status pf_handle_kind(const struct pf_collection *collection, pf_handle handle, uint32_t *kind);
+PF_API pf_status pf_handle_kind(const struct pf_collection *collection, pf_handle handle, uint32_t *kind);
 
 // The permanent UUID of an object or component.
-pf_status pf_handle_id(const struct pf_collection *collection, pf_handle handle, struct pf_uuid *id);
+PF_API pf_status pf_handle_id(const struct pf_collection *collection, pf_handle handle, struct pf_uuid *id);
 
 // The link of an object or component.
-pf_status pf_handle_link(const struct pf_collection *collection, pf_handle handle, struct pf_link *link);
+PF_API pf_status pf_handle_link(const struct pf_collection *collection, pf_handle handle, struct pf_link *link);
 
 // ==== Prefabs ========================================================================================================
 
@@ -1014,6 +1152,7 @@ typedef struct pf_prefab pf_prefab;
 // handles. If `object` is an instance root, the prefab is a variant. The report has the map from instance to prefab
 // (PF_ENTRY_ID_MAPPED) and the references that leave the subtree, which stay as overrides (PF_ENTRY_REFERENCE_KEPT).
 // Fails with PF_ERROR_CONFLICT if the key is taken, and PF_ERROR_REFUSED if the subtree holds only part of an instance.
+PF_API
 pf_status pf_prefab_create(const struct pf_collection *collection,
                            pf_object object,
                            const char *key,
@@ -1023,16 +1162,18 @@ pf_status pf_prefab_create(const struct pf_collection *collection,
 // Makes an independent prefab with the same content, a new UUID, this key and no former keys. The copy of a variant is
 // a variant of the same base. The copy of an imported prefab names the original's meshes, and cannot be re-imported.
 // Fails with PF_ERROR_CONFLICT if the key is taken.
-pf_status pf_prefab_duplicate(const struct pf_prefab *prefab, const char *key, struct pf_prefab **copy);
+PF_API pf_status pf_prefab_duplicate(const struct pf_prefab *prefab, const char *key, struct pf_prefab **copy);
 
 // Loads a prefab and those that it needs. The same file again gives the cached prefab. The report and the errors are
 // those of pf_collection_load. Placeholders that were waiting for it fill in.
+PF_API
 pf_status pf_prefab_load(const struct pf_cache *cache,
                          const char *path,
                          struct pf_prefab **prefab,
                          struct pf_report **report);
 
 // As pf_prefab_load, from memory.
+PF_API
 pf_status pf_prefab_load_memory(const struct pf_cache *cache,
                                 const void *bytes,
                                 size_t size,
@@ -1041,6 +1182,7 @@ pf_status pf_prefab_load_memory(const struct pf_cache *cache,
 
 // Finds a prefab by UUID, then key, then former key; either of `id` and `key` may be NULL. It is loaded from the
 // folder or through the reader if need be. Fails with PF_ERROR_NOT_FOUND if there is none, or as pf_prefab_load does.
+PF_API
 pf_status pf_prefab_find(const struct pf_cache *cache,
                          const struct pf_uuid *id,
                          const char *key,
@@ -1048,24 +1190,25 @@ pf_status pf_prefab_find(const struct pf_cache *cache,
                          struct pf_report **report);
 
 // Gives up this reference. The prefab stays in the cache until pf_cache_unload_unused.
-void pf_prefab_free(struct pf_prefab *prefab);
+PF_API void pf_prefab_free(struct pf_prefab *prefab);
 
 // The inside of the prefab, to read, edit and save; NULL for NULL. It is borrowed until `prefab` is freed.
 // An edit shows in every dependent prefab and scene when its call returns.
-const struct pf_collection *pf_prefab_collection(const struct pf_prefab *prefab);
+PF_API const struct pf_collection *pf_prefab_collection(const struct pf_prefab *prefab);
 
 // The root object of pf_prefab_collection.
-pf_status pf_prefab_root(const struct pf_prefab *prefab, pf_object *root);
+PF_API pf_status pf_prefab_root(const struct pf_prefab *prefab, pf_object *root);
 
 // The key, as `Type:Name`.
-pf_status pf_prefab_key(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
+PF_API pf_status pf_prefab_key(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
 
 // Changes the key. The old one becomes a former key, which still finds it. Fails with PF_ERROR_CONFLICT if taken.
-pf_status pf_prefab_set_key(const struct pf_prefab *prefab, const char *key);
+PF_API pf_status pf_prefab_set_key(const struct pf_prefab *prefab, const char *key);
 
 // Places `count` instances as the last children of `parent`, or as roots if that is zero. `transforms` is NULL to
 // follow the prefab's own, or holds one for each; `roots` is NULL, or gets the root of each. Fails with
 // PF_ERROR_CYCLE if a prefab would be inside itself, PF_ERROR_LIMIT, and PF_ERROR_REFUSED for a second root in a prefab.
+PF_API
 pf_status pf_prefab_instantiate(const struct pf_prefab *prefab,
                                 const struct pf_collection *collection,
                                 pf_object parent,
@@ -1096,6 +1239,7 @@ typedef struct pf_prefab_info {
 } pf_prefab_info;
 
 // Lists the prefabs that are loaded or have a known file, by key. It loads none.
+PF_API
 pf_status pf_cache_prefabs(const struct pf_cache *cache,
                            struct pf_prefab_info *prefabs,
                            size_t item_size,
@@ -1105,16 +1249,16 @@ pf_status pf_cache_prefabs(const struct pf_cache *cache,
 // Deletes a prefab and, at once, its file; undo brings back both. Its instances become placeholders, which keep their
 // overrides, and placing it is PF_ERROR_NOT_FOUND. The report warns of each prefab and scene that used it, loaded or
 // not. Fails with PF_ERROR_CONFLICT if the file has changed on disk, and PF_ERROR_REFUSED for a prefab of a pack.
-pf_status pf_prefab_delete(const struct pf_prefab *prefab, struct pf_report **report);
+PF_API pf_status pf_prefab_delete(const struct pf_prefab *prefab, struct pf_report **report);
 
 // Moves a prefab's file at once, making its folder if need be; undo moves it back. It saves no changes, and a prefab
 // with no file will be saved there. Fails with PF_ERROR_CONFLICT if the path exists, and PF_ERROR_INVALID_ARGUMENT if
 // the cache has a folder and would not find the file there.
-pf_status pf_prefab_move_file(const struct pf_prefab *prefab, const char *path);
+PF_API pf_status pf_prefab_move_file(const struct pf_prefab *prefab, const char *path);
 
 // Makes a new scene, which you own, with no file and the content of this one under new UUIDs. Instances, overrides and
 // orphans come along, and references follow. Fails with PF_ERROR_WRONG_TYPE for a prefab.
-pf_status pf_collection_clone(const struct pf_collection *collection, struct pf_collection **clone);
+PF_API pf_status pf_collection_clone(const struct pf_collection *collection, struct pf_collection **clone);
 
 // ==== Objects ========================================================================================================
 
@@ -1134,6 +1278,7 @@ pf_status pf_collection_clone(const struct pf_collection *collection, struct pf_
 
 // Makes an object, as the last child of `parent`, or a root if that is zero. Names need not be unique.
 // Fails with PF_ERROR_REFUSED for a second root in a prefab, and PF_ERROR_LIMIT.
+PF_API
 pf_status pf_object_create(const struct pf_collection *collection,
                            pf_object parent,
                            const char *name,
@@ -1141,16 +1286,21 @@ pf_status pf_object_create(const struct pf_collection *collection,
 
 // Destroys an object and its subtree. For a member this records a removal, which can be reverted; own things below
 // it are gone for good. Fails with PF_ERROR_REFUSED for the root of a prefab.
-pf_status pf_object_destroy(const struct pf_collection *collection, pf_object object);
+PF_API pf_status pf_object_destroy(const struct pf_collection *collection, pf_object object);
 
 // Moves or reorders: puts the object under `parent` (zero for a root), just before its child `before` (zero for
 // last). The local transform stays. Fails with PF_ERROR_CYCLE under its own descendant, and PF_ERROR_REFUSED if a
 // member would leave its innermost instance or a prefab would have another root.
-pf_status pf_object_move(const struct pf_collection *collection, pf_object object, pf_object parent, pf_object before);
+PF_API
+pf_status pf_object_move(const struct pf_collection *collection,
+                         pf_object object,
+                         pf_object parent,
+                         pf_object before);
 
 // Copies a subtree with new UUIDs, as the last child of `parent` in `target`, which may be the same collection.
 // References inside it follow the copy. Instances stay instances, with their overrides; other members become own
 // things. Runtime writes are not copied. Fails as pf_prefab_instantiate does.
+PF_API
 pf_status pf_object_duplicate(const struct pf_collection *collection,
                               pf_object object,
                               const struct pf_collection *target,
@@ -1159,12 +1309,13 @@ pf_status pf_object_duplicate(const struct pf_collection *collection,
 
 // Writes a subtree as text for pf_object_paste: what pf_object_duplicate would copy, without anything below `object`
 // that is marked "do not save". The text is a scene file with one root. You own the buffer.
-pf_status pf_object_copy(const struct pf_collection *collection, pf_object object, struct pf_buffer **buffer);
+PF_API pf_status pf_object_copy(const struct pf_collection *collection, pf_object object, struct pf_buffer **buffer);
 
 // Adds the subtree that pf_object_copy wrote, in any cache or process, with new UUIDs, as the last child of `parent`
 // or as a root. `size` counts no zero byte. A reference that leaves the subtree binds to whatever has that UUID here.
 // Prefabs are loaded, and the report and errors are, as for pf_collection_load_memory. It also fails as
 // pf_prefab_instantiate does, and with PF_ERROR_REFUSED if the text is not one subtree.
+PF_API
 pf_status pf_object_paste(const struct pf_collection *collection,
                           pf_object parent,
                           const void *bytes,
@@ -1177,6 +1328,7 @@ pf_status pf_object_paste(const struct pf_collection *collection,
 // and overrides, here and in every dependent file, and are reported as PF_ENTRY_ID_MAPPED. The others are reported as
 // PF_ENTRY_MEMBER_LOST, and their overrides become orphans. Fails with PF_ERROR_REFUSED for anything but an instance
 // root, PF_ERROR_CYCLE if a prefab would be inside itself, and PF_ERROR_LIMIT.
+PF_API
 pf_status pf_object_replace_prefab(const struct pf_collection *collection,
                                    pf_object object,
                                    const struct pf_prefab *prefab,
@@ -1185,12 +1337,13 @@ pf_status pf_object_replace_prefab(const struct pf_collection *collection,
 // Makes the members of the instance with this root the collection's own. Nothing visible changes, nor any UUID or
 // handle. `flags` are PF_UNPACK_ bits. Fails with PF_ERROR_REFUSED for anything but an instance root, for a
 // placeholder, and while a member has an orphaned parent override, which an own object could not keep.
-pf_status pf_object_unpack(const struct pf_collection *collection, pf_object object, uint32_t flags);
+PF_API pf_status pf_object_unpack(const struct pf_collection *collection, pf_object object, uint32_t flags);
 
 // The parent, or zero for a root.
-pf_status pf_object_parent(const struct pf_collection *collection, pf_object object, pf_object *parent);
+PF_API pf_status pf_object_parent(const struct pf_collection *collection, pf_object object, pf_object *parent);
 
 // Lists the children in order or, if `object` is zero, the collection's roots.
+PF_API
 pf_status pf_object_children(const struct pf_collection *collection,
                              pf_object object,
                              pf_object *children,
@@ -1198,6 +1351,7 @@ pf_status pf_object_children(const struct pf_collection *collection,
                              size_t *count);
 
 // Lists the components of one type or, if `type_name` is NULL, all of them: the inherited first, then as added.
+PF_API
 pf_status pf_object_components(const struct pf_collection *collection,
                                pf_object object,
                                const char *type_name,
@@ -1205,56 +1359,66 @@ pf_status pf_object_components(const struct pf_collection *collection,
                                size_t capacity,
                                size_t *count);
 
+PF_API
 pf_status pf_object_name(const struct pf_collection *collection,
                          pf_object object,
                          char *text,
                          size_t capacity,
                          size_t *length);
 
-pf_status pf_object_set_name(const struct pf_collection *collection, pf_object object, const char *name);
+PF_API pf_status pf_object_set_name(const struct pf_collection *collection, pf_object object, const char *name);
 
 // PF_OBJECT_ bits. Later versions may set more.
-pf_status pf_object_flags(const struct pf_collection *collection, pf_object object, uint32_t *flags);
+PF_API pf_status pf_object_flags(const struct pf_collection *collection, pf_object object, uint32_t *flags);
 
-pf_status pf_object_set_visible(const struct pf_collection *collection, pf_object object, uint32_t visible);
+PF_API pf_status pf_object_set_visible(const struct pf_collection *collection, pf_object object, uint32_t visible);
 
 // Effective visibility: whether it and all its ancestors are visible.
-pf_status pf_object_is_shown(const struct pf_collection *collection, pf_object object, uint32_t *shown);
+PF_API pf_status pf_object_is_shown(const struct pf_collection *collection, pf_object object, uint32_t *shown);
 
 // Fails with PF_ERROR_REFUSED for a prefab's root, or a subtree that holds only part of an instance.
-pf_status pf_object_set_do_not_save(const struct pf_collection *collection, pf_object object, uint32_t do_not_save);
+PF_API
+pf_status pf_object_set_do_not_save(const struct pf_collection *collection,
+                                    pf_object object,
+                                    uint32_t do_not_save);
 
 // The local transform, runtime writes included.
-pf_status pf_object_transform(const struct pf_collection *collection, pf_object object, struct pf_transform *transform);
+PF_API
+pf_status pf_object_transform(const struct pf_collection *collection,
+                              pf_object object,
+                              struct pf_transform *transform);
 
 // Writes the local transform, and records those of its three parts that differ from the live ones. So to keep
 // the result of runtime writes, as after a drag, use pf_collection_capture or the three setters below.
+PF_API
 pf_status pf_object_set_transform(const struct pf_collection *collection,
                                   pf_object object,
                                   const struct pf_transform *transform);
 
 // As pf_object_set_transform, but a runtime write: it records nothing, and in a prefab it reaches no instance.
+PF_API
 pf_status pf_object_set_transform_runtime(const struct pf_collection *collection,
                                           pf_object object,
                                           const struct pf_transform *transform);
 
 // Sets the translation from three floats. Like every field setter, it records the value even if it is the same.
-pf_status pf_object_set_translation(const struct pf_collection *collection, pf_object object, const float *xyz);
+PF_API pf_status pf_object_set_translation(const struct pf_collection *collection, pf_object object, const float *xyz);
 
 // Sets the rotation from four floats.
-pf_status pf_object_set_rotation(const struct pf_collection *collection, pf_object object, const float *xyzw);
+PF_API pf_status pf_object_set_rotation(const struct pf_collection *collection, pf_object object, const float *xyzw);
 
 // Sets the scale from three floats.
-pf_status pf_object_set_scale(const struct pf_collection *collection, pf_object object, const float *xyz);
+PF_API pf_status pf_object_set_scale(const struct pf_collection *collection, pf_object object, const float *xyz);
 
 // The world matrix, computed from its ancestors now. For many objects, use pf_collection_world.
-pf_status pf_object_world(const struct pf_collection *collection, pf_object object, struct pf_matrix *world);
+PF_API pf_status pf_object_world(const struct pf_collection *collection, pf_object object, struct pf_matrix *world);
 
 // ==== Components, as whole structs ===================================================================================
 
 // Adds a component; an object may hold several of one type. `value` is NULL for the defaults, or the struct, of which
 // only the fields that differ from the defaults are recorded. Fails with PF_ERROR_NOT_FOUND for an unknown type, or
 // as pf_component_set does.
+PF_API
 pf_status pf_component_add(const struct pf_collection *collection,
                            pf_object object,
                            const char *type_name,
@@ -1263,12 +1427,13 @@ pf_status pf_component_add(const struct pf_collection *collection,
                            pf_component *component);
 
 // Removes a component. For a member this records a removal, which can be reverted.
-pf_status pf_component_destroy(const struct pf_collection *collection, pf_component component);
+PF_API pf_status pf_component_destroy(const struct pf_collection *collection, pf_component component);
 
 // The object that holds it.
-pf_status pf_component_object(const struct pf_collection *collection, pf_component component, pf_object *object);
+PF_API pf_status pf_component_object(const struct pf_collection *collection, pf_component component, pf_object *object);
 
 // The name of its type, which may be one that is not registered.
+PF_API
 pf_status pf_component_type(const struct pf_collection *collection,
                             pf_component component,
                             char *text,
@@ -1278,6 +1443,7 @@ pf_status pf_component_type(const struct pf_collection *collection,
 // Copies the struct out. A reference to something absent reads as zero. A pf_value in it is borrowed until that field
 // next changes. Fails with PF_ERROR_WRONG_TYPE if `type_name` or `size` is not the component's, and
 // PF_ERROR_NOT_FOUND if its type is not registered.
+PF_API
 pf_status pf_component_get(const struct pf_collection *collection,
                            pf_component component,
                            const char *type_name,
@@ -1287,6 +1453,7 @@ pf_status pf_component_get(const struct pf_collection *collection,
 // Writes the struct, and records the fields that differ from what pf_component_get would give; to keep
 // runtime writes, use pf_collection_capture. Fails as pf_component_get does;
 // also with PF_ERROR_BAD_HANDLE for a stale reference or pf_value, and PF_ERROR_WRONG_TYPE for an invalid enum.
+PF_API
 pf_status pf_component_set(const struct pf_collection *collection,
                            pf_component component,
                            const char *type_name,
@@ -1295,6 +1462,7 @@ pf_status pf_component_set(const struct pf_collection *collection,
 
 // As pf_component_set, but a runtime write: it records nothing, and in a prefab it reaches no instance. Each field
 // lasts until an edit reaches it. Unlike a view, it keeps the pf_values that it writes alive.
+PF_API
 pf_status pf_component_set_runtime(const struct pf_collection *collection,
                                    pf_component component,
                                    const char *type_name,
@@ -1308,6 +1476,7 @@ pf_status pf_component_set_runtime(const struct pf_collection *collection,
 // expect, such as "i32"; for an instanced struct it may be the type that it holds.
 // Every pf_field_ call fails with PF_ERROR_NOT_FOUND if the path leads nowhere, and PF_ERROR_WRONG_TYPE if the kind,
 // size or value is not the field's.
+PF_API
 pf_status pf_field_get(const struct pf_collection *collection,
                        pf_component component,
                        const char *path,
@@ -1317,6 +1486,7 @@ pf_status pf_field_get(const struct pf_collection *collection,
 
 // Sets one field from its C type. Every pf_field_ edit is recorded even if the value equals the inherited one.
 // Setting a bag entry creates it, with this kind; setting an instanced struct with a struct's kind makes it hold that.
+PF_API
 pf_status pf_field_set(const struct pf_collection *collection,
                        pf_component component,
                        const char *path,
@@ -1325,6 +1495,7 @@ pf_status pf_field_set(const struct pf_collection *collection,
                        size_t size);
 
 // The text of a string, or the name of an enum's member.
+PF_API
 pf_status pf_field_get_text(const struct pf_collection *collection,
                             pf_component component,
                             const char *path,
@@ -1333,12 +1504,14 @@ pf_status pf_field_get_text(const struct pf_collection *collection,
                             size_t *length);
 
 // Sets a string, or an enum by the name of a member. A new bag entry becomes a string.
+PF_API
 pf_status pf_field_set_text(const struct pf_collection *collection,
                             pf_component component,
                             const char *path,
                             const char *text);
 
 // Any field as JSON, on one line. A reference is {"$ref": "<uuid>"}, or null.
+PF_API
 pf_status pf_field_get_json(const struct pf_collection *collection,
                             pf_component component,
                             const char *path,
@@ -1348,12 +1521,14 @@ pf_status pf_field_get_json(const struct pf_collection *collection,
 
 // Sets any field from JSON. For a component or a nested struct, it sets just the fields that the JSON names.
 // A new bag entry, and an instanced struct, are {"$kind": "f32", "value": 2}.
+PF_API
 pf_status pf_field_set_json(const struct pf_collection *collection,
                             pf_component component,
                             const char *path,
                             const char *json);
 
 // The kind of what a path names. For an instanced struct it is the type that it holds, or "any" if none.
+PF_API
 pf_status pf_field_kind(const struct pf_collection *collection,
                         pf_component component,
                         const char *path,
@@ -1362,12 +1537,14 @@ pf_status pf_field_kind(const struct pf_collection *collection,
                         size_t *length);
 
 // The number of elements in an array or list, or of entries in a bag.
+PF_API
 pf_status pf_field_count(const struct pf_collection *collection,
                          pf_component component,
                          const char *path,
                          size_t *count);
 
 // The name of a bag's entry at an index. Entries are sorted by name.
+PF_API
 pf_status pf_field_entry_name(const struct pf_collection *collection,
                               pf_component component,
                               const char *path,
@@ -1377,6 +1554,7 @@ pf_status pf_field_entry_name(const struct pf_collection *collection,
                               size_t *length);
 
 // Lists the elements of an array or list as C values of the kind that you expect. References to absent things are zero.
+PF_API
 pf_status pf_field_get_array(const struct pf_collection *collection,
                              pf_component component,
                              const char *path,
@@ -1387,15 +1565,17 @@ pf_status pf_field_get_array(const struct pf_collection *collection,
                              size_t *count);
 
 // Inserts a default element into an array or list, before the one at `index`; the count appends.
+PF_API
 pf_status pf_field_insert(const struct pf_collection *collection,
                           pf_component component,
                           const char *path,
                           size_t index);
 
 // Removes the element or bag entry that the path ends at, such as "items[2]".
-pf_status pf_field_remove(const struct pf_collection *collection, pf_component component, const char *path);
+PF_API pf_status pf_field_remove(const struct pf_collection *collection, pf_component component, const char *path);
 
 // Moves an element of an array or list, so that it ends up at index `to`.
+PF_API
 pf_status pf_field_move(const struct pf_collection *collection,
                         pf_component component,
                         const char *path,
@@ -1407,6 +1587,7 @@ pf_status pf_field_move(const struct pf_collection *collection,
 // Finds the prefab that a field of kind prefab names, at any depth: by its UUID, then by the key that was stored with
 // it, then by that as a former key. You own the result. It loads and fails as pf_prefab_find does; a null reference is
 // PF_ERROR_NOT_FOUND too, and a field of another kind PF_ERROR_WRONG_TYPE.
+PF_API
 pf_status pf_field_find_prefab(const struct pf_collection *collection,
                                pf_component component,
                                const char *path,
@@ -1432,6 +1613,7 @@ typedef struct pf_run {
 
 // Opens a view. `size` is that of your struct, and `flags` are PF_VIEW_ bits. Every object has a "pf.Transform", which
 // is a pf_transform, and a "pf.Visible", which is one byte. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_WRONG_TYPE.
+PF_API
 pf_status pf_view_open(const struct pf_collection *collection,
                        const char *type_name,
                        size_t size,
@@ -1439,16 +1621,20 @@ pf_status pf_view_open(const struct pf_collection *collection,
                        struct pf_view **view);
 
 // Lists the runs that together hold the structs, in no particular order. They are valid until the view is freed.
-pf_status pf_view_runs(const struct pf_view *view, struct pf_run *runs, size_t capacity, size_t *count);
+PF_API pf_status pf_view_runs(const struct pf_view *view, struct pf_run *runs, size_t capacity, size_t *count);
 
 // Lists the component that each struct is, run after run. For "pf.Transform" and "pf.Visible" it lists the objects.
-pf_status pf_view_components(const struct pf_view *view, pf_component *components, size_t capacity, size_t *count);
+PF_API
+pf_status pf_view_components(const struct pf_view *view,
+                             pf_component *components,
+                             size_t capacity,
+                             size_t *count);
 
 // Lists the object that each struct belongs to, run after run.
-pf_status pf_view_objects(const struct pf_view *view, pf_object *objects, size_t capacity, size_t *count);
+PF_API pf_status pf_view_objects(const struct pf_view *view, pf_object *objects, size_t capacity, size_t *count);
 
 // Closes the view.
-void pf_view_free(struct pf_view *view);
+PF_API void pf_view_free(struct pf_view *view);
 
 // ==== A game's access to objects: by ID, and many at a time ==========================================================
 
@@ -1480,15 +1666,21 @@ typedef struct pf_initial {
 // and a "pf.World", which is its world matrix as a pf_matrix, and cannot be written. "pf.Disabled" has size 0. An
 // argument named `type_id` takes only the ID of a whole component. Fails with PF_ERROR_NOT_FOUND, or
 // PF_ERROR_WRONG_TYPE for an enum.
-pf_status pf_types_data_id(const struct pf_types *types, const char *type_name, const char *field, pf_data_id *id);
+PF_API
+pf_status pf_types_data_id(const struct pf_types *types,
+                           const char *type_name,
+                           const char *field,
+                           pf_data_id *id);
 
 // Gives an object's first component of a type, or zero if it has none.
+PF_API
 pf_status pf_object_component(const struct pf_collection *collection,
                               pf_object object,
                               pf_data_id type_id,
                               pf_component *component);
 
 // As pf_object_component, for many objects. One that is gone gets zero too. The two arrays must not overlap.
+PF_API
 pf_status pf_objects_component(const struct pf_collection *collection,
                                const pf_object *objects,
                                size_t count,
@@ -1498,6 +1690,7 @@ pf_status pf_objects_component(const struct pf_collection *collection,
 // Copies out an object's struct of a type, or one field of it. Of several components of that type it reads the first;
 // pass a component as `object` to read that one. Fails with PF_ERROR_NOT_FOUND if the object has none, and
 // PF_ERROR_WRONG_TYPE if `size` is wrong.
+PF_API
 pf_status pf_object_read(const struct pf_collection *collection,
                          pf_handle object,
                          pf_data_id data,
@@ -1506,6 +1699,7 @@ pf_status pf_object_read(const struct pf_collection *collection,
 
 // As pf_object_read, for many objects: `values` has room for `count` values of `size` bytes. If `found` is NULL, an
 // object that is gone or lacks the type is an error. Otherwise it gets zeros, and `found` gets 0 or 1 for each object.
+PF_API
 pf_status pf_objects_read(const struct pf_collection *collection,
                           const pf_handle *objects,
                           size_t count,
@@ -1517,6 +1711,7 @@ pf_status pf_objects_read(const struct pf_collection *collection,
 // Makes a runtime write to what pf_object_read reads. It is allowed while a query or a view is open, and checks the
 // bytes no more than they do, except that a pf_value must be alive, and is kept so. Fails as
 // pf_object_read does, and with PF_ERROR_REFUSED for "pf.World".
+PF_API
 pf_status pf_object_write(const struct pf_collection *collection,
                           pf_handle object,
                           pf_data_id data,
@@ -1525,6 +1720,7 @@ pf_status pf_object_write(const struct pf_collection *collection,
 
 // As pf_object_write, for many objects: `values` holds `count` values of `size` bytes. `flags` are PF_WRITE_ bits.
 // On failure none is written.
+PF_API
 pf_status pf_objects_write(const struct pf_collection *collection,
                            const pf_handle *objects,
                            size_t count,
@@ -1535,6 +1731,7 @@ pf_status pf_objects_write(const struct pf_collection *collection,
 
 // As pf_prefab_instantiate, and gives the root of each instance its first values, as runtime writes. Fails with
 // PF_ERROR_NOT_FOUND if the prefab's root lacks one of the types, and then makes nothing.
+PF_API
 pf_status pf_prefab_spawn(const struct pf_prefab *prefab,
                           const struct pf_collection *collection,
                           pf_object parent,
@@ -1545,26 +1742,30 @@ pf_status pf_prefab_spawn(const struct pf_prefab *prefab,
 
 // As pf_object_destroy, for many objects in one edit. One may be named twice, or lie under another. If one is gone
 // already, it fails with PF_ERROR_BAD_HANDLE and destroys none.
-pf_status pf_objects_destroy(const struct pf_collection *collection, const pf_object *objects, size_t count);
+PF_API pf_status pf_objects_destroy(const struct pf_collection *collection, const pf_object *objects, size_t count);
 
 // Switches an object and all that is under it off for queries, or on again. It is an edit that adds or removes the
 // empty component "pf.Disabled", so it is saved, undone and overridden as any component is. Nothing else changes:
 // getters and views still see the object, and "pf.Visible" stays as it is.
-pf_status pf_object_set_enabled(const struct pf_collection *collection, pf_object object, uint32_t enabled);
+PF_API pf_status pf_object_set_enabled(const struct pf_collection *collection, pf_object object, uint32_t enabled);
 
 // Gives 0 if the object or one of its ancestors is switched off, and otherwise 1.
-pf_status pf_object_is_enabled(const struct pf_collection *collection, pf_object object, uint32_t *enabled);
+PF_API pf_status pf_object_is_enabled(const struct pf_collection *collection, pf_object object, uint32_t *enabled);
 
 // From now on, or no longer, the collection keeps the transient fields of each component of this type that goes, for
 // pf_collection_take_destroyed. It may go by any means: with an ancestor, by an undo, or by an edit of its prefab.
 // One whose transient fields are all zero is not kept. Stopping drops what has not been taken. Fails with
 // PF_ERROR_WRONG_TYPE if the type has no transient field.
-pf_status pf_collection_track_destroyed(const struct pf_collection *collection, pf_data_id type_id, uint32_t tracked);
+PF_API
+pf_status pf_collection_track_destroyed(const struct pf_collection *collection,
+                                        pf_data_id type_id,
+                                        uint32_t tracked);
 
 // Takes up to `capacity` of the tracked components that have gone, oldest first; `count` gets how many it took. Each
 // is a struct of `size` bytes in `values`, with its transient fields and zeros in the rest. `objects` is NULL, or
 // gets the handle that the object of each had. A component that comes back, as by an undo, has zeros there again.
 // Fails with PF_ERROR_NOT_FOUND if the type is not tracked.
+PF_API
 pf_status pf_collection_take_destroyed(const struct pf_collection *collection,
                                        pf_data_id type_id,
                                        void *values,
@@ -1617,6 +1818,7 @@ typedef struct pf_query_run {
 
 // Makes a query. `flags` are PF_QUERY_ bits. With no term, every object matches. Fails with PF_ERROR_WRONG_TYPE if a
 // size is wrong, and PF_ERROR_REFUSED for a term that writes "pf.World".
+PF_API
 pf_status pf_query_create(const struct pf_collection *collection,
                           const struct pf_term *terms,
                           size_t count,
@@ -1630,13 +1832,13 @@ pf_status pf_query_create(const struct pf_collection *collection,
 // "pf.World" is brought up to date now, wherever something may have moved, unless another open query has that term.
 // A reference to something that is gone keeps a handle that finds nothing. Fails with PF_ERROR_BUSY if the query is
 // open, and PF_ERROR_WRONG_TYPE if the type of a term has changed since it was made.
-pf_status pf_query_open(const struct pf_query *query, const struct pf_query_run **runs, size_t *count);
+PF_API pf_status pf_query_open(const struct pf_query *query, const struct pf_query_run **runs, size_t *count);
 
 // Closes a query. It does nothing if that is not open.
-pf_status pf_query_close(const struct pf_query *query);
+PF_API pf_status pf_query_close(const struct pf_query *query);
 
 // Closes a query if it is open, and frees it.
-void pf_query_free(struct pf_query *query);
+PF_API void pf_query_free(struct pf_query *query);
 
 // ==== Commands: changes of structure that wait until no query or view is open ========================================
 
@@ -1646,9 +1848,10 @@ void pf_query_free(struct pf_query *query);
 typedef struct pf_commands pf_commands;
 
 // Makes an empty list, which keeps the scene alive. Fails with PF_ERROR_WRONG_TYPE for a prefab.
-pf_status pf_commands_create(const struct pf_collection *scene, struct pf_commands **commands);
+PF_API pf_status pf_commands_create(const struct pf_collection *scene, struct pf_commands **commands);
 
 // As pf_prefab_spawn, for one instance. The values are checked and copied now. `root` may be NULL.
+PF_API
 pf_status pf_commands_spawn(const struct pf_commands *commands,
                             const struct pf_prefab *prefab,
                             pf_object parent,
@@ -1657,10 +1860,11 @@ pf_status pf_commands_spawn(const struct pf_commands *commands,
                             pf_object *root);
 
 // Destroys an object with all that is under it, or a component. This happens after all the other commands.
-pf_status pf_commands_destroy(const struct pf_commands *commands, pf_handle thing);
+PF_API pf_status pf_commands_destroy(const struct pf_commands *commands, pf_handle thing);
 
 // Adds a component, also if the object has one of the type already. `value` is NULL for the defaults, and otherwise
 // is copied, to become a runtime write. `component` may be NULL.
+PF_API
 pf_status pf_commands_add(const struct pf_commands *commands,
                           pf_object object,
                           pf_data_id type_id,
@@ -1669,22 +1873,22 @@ pf_status pf_commands_add(const struct pf_commands *commands,
                           pf_component *component);
 
 // Removes the first component of a type that the earlier commands leave an object, if there is one.
-pf_status pf_commands_remove(const struct pf_commands *commands, pf_object object, pf_data_id type_id);
+PF_API pf_status pf_commands_remove(const struct pf_commands *commands, pf_object object, pf_data_id type_id);
 
 // As pf_object_set_enabled.
-pf_status pf_commands_set_enabled(const struct pf_commands *commands, pf_object object, uint32_t enabled);
+PF_API pf_status pf_commands_set_enabled(const struct pf_commands *commands, pf_object object, uint32_t enabled);
 
 // Makes all the changes as one edit, and empties the list. On failure it makes none and keeps them, to be applied
 // again or cleared: with PF_ERROR_BUSY while a query or a view is open, PF_ERROR_LIMIT if what is made would not fit
 // beside what is yet to be destroyed, and PF_ERROR_WRONG_TYPE or _NOT_FOUND if a value's type or prefab has changed
 // since, so that it no longer fits, or the prefab has been deleted.
-pf_status pf_commands_apply(const struct pf_commands *commands);
+PF_API pf_status pf_commands_apply(const struct pf_commands *commands);
 
 // Empties the list. The handles that it has given out will never find anything.
-pf_status pf_commands_clear(const struct pf_commands *commands);
+PF_API pf_status pf_commands_clear(const struct pf_commands *commands);
 
 // Frees the list without applying it.
-void pf_commands_free(struct pf_commands *commands);
+PF_API void pf_commands_free(struct pf_commands *commands);
 
 // ==== Overrides and orphans ==========================================================================================
 
@@ -1694,7 +1898,7 @@ void pf_commands_free(struct pf_commands *commands);
 // Lists, as PF_ENTRY_OVERRIDE entries, what this collection changes in its instances: on `top` and below or, if that
 // is zero, everywhere. An addition is one entry, whatever it holds. The name, transform and place of an instance root
 // are its placement, and are not listed.
-pf_status pf_override_list(const struct pf_collection *collection, pf_object top, struct pf_report **report);
+PF_API pf_status pf_override_list(const struct pf_collection *collection, pf_object top, struct pf_report **report);
 
 // Moves one override, named as its entry names it, into the prefab of its instance, or level by level down to
 // `target` if that is not NULL. `path` is for PF_ATTRIBUTE_FIELD, where NULL or a struct's path takes all the fields in
@@ -1702,6 +1906,7 @@ pf_status pf_override_list(const struct pf_collection *collection, pf_object top
 // A parent and a position go together. The name and transform of an instance root can be applied this way too.
 // No UUID changes, nor how the subtree looks. The report is that of pf_prefab_create. Fails with PF_ERROR_NOT_FOUND if
 // there is no such override, PF_ERROR_CYCLE, and PF_ERROR_REFUSED if the prefab cannot take it.
+PF_API
 pf_status pf_override_apply(const struct pf_collection *collection,
                             struct pf_uuid id,
                             pf_attribute attribute,
@@ -1712,6 +1917,7 @@ pf_status pf_override_apply(const struct pf_collection *collection,
 // As pf_override_apply, for all of one instance's overrides on `top` and below, except where `top` itself stands.
 // If `top` is an addition, and not an instance of the target, it is that addition which is applied. If `target` is
 // nested below `top`, the overrides of its one changed instance are applied.
+PF_API
 pf_status pf_override_apply_all(const struct pf_collection *collection,
                                 pf_object top,
                                 const struct pf_prefab *target,
@@ -1719,22 +1925,24 @@ pf_status pf_override_apply_all(const struct pf_collection *collection,
 
 // Deletes one override, named as for pf_override_apply. An own thing's field returns to its default. A removed member
 // comes back with its UUID. Fails with PF_ERROR_NOT_FOUND if there is no such override.
+PF_API
 pf_status pf_override_revert(const struct pf_collection *collection,
                              struct pf_uuid id,
                              pf_attribute attribute,
                              const char *path);
 
 // Deletes the overrides on `top` and below, additions included, except where `top` itself stands. Orphans stay.
-pf_status pf_override_revert_all(const struct pf_collection *collection, pf_object top);
+PF_API pf_status pf_override_revert_all(const struct pf_collection *collection, pf_object top);
 
 // Lists, as PF_ENTRY_ORPHAN_ entries, what the collection holds that cannot take effect. Each is kept, saved, and
 // comes back by itself when its cause goes.
-pf_status pf_orphan_list(const struct pf_collection *collection, struct pf_report **report);
+PF_API pf_status pf_orphan_list(const struct pf_collection *collection, struct pf_report **report);
 
 // Deletes one orphan, named by the `id`, `attribute` and `path` of its entry. An `attribute` of zero takes every orphan
 // with that `id`; `path` is as for pf_override_apply. A dormant addition or a placeholder goes with everything under it,
 // and a value that takes effect in part loses only the rest. Fails with PF_ERROR_NOT_FOUND if there is no such orphan,
 // and PF_ERROR_REFUSED for a placeholder that is the root of a prefab.
+PF_API
 pf_status pf_orphan_prune(const struct pf_collection *collection,
                           struct pf_uuid id,
                           pf_attribute attribute,
@@ -1742,13 +1950,14 @@ pf_status pf_orphan_prune(const struct pf_collection *collection,
 
 // Deletes the collection's orphans, and reports their entries. `flags` are PF_PRUNE_ bits. Without them, whatever may
 // only be waiting for a prefab or a type to be loaded stays. A placeholder that is the root of a prefab always stays.
-pf_status pf_orphan_prune_all(const struct pf_collection *collection, uint32_t flags, struct pf_report **report);
+PF_API pf_status pf_orphan_prune_all(const struct pf_collection *collection, uint32_t flags, struct pf_report **report);
 
 // Makes an orphan, named as for pf_orphan_prune, take effect on `target`. A dormant addition, or a member with a bad
 // parent, becomes the last child or component of `target`. Any other override is set on `target`, over what this
 // collection sets there; a component of an unknown type gives it all its values. `target_path` is NULL, or the field
 // that is to get the value. Fails with PF_ERROR_NOT_FOUND if there is no such orphan or field, PF_ERROR_WRONG_TYPE if
 // it does not fit `target`, PF_ERROR_REFUSED for a placeholder, and as moving or destroying `target` would.
+PF_API
 pf_status pf_orphan_reattach(const struct pf_collection *collection,
                              struct pf_uuid id,
                              pf_attribute attribute,
@@ -1786,6 +1995,7 @@ typedef struct pf_provenance {
 // as for pf_field_get; a struct, list or bag is set by a layer that sets any part of it. For PF_ATTRIBUTE_ADDED, it is
 // the layer that makes the thing exist. Orphans and runtime writes do not count. Fails with PF_ERROR_WRONG_TYPE if the
 // thing has no such attribute, and PF_ERROR_NOT_FOUND if the path leads nowhere.
+PF_API
 pf_status pf_handle_provenance(const struct pf_collection *collection,
                                pf_handle handle,
                                pf_attribute attribute,
@@ -1795,6 +2005,7 @@ pf_status pf_handle_provenance(const struct pf_collection *collection,
 // The value that an attribute would revert to, as JSON like that of pf_field_get_json; a parent is a reference. Fails
 // as pf_handle_provenance does, with PF_ERROR_NOT_FOUND for an element or entry that a revert would remove, and with
 // PF_ERROR_INVALID_ARGUMENT for a position, a removal or an addition, which have no value.
+PF_API
 pf_status pf_handle_inherited_json(const struct pf_collection *collection,
                                    pf_handle handle,
                                    pf_attribute attribute,
@@ -1807,21 +2018,25 @@ pf_status pf_handle_inherited_json(const struct pf_collection *collection,
 // entries whose `id` is its UUID in that prefab. These are where its overrides can be applied; for an addition, ask
 // about its parent. The first is what an instance root or a placeholder stands for and, for the root of a prefab, the
 // base of that variant. An own thing has none. A missing prefab ends the list, with an `id` of all zeros.
-pf_status pf_handle_prefabs(const struct pf_collection *collection, pf_handle handle, struct pf_report **report);
+PF_API pf_status pf_handle_prefabs(const struct pf_collection *collection, pf_handle handle, struct pf_report **report);
 
 // Lists the loaded prefabs (PF_ENTRY_PREFAB) and open scenes (PF_ENTRY_SCENE) that depend on a prefab. `count` is the
 // number of instances that each places itself: zero if it only has a field that names it, or uses a prefab that does.
 // `flags` are PF_DEPENDENTS_ bits. A file that cannot be read is a warning.
-pf_status pf_prefab_dependents(const struct pf_prefab *prefab, uint32_t flags, struct pf_report **report);
+PF_API pf_status pf_prefab_dependents(const struct pf_prefab *prefab, uint32_t flags, struct pf_report **report);
 
 // Lists the keys that it had before, oldest first, as PF_ENTRY_PREFAB entries.
-pf_status pf_prefab_former_keys(const struct pf_prefab *prefab, struct pf_report **report);
+PF_API pf_status pf_prefab_former_keys(const struct pf_prefab *prefab, struct pf_report **report);
 
 // Lists the prefabs (PF_ENTRY_PREFAB) and scenes (PF_ENTRY_SCENE) that have unsaved changes. Games are left out.
-pf_status pf_cache_list_unsaved(const struct pf_cache *cache, struct pf_report **report);
+PF_API pf_status pf_cache_list_unsaved(const struct pf_cache *cache, struct pf_report **report);
 
 // The absolute path of the file of a scene or prefab, or "" if it has none.
-pf_status pf_collection_path(const struct pf_collection *collection, char *text, size_t capacity, size_t *length);
+PF_API
+pf_status pf_collection_path(const struct pf_collection *collection,
+                             char *text,
+                             size_t capacity,
+                             size_t *length);
 
 // ==== A prefab's flat template, for spawning into storage of your own ================================================
 
@@ -1863,12 +2078,16 @@ typedef struct pf_template_column {
 
 // Flattens a prefab as it is now; you own the result. The report warns of what the template lacks: the members of a
 // missing prefab, and the bytes of a type that is not registered.
-pf_status pf_template_create(const struct pf_prefab *prefab, struct pf_template **flat, struct pf_report **report);
+PF_API
+pf_status pf_template_create(const struct pf_prefab *prefab,
+                             struct pf_template **flat,
+                             struct pf_report **report);
 
-void pf_template_free(struct pf_template *flat);
+PF_API void pf_template_free(struct pf_template *flat);
 
 // Lists the objects and components, depth first from the root, with each object's components before its children.
 // Their names are borrowed until the template is freed.
+PF_API
 pf_status pf_template_members(const struct pf_template *flat,
                               struct pf_template_member *members,
                               size_t item_size,
@@ -1876,6 +2095,7 @@ pf_status pf_template_members(const struct pf_template *flat,
                               size_t *count);
 
 // Lists the columns. All that they point at is borrowed until the template is freed.
+PF_API
 pf_status pf_template_columns(const struct pf_template *flat,
                               struct pf_template_column *columns,
                               size_t item_size,
@@ -1884,6 +2104,7 @@ pf_status pf_template_columns(const struct pf_template *flat,
 
 // As pf_field_get_json, for the member at an index. References are UUIDs in the prefab. This is the way to read a bag
 // that holds references. Fails with PF_ERROR_NOT_FOUND if there is no such member or the path leads nowhere.
+PF_API
 pf_status pf_template_get_json(const struct pf_template *flat,
                                uint32_t member,
                                const char *path,
@@ -1893,7 +2114,7 @@ pf_status pf_template_get_json(const struct pf_template *flat,
 
 // The UUID that a member has in a new instance, from the instance's UUID and its own in the prefab. The root member
 // is the exception: it takes the instance's UUID.
-pf_status pf_uuid_derive(struct pf_uuid instance, struct pf_uuid in_prefab, struct pf_uuid *id);
+PF_API pf_status pf_uuid_derive(struct pf_uuid instance, struct pf_uuid in_prefab, struct pf_uuid *id);
 
 // ==== UID registries =================================================================================================
 
@@ -1901,42 +2122,42 @@ pf_status pf_uuid_derive(struct pf_uuid instance, struct pf_uuid in_prefab, stru
 typedef struct pf_uids pf_uids;
 
 // Makes an empty registry whose entities are numbers of your own.
-pf_status pf_uids_create(struct pf_uids **uids);
+PF_API pf_status pf_uids_create(struct pf_uids **uids);
 
 // Opens the registry of a scene, whose entities are the handles of its objects and components. A scene has one, which
 // lasts as long as it does and goes into its save games. Fails with PF_ERROR_WRONG_TYPE for the inside of a prefab.
-pf_status pf_uids_attach(const struct pf_collection *collection, struct pf_uids **uids);
+PF_API pf_status pf_uids_attach(const struct pf_collection *collection, struct pf_uids **uids);
 
-void pf_uids_free(struct pf_uids *uids);
+PF_API void pf_uids_free(struct pf_uids *uids);
 
 // Gives the entity's UID. If it has none, the max goes up by one and that becomes its UID. With an `entity` of zero a
 // number is issued and nothing is registered. Fails with PF_ERROR_LIMIT when the UIDs have run out.
-pf_status pf_uids_assign(const struct pf_uids *uids, uint64_t entity, uint32_t *uid);
+PF_API pf_status pf_uids_assign(const struct pf_uids *uids, uint64_t entity, uint32_t *uid);
 
 // Pairs an entity with a UID, releases the entity's earlier UID, and raises the max if need be. Fails with
 // PF_ERROR_CONFLICT if the UID belongs to another entity, even an absent one.
-pf_status pf_uids_register(const struct pf_uids *uids, uint64_t entity, uint32_t uid);
+PF_API pf_status pf_uids_register(const struct pf_uids *uids, uint64_t entity, uint32_t uid);
 
 // The entity that has a UID, or zero. A scene's pair outlives its object, and gives zero until that returns.
-pf_status pf_uids_find_entity(const struct pf_uids *uids, uint32_t uid, uint64_t *entity);
+PF_API pf_status pf_uids_find_entity(const struct pf_uids *uids, uint32_t uid, uint64_t *entity);
 
 // The UID of an entity, or zero. It assigns none.
-pf_status pf_uids_find_uid(const struct pf_uids *uids, uint64_t entity, uint32_t *uid);
+PF_API pf_status pf_uids_find_uid(const struct pf_uids *uids, uint64_t entity, uint32_t *uid);
 
 // Lists the registered UIDs in rising order, with those of absent objects.
-pf_status pf_uids_list(const struct pf_uids *uids, uint32_t *items, size_t capacity, size_t *count);
+PF_API pf_status pf_uids_list(const struct pf_uids *uids, uint32_t *items, size_t capacity, size_t *count);
 
 // Removes the pair that has this UID, if there is one. The number is not issued again.
-pf_status pf_uids_release(const struct pf_uids *uids, uint32_t uid);
+PF_API pf_status pf_uids_release(const struct pf_uids *uids, uint32_t uid);
 
 // Removes every pair, and keeps the max.
-pf_status pf_uids_reset(const struct pf_uids *uids);
+PF_API pf_status pf_uids_reset(const struct pf_uids *uids);
 
 // The highest UID that has been issued or registered; zero at first.
-pf_status pf_uids_max(const struct pf_uids *uids, uint32_t *max);
+PF_API pf_status pf_uids_max(const struct pf_uids *uids, uint32_t *max);
 
 // Restores the max. Fails with PF_ERROR_CONFLICT if a higher UID is registered.
-pf_status pf_uids_set_max(const struct pf_uids *uids, uint32_t max);
+PF_API pf_status pf_uids_set_max(const struct pf_uids *uids, uint32_t max);
 
 // ==== Save games =====================================================================================================
 
@@ -1951,19 +2172,21 @@ typedef struct pf_snapshot pf_snapshot;
 // what changes from here on. pf_cache_save_all passes over a game, and pf_collection_save refuses the level's file.
 // So the report warns of unsaved changes, which would reach neither. Fails with PF_ERROR_REFUSED if it holds a game
 // already, and PF_ERROR_WRONG_TYPE for the inside of a prefab.
-pf_status pf_game_start(const struct pf_collection *collection, struct pf_report **report);
+PF_API pf_status pf_game_start(const struct pf_collection *collection, struct pf_report **report);
 
 // Saves, atomically, how the game differs from its level: edits, runtime writes, spawns, removals and UIDs. The
 // collection does not change, and is held only while it is copied. `flags` is PF_SAVE_BINARY, or PF_SAVE_TEXT or
 // zero, and may add PF_SAVE_NO_POSES. The report warns if it relies on unsaved prefabs. Fails with PF_ERROR_REFUSED
 // before pf_game_start, PF_ERROR_CONFLICT over the file of a prefab or an open scene, or PF_ERROR_IO, _NOT_FOUND or
 // _LIMIT, leaving the old file whole.
+PF_API
 pf_status pf_game_save(const struct pf_collection *collection,
                        const char *path,
                        uint32_t flags,
                        struct pf_report **report);
 
 // As pf_game_save, into a buffer that you free.
+PF_API
 pf_status pf_game_save_memory(const struct pf_collection *collection,
                               uint32_t flags,
                               struct pf_buffer **buffer,
@@ -1971,29 +2194,35 @@ pf_status pf_game_save_memory(const struct pf_collection *collection,
 
 // The quick part of pf_game_save: it copies the game, which may then go on. `flags` is PF_SAVE_NO_POSES or zero. No
 // other thread may be writing through a query or a view. Fails with PF_ERROR_REFUSED before pf_game_start.
-pf_status pf_game_snapshot(const struct pf_collection *collection, uint32_t flags, struct pf_snapshot **snapshot);
+PF_API
+pf_status pf_game_snapshot(const struct pf_collection *collection,
+                           uint32_t flags,
+                           struct pf_snapshot **snapshot);
 
 // The rest of pf_game_save, which does not touch the scene. `flags` is PF_SAVE_BINARY, or PF_SAVE_TEXT or zero.
+PF_API
 pf_status pf_snapshot_save(const struct pf_snapshot *snapshot,
                            const char *path,
                            uint32_t flags,
                            struct pf_report **report);
 
 // As pf_snapshot_save, into a buffer that you free.
+PF_API
 pf_status pf_snapshot_save_memory(const struct pf_snapshot *snapshot,
                                   uint32_t flags,
                                   struct pf_buffer **buffer,
                                   struct pf_report **report);
 
-void pf_snapshot_free(struct pf_snapshot *snapshot);
+PF_API void pf_snapshot_free(struct pf_snapshot *snapshot);
 
 // Makes the game its level with a save laid over it, and loads the prefabs that this needs. Whatever was played before
 // is gone, UIDs included; what is there both before and after keeps its handle and its transient fields. The report
 // warns of missing prefabs and unknown types. Fails with PF_ERROR_REFUSED before pf_game_start, PF_ERROR_CONFLICT for
 // a save of another scene, PF_ERROR_TOO_NEW for one from a later game version, or as pf_collection_load does.
-pf_status pf_game_load(const struct pf_collection *collection, const char *path, struct pf_report **report);
+PF_API pf_status pf_game_load(const struct pf_collection *collection, const char *path, struct pf_report **report);
 
 // As pf_game_load, from memory.
+PF_API
 pf_status pf_game_load_memory(const struct pf_collection *collection,
                               const void *bytes,
                               size_t size,
@@ -2004,18 +2233,25 @@ pf_status pf_game_load_memory(const struct pf_collection *collection,
 // Writes, atomically, one binary file with the types and every prefab that pf_cache_list gives; a loaded one as it is
 // now. It loads none. The report warns of nested prefabs that are not among them. Fails with PF_ERROR_CONFLICT over
 // the file of a prefab or an open scene, or if a file cannot be read or written, leaving the old pack whole.
-pf_status pf_pack_save(const struct pf_cache *cache, const char *path, struct pf_report **report);
+PF_API pf_status pf_pack_save(const struct pf_cache *cache, const char *path, struct pf_report **report);
 
 // As pf_pack_save, into a buffer that you free.
-pf_status pf_pack_save_memory(const struct pf_cache *cache, struct pf_buffer **buffer, struct pf_report **report);
+PF_API
+pf_status pf_pack_save_memory(const struct pf_cache *cache,
+                              struct pf_buffer **buffer,
+                              struct pf_report **report);
 
 // Adds a pack's types as pf_types_load does, and its prefabs to the cache, all or none. Like those of a folder, they
 // are loaded when needed and can be unloaded; placeholders that wait for one fill in now. Fails as pf_types_load does,
 // or with PF_ERROR_CONFLICT if another prefab has the UUID or key of one. The same prefab in two packs is no conflict.
-pf_status pf_pack_load(const struct pf_cache *cache, const char *path, struct pf_report **report);
+PF_API pf_status pf_pack_load(const struct pf_cache *cache, const char *path, struct pf_report **report);
 
 // As pf_pack_load, from memory. The cache keeps a copy of what it needs.
-pf_status pf_pack_load_memory(const struct pf_cache *cache, const void *bytes, size_t size, struct pf_report **report);
+PF_API
+pf_status pf_pack_load_memory(const struct pf_cache *cache,
+                              const void *bytes,
+                              size_t size,
+                              struct pf_report **report);
 
 // ==== Transactions, undo and redo ====================================================================================
 
@@ -2026,42 +2262,43 @@ pf_status pf_pack_load_memory(const struct pf_cache *cache, const void *bytes, s
 // committed or rolled back. Transactions nest, and the outermost is one undo step with this name. An edit to a prefab
 // shows in that prefab at once, and in its dependents when the outermost commits, at pf_transaction_propagate, or
 // earlier if an edit needs them.
-pf_status pf_transaction_begin(const struct pf_cache *cache, const char *name);
+PF_API pf_status pf_transaction_begin(const struct pf_cache *cache, const char *name);
 
 // Shows the open transactions' edits of prefabs in their instances now, as on each frame of a drag. They can still be
 // rolled back. With no transaction there is nothing to do. After PF_ERROR_BUSY or PF_ERROR_LIMIT the edits still wait.
-pf_status pf_transaction_propagate(const struct pf_cache *cache);
+PF_API pf_status pf_transaction_propagate(const struct pf_cache *cache);
 
 // Closes the innermost transaction. Fails with PF_ERROR_NOT_FOUND if none is open. If propagation fails, with
 // PF_ERROR_BUSY or PF_ERROR_LIMIT, the transaction stays open.
-pf_status pf_transaction_commit(const struct pf_cache *cache);
+PF_API pf_status pf_transaction_commit(const struct pf_cache *cache);
 
 // Takes back the innermost transaction's edits and closes it. Fails with PF_ERROR_NOT_FOUND if none is open. After
 // PF_ERROR_BUSY it stays open. So it does after PF_ERROR_REFUSED, which means that it can only be committed: it moved
 // things from a scene into a prefab, and that scene has since been saved and freed.
-pf_status pf_transaction_roll_back(const struct pf_cache *cache);
+PF_API pf_status pf_transaction_roll_back(const struct pf_cache *cache);
 
 // Switches undo on, keeping as many steps as fit in about `bytes`. The oldest go first, and the newest always stays.
 // Zero, which is the default, switches it off and forgets the steps. Each edit outside a transaction is a step with
 // the name "".
-pf_status pf_history_set_limit(const struct pf_cache *cache, size_t bytes);
+PF_API pf_status pf_history_set_limit(const struct pf_cache *cache, size_t bytes);
 
 // With zero, leaves a scene out of the history, as while a game plays in it: its edits make no steps, and its earlier
 // steps are dropped. A transaction still rolls them back. Fails with PF_ERROR_WRONG_TYPE for a prefab.
-pf_status pf_collection_set_undoable(const struct pf_collection *collection, uint32_t undoable);
+PF_API pf_status pf_collection_set_undoable(const struct pf_collection *collection, uint32_t undoable);
 
 // 1, unless pf_collection_set_undoable has left it out.
-pf_status pf_collection_is_undoable(const struct pf_collection *collection, uint32_t *undoable);
+PF_API pf_status pf_collection_is_undoable(const struct pf_collection *collection, uint32_t *undoable);
 
 // Undoes or redoes one step; `direction` is a PF_HISTORY_ value. Things come back with their UUIDs and handles.
 // Fails with PF_ERROR_NOT_FOUND if there is no such step, PF_ERROR_BUSY inside a transaction, PF_ERROR_CONFLICT if a
 // prefab loaded since has a key or UUID that the step needs, and PF_ERROR_LIMIT if a scene has no room for it now.
-pf_status pf_history_step(const struct pf_cache *cache, uint32_t direction);
+PF_API pf_status pf_history_step(const struct pf_cache *cache, uint32_t direction);
 
 // The number of steps in one direction.
-pf_status pf_history_count(const struct pf_cache *cache, uint32_t direction, size_t *count);
+PF_API pf_status pf_history_count(const struct pf_cache *cache, uint32_t direction, size_t *count);
 
 // The name of a step; index zero is the next in that direction. Fails with PF_ERROR_NOT_FOUND past the end.
+PF_API
 pf_status pf_history_name(const struct pf_cache *cache,
                           uint32_t direction,
                           size_t index,
@@ -2096,12 +2333,13 @@ typedef struct pf_event {
 } pf_event;
 
 // Switches a collection's events on or off. The first poll after switching on reports everything as created.
-pf_status pf_events_enable(const struct pf_collection *collection, uint32_t enabled);
+PF_API pf_status pf_events_enable(const struct pf_collection *collection, uint32_t enabled);
 
 // Takes the events that fit, and sets `count` to the number that were waiting; the rest wait for the next poll. There
 // is at most one for each thing: creations first, parents before children, then changes, then destructions. Edits,
 // propagation, undo, type changes and reloads all send them; runtime writes do not. Fails with PF_ERROR_REFUSED if
 // events are off.
+PF_API
 pf_status pf_events_poll(const struct pf_collection *collection,
                          struct pf_event *events,
                          size_t item_size,
@@ -2118,15 +2356,19 @@ pf_status pf_events_poll(const struct pf_collection *collection,
 // are PF_RELOAD_ bits. The report has a PF_ENTRY_FILE_ entry for each file with news, and is empty if there is none.
 // A file that cannot be brought in keeps its last good state, does not stop the others, and is tried and reported by
 // each call until it can. Fails with PF_ERROR_BUSY inside a transaction.
-pf_status pf_cache_reload(const struct pf_cache *cache, uint32_t flags, struct pf_report **report);
+PF_API pf_status pf_cache_reload(const struct pf_cache *cache, uint32_t flags, struct pf_report **report);
 
 // Reloads one scene or prefab from its file, changed or not, or else a prefab from the cache's reader. It is one undo
 // step, and counts as saved afterwards. `flags` are PF_RELOAD_ bits. Fails with PF_ERROR_REFUSED if it has unsaved
 // changes or holds a game, PF_ERROR_BUSY inside a transaction, PF_ERROR_CONFLICT if the file is of another scene or
 // prefab, or as pf_collection_load does.
-pf_status pf_collection_reload(const struct pf_collection *collection, uint32_t flags, struct pf_report **report);
+PF_API
+pf_status pf_collection_reload(const struct pf_collection *collection,
+                               uint32_t flags,
+                               struct pf_report **report);
 
 // As pf_collection_reload, from memory. If this changes a collection that has a file, it counts as unsaved.
+PF_API
 pf_status pf_collection_reload_memory(const struct pf_collection *collection,
                                       const void *bytes,
                                       size_t size,
@@ -2191,19 +2433,21 @@ typedef uint32_t pf_text_kind;
 // warnings. Fails with PF_ERROR_NOT_FOUND or PF_ERROR_IO if the file, or a buffer that a skin or animation needs,
 // cannot be read; PF_ERROR_REFUSED if a buffer is outside the model's folder; PF_ERROR_UNSUPPORTED or PF_ERROR_TOO_NEW
 // for another version of glTF or a required extension; and PF_ERROR_DAMAGED, PF_ERROR_CYCLE or PF_ERROR_LIMIT.
+PF_API
 pf_status pf_document_load(const char *path,
                            const struct pf_document_options *options,
                            struct pf_document **document,
                            struct pf_report **report);
 
 // As pf_document_load, from the bytes of the file. The document copies what it needs of them.
+PF_API
 pf_status pf_document_load_memory(const void *bytes,
                                   size_t size,
                                   const struct pf_document_options *options,
                                   struct pf_document **document,
                                   struct pf_report **report);
 
-void pf_document_free(struct pf_document *document);
+PF_API void pf_document_free(struct pf_document *document);
 
 // ==== Meshes and their geometry ======================================================================================
 
@@ -2251,6 +2495,7 @@ typedef struct pf_stream {
 
 // Makes a mesh for pf_document_builder_add_mesh, which you own. It has no geometry: keep that yourself, and name it
 // with pf_mesh_set_handle. `weights` has the default of each morph target. `name` and `extras` (JSON) may be NULL.
+PF_API
 pf_status pf_mesh_create(const char *name,
                          const char *extras,
                          const float *weights,
@@ -2259,25 +2504,35 @@ pf_status pf_mesh_create(const char *name,
 
 // Attaches a value of yours, such as the ID of the uploaded geometry. Every user of the mesh sees it. It is not saved.
 // A re-import or reload passes it on to the new mesh, unless it reports PF_ENTRY_MESH_CHANGED.
-pf_status pf_mesh_set_handle(const struct pf_mesh *mesh, uint64_t handle);
+PF_API pf_status pf_mesh_set_handle(const struct pf_mesh *mesh, uint64_t handle);
 
 // Describes a mesh. The weights are borrowed until `mesh` is freed.
-pf_status pf_mesh_describe(const struct pf_mesh *mesh, struct pf_mesh_info *info);
+PF_API pf_status pf_mesh_describe(const struct pf_mesh *mesh, struct pf_mesh_info *info);
 
 // Copies the mesh's PF_TEXT_NAME or PF_TEXT_EXTRAS.
-pf_status pf_mesh_text(const struct pf_mesh *mesh, pf_text_kind kind, char *text, size_t capacity, size_t *length);
+PF_API
+pf_status pf_mesh_text(const struct pf_mesh *mesh,
+                       pf_text_kind kind,
+                       char *text,
+                       size_t capacity,
+                       size_t *length);
 
 // Describes a primitive, also when its geometry cannot be read. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_mesh_primitive(const struct pf_mesh *mesh, uint32_t index, struct pf_primitive *primitive);
+PF_API pf_status pf_mesh_primitive(const struct pf_mesh *mesh, uint32_t index, struct pf_primitive *primitive);
 
 // Describes a stream of a primitive. Its name is borrowed until `mesh` is freed. Fails with PF_ERROR_NOT_FOUND past
 // the end.
-pf_status pf_mesh_stream(const struct pf_mesh *mesh, uint32_t primitive, uint32_t index, struct pf_stream *stream);
+PF_API
+pf_status pf_mesh_stream(const struct pf_mesh *mesh,
+                         uint32_t primitive,
+                         uint32_t index,
+                         struct pf_stream *stream);
 
 // Decodes a stream into packed floats, with normalized integers scaled to their range. `morph_target` is PF_NO_INDEX
 // for the vertices themselves. Each call decodes afresh, so take the size from pf_mesh_stream. Fails with
 // PF_ERROR_NOT_FOUND if there is no such stream or its buffer is missing, PF_ERROR_UNSUPPORTED if it needs a codec
 // such as Draco, and PF_ERROR_DAMAGED.
+PF_API
 pf_status pf_mesh_read_stream(const struct pf_mesh *mesh,
                               uint32_t primitive,
                               const char *name,
@@ -2287,6 +2542,7 @@ pf_status pf_mesh_read_stream(const struct pf_mesh *mesh,
                               size_t *count);
 
 // Decodes the indices of a primitive, each of which is less than its vertex_count. Fails as pf_mesh_read_stream does.
+PF_API
 pf_status pf_mesh_read_indices(const struct pf_mesh *mesh,
                                uint32_t primitive,
                                uint32_t *indices,
@@ -2294,7 +2550,7 @@ pf_status pf_mesh_read_indices(const struct pf_mesh *mesh,
                                size_t *count);
 
 // Gives up this reference.
-void pf_mesh_free(struct pf_mesh *mesh);
+PF_API void pf_mesh_free(struct pf_mesh *mesh);
 
 // ==== The structs that describe a document's parts, both to the builder and to readers ===============================
 
@@ -2383,14 +2639,15 @@ typedef struct pf_light {
 } pf_light;
 
 // Fills a node whose struct_size is set: visible, with the identity transform and nothing attached.
-pf_status pf_node_defaults(struct pf_node *node);
+PF_API pf_status pf_node_defaults(struct pf_node *node);
 
 // ==== Reading the parts of a document ================================================================================
 
 // The number of parts in one list; zero for NULL or an unknown list.
-uint32_t pf_document_count(const struct pf_document *document, pf_part part);
+PF_API uint32_t pf_document_count(const struct pf_document *document, pf_part part);
 
 // Copies one text of a part. Fails with PF_ERROR_NOT_FOUND past the end of the list.
+PF_API
 pf_status pf_document_text(const struct pf_document *document,
                            pf_part part,
                            uint32_t index,
@@ -2400,31 +2657,33 @@ pf_status pf_document_text(const struct pf_document *document,
                            size_t *length);
 
 // Describes a node. Its arrays are borrowed until the document is freed. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_document_node(const struct pf_document *document, uint32_t index, struct pf_node *node);
+PF_API pf_status pf_document_node(const struct pf_document *document, uint32_t index, struct pf_node *node);
 
 // Describes a scene. Its roots are borrowed until the document is freed. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_document_scene(const struct pf_document *document, uint32_t index, struct pf_scene *scene);
+PF_API pf_status pf_document_scene(const struct pf_document *document, uint32_t index, struct pf_scene *scene);
 
 // Returns a new reference to a mesh, which you own. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_document_mesh(const struct pf_document *document, uint32_t index, struct pf_mesh **mesh);
+PF_API pf_status pf_document_mesh(const struct pf_document *document, uint32_t index, struct pf_mesh **mesh);
 
 // Describes a skin. Its arrays are borrowed until the document is freed. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_document_skin(const struct pf_document *document, uint32_t index, struct pf_skin *skin);
+PF_API pf_status pf_document_skin(const struct pf_document *document, uint32_t index, struct pf_skin *skin);
 
 // Describes a camera. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_document_camera(const struct pf_document *document, uint32_t index, struct pf_camera *camera);
+PF_API pf_status pf_document_camera(const struct pf_document *document, uint32_t index, struct pf_camera *camera);
 
 // Describes a light. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_document_light(const struct pf_document *document, uint32_t index, struct pf_light *light);
+PF_API pf_status pf_document_light(const struct pf_document *document, uint32_t index, struct pf_light *light);
 
 // Describes an attribute of a node's GPU instances, such as "TRANSLATION". Its name is borrowed until the document is
 // freed. Fails with PF_ERROR_NOT_FOUND past the end.
+PF_API
 pf_status pf_document_instance_stream(const struct pf_document *document,
                                       uint32_t node,
                                       uint32_t index,
                                       struct pf_stream *stream);
 
 // Decodes an attribute of a node's GPU instances. It works and fails as pf_mesh_read_stream does.
+PF_API
 pf_status pf_document_read_instance_stream(const struct pf_document *document,
                                            uint32_t node,
                                            const char *name,
@@ -2434,6 +2693,7 @@ pf_status pf_document_read_instance_stream(const struct pf_document *document,
 
 // Copies the bytes of an image, still encoded, as an array. An image in a file of its own is read at each call. Fails
 // with PF_ERROR_NOT_FOUND past the end, and otherwise as pf_document_load does for a buffer.
+PF_API
 pf_status pf_document_read_image(const struct pf_document *document,
                                  uint32_t index,
                                  void *bytes,
@@ -2508,10 +2768,14 @@ typedef struct pf_channel {
 } pf_channel;
 
 // Describes a clip. Fails with PF_ERROR_NOT_FOUND past the end.
-pf_status pf_document_animation(const struct pf_document *document, uint32_t index, struct pf_animation *animation);
+PF_API
+pf_status pf_document_animation(const struct pf_document *document,
+                                uint32_t index,
+                                struct pf_animation *animation);
 
 // Describes a channel of a clip. Its arrays and text are borrowed until the document is freed. Fails with
 // PF_ERROR_NOT_FOUND past the end.
+PF_API
 pf_status pf_document_channel(const struct pf_document *document,
                               uint32_t animation,
                               uint32_t index,
@@ -2519,6 +2783,7 @@ pf_status pf_document_channel(const struct pf_document *document,
 
 // Copies the value of a channel at a time in seconds. Before the first key and after the last, that key's value
 // holds. Fails with PF_ERROR_NOT_FOUND past the end.
+PF_API
 pf_status pf_document_sample_channel(const struct pf_document *document,
                                      uint32_t animation,
                                      uint32_t channel,
@@ -2534,44 +2799,51 @@ pf_status pf_document_sample_channel(const struct pf_document *document,
 typedef struct pf_document_builder pf_document_builder;
 
 // Makes an empty builder, which you own.
-pf_status pf_document_builder_create(struct pf_document_builder **builder);
+PF_API pf_status pf_document_builder_create(struct pf_document_builder **builder);
 
 // Adds a node. Names need not be unique, and objects of a node without one get a generated name.
+PF_API
 pf_status pf_document_builder_add_node(const struct pf_document_builder *builder,
                                        const char *name,
                                        const struct pf_node *node,
                                        uint32_t *index);
 
 // Adds a scene. Of several with is_default set, the last is the default.
+PF_API
 pf_status pf_document_builder_add_scene(const struct pf_document_builder *builder,
                                         const char *name,
                                         const struct pf_scene *scene,
                                         uint32_t *index);
 
 // Adds a mesh from pf_mesh_create or from another document. The mesh is shared, and your reference stays yours.
+PF_API
 pf_status pf_document_builder_add_mesh(const struct pf_document_builder *builder,
                                        const struct pf_mesh *mesh,
                                        uint32_t *index);
 
 // Adds a skin.
+PF_API
 pf_status pf_document_builder_add_skin(const struct pf_document_builder *builder,
                                        const char *name,
                                        const struct pf_skin *skin,
                                        uint32_t *index);
 
 // Adds a camera, which any number of nodes may use.
+PF_API
 pf_status pf_document_builder_add_camera(const struct pf_document_builder *builder,
                                          const char *name,
                                          const struct pf_camera *camera,
                                          uint32_t *index);
 
 // Adds a light, which any number of nodes may use.
+PF_API
 pf_status pf_document_builder_add_light(const struct pf_document_builder *builder,
                                         const char *name,
                                         const struct pf_light *light,
                                         uint32_t *index);
 
 // Adds a clip. A channel whose keys are out of order, not finite or of the wrong size is an invalid argument.
+PF_API
 pf_status pf_document_builder_add_animation(const struct pf_document_builder *builder,
                                             const char *name,
                                             const struct pf_channel *channels,
@@ -2580,6 +2852,7 @@ pf_status pf_document_builder_add_animation(const struct pf_document_builder *bu
 
 // Sets a node's PF_TEXT_UID, or the PF_TEXT_EXTRAS of the document or of an added part other than a mesh. Extras are
 // JSON, or "" for none. Fails with PF_ERROR_NOT_FOUND past the end of the list.
+PF_API
 pf_status pf_document_builder_set_text(const struct pf_document_builder *builder,
                                        pf_part part,
                                        uint32_t index,
@@ -2589,11 +2862,12 @@ pf_status pf_document_builder_set_text(const struct pf_document_builder *builder
 // Checks the parts and makes a document of them, which you own. The builder keeps them and can go on. `limits` may be
 // NULL. A bad index or a number that is not finite is an invalid argument; it also fails with PF_ERROR_CYCLE, and with
 // PF_ERROR_LIMIT if a scene expands to too many objects. The message names the part.
+PF_API
 pf_status pf_document_builder_build(const struct pf_document_builder *builder,
                                     const struct pf_limits *limits,
                                     struct pf_document **document);
 
-void pf_document_builder_free(struct pf_document_builder *builder);
+PF_API void pf_document_builder_free(struct pf_document_builder *builder);
 
 // ==== The C structs of the component types that models bring =========================================================
 
@@ -2675,6 +2949,7 @@ typedef struct pf_light_component {
 // occurrence of a node in the scene. `scene` is PF_NO_INDEX for the default one. The document may be freed afterwards.
 // Fails with PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_LIMIT, and PF_ERROR_REFUSED for a second root in a
 // prefab.
+PF_API
 pf_status pf_document_instantiate(const struct pf_document *document,
                                   uint32_t scene,
                                   const struct pf_collection *collection,
@@ -2684,6 +2959,7 @@ pf_status pf_document_instantiate(const struct pf_document *document,
 // Makes a prefab of a scene, or of the default one for PF_NO_INDEX. Its root takes the key's name. The document may be
 // freed afterwards; the report repeats its warnings. Fails with PF_ERROR_NOT_FOUND if there is no such scene,
 // PF_ERROR_CONFLICT if the key is taken, and PF_ERROR_LIMIT.
+PF_API
 pf_status pf_prefab_import(const struct pf_cache *cache,
                            const struct pf_document *document,
                            uint32_t scene,
@@ -2694,12 +2970,13 @@ pf_status pf_prefab_import(const struct pf_cache *cache,
 // Finds the mesh that an asset reference names; you own the result. A cache keeps each mesh that was instantiated or
 // imported for as long as a component in it names it. Fails with PF_ERROR_NOT_FOUND after that, and for a prefab that
 // was loaded from a file, until pf_prefab_reimport gives it its model.
-pf_status pf_mesh_find(const struct pf_cache *cache, const struct pf_asset *asset, struct pf_mesh **mesh);
+PF_API pf_status pf_mesh_find(const struct pf_cache *cache, const struct pf_asset *asset, struct pf_mesh **mesh);
 
 // Plays a clip at `time` seconds onto the first instantiation of the document at or below `object`, whether it was
 // made directly or through prefabs. These are runtime writes, so no override is recorded. Fails with
 // PF_ERROR_NOT_FOUND if there is no such clip or instantiation, as after a change to the model that was not re-imported,
 // and PF_ERROR_BUSY while a view is open on a type that the clip drives.
+PF_API
 pf_status pf_document_animate(const struct pf_document *document,
                               uint32_t animation,
                               float time,
@@ -2710,6 +2987,7 @@ pf_status pf_document_animate(const struct pf_document *document,
 // straight to the world, so do not apply the skinned object's own matrix. A joint that is absent gets the world matrix
 // of the instantiation's root. Fails with PF_ERROR_WRONG_TYPE for another component, and PF_ERROR_NOT_FOUND if a
 // skin's pose is absent.
+PF_API
 pf_status pf_component_joint_matrices(const struct pf_collection *collection,
                                       pf_component component,
                                       struct pf_matrix *matrices,
@@ -2745,6 +3023,7 @@ typedef struct pf_reimport_options {
 // PF_ENTRY_PART_*), PF_ENTRY_MESH_CHANGED and PF_ENTRY_EDIT_CONFLICT. Fails with PF_ERROR_WRONG_TYPE if the prefab was
 // not imported, PF_ERROR_NOT_FOUND if there is no such scene, PF_ERROR_DAMAGED if what its file says of the model is,
 // and PF_ERROR_LIMIT.
+PF_API
 pf_status pf_prefab_reimport(const struct pf_prefab *prefab,
                              const struct pf_document *document,
                              uint32_t scene,
@@ -2754,11 +3033,12 @@ pf_status pf_prefab_reimport(const struct pf_prefab *prefab,
 // The path of the model that the prefab was last imported from, or "" if there is none. If no file is there because
 // the model or the prefab has moved, it searches the cache's folder as pf_cache_reload does, but changes nothing. The
 // path comes from the prefab's file, so check where it leads if you do not trust that.
-pf_status pf_prefab_source(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
+PF_API pf_status pf_prefab_source(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
 
 // The asset reference of each mesh, skin or animation of an imported prefab, in the order of the document that it was
 // last imported from. Store these rather than indices, since they survive a re-import. Fails with PF_ERROR_WRONG_TYPE
 // if the prefab was not imported, or PF_ERROR_DAMAGED.
+PF_API
 pf_status pf_prefab_assets(const struct pf_prefab *prefab,
                            pf_part part,
                            struct pf_asset *assets,

@@ -14,6 +14,7 @@
 #include "prefabric/builder.hpp"
 #include "prefabric/cache.hpp"
 #include "prefabric/commands.hpp"
+#include "prefabric/hooks.hpp"
 #include "prefabric/query.hpp"
 #include "prefabric/reinstancer.hpp"
 #include "prefabric/scene.hpp"

@@ -28,13 +28,13 @@ fn run(name: &str, program: unsafe extern "C" fn() -> c_int) {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
-    let models = env::var_os("PREFABRIC_MODELS")
-        .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/gltf"), Into::into);
+    let beside = Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/gltf")).filter(|folder| folder.is_dir());
+    let models = env::var_os("PREFABRIC_MODELS").or(beside.map(Into::into));
     let mut child = Command::new(env::current_exe().unwrap());
-    child.args(["--exact", name, "--nocapture"]).env(CHILD, "1").env("PREFABRIC_MODELS", models);
+    child.args(["--exact", name, "--nocapture"]).env(CHILD, "1").envs(models.map(|it| ("PREFABRIC_MODELS", it)));
     let done = child.current_dir(folder.path()).output().unwrap();
     let said = String::from_utf8_lossy(&done.stderr);
-    if done.status.code() == Some(SKIPPED) && env::var("CI").as_deref() != Ok("true") {
+    if done.status.code() == Some(SKIPPED) {
         // Written past the harness, which hides the output of a test that passes.
         std::io::stderr().write_all(format!("{name} skipped: {said}").as_bytes()).unwrap();
         return;

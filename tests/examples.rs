@@ -89,6 +89,13 @@ fn the_demo_does_the_main_job_on_every_real_model() {
 }
 
 #[test]
+fn the_hosts_allocator_gets_every_allocation() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = make("test-allocator", folder.path(), None);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
 fn a_reloaded_module_keeps_tuned_values_and_brings_new_defaults() {
     let folder = tempfile::tempdir().unwrap();
     let sections = sections(make("hot-reload", folder.path(), None));

@@ -237,7 +237,9 @@ fn one_changed_value_is_one_changed_line() {
         (0, |record| record.position.as_mut().unwrap().rank = 1.5, r#""order": 1.5,"#),
         (
             1,
-            |record| record.fields = record.fields.map_values(|_| Value::from_json(r#"{"a":[1,{"b":2}]}"#).unwrap()),
+            |record| {
+                record.fields = record.fields.map_values(&mut |_| Value::from_json(r#"{"a":[1,{"b":2}]}"#).unwrap())
+            },
             r#""falloff.range": {"a": [1, {"b": 2}]}"#,
         ),
     ];
@@ -411,7 +413,7 @@ fn the_deepest_value_loads_and_both_forms_share_the_limits() {
     ))
     .unwrap();
     for record in file.records.values_mut() {
-        record.fields = record.fields.map_values(|_| deep.clone());
+        record.fields = record.fields.map_values(&mut |_| deep.clone());
     }
     for form in FORMS {
         let bytes = format::write(&file, form);
@@ -496,7 +498,7 @@ fn a_pack_holds_types_and_prefabs() {
     assert_eq!(format::read_pack(&pack, &limits), Ok((b"types".to_vec(), prefabs)));
     assert_eq!(format::read_pack(&format::write_pack(b"", &[]), &limits), Ok((Vec::new(), Vec::new())));
     refused(&pack, ErrorKind::Damaged, "", "it is a pack");
-    let cause = |bytes: &[u8]| format::read_pack(bytes, &limits).unwrap_err().message;
+    let cause = |bytes: &[u8]| format::read_pack(bytes, &limits).unwrap_err().message.clone();
     assert!((1..pack.len()).all(|end| cause(&pack[..end]).contains("truncated")));
     assert!(cause(&format::write(&others[0], Form::Binary)).contains("not a pack"));
     assert!(cause(&format::write_pack(b"", &others)).contains("only prefabs"));

@@ -58,7 +58,27 @@ fn macros_are_in_the_sections_of_their_types() {
 #[test]
 fn committed_csharp_declarations_are_current() {
     for (path, text) in prefabric_header::csharp::generate(&read(&prefabric_header::path())) {
-        assert!(read(&path) == text, "{path:?} is out of date; run `make header`");
+        assert!(read(&path) == text, "{} is out of date; run `make header`", path.display());
+    }
+}
+
+/// A later version could not tell such padding from a field that it has put there.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn no_growable_struct_ends_in_padding_on_32_or_64_bits() {
+    let header = read(&prefabric_header::path());
+    for target in [&["-m64"][..], &["-m32"], &["-m32", "-malign-double"]] {
+        let mut command = Command::new("cc");
+        command.args(target).args(["-ffreestanding", "-Wpadded", "-fsyntax-only", "-x", "c"]).env("LC_ALL", "C");
+        let done = command.arg(prefabric_header::path()).output().unwrap();
+        let said = String::from_utf8_lossy(&done.stderr);
+        assert!(done.status.success(), "{target:?}: {said}");
+        // The compiler quotes the last line of each struct that ends in padding.
+        let padded = said.split("alignment boundary").skip(1).map(|rest| rest.split_once("} ").unwrap().1);
+        for name in padded.map(|rest| rest.split_once(';').unwrap().0) {
+            let fields = header.split_once(&format!("typedef struct {name} {{")).unwrap().1.split_once('}').unwrap().0;
+            assert!(!fields.contains("struct_size;"), "{name} ends in padding with {target:?}");
+        }
     }
 }
 

@@ -28,7 +28,8 @@ def without_parameter_names(declaration: str) -> str:
 def macro_facts(header: Path) -> set[str]:
     facts = set()
     for name, parameters, value in re.findall(r"#define (PF_\w+)(\(.*?\))? (.*)", output_of("cc", "-dM", "-E", header)):
-        facts.add(f"constant {name} = {value}" if value.isdigit() else f"macro {name}{parameters}")
+        is_fixed = value.isdigit() and not name.startswith("PF_VERSION_")
+        facts.add(f"constant {name} = {value}" if is_fixed else f"macro {name}{parameters}")
     return facts
 
 
@@ -50,7 +51,7 @@ def layout_facts(header: Path, structs: list[tuple[str, str]], code: str) -> set
 
 def facts_of(header: Path, library: Path) -> set[str]:
     own_text = re.sub(r"#include.*", "", header.read_text())
-    code = " ".join(output_of("cc", "-E", "-P", "-", input=own_text).split())
+    code = " ".join(output_of("cc", "-E", "-P", "-DPF_API=", "-", input=own_text).split())
     struct = re.compile(r"typedef struct (\w+) \{(.*?)\} \w+;")
     facts = macro_facts(header) | layout_facts(header, struct.findall(code), code)
     for declaration in filter(None, map(str.strip, struct.sub("", code).split(";"))):

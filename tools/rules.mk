@@ -11,7 +11,7 @@ abi: $(SURFACES)
 	$(PYTHON_ENV) $(PYTHON) tools/api_python.py --add
 	$(PYTHON) tools/api_tool.py $(TOOL) --add
 
-test: test-api
+test-all: test-api valgrind
 
 test-api: $(SURFACES) $(PYTHON_TOOLS)
 	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) TOOLS_DIR=$(TOOLS_DIR) PREFABRIC_TOOL=$(abspath $(TOOL)) \

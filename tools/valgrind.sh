@@ -4,7 +4,8 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd) libraries=$(cd "$1" && pwd)
 shift
-export PREFABRIC_MODELS=${PREFABRIC_MODELS:-$root/../shared/gltf} PREFABRIC_ROUNDS=${PREFABRIC_ROUNDS:-4}
+export PREFABRIC_ROUNDS=${PREFABRIC_ROUNDS:-4}
+[ ! -d "$root/../shared/gltf" ] || export PREFABRIC_MODELS=${PREFABRIC_MODELS:-$root/../shared/gltf}
 
 skip() {
     echo "valgrind skipped: $1" >&2
@@ -13,8 +14,13 @@ skip() {
 }
 
 command -v valgrind >/dev/null || skip "it is not installed"
-# One test caps its process's memory, which would starve valgrind itself.
-[ $# -gt 0 ] || set -- $(basename -s .c "$root"/c_tests/*.c | grep -vx out_of_memory)
+# out_of_memory caps its process's memory, which would starve valgrind itself. allocator must make the first call.
+left_out='out_of_memory|allocator|windows'
+if [ -z "${PREFABRIC_MODELS:-}" ]; then
+    left_out+=$(grep -l real_model "$root"/c_tests/*.c | xargs basename -s .c | xargs printf '|%s')
+    echo "valgrind skips the tests of real models, which are absent; set PREFABRIC_MODELS to their folder"
+fi
+[ $# -gt 0 ] || set -- $(basename -s .c "$root"/c_tests/*.c | grep -vxE "$left_out")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

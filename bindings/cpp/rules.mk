@@ -1,11 +1,11 @@
 # Installing for C and C++, and the tests of that and of the C++ wrapper.
 
-.PHONY: install demo-cpp demo-entt cpp-relay check-windows lint-cpp test-cpp test-cpp-wrapper test-cpp-examples \
-	test-cpp-entt test-cpp-install test-cpp-source
+.PHONY: install demo-cpp demo-entt cpp-relay lint-cpp test-cpp test-cpp-wrapper test-cpp-examples \
+	test-cpp-entt test-cpp-install test-cpp-source test-cpp-cross
 
 PREFIX ?= /usr/local
 LIBDIR ?= lib
-TOOL ?= target/$(PROFILE_DIR)/prefabric
+TOOL ?= target/$(PROFILE_DIR:small=release)/prefabric
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 
@@ -54,8 +54,9 @@ demo-cpp: lib $(CPP_DIR)/demo
 demo-entt: lib
 	@$(CPP_SCRIPT) $(CPP_TESTS)/entt.sh demo
 
-test: test-cpp check-windows
-test-cpp: test-cpp-wrapper test-cpp-examples test-cpp-entt test-cpp-install test-cpp-source
+test: test-cpp
+test-cpp: test-cpp-wrapper
+test-all: test-cpp-examples test-cpp-entt test-cpp-install test-cpp-source test-cpp-cross
 
 test-cpp-wrapper: lib $(CPP_DIR)/wrapper-exceptions $(CPP_DIR)/wrapper-no-exceptions
 	@$(CPP_SCRIPT) $(CPP_TESTS)/wrapper.sh
@@ -72,8 +73,8 @@ test-cpp-install: lib $(LIB_DIR)/native-static-libs
 test-cpp-source:
 	@$(CPP_SCRIPT) $(CPP_TESTS)/source.sh
 
-check-windows:
-	@$(CPP_SCRIPT) $(CPP_TESTS)/windows.sh
+test-cpp-cross:
+	@$(CPP_SCRIPT) $(CPP_TESTS)/cross.sh
 
 # The tests compile everything with warnings as errors. This adds a second compiler, where there is one.
 lint: lint-cpp

@@ -1,7 +1,8 @@
 .PHONY: csharp-build csharp-relay csharp-package test-csharp test-csharp-dotnet test-csharp-mono test-csharp-package \
 	lint-csharp demo-csharp
 
-test: test-csharp
+test: test-csharp-dotnet
+test-all: test-csharp
 lint: lint-csharp
 
 CSHARP_DOTNET := env TOOLS_DIR=$(TOOLS_DIR) $(abspath bindings/csharp/dotnet.sh)

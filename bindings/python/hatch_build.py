@@ -14,9 +14,8 @@ def build_library(root):
     if cargo is None:
         raise RuntimeError("building prefabric needs Rust, and cargo is not on PATH")
     # The arguments of `make lib`, so that neither builds again what the other has built.
-    command = [cargo, "rustc", "--lib", "--crate-type", "cdylib,staticlib", "--locked"]
+    command = [cargo, "build", "--features", "cli", "--lib", "--locked"]
     command += ["--profile", os.environ.get("PREFABRIC_PROFILE", "release")]
-    command += ["--target-dir", os.environ.get("CARGO_TARGET_DIR", "target/lib")]
     command += ["--message-format", "json-render-diagnostics"]
     messages = subprocess.run(command, cwd=root, check=True, stdout=subprocess.PIPE).stdout
     for message in map(json.loads, messages.splitlines()):
@@ -27,7 +26,7 @@ def build_library(root):
 
 class NativeLibrary(BuildHookInterface):
     def initialize(self, version, build_data):
-        library = build_library(self.root)
+        library = os.environ.get("PREFABRIC_BUILT_LIBRARY") or build_library(self.root)
         if version == "editable":
             shutil.copy(library, os.path.join(self.root, "bindings/python/prefabric"))
         else:

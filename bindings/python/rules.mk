@@ -9,10 +9,12 @@ WITH_PYTHON_TOOLS = if [ ! -e $(PYTHON_TOOLS) ]; then \
 	echo "$@ skipped: could not make a venv with bindings/python/requirements-test.txt"; [ "$$CI" != true ]; exit; fi;
 
 INTEROP_TEST := bindings/python/tests/test_interop.py
+SLOW_PYTHON_TESTS := bindings/python/tests/test_install.py bindings/python/tests/test_usd.py
 
-.PHONY: test-python test-interop lint-python demo-python
+.PHONY: test-python test-python-slow test-interop lint-python demo-python
 
-test: test-python test-interop
+test: test-python
+test-all: test-python-slow test-interop
 lint: lint-python
 
 $(PYTHON_TOOLS): bindings/python/requirements-test.txt
@@ -20,9 +22,13 @@ $(PYTHON_TOOLS): bindings/python/requirements-test.txt
 	-$(PYTHON) -m venv $(PYTHON_VENV) && \
 		$(PYTHON_VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile -r $< && touch $@
 
-# `make test-python PYTEST_ARGS="-k usd"` runs some of the tests.
+# `make test-python PYTEST_ARGS="-k frames"` runs some of the tests.
 test-python: lib $(PYTHON_TOOLS)
-	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) $(PYTHON_VENV)/bin/pytest --ignore $(INTEROP_TEST) $(PYTEST_ARGS)
+	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) $(PYTHON_VENV)/bin/pytest \
+		$(addprefix --ignore=,$(INTEROP_TEST) $(SLOW_PYTHON_TESTS)) $(PYTEST_ARGS)
+
+test-python-slow: lib $(PYTHON_TOOLS)
+	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) $(PYTHON_VENV)/bin/pytest $(SLOW_PYTHON_TESTS) $(PYTEST_ARGS)
 
 test-interop: lib $(PYTHON_TOOLS) csharp-relay cpp-relay
 	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) CSHARP_RELAY="$(CSHARP_RELAY)" CPP_RELAY="$(CPP_RELAY)" \

@@ -103,20 +103,9 @@ private:
         return detail::made<Cache>(report, pf_cache_create, types.raw(), &c_options).release();
     }
 
-    // Nothing may unwind into the library.
     static pf_status ask_reader(void *reader, const pf_uuid *id, const char *key, pf_sink *sink) noexcept {
-        pf_status status = PF_ERROR_IO;
-        auto read = [&] { status = static_cast<Reader *>(reader)->read(*id, key ? key : "", Sink(sink)); };
-#if PF_EXCEPTIONS
-        try {
-            read();
-        } catch (...) {
-            return PF_ERROR_IO;
-        }
-#else
-        if (attempt(read)) return PF_ERROR_IO;
-#endif
-        return status;
+        auto read = [&] { return static_cast<Reader *>(reader)->read(*id, key ? key : "", Sink(sink)); };
+        return detail::or_else<pf_status>(PF_ERROR_IO, read);
     }
 
     Prefab find_either(const pf_uuid *id, const Text &key, Report *report) const {

@@ -63,7 +63,7 @@ inline const char *to_c(const Text &text) { return text.c_str(); }
 
 // Every fallible call goes through here. The helpers below each append one kind of output to the arguments.
 template <class Function, class... Args> bool call(Function function, const Args &...args) {
-    return !has_failed() && check(function(to_c(args)...));
+    return !has_failed() && (check)(function(to_c(args)...));
 }
 
 template <class T, class Function, class... Args> T result(Function function, const Args &...args) {

@@ -74,8 +74,36 @@ template <class Body> [[nodiscard]] std::optional<Error> attempt(Body &&body) {
 #endif
 }
 
-// Treats the status of a C call as the wrapper treats its own, and says whether it is PF_OK.
-inline bool check(pf_status status) {
+namespace detail {
+
+// For callbacks, since nothing may unwind into the library.
+template <class T, class Body> T or_else(T on_failure, Body body) noexcept {
+#if PF_EXCEPTIONS
+    try {
+        return body();
+    } catch (...) {
+        return on_failure;
+    }
+#else
+    // Not `attempt`, which would do nothing after a failure: freeing an owner may still allocate then.
+    std::optional<Error> failure;
+    std::optional<Error> *outer = std::exchange(current_attempt, &failure);
+    T answer = body();
+    current_attempt = outer;
+    return failure ? on_failure : answer;
+#endif
+}
+
+} // namespace detail
+
+// Such as "PF_ERROR_BUSY".
+inline const char *status_name(pf_status status) { return pf_status_name(status); }
+
+// Treats the status of a C call as the wrapper treats its own, and says whether it is PF_OK. Where `check` is a macro,
+// as in Unreal, write `(prefabric::check)(status)`.
+#define PF_NOT_A_MACRO
+inline bool check PF_NOT_A_MACRO(pf_status status) {
+#undef PF_NOT_A_MACRO
     if (status != PF_OK) detail::fail(status, pf_last_error());
     return status == PF_OK;
 }

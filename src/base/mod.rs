@@ -15,14 +15,17 @@ pub mod platform;
 pub mod pool;
 mod report;
 pub mod slot_index;
+mod sorting;
 pub mod text;
 mod transform;
 
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use error::{ensure, fail};
 pub use limits::{Limits, Size};
+pub use platform::paths::quoted;
 pub use platform::{files, memory};
 pub use report::{Attribute, Entry, EntryKind, Report};
+pub use sorting::{CollectTree, OrderBy};
 pub use transform::Transform;
 
 /// Immutable text that is cheap to share.

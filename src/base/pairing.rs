@@ -1,6 +1,8 @@
 //! The one way to pair the members of two versions of something: a replaced prefab's, a re-exported model's, or a
 //! reassigned list's. The caller tries its keys from the strongest evidence to the weakest.
 
+use crate::base::OrderBy;
+
 /// Arrays of two hold the old side, then the new.
 pub const OLD: usize = 0;
 pub const NEW: usize = 1;
@@ -105,7 +107,7 @@ pub fn visit_groups<K: Ord>(
 ) {
     let items = [OLD, NEW].into_iter().flat_map(|side| among[side].iter().map(move |&item| (side, item)));
     let mut keyed: Vec<_> = items.filter_map(|(side, item)| Some((key(side, item)?, side, item))).collect();
-    keyed.sort_unstable();
+    keyed.order();
     let mut items = Vec::new();
     for group in keyed.chunk_by(|a, b| a.0 == b.0) {
         items.clear();

@@ -1,13 +1,14 @@
 //! The prefabs that a project has but that may not be loaded: those with a known file, and those in packs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::Directory;
-use crate::base::{Result, fail};
+use crate::base::platform::paths::folded;
+use crate::base::{Result, fail, quoted};
 use crate::format::PrefabHead;
 use crate::identity::PrefabKey;
 
@@ -15,6 +16,8 @@ use crate::identity::PrefabKey;
 pub struct Catalog {
     pub prefabs: Directory<KnownPrefab>,
     pub packed: HashMap<Uuid, Packed>,
+    /// Each path that a prefab's file has had, by its spelling in one case.
+    by_folded_path: HashMap<String, PathBuf>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -39,7 +42,7 @@ impl KnownPrefab {
     }
 
     pub fn describe(&self) -> String {
-        format!("{:?}", self.path)
+        quoted(&self.path).to_string()
     }
 }
 
@@ -47,6 +50,7 @@ impl Catalog {
     /// As `note`, but it fails if another file has the UUID or key. A prefab that has only the key in common is listed
     /// all the same, by its UUID alone, so that its instances find it.
     pub fn add(&mut self, known: KnownPrefab) -> Result<()> {
+        self.by_folded_path.insert(folded(&known.path), known.path.clone());
         let by_id = self.prefabs.by_id(known.id).map(|other| (other, format!("the UUID {}", known.id)));
         let key = &known.head.key;
         let by_key = self.prefabs.by_current_key(key).map(|other| (other, format!("the key {key:?}")));
@@ -66,6 +70,7 @@ impl Catalog {
     pub fn note(&mut self, known: KnownPrefab) {
         let has_lost_key = self.has_lost_key(known.id, &known.head.key);
         self.unlist(known.id);
+        self.by_folded_path.insert(folded(&known.path), known.path.clone());
         match has_lost_key {
             true => self.prefabs.insert_keyless(known.id, known),
             false => self.prefabs.insert(known.id, &known.head.clone(), known),
@@ -77,6 +82,11 @@ impl Catalog {
         self.prefabs.is_keyless(id)
             && self.prefabs.by_id(id).is_some_and(|known| known.head.key == *key)
             && self.prefabs.by_current_key(key).is_some()
+    }
+
+    /// A path of a prefab's file, now or earlier, that differs from this one in case at most.
+    pub fn namesake_of(&self, path: &Path) -> Option<PathBuf> {
+        self.by_folded_path.get(&folded(path)).cloned()
     }
 
     pub fn forget(&mut self, id: Uuid) {

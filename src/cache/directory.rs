@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 use uuid::Uuid;
 
-use crate::base::{Result, ensure};
+use crate::base::{CollectTree, Result, ensure};
 use crate::format::PrefabHead;
 use crate::identity::{PrefabKey, PrefabRef};
 
@@ -95,8 +95,9 @@ impl<T> Directory<T> {
             fresh.insert(*id, &head_of(value), ());
         }
         let pairs = |holders: &Holders| {
-            let each = holders.iter().map(|(key, ids)| (key.clone(), ids.iter().copied().collect::<BTreeSet<_>>()));
-            each.collect::<BTreeMap<_, _>>()
+            let each =
+                holders.iter().map(|(key, ids)| (key.clone(), ids.iter().copied().collect_tree::<BTreeSet<_>>()));
+            each.collect_tree::<BTreeMap<_, _>>()
         };
         ensure!(pairs(&self.by_key) == pairs(&fresh.by_key), "each prefab is found by its key");
         ensure!(pairs(&self.by_former_key) == pairs(&fresh.by_former_key), "each prefab is found by its former keys");

@@ -10,16 +10,39 @@ use uuid::Uuid;
 use super::history::Recording;
 use super::undo_step::Inverse;
 use super::{Cache, CacheRef, CollectionRef, Live, OpenCollection, UndoStep};
-use crate::base::{Result, fail, memory};
+use crate::base::{CollectTree, Result, fail, memory};
 use crate::collection::{Changed, Changes, Collection, CollectionIndex, Env, Handle};
 use crate::edit::Editor;
 use crate::format::PrefabHead;
 use crate::identity::PrefabRef;
 use crate::layer::Records;
 
+/// An edit without its type, so that the code around it is compiled once. It runs once.
+type Work<'a> = &'a mut dyn FnMut(&mut Editor) -> Result<()>;
+
+/// Keeps a closure and then its value, for a caller that passes it on without its type.
+struct Once<F, T> {
+    work: Option<F>,
+    value: Option<T>,
+}
+
+impl<F, T> Once<F, T> {
+    fn new(work: F) -> Self {
+        Self { work: Some(work), value: None }
+    }
+
+    fn run(&mut self, call: impl FnOnce(F) -> Result<T>) -> Result<()> {
+        self.value = Some(call(self.work.take().expect("an edit runs once"))?);
+        Ok(())
+    }
+
+    fn value(self) -> T {
+        self.value.expect("an edit that succeeded has run")
+    }
+}
+
 /// What an editor did to one collection.
-struct Edited<T> {
-    value: T,
+struct Edited {
     inverses: Vec<Changes>,
     changed: Changed,
     has_skipped_records: bool,
@@ -51,6 +74,17 @@ impl CollectionRef {
         placed: &[CollectionIndex],
         edit: impl FnOnce(&mut Editor, &[PrefabRef]) -> Result<T>,
     ) -> Result<T> {
+        let mut once = Once::new(edit);
+        self.run_edit(reach, placed, &mut |editor, prefabs| once.run(|edit| edit(editor, prefabs)))?;
+        Ok(once.value())
+    }
+
+    fn run_edit(
+        &self,
+        reach: Reach,
+        placed: &[CollectionIndex],
+        edit: &mut dyn FnMut(&mut Editor, &[PrefabRef]) -> Result<()>,
+    ) -> Result<()> {
         let index = self.index();
         let references_in =
             |cache: &Cache| placed.iter().map(|it| cache.placeable(*it)).collect::<Result<SmallVec<[_; 1]>>>();
@@ -61,14 +95,14 @@ impl CollectionRef {
             if !cache.awaits_propagation(index, placed) {
                 let (prefabs, mut live) = (references_in(&cache)?, cache.lock_live(index));
                 let skips_records = matches!(reach, Reach::Only(_)) && cache.may_skip_records(index, &live);
-                let (value, _) = cache.edit_alone(index, &mut live, reach, |editor| {
+                cache.edit_alone(index, &mut live, reach, &mut |editor| {
                     editor.skips_records = skips_records;
                     edit(editor, &prefabs)
                 })?;
                 if skips_records {
                     cache.leave_shortcuts(&mut live, placed, &prefabs);
                 }
-                return Ok(value);
+                return Ok(());
             }
         }
 
@@ -82,9 +116,9 @@ impl CollectionRef {
         if cache.awaits_propagation(index, placed) {
             cache.propagate_pending()?;
         }
-        let (value, changed) = cache.edit_alone(index, &mut cache.lock_live(index), reach, |it| edit(it, &prefabs))?;
+        let changed = cache.edit_alone(index, &mut cache.lock_live(index), reach, &mut |it| edit(it, &prefabs))?;
         cache.pending.add(index, changed);
-        Ok(value)
+        Ok(())
     }
 
     /// Lends an editor for planning, which can read the prefabs that the collection uses but change nothing.
@@ -148,36 +182,25 @@ impl Cache {
     }
 
     /// Runs an editor on a locked collection. If it fails, its commits are taken back.
-    fn run_editor<T>(
-        &self,
-        env: Env,
-        collection: &mut Collection,
-        edit: impl FnOnce(&mut Editor) -> Result<T>,
-    ) -> Result<Edited<T>> {
+    fn run_editor(&self, env: Env, collection: &mut Collection, edit: Work) -> Result<Edited> {
         self.context.check_sound()?;
         let mut editor = Editor::new(env, self, collection);
         match edit(&mut editor) {
-            Ok(value) => {
+            Ok(()) => {
                 let Editor { inverses, changed, has_skipped_records, .. } = editor;
-                Ok(Edited { value, inverses, changed, has_skipped_records })
+                Ok(Edited { inverses, changed, has_skipped_records })
             }
             Err(error) => editor.take_back().and(Err(error)),
         }
     }
 
     /// Edits one collection as one undo step, and propagates nothing.
-    fn edit_alone<T>(
-        &self,
-        index: CollectionIndex,
-        live: &mut Live,
-        reach: Reach,
-        edit: impl FnOnce(&mut Editor) -> Result<T>,
-    ) -> Result<(T, Changed)> {
+    fn edit_alone(&self, index: CollectionIndex, live: &mut Live, reach: Reach, edit: Work) -> Result<Changed> {
         match reach {
             Reach::All => live.collection.try_record_spawns()?,
             Reach::Only(things) => _ = live.collection.record_spawns_of(things),
         }
-        let Edited { value, inverses, changed, has_skipped_records } =
+        let Edited { inverses, changed, has_skipped_records } =
             self.run_editor(self.env(), &mut live.collection, edit)?;
         if !inverses.is_empty() || has_skipped_records {
             let revision = live.note_edit();
@@ -186,12 +209,12 @@ impl Cache {
                 let inverses = inverses.into_iter().map(|changes| (index, Inverse::Records(changes))).collect();
                 self.history.lock().record(UndoStep {
                     inverses,
-                    revisions: [(index, revision)].into(),
+                    revisions: std::iter::once((index, revision)).collect_tree(),
                     ..UndoStep::default()
                 });
             }
         }
-        Ok((value, changed))
+        Ok(changed)
     }
 }
 
@@ -223,10 +246,16 @@ impl<'a> Edit<'a> {
 
     /// As `Cache::edit`, but it returns the undo step and leaves the history alone.
     pub fn attempt<T>(cache: &mut Cache, edit: impl FnOnce(&mut Edit) -> Result<T>) -> Result<(T, UndoStep)> {
+        let mut once = Once::new(edit);
+        let step = Edit::run(cache, &mut |all| once.run(|edit| edit(all)))?;
+        Ok((once.value(), step))
+    }
+
+    fn run(cache: &mut Cache, edit: &mut dyn FnMut(&mut Edit) -> Result<()>) -> Result<UndoStep> {
         cache.context.check_sound()?;
         let mut this = Edit::new(cache);
-        match edit(&mut this).and_then(|value| this.propagate().map(|()| value)) {
-            Ok(value) => Ok((value, this.finish())),
+        match edit(&mut this).and_then(|()| this.propagate()) {
+            Ok(()) => Ok(this.finish()),
             Err(error) => {
                 this.is_taking_back = true;
                 let inverses = std::mem::take(&mut this.inverses);
@@ -313,12 +342,18 @@ impl<'a> Edit<'a> {
         index: CollectionIndex,
         edit: impl FnOnce(&mut Editor) -> Result<T>,
     ) -> Result<T> {
+        let mut once = Once::new(edit);
+        self.run_on(index, &mut |editor| once.run(|edit| edit(editor)))?;
+        Ok(once.value())
+    }
+
+    fn run_on(&mut self, index: CollectionIndex, edit: Work) -> Result<()> {
         let cache = &*self.cache;
         let env = Env { limits: cache.env().limits.filter(|_| !self.is_taking_back), ..cache.env() };
-        let Edited { value, inverses, changed, .. } = cache.run_editor(env, &mut cache.lock(index), edit)?;
+        let Edited { inverses, changed, .. } = cache.run_editor(env, &mut cache.lock(index), edit)?;
         self.cache.pending.add(index, changed);
         self.inverses.extend(inverses.into_iter().map(|changes| (index, Inverse::Records(changes))));
-        Ok(value)
+        Ok(())
     }
 
     /// Makes a prefab and fills it, before anything can find it.
@@ -329,7 +364,8 @@ impl<'a> Edit<'a> {
         fill: impl FnOnce(&mut Editor) -> Result<()>,
     ) -> Result<CollectionIndex> {
         let mut open = OpenCollection::new(id, Some(head), self.cache.schema.clone());
-        self.cache.run_editor(self.cache.env(), &mut open.live_mut().collection, fill)?;
+        let (mut once, collection) = (Once::new(fill), &mut open.live_mut().collection);
+        self.cache.run_editor(self.cache.env(), collection, &mut |editor| once.run(|fill| fill(editor)))?;
         open.live_mut().note_edit();
         self.add(open)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::undo_step::Inverse;
 use super::{Edit, FileState, KnownPrefab};
 use crate::base::platform::version::digest;
-use crate::base::{Limits, Result, fail, files};
+use crate::base::{Limits, Result, fail, files, quoted};
 use crate::collection::CollectionIndex;
 use crate::format::{self, Head};
 
@@ -38,7 +38,7 @@ impl Edit<'_> {
         let mut written = None;
         if let Some(to) = &wanted.path {
             if !files::is_vacant(to) {
-                fail!(Conflict, "{to:?} exists, so the file of {} cannot go there", open.describe());
+                fail!(Conflict, "{} exists, so the file of {} cannot go there", quoted(&to), open.describe());
             }
             written = match (&old, source) {
                 (Some(bytes), Some(from)) => Some(moved(bytes, from, to, &limits)?),
@@ -78,8 +78,8 @@ impl Edit<'_> {
 
 /// A file names its model from where it is, so its bytes may change with its folder.
 fn moved(bytes: &Arc<[u8]>, from: &Path, to: &Path, limits: &Limits) -> Result<Arc<[u8]>> {
-    let mut file = format::read(bytes, limits).map_err(|error| error.within(format_args!("{from:?}")))?;
-    let Head::Prefab(head) = &mut file.head else { fail!(Conflict, "{from:?} no longer holds the prefab") };
+    let mut file = format::read(bytes, limits).map_err(|error| error.within(quoted(&from)))?;
+    let Head::Prefab(head) = &mut file.head else { fail!(Conflict, "{} no longer holds the prefab", quoted(&from)) };
     let before = head.clone();
     head.make_source_absolute(files::folder_of(from));
     head.make_source_relative(Some(files::folder_of(to)));

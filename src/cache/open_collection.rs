@@ -1,5 +1,6 @@
 //! A scene or prefab, as a cache holds it.
 
+use crate::base::quoted;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
@@ -146,9 +147,9 @@ impl OpenCollection {
     /// How a message names it.
     pub fn describe(&self) -> String {
         match (self.reference(), self.path()) {
-            (Some(prefab), Some(path)) => format!("prefab {:?} ({path:?})", prefab.key),
+            (Some(prefab), Some(path)) => format!("prefab {:?} ({})", prefab.key, quoted(&path)),
             (Some(prefab), None) => format!("prefab {:?}", prefab.key),
-            (None, Some(path)) => format!("scene {path:?}"),
+            (None, Some(path)) => format!("scene {}", quoted(&path)),
             (None, None) => "a scene that has no file".into(),
         }
     }

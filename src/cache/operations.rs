@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::{CacheRef, CollectionRef, Edit};
-use crate::base::{Attribute, EntryKind, Error, ErrorKind, Report, Result, fail};
+use crate::base::{Attribute, EntryKind, Error, ErrorKind, OrderBy, Report, Result, fail};
 use crate::collection::{Collection, CollectionIndex, Handle, Loc, ROOT, Use};
 use crate::edit::{Editor, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
 use crate::format::PrefabHead;
@@ -228,7 +228,7 @@ impl CacheRef {
     /// Loads the prefabs that the rows link to, then answers as `prefab::remap` does.
     pub fn remap(&self, target: Uuid, rows: &[Row]) -> Result<Vec<Remapped>> {
         let mut prefabs: Vec<Uuid> = rows.iter().filter_map(|row| Some(row.link?.prefab)).collect();
-        prefabs.sort_unstable();
+        prefabs.order();
         prefabs.dedup();
         let _loaded = prefabs.into_iter().map(|id| self.find(id, None)).collect::<Result<Vec<_>>>()?;
         self.read(|cache| remap(target, rows, |link| cache.follow(link), |_| cache.context.uuids.next()))

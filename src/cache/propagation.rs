@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Cache, Edit};
-use crate::base::{ErrorKind, Result, memory};
+use crate::base::{CollectTree, ErrorKind, Result, memory};
 use crate::collection::{Changed, Collection, CollectionIndex, StaleBlocks, Template, TouchedTypes, Use};
 use crate::edit::{patch, patch_growth};
 use crate::identity::PrefabRef;
@@ -74,7 +74,7 @@ impl Edit<'_> {
 
     /// As `propagate`, for one collection and the prefabs that it rests on. What else they reach stays pending.
     pub fn propagate_to(&mut self, index: CollectionIndex) -> Result<()> {
-        let below: BTreeSet<CollectionIndex> = self.cache.with_dependencies([index]).into_iter().collect();
+        let below: BTreeSet<CollectionIndex> = self.cache.with_dependencies([index]).into_iter().collect_tree();
         let mut order = self.cache.with_dependents(below.iter().copied().filter(|it| self.cache.pending.has(*it)));
         order.retain(|reached| below.contains(reached));
         self.propagate_among(order)
@@ -183,7 +183,7 @@ impl Cache {
     /// The references that find their prefab by key, in all that the pending changes reach or rest on.
     fn pending_fallbacks(&self) -> BTreeMap<PrefabRef, CollectionIndex> {
         let reached = self.with_dependencies(self.with_dependents(self.pending.collections()));
-        reached.into_iter().flat_map(|index| self.fallbacks_in(index)).collect()
+        reached.into_iter().flat_map(|index| self.fallbacks_in(index)).collect_tree()
     }
 
     fn fallbacks_in(&self, index: CollectionIndex) -> Vec<(PrefabRef, CollectionIndex)> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use prefabric::base::{Error, ErrorKind, Result, files};
+use prefabric::base::{Error, ErrorKind, Result, files, quoted};
 use prefabric::format::{Form, Head};
 
 use crate::file::{self, Stored};
@@ -34,7 +34,8 @@ enum Format {
 
 pub fn run(Arguments { input, output, format }: &Arguments) -> Result<ExitCode> {
     if file::ends_in(output, OTHER_FORMATS) {
-        let message = format!("{output:?} names a format that convert cannot write; it writes only prefabric's own");
+        let message =
+            format!("{} names a format that convert cannot write; it writes only prefabric's own", quoted(&output));
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     let mut stored = Stored::read(input)?;
@@ -47,7 +48,11 @@ pub fn run(Arguments { input, output, format }: &Arguments) -> Result<ExitCode> 
         && !file::ends_in(output, &[own_ending])
         && input != output
     {
-        let message = format!("{input:?} holds a {own_ending}, and convert cannot make of it what {output:?} names");
+        let message = format!(
+            "{} holds a {own_ending}, and convert cannot make of it what {} names",
+            quoted(&input),
+            quoted(&output)
+        );
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     stored.form = match (format, stored.form) {
@@ -58,7 +63,7 @@ pub fn run(Arguments { input, output, format }: &Arguments) -> Result<ExitCode> 
     let identity = |stored: &Stored| (stored.content.id, std::mem::discriminant(&stored.content.head));
     let is_same = |bytes: &[u8]| Stored::parse(bytes).is_ok_and(|old| identity(&old) == identity(&stored));
     if file::holds_other(output, is_same)? {
-        let message = format!("{output:?} exists and is not a version of the input; delete it first");
+        let message = format!("{} exists and is not a version of the input; delete it first", quoted(&output));
         return Err(Error::new(ErrorKind::Conflict, message));
     }
     file::make_folder_for(output)?;

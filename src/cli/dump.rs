@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use prefabric::base::{Error, ErrorKind, Result, Transform, files};
+use prefabric::base::{Error, ErrorKind, Result, Transform, files, quoted};
 use prefabric::cache::CollectionRef;
 use prefabric::collection::{Collection, Loc};
 use prefabric::model::animate;
@@ -85,9 +85,10 @@ fn model_file(collection: &CollectionRef, source: Uuid, folder: &Path) -> Result
     let prefab = collection.cache().handles().into_iter().find(|prefab| prefab.id() == source);
     match prefab.and_then(|prefab| prefab.model_path()).as_deref().map(files::resolved) {
         Some(path) if path.starts_with(folder) => Ok(path),
-        Some(path) => {
-            Err(Error::new(ErrorKind::Refused, format!("the model {path:?} is outside {folder:?}; set --project")))
-        }
+        Some(path) => Err(Error::new(
+            ErrorKind::Refused,
+            format!("the model {} is outside {}; set --project", quoted(&path), quoted(&folder)),
+        )),
         None => Err(Error::new(ErrorKind::NotFound, "the file does not say where its model came from")),
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use prefabric::base::{Error, ErrorKind, Result};
+use prefabric::base::{Error, ErrorKind, Result, quoted};
 use prefabric::cache::CollectionRef;
 use prefabric::collection::{Aspect, Collection, Loc};
 use prefabric::edit::{Editor, read_field};
@@ -128,8 +128,7 @@ pub fn get(arguments: &Get) -> Result<ExitCode> {
 
 pub fn set(Set { place, value }: &Set) -> Result<ExitCode> {
     let collection = place.load()?;
-    collection
-        .edit(|editor| write(editor, place, value).map_err(|error| error.within(format_args!("{:?}", place.file))))?;
+    collection.edit(|editor| write(editor, place, value).map_err(|error| error.within(quoted(&place.file))))?;
     let report = collection.save(None, SaveOptions::default())?;
     output::warn(&report.into_iter().filter(|entry| entry.kind == prefabric::base::EntryKind::Warning).collect());
     Ok(ExitCode::SUCCESS)

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use prefabric::base::{Error, Limits, Result, files};
+use prefabric::base::{Error, Limits, Result, files, quoted};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::edit::{saved_records, waits_to_move};
 use prefabric::files::Wanted;
@@ -24,7 +24,7 @@ impl Stored {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&bytes_of(path)?).map_err(|error| error.within(format_args!("{path:?}")))
+        Self::parse(&bytes_of(path)?).map_err(|error| error.within(quoted(&path)))
     }
 
     pub fn read_version(path: &Path) -> Result<Option<Self>> {
@@ -65,7 +65,7 @@ impl Stored {
 
     pub fn write(&self, path: &Path) -> Result<()> {
         let bytes = format::write_loadable(self.content.clone(), self.form, &Limits::default());
-        write(path, &bytes.map_err(|error| error.within(format_args!("{path:?}")))?)
+        write(path, &bytes.map_err(|error| error.within(quoted(&path)))?)
     }
 }
 
@@ -84,7 +84,7 @@ pub fn bytes_of(path: &Path) -> Result<Vec<u8>> {
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let checked = Limits::default().check_file_size(bytes.len() as u64);
-    checked.map_err(|error| error.within(format_args!("{path:?}")))?;
+    checked.map_err(|error| error.within(quoted(&path)))?;
     files::write_atomically(path, bytes)
 }
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use prefabric::base::{Error, ErrorKind, Result};
+use prefabric::base::{Error, ErrorKind, Result, quoted};
 use prefabric::cache::CacheRef;
 use prefabric::collection::Collection;
 use prefabric::files::Wanted;
@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (project, paths) = arguments.project.around_all(&arguments.paths);
     let (types, inventory) = (project.types()?, Arc::new(Inventory::read(&project.folder, &paths)?));
     for (path, error) in &inventory.damaged {
-        output::warning(&format!("{path:?} is not searched: {error}"));
+        output::warning(&format!("{} is not searched: {error}", quoted(&path)));
     }
     let (schema, sought) = (types.schema(), Sought::named(&arguments.what, &inventory, &types.schema())?);
     let cache = check::open(&types, &inventory, &Arc::new(inventory.cycles().into_iter().flatten().collect()))?;
@@ -145,7 +145,7 @@ impl Sought {
         let mut named: HashSet<Id> = item.stored.content.records.keys().copied().collect();
         for record in item.stored.content.records.values() {
             named.extend(record.parent_id());
-            record.visit_targets(|target| _ = named.insert(target));
+            record.visit_targets(&mut |target| _ = named.insert(target));
         }
         let is_plainly = |id: &Id| if id.is_member() { id.member == uuid } else { id.owner == uuid };
         let Ok((loaded, _)) = cache.load_bytes(&item.stored.to_bytes(), Wanted::Either) else {

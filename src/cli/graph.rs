@@ -1,5 +1,6 @@
 //! `prefabric graph`: which scenes and prefabs hold which prefabs.
 
+use prefabric::base::quoted;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -71,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (project, paths) = arguments.project.around_all(&arguments.paths);
     let inventory = Inventory::read(&project.folder, &paths)?;
     for (path, error) in &inventory.damaged {
-        output::error(&error.clone().within(format_args!("{path:?}")));
+        output::error(&error.clone().within(quoted(&path)));
     }
     let graph = Graph::of(&project, &inventory);
     match arguments.format {

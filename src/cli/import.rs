@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use prefabric::base::{Entry, EntryKind, Error, ErrorKind, Report, Result, files};
+use prefabric::base::{Entry, EntryKind, Error, ErrorKind, Report, Result, files, quoted};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef};
 use prefabric::edit::saved_records;
 use prefabric::files::Wanted;
@@ -52,7 +52,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { input, output: path, .. } = arguments;
     if file::ends_in(path, &["gltf", "glb"]) {
-        let message = format!("{path:?} names a glTF model; the second argument is the prefab to write");
+        let message = format!("{} names a glTF model; the second argument is the prefab to write", quoted(&path));
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     let project = arguments.project.around(path);
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         None => import(arguments, &project, &document)?,
     };
     if !file::ends_in(path, &["prefab"]) {
-        output::warning(&format!("{path:?} does not end in .prefab, so a project will not find it"));
+        output::warning(&format!("{} does not end in .prefab, so a project will not find it", quoted(&path)));
     }
     // The model's path is worked out from the folder, so that comes first.
     if !arguments.dry_run {
@@ -100,7 +100,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn import(arguments: &Arguments, project: &Project, document: &Document) -> Result<(CollectionRef, Report)> {
     if !arguments.map.is_empty() {
-        let message = format!("--map is for importing again, and there is no prefab at {:?} yet", arguments.output);
+        let message =
+            format!("--map is for importing again, and there is no prefab at {} yet", quoted(&arguments.output));
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     let name = arguments.output.file_stem().unwrap_or_default().to_string_lossy();
@@ -119,7 +120,7 @@ fn reimport(
     old: &Stored,
 ) -> Result<(CollectionRef, Report)> {
     if let Some((head, key)) = old.prefab().zip(arguments.key.as_ref()).filter(|(head, key)| head.key != **key) {
-        let message = format!("{:?} has the key {:?}, not {key:?}", arguments.output, head.key);
+        let message = format!("{} has the key {:?}, not {key:?}", quoted(&arguments.output), head.key);
         return Err(Error::new(ErrorKind::Conflict, message));
     }
     let (prefab, warnings) = project.open()?.load(&arguments.output, Wanted::Prefab)?;

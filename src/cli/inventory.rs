@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
 use prefabric::base::platform::walk::files_below;
-use prefabric::base::{Error, ErrorKind, Result, files};
+use prefabric::base::{Error, ErrorKind, Result, files, quoted};
 use prefabric::cache::{Directory, post_order};
 use prefabric::files::claim_rank;
 use prefabric::format::Head;
@@ -51,7 +51,10 @@ pub fn chosen_files(paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
         }
     }
     if chosen.is_empty() {
-        return Err(Error::new(ErrorKind::NotFound, format!("there is no .prefab or .scene file in {:?}", paths[0])));
+        return Err(Error::new(
+            ErrorKind::NotFound,
+            format!("there is no .prefab or .scene file in {}", quoted(&paths[0])),
+        ));
     }
     Ok(chosen)
 }
@@ -67,7 +70,7 @@ impl Inventory {
         let (chosen, mut inventory) = (chosen_files(paths)?, Self::default());
         let mut all = chosen.clone();
         if !folder.is_dir() {
-            return Err(Error::new(ErrorKind::NotFound, format!("the project {folder:?} is not a folder")));
+            return Err(Error::new(ErrorKind::NotFound, format!("the project {} is not a folder", quoted(&folder))));
         }
         all.extend(files_below(folder, &["prefab"], false).0.into_iter().filter(|path| !is_unitys(path)));
         for path in output::progress("Reading", all.len()).wrap_iter(all.into_iter()) {
@@ -75,7 +78,7 @@ impl Inventory {
             match file::bytes_of(&path).and_then(|bytes| Stored::parse(&bytes)) {
                 Ok(stored) => inventory.items.push(Item { path, stored, is_chosen }),
                 Err(error) if is_chosen => inventory.damaged.push((path, error)),
-                Err(error) => output::warning(&format!("{path:?}: {error}")),
+                Err(error) => output::warning(&format!("{}: {error}", quoted(&path))),
             }
         }
         for at in inventory.by_rank() {

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use prefabric::base::{Error, ErrorKind, Result, files};
+use prefabric::base::{Error, ErrorKind, Result, files, quoted};
 use prefabric::cache::Types;
 use prefabric::merge::{Conflict, ConflictKind};
 use serde_json::json;
@@ -88,8 +88,8 @@ fn read(arguments: &Arguments) -> Result<Sources> {
     let sides = [("the base", &arguments.base), ("our version", &arguments.ours), ("their version", &arguments.theirs)];
     // Git's temporary files have names that tell nothing.
     let places = sides.map(|(side, file)| match &arguments.path {
-        Some(path) => format!("{side} of {path:?}"),
-        None => format!("{side}, {file:?}"),
+        Some(path) => format!("{side} of {}", quoted(&path)),
+        None => format!("{side}, {}", quoted(&file)),
     });
     let [base, ours, theirs] = [0, 1, 2].map(|at| match sides[at].1 {
         file if file::is_no_version(file) => Ok(Vec::new()),

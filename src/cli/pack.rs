@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use prefabric::base::{Error, ErrorKind, Limits, Result};
+use prefabric::base::{Error, ErrorKind, Limits, Result, quoted};
 use prefabric::format::{Head, check_pack, is_pack, write_pack, write_types};
 
 use crate::inventory::Inventory;
@@ -77,7 +77,9 @@ fn check_output(path: &Path) -> Result<()> {
     } else {
         return Ok(());
     };
-    let message =
-        format!("{path:?} {fault}; the first argument is the pack to write, as in `pack game.pack level.scene`");
+    let message = format!(
+        "{} {fault}; the first argument is the pack to write, as in `pack game.pack level.scene`",
+        quoted(&path)
+    );
     Err(Error::new(ErrorKind::InvalidArgument, message))
 }

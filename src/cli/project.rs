@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use prefabric::base::{Error, ErrorKind, Result, files};
+use prefabric::base::platform::paths::with_slashes;
+use prefabric::base::{Error, ErrorKind, Result, files, quoted};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::files::Wanted;
 
@@ -70,7 +71,8 @@ impl Project {
     /// For a command that would do nothing useful without.
     pub fn required_types(&self, purpose: &str) -> Result<Types> {
         if self.types_file.is_none() {
-            let message = format!("{purpose} needs the types: put {TYPES_FILE} in {:?}, or give --types", self.folder);
+            let message =
+                format!("{purpose} needs the types: put {TYPES_FILE} in {}, or give --types", quoted(&self.folder));
             return Err(Error::new(ErrorKind::NotFound, message));
         }
         self.types()
@@ -96,7 +98,7 @@ impl Project {
             return Ok((collection, Some(document)));
         }
         if scene.is_some() {
-            let message = format!("--scene is for glTF files, and {path:?} is not one");
+            let message = format!("--scene is for glTF files, and {} is not one", quoted(&path));
             return Err(Error::new(ErrorKind::InvalidArgument, message));
         }
         let cache = self.open()?;
@@ -107,6 +109,6 @@ impl Project {
 
     /// How output names a file: from the project folder if it is inside.
     pub fn show(&self, path: &Path) -> String {
-        path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+        with_slashes(path.strip_prefix(&self.folder).unwrap_or(path))
     }
 }

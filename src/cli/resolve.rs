@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use prefabric::base::{Error, ErrorKind, Result, files};
+use prefabric::base::{Error, ErrorKind, Result, files, quoted};
 use prefabric::merge::{Conflict, ConflictKind, Side};
 use serde_json::json;
 
@@ -54,7 +54,7 @@ impl Arguments {
     fn check_numbers(&self, path: &Path, count: usize) -> Result<()> {
         match self.sides().flat_map(|(_, numbers)| numbers).find(|number| !(1..=count).contains(*number)) {
             Some(number) => {
-                Err(wrong(format!("{path:?} has {}, so none is number {number}", counted(count, "conflict"))))
+                Err(wrong(format!("{} has {}, so none is number {number}", quoted(&path), counted(count, "conflict"))))
             }
             None => Ok(()),
         }
@@ -69,7 +69,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let unmerged = unmerged(&arguments.paths)?;
     if unmerged.is_empty() && !arguments.paths.is_empty() {
-        let message = format!("git has no conflict in a prefab, scene or types file at {:?}", arguments.paths[0]);
+        let message =
+            format!("git has no conflict in a prefab, scene or types file at {}", quoted(&arguments.paths[0]));
         return Err(Error::new(ErrorKind::NotFound, message));
     }
     if unmerged.len() > 1 && arguments.sides().any(|(_, numbers)| !numbers.is_empty()) {
@@ -123,7 +124,7 @@ fn unmerged(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Sources)>> {
         |path: &Path| file::ends_in(path, &["prefab", "scene", "types"]) || paths.iter().any(|it| it == path);
     stages.retain(|path, bytes| is_layer_or_types(path) && bytes.iter().any(|bytes| is_ours(bytes)));
     let sources = |(path, bytes): (PathBuf, _)| {
-        let places = ["the base", "our version", "their version"].map(|side| format!("{side} of {path:?}"));
+        let places = ["the base", "our version", "their version"].map(|side| format!("{side} of {}", quoted(&path)));
         (path, Sources { bytes, places })
     };
     let mut unmerged: Vec<_> = stages.into_iter().map(sources).collect();
@@ -146,7 +147,7 @@ fn settle(arguments: &Arguments, path: &Path, sources: &Sources) -> Result<Vec<C
     // The file may have been edited since the merge. Only what depends on these choices is carried into it.
     let opposite = |side| if side == Side::Ours { Side::Theirs } else { Side::Ours };
     let (rejected, _) = versions.merge(&|at| arguments.choice(at).map(opposite))?;
-    let places = [String::new(), String::new(), format!("{path:?}")];
+    let places = [String::new(), String::new(), format!("{}", quoted(&path))];
     let edited = Sources { bytes: [rejected, chosen.clone(), file::bytes_of(path)?], places };
     let (automatic, _) = versions.merge(&|_| None)?;
     if edited.bytes[2] == automatic || edited.bytes[2] == sources.bytes[1] {

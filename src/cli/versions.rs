@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use prefabric::base::{Error, ErrorKind, Limits, Result, text};
+use prefabric::base::{Error, ErrorKind, Limits, Result, quoted, text};
 use prefabric::cache::Types;
 use prefabric::format::{self, Form, LayerFile, read_types, write_definitions};
 use prefabric::merge::{Conflict, Side, merge_choosing, merge_over_several, merge_types};
@@ -169,5 +169,5 @@ impl Versions {
 pub fn registry_of(bytes: &[u8], path: &Path) -> Result<Types> {
     let (types, defs) = (Types::default(), read_types(bytes, &Limits::default()));
     let loaded = defs.and_then(|defs| types.change(|schema| schema.merge_loaded(defs)));
-    loaded.map(|_| types).map_err(|error| error.within(format_args!("{path:?}")))
+    loaded.map(|_| types).map_err(|error| error.within(quoted(&path)))
 }

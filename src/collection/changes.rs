@@ -5,6 +5,7 @@ use uuid::Uuid;
 
 use super::storage::blocks::Identity;
 use super::{Collection, Loc};
+use crate::base::{CollectTree, OrderBy};
 use crate::identity::Id;
 use crate::layer::{Attr, FieldKey, Layer, Record, Records};
 use crate::schema::{LeafIndex, TRANSFORM, Type, TypeIndex, VISIBLE, Value};
@@ -100,7 +101,7 @@ impl Changes {
     /// Leaves out the records that the layer has already, and turns an override that says nothing into a deletion.
     pub(super) fn keep_only_differences_from(&mut self, layer: &Layer) {
         self.records.extend(self.appended.drain(..).map(|uuid| (Id::own(uuid), None)));
-        self.touched.sort_unstable();
+        self.touched.order();
         self.touched.dedup();
         for (id, key, value) in self.units.drain(..).rev() {
             if let Some(record) = self.records.entry(id).or_insert_with(|| layer.get(id).cloned().map(Box::new)) {
@@ -220,7 +221,7 @@ impl Extend<(Id, Record)> for Changes {
 impl From<Records> for Changes {
     fn from(records: Records) -> Self {
         Self {
-            records: records.into_iter().map(|(id, record)| (id, Some(Box::new(record)))).collect(),
+            records: records.into_iter().map(|(id, record)| (id, Some(Box::new(record)))).collect_tree(),
             ..Self::default()
         }
     }

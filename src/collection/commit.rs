@@ -31,7 +31,7 @@ impl Collection {
         // A reference is bound by the UUID of its target, which may be an unrecorded spawn.
         let refers = |record: &Record| {
             let mut has_unknown_target = false;
-            record.visit_targets(|target| has_unknown_target |= self.blocks.slot(target.owner).is_none());
+            record.visit_targets(&mut |target| has_unknown_target |= self.blocks.slot(target.owner).is_none());
             has_unknown_target
         };
         if !self.spawns.is_empty() && changes.iter().any(|(_, record)| record.is_some_and(refers)) {

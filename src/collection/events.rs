@@ -9,6 +9,7 @@ use oxc_index::IndexVec;
 use uuid::Uuid;
 
 use super::{Aspect, Collection, Handle, Loc, TRANSFORMS, TableIndex, VISIBILITIES};
+use crate::base::OrderBy;
 use crate::base::pool::Slot;
 use crate::layer::Position;
 use crate::schema::{Kind, Schema};
@@ -139,7 +140,7 @@ impl Listener {
             self.seen.insert(owner, now);
         }
         let mut gone: Vec<Seen> = before.into_values().collect();
-        gone.sort_unstable_by_key(|seen| seen.handle);
+        gone.order_by_key(|seen| seen.handle);
         for seen in gone {
             pending.add(seen.handle, what::DESTROYED);
             pending.add(seen.parent, what::CHILDREN);

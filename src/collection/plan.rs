@@ -9,8 +9,8 @@ use super::hierarchy::overrides::HierarchyChanges;
 use super::storage::admission::{Arrivals, Demand, record_bytes};
 use super::storage::sources::SourceKey;
 use super::{Aspect, Collection, Env, Loc, Template, TouchedTypes};
-use crate::base::Size;
 use crate::base::pool::Slot;
+use crate::base::{OrderBy, Size};
 use crate::identity::Id;
 use crate::layer::{Attr, Record};
 use crate::schema::Schema;
@@ -62,7 +62,7 @@ impl Collection {
                 self.plan_in_place(env.schema, loc, suited(old), suited(new), &mut plan);
             }
         }
-        plan.values.sort_unstable();
+        plan.values.order();
         plan.values.dedup();
         plan
     }

@@ -6,8 +6,8 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::{Admitted, Aspect, Collection, Handle, Loc, TouchedTypes};
-use crate::base::Result;
 use crate::base::pool::Slot;
+use crate::base::{CollectTree, Result};
 use crate::schema::{LeafIndex, Schema, Type, TypeIndex};
 
 /// A row whose live bytes differ from what the layers say.
@@ -74,8 +74,8 @@ impl Collection {
     /// host must still free. The blocks have their records.
     pub fn discard_runtime_writes(&mut self, schema: &Schema, things: Option<&HashSet<Loc>>) -> Result<()> {
         let slots: BTreeSet<Slot> = match things {
-            Some(things) => things.iter().map(|loc| loc.slot).collect(),
-            None => self.blocks.slots().collect(),
+            Some(things) => things.iter().map(|loc| loc.slot).collect_tree(),
+            None => self.blocks.slots().collect_tree(),
         };
         let mut leaves = self.written_leaves(schema, slots.into_iter());
         leaves.retain(|(loc, ..)| things.is_none_or(|things| things.contains(loc)));
@@ -83,7 +83,7 @@ impl Collection {
     }
 
     pub(super) fn discard_leaves(&mut self, schema: &Schema, leaves: &[(Loc, TypeIndex, LeafIndex)]) -> Result<()> {
-        let types: BTreeSet<TypeIndex> = leaves.iter().map(|(_, ty, _)| *ty).collect();
+        let types: BTreeSet<TypeIndex> = leaves.iter().map(|(_, ty, _)| *ty).collect_tree();
         let admitted = self.admit_rewrite(schema, &TouchedTypes::Only(types.into_iter().collect()))?;
         for &(loc, ty, leaf) in leaves {
             self.rewrite(&admitted, schema, loc, Aspect::of_leaf(ty, leaf));

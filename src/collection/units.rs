@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::resolve::LeafBytes;
 use super::storage::admission::{Demand, record_bytes};
 use super::{Aspect, Changed, Changes, Collection, Committed, Env, Loc, TouchedTypes};
-use crate::base::{Result, Size};
+use crate::base::{CollectTree, Result, Size};
 use crate::layer::{FieldKey, Record};
 use crate::schema::heap::{self, Content, Packed};
 use crate::schema::{LeafIndex, Schema, Value, read_handle};
@@ -86,7 +86,7 @@ impl Collection {
         let live = LeafBytes { bytes: held.handle().to_ne_bytes()[..].into(), held: vec![held] };
         self.write_value(&admitted, schema, recent.loc, aspect, live);
         self.mark_dirty(id.owner);
-        let values = self.is_prefab().then_some((id, aspect)).into_iter().collect();
+        let values = self.is_prefab().then_some((id, aspect)).into_iter().collect_tree();
         Ok(Some(Committed { inverse, changed: Changed { structure: false, values } }))
     }
 

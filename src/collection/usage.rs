@@ -8,7 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use crate::base::{Result, ensure};
+use crate::base::{OrderBy, Result, ensure};
 use crate::identity::{PrefabKey, PrefabRef};
 
 oxc_index::define_index_type! {
@@ -42,7 +42,7 @@ impl Usage {
         let uses = self.0.lock();
         let by_key = keys.filter_map(|key| uses.by_key.get(key)).flatten().filter(|(_, prefab)| prefab.id != id);
         let mut found: Vec<Use> = uses.by_id.get(&id).into_iter().flatten().chain(by_key).cloned().collect();
-        found.sort_unstable();
+        found.order();
         found.dedup();
         found
     }

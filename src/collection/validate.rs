@@ -8,7 +8,7 @@ use super::storage::admission::record_bytes;
 use super::storage::sources::SourceKey;
 use super::{Collection, Loc};
 use crate::base::loops::find_loops;
-use crate::base::{Result, ensure};
+use crate::base::{OrderBy, Result, ensure};
 use crate::identity::Id;
 use crate::layer::Record;
 use crate::schema::{Decoder, Schema, Type};
@@ -135,8 +135,8 @@ impl Collection {
         }
         let mut present: Vec<Loc> = self.things().filter(|loc| self.is_present(*loc)).collect();
         let mut walked = self.subtree(None, true);
-        present.sort_unstable();
-        walked.sort_unstable();
+        present.order();
+        walked.order();
         ensure!(walked == present, "a walk meets all that is present, once");
         Ok(())
     }
@@ -196,7 +196,7 @@ mod tests {
         collection.commit(env, changes, |_| Ok(())).unwrap();
         collection.validate(&schema).unwrap();
         damage(&mut collection);
-        collection.validate(&schema).unwrap_err().message
+        collection.validate(&schema).unwrap_err().message.clone()
     }
 
     fn change_child(collection: &mut Collection, change: impl FnOnce(&mut Record)) {

@@ -94,7 +94,7 @@ impl Editor<'_> {
         let members = collection.locate(Id::own(instance)).into_iter().flat_map(|root| collection.things_of(root.slot));
         let mut ids: Vec<Id> = members.map(|loc| collection.id(loc)).chain(items.iter().map(|item| item.id)).collect();
         for record in collection.layer().referrers(instance).filter_map(|id| collection.layer().get(id)) {
-            record.visit_targets(|id| ids.push(id));
+            record.visit_targets(&mut |id| ids.push(id));
         }
         ids.retain(|id| id.owner == instance);
         ids

@@ -69,7 +69,7 @@ impl Fragment {
             if !is_inside(*id) {
                 fail!(Refused, "it overrides {id}, which is not part of it");
             }
-            record.visit_targets(|id| {
+            record.visit_targets(&mut |id| {
                 let uuid = if id.is_member() { derive(id.owner, id.member) } else { id.owner };
                 outside.extend((!is_inside(id)).then_some((id, uuid)));
             });

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use uuid::Uuid;
 
 use super::saved_records;
+use crate::base::CollectTree;
 use crate::collection::Collection;
 use crate::identity::{Id, IdMap};
 use crate::layer::Records;
@@ -27,7 +28,8 @@ pub fn with_new_uuids(collection: &Collection, mut fresh: impl FnMut() -> Uuid) 
         let id = pinned.get(&id).copied().filter(|_| !owners.contains_key(&id.owner)).unwrap_or(id);
         Id { owner: owners.get(&id.owner).copied().unwrap_or(id.owner), ..id }
     };
-    let mut copies: Records = records.iter().map(|(id, record)| (rename(*id), record.renamed(rename))).collect();
+    let mut copies: Records =
+        records.iter().map(|(id, record)| (rename(*id), record.renamed(rename))).collect_large_tree();
     for instance in copies.values_mut().filter_map(|record| record.instance.as_mut()).filter(|it| !it.ids.is_plain()) {
         Arc::make_mut(instance).ids = IdMap::default();
     }

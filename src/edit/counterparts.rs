@@ -4,8 +4,8 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::Prefabs;
-use crate::base::Str;
 use crate::base::pairing::{NEW, OLD, Pairing, Ties};
+use crate::base::{OrderBy, Str};
 use crate::collection::Template;
 use crate::identity::Link;
 
@@ -135,6 +135,6 @@ pub fn counterparts(prefabs: &dyn Prefabs, old: &Template, new: &Template, unlis
     let mut pairs: Vec<(Uuid, usize)> =
         listed.filter_map(|(old, member)| Some((member.uuid, matcher.pairing.partner(OLD, old)?))).collect();
     pairs.extend(matcher.by_labels(unlisted.iter().filter(|member| in_new(member.uuid).is_none())));
-    pairs.sort_unstable_by_key(|(_, new)| *new);
+    pairs.order_by_key(|(_, new)| *new);
     pairs.into_iter().map(|(uuid, new)| (uuid, matcher.sides[NEW][new].uuid)).collect()
 }

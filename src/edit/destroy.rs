@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use uuid::Uuid;
 
 use super::Editor;
-use crate::base::Result;
+use crate::base::{OrderBy, Result};
 use crate::collection::{Changes, Loc, TouchedTypes};
 use crate::identity::Id;
 use crate::layer::Record;
@@ -66,7 +66,7 @@ impl Editor<'_> {
     /// Leaves out the members that go with an ancestor, which must not get a removal of their own.
     fn topmost(&self, mut things: Vec<Loc>) -> Vec<Loc> {
         let collection = &*self.collection;
-        things.sort_unstable();
+        things.order();
         things.dedup();
         let all: HashSet<Loc> = things.iter().copied().collect();
         let is_covered = |loc: Loc| collection.lineage(loc).skip(1).any(|above| all.contains(&above));

@@ -68,7 +68,7 @@ impl Editor<'_> {
         };
         let (mut outside, mut gone) = (HashMap::new(), HashSet::new());
         for (_, record) in records.iter().filter(|(id, _)| kept.contains(&id.owner)) {
-            record.visit_targets(|id| outside.extend((!kept.contains(&id.owner)).then(|| (id, uuid_of(id)))));
+            record.visit_targets(&mut |id| outside.extend((!kept.contains(&id.owner)).then(|| (id, uuid_of(id)))));
         }
         gone.extend(
             records.iter().filter(|(id, record)| record.own && !kept.contains(&id.owner)).map(|(id, _)| id.owner),

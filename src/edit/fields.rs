@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Editor;
 use crate::base::pool::Slot;
-use crate::base::{Result, Transform, fail};
+use crate::base::{CollectTree, Result, Transform, fail};
 use crate::collection::LeafWrite;
 use crate::collection::{Aspect, Changes, Collection, Handle, Loc};
 use crate::layer::{FieldKey, Floats, Forced, Record, Unit, identified, identify};
@@ -188,11 +188,13 @@ impl Editor<'_> {
         let forced = match (target.rest.first(), update) {
             (None, Update::Set(..)) => everything,
             (None, Update::Move { from, .. }) => {
-                Forced { moved: element(*from).into_iter().collect(), ..Forced::default() }
+                Forced { moved: element(*from).into_iter().collect_tree(), ..Forced::default() }
             }
-            (Some(Segment::Name(name)), _) => Forced { entries: [name.clone()].into(), ..Forced::default() },
+            (Some(Segment::Name(name)), _) => {
+                Forced { entries: std::iter::once(name.clone()).collect_tree(), ..Forced::default() }
+            }
             (Some(Segment::Index(at)), _) => {
-                Forced { elements: element(*at).into_iter().collect(), ..Forced::default() }
+                Forced { elements: element(*at).into_iter().collect_tree(), ..Forced::default() }
             }
             _ => Forced::default(),
         };

@@ -7,6 +7,7 @@
 use hashbrown::HashSet;
 use uuid::Uuid;
 
+use crate::base::OrderBy;
 use crate::collection::{Collection, FormerUuids, Loc, ROOT};
 use crate::identity::{Id, derive};
 
@@ -51,7 +52,7 @@ pub fn former_uuids(inside: &Collection) -> Vec<FormerUuids> {
             found.push(FormerUuids { instance: applied, member, uuids: uuids.to_vec() });
         }
     }
-    found.sort_unstable();
+    found.order();
     found
 }
 

@@ -50,7 +50,7 @@ pub use relocation::{relocation, split_components, waits_to_move};
 pub use remap::{Remapped, Row, remap};
 use uuid::Uuid;
 
-use crate::base::{Limits, Result};
+use crate::base::{Limits, OrderBy, Result};
 use crate::collection::{Changed, Changes, Collection, Committed, Env, Handles, Library, TouchedTypes};
 use crate::identity::{Link, PrefabKey, PrefabRef, UuidSource};
 use crate::schema::Schema;
@@ -136,7 +136,7 @@ impl<'a> Editor<'a> {
         if let Some(outer) = self.collection.inside {
             let mut placed: Vec<&PrefabRef> =
                 changes.iter().filter_map(|(_, record)| Some(&record?.instance.as_ref()?.prefab)).collect();
-            placed.sort_unstable();
+            placed.order();
             placed.dedup();
             for inner in placed {
                 self.prefabs.check_nesting(outer.prefab, inner)?;

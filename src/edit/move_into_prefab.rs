@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::former_uuids::claimed;
 use super::{Editor, Row, remap};
-use crate::base::{Attribute, Entry, EntryKind, Report, Result};
+use crate::base::{Attribute, CollectTree, Entry, EntryKind, OrderBy, Report, Result};
 use crate::collection::{Changes, Collection, Loc};
 use crate::identity::{Id, IdMap, Link, claim};
 use crate::layer::{FieldKey, Fields, Instance, Record, Records, Unit};
@@ -42,7 +42,7 @@ pub fn saved_records(collection: &Collection) -> Records {
         .iter()
         .filter(|(id, _)| !left_out.contains(&id.owner))
         .map(|(id, record)| (id, record.clone()))
-        .collect()
+        .collect_large_tree()
 }
 
 pub struct MoveIntoPrefab {
@@ -233,9 +233,10 @@ fn applied_ids(ids: &IdMap, old: Uuid, new: Uuid) -> IdMap {
 fn lost_members(editor: &Editor, root: Loc) -> Vec<Id> {
     let (collection, owner) = (&*editor.collection, editor.collection.uuid(root));
     let Some(instance) = collection.instance(root) else { return Vec::new() };
-    let (shape, pinned) = (&collection.template(root).shape, instance.ids.pinned_members().collect::<BTreeSet<_>>());
+    let (shape, pinned) =
+        (&collection.template(root).shape, instance.ids.pinned_members().collect_tree::<BTreeSet<_>>());
     let mut members = shape.prefab.map(|prefab| editor.prefabs.past_members(prefab)).unwrap_or_default();
-    members.sort_by_key(|member| !pinned.contains(member));
+    members.order_by_key(|member| !pinned.contains(member));
     members.extend(collection.layer().overrides(owner).map(|(id, _)| id.member));
     members.extend(collection.placed_under(owner).map(|(_, parent)| parent.member).filter(|member| !member.is_nil()));
     members.extend(pinned);

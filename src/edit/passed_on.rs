@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 use uuid::Uuid;
 
 use super::former_uuids::borrowed_by;
+use crate::base::OrderBy;
 use crate::collection::{Changes, Collection, Loc};
 use crate::identity::{Id, IdMap, derive};
 
@@ -46,7 +47,7 @@ pub(super) fn intruding_members(collection: &Collection) -> Vec<(Id, Uuid)> {
             taken.extend(collection.things_of(root.slot).map(|loc| collection.uuid(loc)));
         }
     }
-    passed_on.sort_unstable();
+    passed_on.order();
     passed_on.retain(|(_, id)| collection.layer().own(id.member).is_some() || !taken.insert(id.member));
     let other = |(is_borrowed, id): (bool, Id)| if is_borrowed { on_loan(id) } else { derive(id.member, id.member) };
     passed_on.into_iter().map(|member| (member.1, other(member))).collect()

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::Editor;
 use super::orphans::{Orphan, find_orphans};
-use crate::base::{Attribute, EntryKind, Report, Result};
+use crate::base::{Attribute, CollectTree, EntryKind, Report, Result};
 use crate::collection::{Changes, Collection};
 use crate::identity::Id;
 use crate::layer::{Attr, FieldKey, Fields, Unit};
@@ -73,7 +73,7 @@ impl Editor<'_> {
         let (collection, resolver) = (&*self.collection, self.collection.resolver(self.schema));
         let loc = collection.locate(id).filter(|loc| collection.record(*loc).is_some());
         let mut typed = loc.and_then(|loc| Some((resolver.type_of(loc)?, resolver.bases(loc))));
-        let (mut entries, mut gone): (BTreeMap<_, _>, Vec<_>) = (fields.iter().cloned().collect(), Vec::new());
+        let (mut entries, mut gone): (BTreeMap<_, _>, Vec<_>) = (fields.iter().cloned().collect_tree(), Vec::new());
         for key in keys {
             let effective_kind = typed.as_mut().and_then(|(ty, bases)| {
                 let leaf = &ty.leaves[ty.leaf(&key.path)?];

@@ -3,7 +3,7 @@
 
 use uuid::Uuid;
 
-use crate::base::Result;
+use crate::base::{OrderBy, Result};
 use crate::collection::{Changes, Collection, Loc};
 use crate::edit::Editor;
 use crate::identity::{Id, derive};
@@ -37,7 +37,7 @@ pub fn relocation(schema: &Schema, collection: &Collection) -> Changes {
         return changes;
     }
     let mut waiting: Vec<_> = collection.layer().iter().filter(|(_, record)| waits_to_move(record)).collect();
-    waiting.sort_unstable_by_key(|(id, _)| *id);
+    waiting.order_by_key(|(id, _)| *id);
     let mut added = hashbrown::HashMap::new();
     for (id, record) in waiting {
         let Some(source) = collection.locate(id).filter(|loc| collection.is_present(*loc)) else { continue };

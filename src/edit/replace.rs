@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::Editor;
 use super::counterparts::{Unlisted, counterparts};
 use super::move_into_prefab::id_mapped;
-use crate::base::{Entry, EntryKind, Report, Result, fail};
+use crate::base::{CollectTree, Entry, EntryKind, Report, Result, fail};
 use crate::collection::{Changes, Collection, Loc, ROOT, Template};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
 use crate::layer::{Anchor, Instance, Position, Record};
@@ -74,14 +74,15 @@ impl Editor<'_> {
         let known = known.chain(past.filter(|member| shape.index_of(*member).is_none()).filter(is_free));
         let mut taken = HashSet::new();
         let pins =
-            known.map(|member| (member, ids.map(uuid, member))).filter(|(_, here)| taken.insert(*here)).collect();
+            known.map(|member| (member, ids.map(uuid, member))).filter(|(_, here)| taken.insert(*here)).collect_tree();
         // Members that cannot be listed may derive from the instance's UUID already.
         let seed = if self.collection.is_incomplete(root) { self.fresh_uuid() } else { uuid };
         IdMap::new(uuid, vec![IdStep { seed: Some(seed), pins }])
     }
 
     fn swapped_ids(&mut self, instance: Uuid, ids: &IdMap, new: &Template, pairs: &[(Uuid, Uuid)]) -> IdMap {
-        let mut wanted: BTreeMap<Uuid, Uuid> = pairs.iter().map(|(old, new)| (*new, ids.map(instance, *old))).collect();
+        let mut wanted: BTreeMap<Uuid, Uuid> =
+            pairs.iter().map(|(old, new)| (*new, ids.map(instance, *old))).collect_tree();
         let others = self.collection.layer().iter().filter(|(id, _)| id.owner != instance);
         let mut taken: HashSet<Uuid> = wanted.values().copied().collect();
         for other in others.filter_map(|(_, record)| record.instance.as_ref()).filter(|other| !other.ids.is_plain()) {
@@ -158,7 +159,8 @@ fn swapped_records(collection: &Collection, instance: Uuid, pairs: &[(Uuid, Uuid
     let swap = |member: Uuid| partners.get(&member).copied().unwrap_or(member);
     let rename = |id: Id| if id.owner == instance { Id { member: swap(id.member), ..id } } else { id };
     let involved = collection.layer().group(instance).map(|(id, _)| id).chain(collection.mentioning(instance));
-    let records: BTreeMap<Id, &Record> = involved.filter_map(|id| Some((id, collection.layer().get(id)?))).collect();
+    let records: BTreeMap<Id, &Record> =
+        involved.filter_map(|id| Some((id, collection.layer().get(id)?))).collect_tree();
 
     let mut changes = Changes::default();
     for id in records.keys() {

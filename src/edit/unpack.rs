@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::hierarchy_snapshot::HierarchySnapshot;
 use super::{Editor, saved_records};
-use crate::base::{Result, fail};
+use crate::base::{CollectTree, Result, fail};
 use crate::collection::{Changes, Collection, Loc};
 use crate::identity::{Id, IdMap};
 use crate::layer::{Attr, Instance, Record, Records};
@@ -142,7 +142,8 @@ impl Editor<'_> {
         }
         let unpacking = Unpacking::new(uuid, &instance.ids, &inside);
         let involved = collection.layer().group(uuid).map(|(id, _)| id).chain(collection.mentioning(uuid));
-        let records: Records = involved.filter_map(|id| Some((id, collection.layer().get(id)?.clone()))).collect();
+        let records: Records =
+            involved.filter_map(|id| Some((id, collection.layer().get(id)?.clone()))).collect_large_tree();
         let mut changes = Changes::default();
         for id in records.keys() {
             changes.delete(*id);

@@ -22,15 +22,26 @@ pub struct pf_cache {
     pub(super) lender: Lender,
 }
 
-/// Where a reader puts a file, or a converter a value. It is valid during that one callback.
+/// Where a callback puts a file or a value. It is valid during that one callback.
 pub struct pf_sink {
     bytes: Vec<u8>,
     limits: Limits,
+    /// Whether a write past the limit leaves as much as fits.
+    keeps_start: bool,
 }
 
 impl pf_sink {
     pub(super) fn new(limits: Limits) -> Self {
-        Self { bytes: Vec::new(), limits }
+        Self { bytes: Vec::new(), limits, keeps_start: false }
+    }
+
+    /// One that goes on from `bytes`, for a caller that may want only the start of a file.
+    pub(super) fn keeping_at_most(file_bytes: u64, bytes: Vec<u8>) -> Self {
+        Self { bytes, limits: Limits { file_bytes, ..Limits::default() }, keeps_start: true }
+    }
+
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        self.bytes
     }
 
     pub(super) fn bytes(&self) -> &[u8] {
@@ -63,6 +74,8 @@ pub struct pf_cache_options {
     pub limits: In<pf_limits>,
     /// The game's version, which files record, and how older files' keys change. It is copied; NULL for none.
     pub key_rules: In<pf_key_rules>,
+    /// It fills what would be padding on 32-bit targets, and is never read.
+    pub reserved: *mut c_void,
 }
 
 fn host_reader(options: &pf_cache_options, limits: Limits) -> Option<Reader> {
@@ -86,17 +99,22 @@ fn host_reader(options: &pf_cache_options, limits: Limits) -> Option<Reader> {
     }))
 }
 
-/// Appends to what a reader or a converter supplies. Fails with PF_ERROR_LIMIT past the file size limit.
+/// Appends to what a callback supplies. Fails with PF_ERROR_LIMIT past the file size limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_sink_write(sink: Option<&mut pf_sink>, bytes: In<c_void>, size: usize) -> pf_status {
     call(|| {
         let sink = required(sink, "sink")?;
-        sink.limits.check_file_size(sink.bytes.len().saturating_add(size) as u64)?;
-        if sink.bytes.try_reserve(size).is_err() {
-            return Err(memory::refusal(size as u64));
+        let fits = sink.limits.check_file_size(sink.bytes.len().saturating_add(size) as u64);
+        let kept = match fits {
+            Ok(()) => size,
+            Err(_) if sink.keeps_start => sink.limits.file_bytes as usize - sink.bytes.len(),
+            Err(error) => return Err(error),
+        };
+        if sink.bytes.try_reserve(kept).is_err() {
+            return Err(memory::refusal(kept as u64));
         }
-        sink.bytes.extend_from_slice(bytes.bytes(size, "bytes")?);
-        Ok(())
+        sink.bytes.extend_from_slice(bytes.bytes(kept, "bytes")?);
+        fits
     })
 }
 

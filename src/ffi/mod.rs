@@ -30,6 +30,8 @@ pub mod key;
 
 pub mod cache;
 
+pub mod hooks;
+
 pub mod conversion;
 
 pub mod remap;

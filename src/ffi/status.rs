@@ -1,7 +1,7 @@
 //! Statuses and errors. It also holds the guard around every export.
 
 use std::cell::RefCell;
-use std::ffi::{CString, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::base::{Error, ErrorKind, Result};
@@ -40,7 +40,12 @@ pub const PF_ERROR_UNSUPPORTED: pf_status = 13;
 pub const PF_ERROR_INTERNAL: pf_status = 14;
 
 thread_local! {
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static LAST_ERROR: RefCell<Option<CString>> = const { RefCell::new(None) };
+}
+
+/// Frees the message.
+pub(super) fn forget_last_error() {
+    LAST_ERROR.take();
 }
 
 /// Names may come from formats that allow zero bytes, which C text cannot hold.
@@ -72,7 +77,7 @@ pub(super) fn free<T>(object: Option<Box<T>>) {
 #[cold]
 fn failed(error: &Error) -> pf_status {
     // The slot is gone only while the thread exits, when nobody is left to read it.
-    let _ = LAST_ERROR.try_with(|last| last.replace(c_string(&error.message)));
+    let _ = LAST_ERROR.try_with(|last| last.replace(Some(c_string(&error.message))));
     match error.kind {
         ErrorKind::InvalidArgument => PF_ERROR_INVALID_ARGUMENT,
         ErrorKind::BadHandle => PF_ERROR_BAD_HANDLE,
@@ -94,7 +99,34 @@ fn failed(error: &Error) -> pf_status {
 /// The message of this thread's last failed call, or "". It is borrowed until this thread's next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_ERROR.try_with(|last| last.borrow().as_deref().unwrap_or(c"").as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+pub(super) fn status_name(status: pf_status) -> &'static CStr {
+    match status {
+        PF_OK => c"PF_OK",
+        PF_ERROR_INVALID_ARGUMENT => c"PF_ERROR_INVALID_ARGUMENT",
+        PF_ERROR_BAD_HANDLE => c"PF_ERROR_BAD_HANDLE",
+        PF_ERROR_WRONG_TYPE => c"PF_ERROR_WRONG_TYPE",
+        PF_ERROR_NOT_FOUND => c"PF_ERROR_NOT_FOUND",
+        PF_ERROR_CONFLICT => c"PF_ERROR_CONFLICT",
+        PF_ERROR_REFUSED => c"PF_ERROR_REFUSED",
+        PF_ERROR_CYCLE => c"PF_ERROR_CYCLE",
+        PF_ERROR_BUSY => c"PF_ERROR_BUSY",
+        PF_ERROR_LIMIT => c"PF_ERROR_LIMIT",
+        PF_ERROR_IO => c"PF_ERROR_IO",
+        PF_ERROR_DAMAGED => c"PF_ERROR_DAMAGED",
+        PF_ERROR_TOO_NEW => c"PF_ERROR_TOO_NEW",
+        PF_ERROR_UNSUPPORTED => c"PF_ERROR_UNSUPPORTED",
+        PF_ERROR_INTERNAL => c"PF_ERROR_INTERNAL",
+        _ => c"an unknown status",
+    }
+}
+
+/// The name of a status, such as "PF_ERROR_BUSY", or "an unknown status". The text is static.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_status_name(status: pf_status) -> *const c_char {
+    status_name(status).as_ptr()
 }
 
 /// The library's version, such as "1.2.0". The text is static.

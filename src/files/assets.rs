@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use uuid::Uuid;
 
-use crate::base::{Entry, EntryKind, Report, Result, fail, files};
+use crate::base::{Entry, EntryKind, OrderBy, Report, Result, fail, files, quoted};
 use crate::cache::{CacheRef, CollectionRef, KnownPrefab, OpenCollection, Whereabouts};
 use crate::edit::with_new_uuids;
 use crate::identity::PrefabKey;
@@ -43,7 +43,7 @@ impl CacheRef {
         for prefab in &mut prefabs {
             prefab.is_file_missing = prefab.path.as_deref().is_some_and(files::is_vacant) && !prefab.is_unsaved;
         }
-        prefabs.sort_by(|a, b| (&a.key, a.id).cmp(&(&b.key, b.id)));
+        prefabs.order_by(|a, b| (&a.key, a.id).cmp(&(&b.key, b.id)));
         prefabs
     }
 
@@ -89,7 +89,8 @@ impl CollectionRef {
         if context.folder.is_some() && !(context.lists(&path) && files::ends_in(&path, "prefab")) {
             fail!(
                 InvalidArgument,
-                "the project would not find {path:?}: it must be a .prefab file in the project's folder"
+                "the project would not find {}: it must be a .prefab file in the project's folder",
+                quoted(&path)
             );
         }
         let _saving = context.saving.lock();

@@ -1,7 +1,7 @@
 //! Copying a subtree as text, and pasting it into any cache.
 
 use super::migrate;
-use crate::base::{Report, Result, fail};
+use crate::base::{CollectTree, Report, Result, fail};
 use crate::cache::CollectionRef;
 use crate::collection::Handle;
 use crate::edit::{Editor, Fragment};
@@ -28,7 +28,7 @@ impl CollectionRef {
             let mut report = needed.install(edit)?;
             let mut records = std::mem::take(&mut parsed.file.records);
             migrate(&edit.cache.schema, records.values_mut(), &parsed, &mut report);
-            let records = records.into_iter().collect();
+            let records = records.into_iter().collect_large_tree();
             let fragment = Fragment::from_scene(records).map_err(|error| error.within("the text cannot be pasted"))?;
             let paste = |editor: &mut Editor| {
                 report.extend(editor.absent_targets(&fragment));

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use crate::base::platform::walk::files_below;
-use crate::base::{Entry, EntryKind, Report};
+use crate::base::{Entry, EntryKind, OrderBy, Report, quoted};
 use crate::cache::{Cache, CacheRef, CollectionRef, Directory, post_order};
 use crate::collection::CollectionIndex;
 use crate::format::{Head, PrefabHead};
@@ -34,7 +34,7 @@ impl Node {
             Some(head) => (EntryKind::Prefab, head.key.as_str().into()),
             None => (EntryKind::Scene, self.path.as_ref().map(|path| path.display().to_string()).unwrap_or_default()),
         };
-        let message = if path.is_empty() { "a scene that has no file".into() } else { format!("{path:?}") };
+        let message = if path.is_empty() { "a scene that has no file".into() } else { quoted(&path).to_string() };
         Entry { other: self.id, path, ..Entry::new(kind, message) }
     }
 }
@@ -79,7 +79,8 @@ impl CacheRef {
                 match watch.read(&path, &context.limits).and_then(|bytes| self.parse(&bytes, Some(path.clone()))) {
                     Ok(parsed) => parsed,
                     Err(error) => {
-                        report.push(Entry { path: path.display().to_string(), ..Entry::warning(error.message) });
+                        report
+                            .push(Entry { path: path.display().to_string(), ..Entry::warning(error.message.clone()) });
                         continue;
                     }
                 };
@@ -99,7 +100,7 @@ impl CacheRef {
 }
 
 fn sort(report: &mut Report) {
-    report.sort_by(|a, b| (a.kind, &a.path).cmp(&(b.kind, &b.path)));
+    report.order_by(|a, b| (a.kind, &a.path).cmp(&(b.kind, &b.path)));
 }
 
 impl CollectionRef {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::platform::paths::{folded, is_device_name};
 use crate::base::platform::walk::files_below;
-use crate::base::{Entry, Report, Result, fail, files};
+use crate::base::{Entry, Report, Result, fail, files, quoted};
 use crate::cache::{CacheOptions, CacheRef, Catalog, Context, KnownPrefab, Types};
 use crate::identity::PrefabKey;
 
@@ -20,8 +21,8 @@ impl CacheRef {
             for path in paths {
                 match context.watch().heading(&path, &context.limits) {
                     Ok(Some((id, head))) => found.push(KnownPrefab { id, head, path }),
-                    Ok(None) => report.push(Entry::warning(format!("{path:?} is not a prefab"))),
-                    Err(error) => report.push(Entry::warning(error.message)),
+                    Ok(None) => report.push(Entry::warning(format!("{} is not a prefab", quoted(&path)))),
+                    Err(error) => report.push(Entry::warning(error.message.clone())),
                 }
             }
             found.sort_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
@@ -30,7 +31,7 @@ impl CacheRef {
                 report.extend(catalog.add(known).err().map(|error| Entry {
                     other,
                     path,
-                    ..Entry::warning(error.message)
+                    ..Entry::warning(error.message.clone())
                 }));
             }
         }
@@ -41,7 +42,7 @@ impl CacheRef {
 fn real_folder(path: &Path) -> Result<PathBuf> {
     let folder = files::real_path("open the folder", path)?;
     if !files::is_folder(&folder) {
-        fail!(Io, "cannot open the folder {path:?}: it is a file");
+        fail!(Io, "cannot open the folder {}: it is a file", quoted(&path));
     }
     Ok(folder)
 }
@@ -59,19 +60,27 @@ pub fn claim_rank(path: &Path, key: Option<&PrefabKey>) -> impl Ord + use<> {
 
 /// In letters that any system takes for a file's name.
 fn plain(text: &str) -> String {
-    text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+    let name: String = text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
+    if is_device_name(&name) { name + "_" } else { name }
 }
 
-/// A free path for a prefab that has never been saved: `Type/Name.prefab`.
-pub fn free_path(project: &Path, key: &PrefabKey) -> Option<PathBuf> {
-    let (folder, name) = (project.join(plain(key.parts().0)), plain(key.parts().1));
+/// A free path for a prefab that has never been saved: `Type/Name.prefab`. In a clone on Windows or macOS, names that
+/// differ only in case are one. So it keeps the spelling of a folder that is there, and avoids a file that `namesake_of`
+/// knows.
+pub fn free_path(project: &Path, key: &PrefabKey, namesake_of: impl Fn(&Path) -> Option<PathBuf>) -> Option<PathBuf> {
+    let (wanted, name) = (project.join(plain(key.parts().0)), plain(key.parts().1));
+    let is_alike = |path: &PathBuf| folded(path) == folded(&wanted) && files::is_folder(path);
+    let existing = || files::contents(project).into_iter().find(is_alike);
+    let folder = if files::is_folder(&wanted) { None } else { existing() };
+    let folder = files::resolved(&folder.unwrap_or(wanted));
     let path = |nth: u64| folder.join(if nth == 1 { format!("{name}.prefab") } else { format!("{name}-{nth}.prefab") });
+    let is_free = |nth| files::is_vacant(&path(nth)) && namesake_of(&path(nth)).is_none_or(|it| files::is_vacant(&it));
     // Long keys are cut to one name, so thousands may be taken. Doubling and then halving finds the end of them.
-    let mut vacant = (0..u64::BITS).map(|power| 1 << power).find(|nth| files::is_vacant(&path(*nth)))?;
+    let mut vacant = (0..u64::BITS).map(|power| 1 << power).find(|nth| is_free(*nth))?;
     let mut taken = vacant / 2;
     while vacant - taken > 1 {
         let between = taken.midpoint(vacant);
-        *if files::is_vacant(&path(between)) { &mut vacant } else { &mut taken } = between;
+        *if is_free(between) { &mut vacant } else { &mut taken } = between;
     }
     Some(path(vacant))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use crate::base::platform::version::digest;
-use crate::base::{Error, Report, Result, fail, files};
+use crate::base::{Error, Report, Result, fail, files, quoted};
 use crate::cache::{Cache, CacheRef, CollectionRef, KnownPrefab};
 use crate::collection::CollectionIndex;
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
@@ -30,7 +30,7 @@ pub struct Parsed {
 }
 
 fn describe(path: Option<&PathBuf>) -> String {
-    path.map_or_else(|| "the file in memory".into(), |path| format!("{path:?}"))
+    path.map_or_else(|| "the file in memory".into(), |path| format!("{}", quoted(&path)))
 }
 
 impl Parsed {

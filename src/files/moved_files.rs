@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use crate::base::platform::walk::files_below;
-use crate::base::{Entry, EntryKind, Report, files};
+use crate::base::{Entry, EntryKind, OrderBy, Report, files, quoted};
 use crate::cache::{CacheRef, CollectionRef, Context, KnownPrefab};
 use crate::format;
 
@@ -32,7 +32,7 @@ impl CacheRef {
         let mut paths = files_below(folder, &endings, context.allow_outside_folder).0;
         let open: HashSet<PathBuf> = self.read(|cache| cache.iter().filter_map(|(_, open)| open.path()).collect());
         paths.retain(|path| !open.contains(path));
-        paths.sort_by_key(|path| std::cmp::Reverse(path.as_os_str().len()));
+        paths.order_by_key(|path| std::cmp::Reverse(path.as_os_str().len()));
         let identify = |path: PathBuf| {
             let bytes = context.watch().read(&path, &context.limits).ok()?;
             Some((format::peek_id(&bytes, &context.limits).ok()??, path))
@@ -47,7 +47,7 @@ impl CacheRef {
                     cache.catalog.note(KnownPrefab { path: new.clone(), ..known });
                 }
             });
-            let moved = Entry::new(EntryKind::FileMoved, format!("{old:?} has moved to {new:?}"));
+            let moved = Entry::new(EntryKind::FileMoved, format!("{} has moved to {}", quoted(&old), quoted(&new)));
             report.push(Entry { other: one.id(), path: new.display().to_string(), ..moved });
         }
         report

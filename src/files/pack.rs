@@ -7,7 +7,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::load::Found;
-use crate::base::{Entry, Report, Result, fail, files};
+use crate::base::{CollectTree, Entry, Report, Result, fail, files, quoted};
 use crate::cache::{Cache, CacheRef, Directory, KnownPrefab, Packed};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
 use crate::identity::PrefabRef;
@@ -18,7 +18,7 @@ impl CacheRef {
         let (loaded, unloaded, schema) = self.read(|cache| {
             let loaded: Vec<_> = cache.loaded().values().map(|index| self.handle_on(cache, *index)).collect();
             let unloaded = cache.catalog.prefabs.values().filter(|known| cache.prefab(known.id).is_none());
-            let unloaded: BTreeMap<Uuid, KnownPrefab> = unloaded.map(|known| (known.id, known.clone())).collect();
+            let unloaded: BTreeMap<Uuid, KnownPrefab> = unloaded.map(|known| (known.id, known.clone())).collect_tree();
             (loaded, unloaded, cache.schema.clone())
         });
         let (context, mut prefabs, mut report) = (self.context(), BTreeMap::new(), Report::new());
@@ -64,7 +64,7 @@ impl CacheRef {
     }
 
     pub fn load_pack_bytes(&self, bytes: &[u8], path: Option<&Path>) -> Result<Report> {
-        let pack: Arc<str> = path.map_or("the pack in memory".into(), |path| format!("pack {path:?}").into());
+        let pack: Arc<str> = path.map_or("the pack in memory".into(), |path| format!("pack {}", quoted(&path)).into());
         let mut report = self.list_pack(bytes, &pack).map_err(|error| error.within(&pack))?;
         for (prefab, _) in self.read(Cache::awaited).into_iter().filter(|(_, known)| known.is_packed()) {
             match self.find(prefab.id, Some(&prefab.key)) {
@@ -119,7 +119,8 @@ fn lacking(prefabs: &[LayerFile]) -> Report {
         }
     }
     let nested = prefabs.iter().flat_map(|file| file.records.values()).filter_map(|record| record.instance.as_ref());
-    let lacking: BTreeSet<&PrefabRef> = nested.map(|it| &it.prefab).filter(|it| packed.find(it).is_none()).collect();
+    let lacking: BTreeSet<&PrefabRef> =
+        nested.map(|it| &it.prefab).filter(|it| packed.find(it).is_none()).collect_tree();
     let warning = |prefab: &PrefabRef| Entry {
         other: prefab.id,
         path: prefab.key.as_str().into(),

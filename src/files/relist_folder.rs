@@ -9,7 +9,7 @@ use super::folder::claim_rank;
 use super::reload::{about_file, trouble};
 use super::watch::Watch;
 use crate::base::platform::walk::files_below;
-use crate::base::{EntryKind, Limits, Report, files};
+use crate::base::{EntryKind, Limits, OrderBy, Report, files, quoted};
 use crate::cache::{Cache, CacheRef, KnownPrefab};
 
 impl CacheRef {
@@ -21,7 +21,7 @@ impl CacheRef {
             match watch.heading(&path, limits) {
                 Ok(Some((id, head))) => found.push(KnownPrefab { id, head, path }),
                 Ok(None) => {
-                    let message = format!("{path:?} is not a prefab");
+                    let message = format!("{} is not a prefab", quoted(&path));
                     report.push(about_file(EntryKind::FileFailed, Uuid::nil(), &path, message));
                 }
                 Err(error) => report.push(trouble(Uuid::nil(), &path, error)),
@@ -76,18 +76,28 @@ impl Cache {
                 (Ok(()), Some(known)) if known == path => {}
                 (Ok(()), Some(known)) => {
                     self.follow_move(id, &path);
-                    let message = format!("prefab {key:?} has moved from {known:?} to {path:?}");
+                    let message = format!("prefab {key:?} has moved from {} to {}", quoted(&known), quoted(&path));
                     report.push(about_file(EntryKind::FileMoved, id, &path, message));
                 }
                 (Ok(()), None) => {
-                    report.push(about_file(EntryKind::FileAdded, id, &path, format!("{path:?} adds prefab {key:?}")));
+                    report.push(about_file(
+                        EntryKind::FileAdded,
+                        id,
+                        &path,
+                        format!("{} adds prefab {key:?}", quoted(&path)),
+                    ));
                 }
             }
         }
         let mut gone: Vec<_> = former.into_iter().filter(|(id, _)| self.prefab(*id).is_none()).collect();
-        gone.sort();
+        gone.order();
         for (id, path) in gone {
-            report.push(about_file(EntryKind::FileMissing, id, &path, format!("the prefab in {path:?} is gone")));
+            report.push(about_file(
+                EntryKind::FileMissing,
+                id,
+                &path,
+                format!("the prefab in {} is gone", quoted(&path)),
+            ));
         }
         report
     }

@@ -25,7 +25,7 @@ pub(crate) fn trouble(id: Uuid, path: &Path, error: Error) -> Entry {
         ErrorKind::NotFound if files::is_vacant(path) => EntryKind::FileMissing,
         _ => EntryKind::FileFailed,
     };
-    about_file(kind, id, path, error.message)
+    about_file(kind, id, path, error.message.clone())
 }
 
 /// A scene or prefab that has a file.
@@ -126,7 +126,7 @@ impl CacheRef {
         // The watch remembers this failure, so a file that stays broken is not parsed on every call.
         watch.heading(path, limits)?;
         if let Err(error) = collection.open().check_replaceable(discard) {
-            report.push(about_file(EntryKind::FileHeldBack, *id, path, error.message));
+            report.push(about_file(EntryKind::FileHeldBack, *id, path, error.message.clone()));
             return Ok(None);
         }
         let parsed = self.parse(&watch.read(path, limits)?, Some(path.clone()))?;

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::folder::free_path;
 use crate::base::platform::version::digest;
-use crate::base::{Entry, EntryKind, Error, ErrorKind, Report, Result, fail, files, memory};
+use crate::base::{Entry, EntryKind, Error, ErrorKind, Report, Result, fail, files, memory, quoted};
 use crate::cache::{Cache, CacheRef, CollectionRef, FileState, KnownPrefab, OpenCollection};
 use crate::collection::CollectionIndex;
 use crate::edit::{check_pins, saved_records};
@@ -58,7 +58,7 @@ impl Cache {
         let open = self.iter().find(|(_, open)| open.path().as_ref() == Some(&path)).map(|(_, open)| open.describe());
         let known = || self.catalog.prefabs.values().find(|known| known.path == path);
         match open.or_else(|| Some(format!("prefab {:?}", known()?.head.key))).filter(|_| files::exists(&path)) {
-            Some(holder) => fail!(Conflict, "{path:?} is the file of {holder}, which saving would destroy"),
+            Some(holder) => fail!(Conflict, "{} is the file of {holder}, which saving would destroy", quoted(&path)),
             None => Ok(()),
         }
     }
@@ -132,7 +132,8 @@ impl CollectionRef {
         let twins = [(self.open().path().or(known), "UUID"), (rival, "key")];
         let twins = twins.into_iter().filter_map(|(path, claim)| Some((path?, claim)));
         let warn = |(twin, claim): (PathBuf, &str)| {
-            let message = format!("{saved:?} and {twin:?} now have the same {claim}, and only one can keep it");
+            let message =
+                format!("{} and {} now have the same {claim}, and only one can keep it", quoted(&saved), quoted(&twin));
             Entry { other: id, path: twin.display().to_string(), ..Entry::warning(message) }
         };
         twins.filter(|(twin, _)| twin != saved && is_listed(twin) && is_listed(saved)).map(warn).collect()
@@ -143,7 +144,11 @@ impl CollectionRef {
         if let Some((path, known)) = path.zip(file_digest)
             && context.watch().digest(&path, &context.limits).is_ok_and(|now| now != known)
         {
-            fail!(Conflict, "{path:?} has changed on disk since it was loaded; reload it, or choose to overwrite it");
+            fail!(
+                Conflict,
+                "{} has changed on disk since it was loaded; reload it, or choose to overwrite it",
+                quoted(&path)
+            );
         }
         Ok(())
     }
@@ -158,7 +163,7 @@ impl CollectionRef {
         }
         let (form, mut report) =
             (options.form.unwrap_or(form), self.cache().read(|it| it.unsaved_dependencies(self.index())));
-        let blame = |error: Error| error.within(format_args!("{path:?}"));
+        let blame = |error: Error| error.within(quoted(&path));
         let (file, revision) = self.layer_file(Some(&path)).map_err(blame)?;
         let head = if let Head::Prefab(head) = &file.head { Some(head.without_model()) } else { None };
         let bytes = format::write_loadable(file, form, &context.limits).map_err(blame)?;
@@ -167,7 +172,9 @@ impl CollectionRef {
         }
         let is_first_save = !is_own_file || self.open().file.lock().bytes_digest.is_none();
         let is_written = format::write_file_checked(&path, &bytes, || match given {
-            None if is_first_save && !files::is_vacant(&path) => fail!(Conflict, "another file has taken {path:?}"),
+            None if is_first_save && !files::is_vacant(&path) => {
+                fail!(Conflict, "another file has taken {}", quoted(&path))
+            }
             None if !options.overwrite => self.check_file_is_unchanged(),
             _ => Ok(()),
         })?;
@@ -185,7 +192,8 @@ impl CollectionRef {
             // Even a copy over its own file is no change for a reload to bring in.
             self.open().file.lock().file_digest = Some(digest);
         }
-        let message = if is_written { format!("saved {path:?}") } else { format!("{path:?} is up to date") };
+        let message =
+            if is_written { format!("saved {}", quoted(&path)) } else { format!("{} is up to date", quoted(&path)) };
         let saved = Entry::new(EntryKind::FileSaved, message);
         report.push(Entry { other: self.id(), path: path.display().to_string(), ..saved });
         Ok(report)
@@ -208,12 +216,13 @@ impl CollectionRef {
             let holder =
                 self.cache().read(|cache| Some(cache.catalog.prefabs.values().find(is_holder)?.head.key.clone()));
             if let Some(key) = holder.filter(|_| files::exists(&path)) {
-                fail!(Conflict, "{path:?} is the file of prefab {key:?}, which saving would destroy");
+                fail!(Conflict, "{} is the file of prefab {key:?}, which saving would destroy", quoted(&path));
             }
             return Ok((path, Form::Text));
         }
         let folder = self.cache().context().folder.as_deref();
-        let Some(path) = folder.zip(open.reference()).and_then(|(folder, prefab)| free_path(folder, &prefab.key))
+        let namesake_of = |path: &Path| self.cache().read(|cache| cache.catalog.namesake_of(path));
+        let Some(path) = folder.zip(open.reference()).and_then(|(folder, it)| free_path(folder, &it.key, namesake_of))
         else {
             let name = if open.is_prefab() { open.describe() } else { "this scene".into() };
             fail!(InvalidArgument, "{name} has never been saved, so it needs a path");

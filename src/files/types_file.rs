@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::reload::{about_file, trouble};
 use super::watch::Watch;
 use crate::base::platform::version::digest;
-use crate::base::{Entry, EntryKind, Limits, Report, Result, files};
+use crate::base::{Entry, EntryKind, Limits, Report, Result, files, quoted};
 use crate::cache::{Attachment, Types};
 use crate::format::{read_types, write_types};
 use crate::schema::{Schema, TypeDef};
@@ -37,7 +37,7 @@ fn is_supplied(schema: &Schema, supplied: &[TypeDef], name: &str) -> bool {
 impl Types {
     pub fn load_file(&self, path: &Path, limits: &Limits) -> Result<Report> {
         let bytes = files::read(path, limits)?;
-        self.take_file(files::resolved(path), &bytes, limits).map_err(|error| error.within(format_args!("{path:?}")))
+        self.take_file(files::resolved(path), &bytes, limits).map_err(|error| error.within(quoted(&path)))
     }
 
     fn files(&self) -> Arc<TypesFiles> {
@@ -74,11 +74,11 @@ impl Types {
             if watch.digest(&path, &limits) == Ok(digest) {
                 continue;
             }
-            let within = |error: crate::base::Error| error.within(format_args!("{path:?}"));
+            let within = |error: crate::base::Error| error.within(quoted(&path));
             let read = watch.read(&path, &limits);
             match read.and_then(|bytes| self.take_file(path.clone(), &bytes, &limits).map_err(within)) {
                 Ok(entries) => {
-                    let message = format!("reloaded the types in {path:?}");
+                    let message = format!("reloaded the types in {}", quoted(&path));
                     report.push(about_file(EntryKind::FileReloaded, Uuid::nil(), &path, message));
                     report.extend(entries);
                 }
@@ -108,7 +108,8 @@ impl Types {
                     Some(registered) => {
                         names.extend(is_ours.then(|| def.name.clone()));
                         if earlier.is_some() && registered.body != def.body {
-                            let text = format!("type {:?} differs in {path:?}; the registered one stays", def.name);
+                            let text =
+                                format!("type {:?} differs in {}; the registered one stays", def.name, quoted(&path));
                             warnings.push(Entry::warning(text));
                         }
                     }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use uuid::Uuid;
 
 use crate::base::platform::version::{Stamp, Version, digest};
-use crate::base::{Limits, Result, fail, files};
+use crate::base::{Limits, Result, fail, files, quoted};
 use crate::cache::{Attachment, Context};
 use crate::format::{self, PrefabHead};
 use crate::identity::KeyRules;
@@ -44,7 +44,7 @@ impl Watch {
     pub fn read(&self, path: &Path, limits: &Limits) -> Result<Vec<u8>> {
         if self.fence.as_ref().is_some_and(|fence| path.starts_with(fence) && !files::resolved(path).starts_with(fence))
         {
-            fail!(Refused, "{path:?} links to outside the project, and is not read");
+            fail!(Refused, "{} links to outside the project, and is not read", quoted(&path));
         }
         files::read(path, limits)
     }
@@ -57,7 +57,7 @@ impl Watch {
         }
         let bytes = self.read(path, limits).inspect_err(|_| _ = self.seen.lock().remove(path))?;
         let digest = digest(&bytes);
-        let peek = || format::peek(&bytes, limits, &self.rules).map_err(|error| error.within(format_args!("{path:?}")));
+        let peek = || format::peek(&bytes, limits, &self.rules).map_err(|error| error.within(quoted(&path)));
         let heading = known.filter(|known| known.digest == digest).and_then(|known| known.heading);
         let seen = Seen { stamp, digest, heading: heading.or_else(|| wants_heading.then(peek)) };
         self.seen.lock().insert(path.into(), seen.clone());

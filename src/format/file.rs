@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::is_pack;
-use crate::base::{Result, fail, files};
+use crate::base::{Result, fail, files, quoted};
 
 /// Both forms name their kind within this many bytes, as we write them.
 const START: usize = 64;
@@ -24,10 +24,12 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// As `files::write_checked`.
-pub fn write_file_checked(path: &Path, bytes: &[u8], check: impl FnOnce() -> Result<()>) -> Result<bool> {
+pub fn write_file_checked(path: &Path, bytes: &[u8], check: impl FnMut() -> Result<()>) -> Result<bool> {
     // A file that cannot be read is left for the write to complain about.
     match (kind_of(&files::read_start(path, START)), kind_of(bytes)) {
-        (Some(old), Some(new)) if old != new => fail!(Conflict, "{path:?} is {old}, which saving {new} would destroy"),
+        (Some(old), Some(new)) if old != new => {
+            fail!(Conflict, "{} is {old}, which saving {new} would destroy", quoted(&path))
+        }
         _ => files::write_checked(path, bytes, check),
     }
 }

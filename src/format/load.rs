@@ -11,7 +11,7 @@ use super::check;
 use super::document::{Document, Heading, RecordEntry, Role, TypeEntry, Uids, each_entry};
 use super::fault::{Fault, Place};
 use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
-use crate::base::{Result, Str, memory};
+use crate::base::{CollectTree, Result, Str, memory};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
 use crate::layer::{Anchor, FieldKey, Instance, Position, Record, RecordList};
 use crate::schema::TypeTag;
@@ -54,8 +54,8 @@ pub fn layer(document: Document<Loader>) -> Result<LayerFile<RecordList>, Fault>
             reverts: reverts
                 .0
                 .into_iter()
-                .map(|(uuid, attrs)| (uuid, attrs.into_iter().map(|attr| attr.0).collect()))
-                .collect(),
+                .map(|(uuid, attrs)| (uuid, attrs.into_iter().map(|attr| attr.0).collect_tree()))
+                .collect_tree(),
         }),
         None => Head::Scene,
     };
@@ -65,7 +65,7 @@ pub fn layer(document: Document<Loader>) -> Result<LayerFile<RecordList>, Fault>
             return Err(Fault::damaged(format_args!("types/{label}"), format!("{label:?} is not the name of a type")));
         };
         let TypeEntry { version, uses, converted } = entry.0;
-        let tag = TypeTag { name: name.into(), version, uses: uses.0, converted: converted.into_iter().collect() };
+        let tag = TypeTag { name: name.into(), version, uses: uses.0, converted: converted.into_iter().collect_tree() };
         tags.insert(label, Arc::new(tag));
     }
     let records = objects.finish(&tags, &head)?;

@@ -36,7 +36,7 @@ use uuid::Uuid;
 use self::binary::Content;
 use self::document::{Document, Heading, Role};
 use self::fault::Fault;
-use crate::base::{Limits, Result, memory};
+use crate::base::{CollectTree, Limits, Result, memory};
 use crate::identity::{Id, KeyRules, PrefabKey};
 use crate::layer::{Attr, Record, RecordList, Records};
 
@@ -61,7 +61,7 @@ pub struct LayerFile<R = Records> {
 impl LayerFile<RecordList> {
     pub fn sorted(self) -> LayerFile {
         let LayerFile { id, game_version, head, records } = self;
-        LayerFile { id, game_version, head, records: records.into_iter().collect() }
+        LayerFile { id, game_version, head, records: records.into_iter().collect_large_tree() }
     }
 }
 

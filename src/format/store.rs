@@ -10,7 +10,7 @@ use super::document::{Document, RecordEntry, Role, StepEntry, TypeEntry, Uids};
 use super::scalars::{Rank, Spelled, Vector, Version};
 use super::strict::{InPlace, Unique};
 use super::{Head, LayerFile, SaveHead};
-use crate::base::Str;
+use crate::base::{CollectTree, OrderBy, Str};
 use crate::identity::{Id, IdMap};
 use crate::layer::{Anchor, FieldKey, Record, Records, Unit};
 use crate::schema::{OneLine, TypeTag, Value};
@@ -32,7 +32,7 @@ pub fn document(file: &LayerFile) -> Document<Objects<'_>> {
         former_keys: Vec::new(),
         root: None,
         game_version: Some(file.game_version).filter(|version| *version != 0),
-        types: Unique(types.collect()),
+        types: Unique(types.collect_tree()),
         objects: Objects::new(&file.records, labels),
         reverts: Unique::default(),
         uids: None,
@@ -49,10 +49,10 @@ pub fn document(file: &LayerFile) -> Document<Objects<'_>> {
         }
         Head::SaveGame(SaveHead { uids, reverts }) => {
             let spelled = reverts.iter().map(|(uuid, attrs)| (*uuid, attrs.iter().cloned().map(Spelled).collect()));
-            document.reverts = Unique(spelled.collect());
+            document.reverts = Unique(spelled.collect_tree());
             document.prefabric = Role::Save;
             document.uids = (uids.max != 0 || !uids.pairs.is_empty())
-                .then(|| Uids { max: uids.max, pairs: Unique(uids.pairs.iter().copied().collect()) });
+                .then(|| Uids { max: uids.max, pairs: Unique(uids.pairs.iter().copied().collect_tree()) });
         }
     }
     document
@@ -70,14 +70,14 @@ fn lowest_version(file: &LayerFile) -> Version {
 }
 
 fn labels(records: &Records) -> Labels<'_> {
-    let tags: BTreeSet<&TypeTag> = records.values().filter_map(|record| record.ty.as_deref()).collect();
+    let tags: BTreeSet<&TypeTag> = records.values().filter_map(|record| record.ty.as_deref()).collect_tree();
     let tags = Vec::from_iter(tags);
     let numbered = tags.chunk_by(|a, b| a.name == b.name).flat_map(|namesakes| namesakes.iter().zip(1..));
     numbered
         .map(|(tag, number)| {
             (*tag, if number == 1 { tag.name.clone() } else { format!("{}#{number}", tag.name).into() })
         })
-        .collect()
+        .collect_tree()
 }
 
 /// The `objects` of a document. An entry is far larger than its records, so each is made only while it is written.
@@ -112,9 +112,9 @@ impl<'a> Objects<'a> {
                 None => outer.push((*id, Some(record), is_filed_in_instance(*id))),
             }
         }
-        outer.sort_unstable_by_key(|(id, ..)| *id);
+        outer.order_by_key(|(id, ..)| *id);
         outer.dedup_by_key(|(id, ..)| *id);
-        components.sort_unstable_by_key(|(object, id, _)| (*object, *id));
+        components.order_by_key(|(object, id, _)| (*object, *id));
         Self { labels, outer, components }
     }
 }
@@ -165,7 +165,7 @@ fn entry(id: Id, record: &Record, labels: &Labels) -> RecordEntry {
         translation: record.translation.map(Vector).map(OneLine),
         rotation: record.rotation.map(Vector).map(OneLine),
         scale: record.scale.map(Vector).map(OneLine),
-        fields: Unique(fields.collect()),
+        fields: Unique(fields.collect_tree()),
         components: Vec::new(),
         overrides: Vec::new(),
         pins,

@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::base::{Limits, Result, Str, fail, text};
+use crate::base::{Limits, OrderBy, Result, Str, fail, text};
 use crate::schema::{Body, Conversion, EnumMember, FieldDef, Kind, OneLine, Rename, Rule, Schema, TypeDef, Value};
 
 const CONTENT: &str = "types";
@@ -192,7 +192,7 @@ pub fn write_types(schema: &Schema) -> Vec<u8> {
 pub fn write_definitions<'a>(defs: impl IntoIterator<Item = &'a TypeDef>) -> Vec<u8> {
     let mut types: Vec<_> = defs.into_iter().map(TypeEntry::new).collect();
     let format = if types.iter().all(|entry| entry.conversions.is_empty()) { 1 } else { 2 };
-    types.sort_by(|a, b| a.name.cmp(&b.name));
+    types.order_by(|a, b| a.name.cmp(&b.name));
     let file = File { prefabric: CONTENT.into(), format, types };
     let mut bytes = serde_json::to_vec_pretty(&file).expect("definitions should be valid as JSON");
     bytes.push(b'\n');

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{ByUuid, Flat, Game, Located, Save, Shelved, is_same_type, pinned};
 use super::{list_order, reverts, sibling_order};
-use crate::base::{Result, Str};
+use crate::base::{CollectTree, OrderBy, Result, Str};
 use crate::edit::{Editor, unsaved_owners};
 use crate::format::Reverts;
 use crate::identity::Id;
@@ -80,7 +80,8 @@ impl Game {
         // The members of the game's own instances are named as in a scene, so that they follow their prefab.
         let name = |id: Id| live.members.get(&id.owner).copied().filter(|id| made.contains(&id.owner)).unwrap_or(id);
         drop(live.records);
-        let records = records.into_iter().map(|(uuid, record)| (name(Id::own(uuid)), record.renamed(name))).collect();
+        let records =
+            records.into_iter().map(|(uuid, record)| (name(Id::own(uuid)), record.renamed(name))).collect_large_tree();
         Ok(Save { records, reverts, is_portable })
     }
 
@@ -119,7 +120,7 @@ impl Game {
         let captured_records = captured.iter().filter_map(|(id, record)| Some((id, record?)));
         let mut records: Vec<(Id, &Record)> = captured_records.chain(layer.iter()).collect();
         records.retain(|(id, _)| !left_out.contains(&id.owner));
-        records.sort_by_key(|(id, _)| *id);
+        records.order_by_key(|(id, _)| *id);
         records.dedup_by_key(|(id, _)| *id);
         let mut live = Flat::of_sorted(&records, &self.level.records);
         for record in live.records.values_mut() {

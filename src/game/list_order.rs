@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::overlay::lay;
 use super::{ByUuid, Located, is_same_type, pinned};
-use crate::base::Str;
+use crate::base::{CollectTree, OrderBy, Str};
 use crate::collection::{Changes, Loc};
 use crate::edit::Editor;
 use crate::format::Reverts;
@@ -51,7 +51,7 @@ impl<'a> Below<'a> {
     fn lists<'e>(&self, editor: &'e Editor, uuid: Uuid, loc: Loc, saved: &Record) -> Vec<List<'e>> {
         let resolver = editor.collection.resolver(editor.schema);
         let units = saved.fields.iter().filter(|(key, _)| key.element().is_some());
-        let paths: BTreeSet<&Str> = units.map(|(key, _)| &key.path).collect();
+        let paths: BTreeSet<&Str> = units.map(|(key, _)| &key.path).collect_tree();
         let is_due = !saved.own && !paths.is_empty() && editor.collection.suits(loc, saved);
         let Some(ty) = resolver.type_of(loc).filter(|_| is_due) else { return Vec::new() };
 
@@ -93,7 +93,7 @@ pub fn describe(
             let index = |id: &Uuid| indices.get(id).copied().filter(|_| may_stay(id));
             let staying = longest_rising(&Vec::from_iter(live.iter().filter_map(|(id, _)| index(id))));
 
-            let mut entries: BTreeMap<FieldKey, Value> = record.fields.iter().cloned().collect();
+            let mut entries: BTreeMap<FieldKey, Value> = record.fields.iter().cloned().collect_tree();
             let mut previous = Value::Null;
             for (id, _) in &live {
                 if index(id).is_some_and(|index| staying.contains(&index)) {
@@ -126,7 +126,7 @@ pub fn restore(
             let wanted = identified(&moves.resolve(editor.schema, leaf, &unmoved));
             let indices: HashMap<Uuid, usize> = wanted.into_iter().map(|(id, _)| id).zip(0..).collect();
             if !live.is_sorted_by_key(|(id, _)| indices.get(id)) {
-                live.sort_by_key(|(id, _)| indices.get(id));
+                live.order_by_key(|(id, _)| indices.get(id));
                 let fields = &mut changes.edit_at(editor.collection, *loc).fields;
                 fields.record(editor.schema, leaf, &inherited, &Value::List(live.into()), &Forced::default());
             }

@@ -30,7 +30,7 @@ pub use snapshot::GameSnapshot;
 pub use uids::Uids;
 use uuid::Uuid;
 
-use crate::base::{Entry, Report};
+use crate::base::{CollectTree, Entry, OrderBy, Report};
 use crate::collection::{Collection, Loc};
 use crate::edit::saved_records;
 use crate::format::Reverts;
@@ -96,7 +96,7 @@ impl Flat {
         // Records are large, so they are put in order before they are copied.
         let mut in_order: Vec<(Uuid, &Record)> =
             records.iter().map(|(id, record)| (bare(*id).owner, *record)).collect();
-        in_order.sort_by_key(|(uuid, _)| *uuid);
+        in_order.order_by_key(|(uuid, _)| *uuid);
         let joined = |namesakes: &[(Uuid, &Record)]| {
             let mut known = namesakes[0].1.renamed(&mut bare);
             for record in namesakes[1..].iter().map(|(_, record)| record.renamed(&mut bare)) {
@@ -110,8 +110,8 @@ impl Flat {
             }
             (namesakes[0].0, known)
         };
-        let records = in_order.chunk_by(|a, b| a.0 == b.0).map(joined).collect();
-        Self { records, members: members.into_iter().collect() }
+        let records = in_order.chunk_by(|a, b| a.0 == b.0).map(joined).collect_large_tree();
+        Self { records, members: members.into_iter().collect_tree() }
     }
 
     /// The ID that a UUID has in this layer.

@@ -7,7 +7,7 @@ use super::reverts::{Doubt, witness};
 use super::tombstones::superseded_members;
 use super::{ByUuid, Flat, Save, Shelved, is_same_type, pinned, uuid_of};
 use crate::base::loops::find_loops;
-use crate::base::{Attribute, Entry, EntryKind, Result, fail};
+use crate::base::{Attribute, CollectTree, Entry, EntryKind, Result, fail};
 use crate::collection::Library;
 use crate::format::Reverts;
 use crate::identity::Id;
@@ -71,7 +71,7 @@ impl<'a> Overlay<'a> {
         let mut named: HashSet<Uuid> = self.merged.keys().copied().collect();
         for record in self.merged.values().chain(self.level.records.values()) {
             named.extend(record.parent_id().map(|parent| parent.owner));
-            record.visit_targets(|target| _ = named.insert(target.owner));
+            record.visit_targets(&mut |target| _ = named.insert(target.owner));
         }
         let mut templates = HashMap::new();
         for (owner, instance) in
@@ -232,7 +232,7 @@ impl<'a> Overlay<'a> {
                 false => (id, record),
             }
         };
-        kept.map(located).collect()
+        kept.map(located).collect_large_tree()
     }
 
     /// Whether a member has been moved under an own thing that the game destroyed. The move then has no effect, and

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use crate::base::{Entry, Error, ErrorKind, Report, Result, fail};
+use crate::base::{CollectTree, Entry, Error, ErrorKind, Report, Result, fail};
 use crate::cache::{Attachment, CollectionRef, Edit};
 use crate::collection::Collection;
 use crate::edit::orphans;
@@ -125,7 +125,7 @@ impl CollectionRef {
         let uids = registry(&uids).map_err(|error| error.within(parsed.describe()))?;
 
         // The batch sees a scene of all the instances, and so finds their prefabs.
-        let records = std::mem::replace(&mut parsed.file.records, level_instances).into_iter().collect();
+        let records = std::mem::replace(&mut parsed.file.records, level_instances).into_iter().collect_large_tree();
         let mut save = Save { records, is_portable: reverts.remove(&scene).is_some(), reverts };
         let spawns = save.records.iter().filter(|(_, record)| record.instance.is_some());
         parsed.file.records.extend(spawns.map(|(id, record)| (*id, record.clone())));

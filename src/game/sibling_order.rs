@@ -10,6 +10,7 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::{ByUuid, Located};
+use crate::base::{CollectTree, OrderBy};
 use crate::collection::{Changes, Collection, Loc};
 use crate::format::Reverts;
 use crate::layer::{Anchor, Attr, Position, Record};
@@ -23,7 +24,7 @@ fn places(collection: &Collection, loc: Loc, record: &Record) -> bool {
 
 /// Each list of siblings that has one of these things in it.
 fn families(collection: &Collection, things: impl Iterator<Item = Loc>) -> Vec<Vec<Loc>> {
-    let parents: BTreeSet<_> = things.map(|loc| (collection.parent(loc), collection.is_component(loc))).collect();
+    let parents: BTreeSet<_> = things.map(|loc| (collection.parent(loc), collection.is_component(loc))).collect_tree();
     let siblings = |(parent, components)| {
         let mut siblings = Vec::new();
         collection.push_below(parent, components, &mut siblings);
@@ -118,7 +119,7 @@ pub fn restore(collection: &Collection, saved: &ByUuid, located: &Located, chang
 fn arranged(collection: &Collection, family: &[Loc], placed: &HashMap<Loc, Position>) -> Vec<Loc> {
     let mut movers: Vec<(Position, Uuid, Loc)> =
         family.iter().filter_map(|loc| Some((*placed.get(loc)?, collection.uuid(*loc), *loc))).collect();
-    movers.sort_unstable();
+    movers.order();
     let mut runs: HashMap<Anchor, Vec<Loc>> = HashMap::new();
     for (position, _, loc) in &movers {
         runs.entry(position.anchor).or_default().push(*loc);

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use uuid::Uuid;
 
-use crate::base::{Error, Result, Str, fail};
+use crate::base::{CollectTree, Error, Result, Str, fail};
 use crate::schema::{Kind, Segment, Type, Value};
 
 /// One unit of a component that a layer can set.
@@ -172,7 +172,7 @@ impl Fields {
         &self.0[start..start + self.0[start..].partition_point(|(key, _)| *key.path == *path)]
     }
 
-    pub fn map_values(&self, mut map: impl FnMut(&Value) -> Value) -> Fields {
+    pub fn map_values(&self, map: &mut dyn FnMut(&Value) -> Value) -> Fields {
         Fields(self.0.iter().map(|(key, value)| (key.clone(), map(value))).collect())
     }
 
@@ -190,7 +190,7 @@ impl FromIterator<(FieldKey, Value)> for Fields {
     fn from_iter<I: IntoIterator<Item = (FieldKey, Value)>>(entries: I) -> Self {
         let mut entries = Vec::from_iter(entries);
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-            entries = std::collections::BTreeMap::from_iter(entries).into_iter().collect();
+            entries = entries.into_iter().collect_tree::<std::collections::BTreeMap<_, _>>().into_iter().collect();
         }
         entries.shrink_to_fit();
         Fields(entries)

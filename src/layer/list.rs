@@ -6,6 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::{FieldKey, Fields, Forced, Unit};
+use crate::base::CollectTree;
 use crate::base::pairing::{NEW, OLD, Pairing, Ties};
 use crate::schema::{Kind, Leaf, Schema, Value};
 
@@ -84,7 +85,7 @@ pub fn record(
     let base_index: HashMap<Uuid, usize> = base.iter().enumerate().map(|(index, (id, _))| (*id, index)).collect();
     let current = identified(&fields.resolve(schema, leaf, inherited));
     let mut unwanted: HashMap<Uuid, &Value> = current.iter().map(|(id, value)| (*id, value)).collect();
-    let mut entries: BTreeMap<FieldKey, Value> = fields.iter().cloned().collect();
+    let mut entries: BTreeMap<FieldKey, Value> = fields.iter().cloned().collect_tree();
     let key = |unit| FieldKey::new(&leaf.path, unit);
 
     for (id, value) in wanted {

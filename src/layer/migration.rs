@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::fields::is_inside;
 use super::{FieldKey, Fields, Record, Unit};
-use crate::base::Str;
+use crate::base::{CollectTree, OrderBy, Str};
 use crate::schema::{Kind, Piece, Role, Schema, Segment, Type, TypeTag, Value, Waiting};
 
 /// What a stored value has become. One may become several.
@@ -49,7 +49,7 @@ impl Fields {
     /// The quicker way, for when no conversion is due.
     fn renamed(&self, schema: &Schema, tag: &TypeTag, ty: &Type) -> Fields {
         let dated = LazyCell::new(|| {
-            self.iter().map(|(key, _)| schema.migrate_path(tag, ty, &key.path).0).collect::<BTreeSet<Str>>()
+            self.iter().map(|(key, _)| schema.migrate_path(tag, ty, &key.path).0).collect_tree::<BTreeSet<Str>>()
         });
         let is_set = |path: &str| dated.iter().any(|leaf| is_inside(leaf, path));
         let mut migrated = Fields::default();
@@ -92,7 +92,7 @@ impl Fields {
             pieces.push(Piece::new(source, role, path, value.clone(), tag));
         }
         let mut pieces = schema.migrate_pieces(ty, pieces);
-        pieces.sort_by_key(|piece| Reverse(piece.rank()));
+        pieces.order_by_key(|piece| Reverse(piece.rank()));
         for piece in pieces {
             let key = key_of(&piece, &self.iter().as_slice()[piece.source].0.unit);
             migrated.push(Migrated { source: piece.source, key, value: piece.value, is_converted: piece.is_converted });

@@ -26,7 +26,7 @@ use uuid::Uuid;
 
 use crate::base::pool::{Pool, Slot};
 use crate::base::slot_index::SlotIndex;
-use crate::base::{Result, ensure};
+use crate::base::{CollectTree, OrderBy, Result, ensure};
 use crate::identity::Id;
 use crate::schema::Value;
 
@@ -83,7 +83,7 @@ impl Layer {
 
     pub fn sorted(&self) -> Vec<(Id, &Record)> {
         let mut records: Vec<_> = self.iter().collect();
-        records.sort_unstable_by_key(|(id, _)| *id);
+        records.order_by_key(|(id, _)| *id);
         records
     }
 
@@ -107,7 +107,7 @@ impl Layer {
 
     /// As `put`, for an ID that has no record.
     pub fn add(&mut self, id: Id, record: Record) {
-        record.visit_targets(|target| self.note_referrer(target.owner, id));
+        record.visit_targets(&mut |target| self.note_referrer(target.owner, id));
         if id.is_member() {
             self.overrides.entry(id.owner).or_default().insert(id.member, Box::new(record));
         } else if record.own {
@@ -166,7 +166,7 @@ impl Layer {
             }
             Box::new(self.pool.remove(slot).1)
         };
-        old.visit_targets(|target| {
+        old.visit_targets(&mut |target| {
             let Some(ids) = self.referrers.get_mut(&target.owner) else { return };
             ids.remove(&id);
             if ids.is_empty() {
@@ -188,13 +188,13 @@ impl Layer {
         for (id, record) in self.iter() {
             ensure!(!record.says_nothing(), "the record of {id} says something");
             ensure!(!(record.own && id.is_member()), "the record of member {id} is an override");
-            record.visit_targets(|target| _ = referrers.entry(target.owner).or_default().insert(id));
+            record.visit_targets(&mut |target| _ = referrers.entry(target.owner).or_default().insert(id));
             if !record.own && !id.is_member() {
                 loose.insert(id.owner);
             }
         }
         ensure!(self.referrers == referrers, "the referrers are the records that name each owner");
-        let unowned = BTreeSet::from_iter(referrers.into_keys().filter(|uuid| self.own(*uuid).is_none()));
+        let unowned = referrers.into_keys().filter(|uuid| self.own(*uuid).is_none()).collect_tree();
         ensure!(self.unowned_targets == unowned, "the unowned targets are those that records name and nothing has");
         ensure!(self.loose == loose, "the loose overrides are those that know only a UUID");
         Ok(())

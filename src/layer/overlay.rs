@@ -194,8 +194,8 @@ impl Fields {
         let notes = match (schema.inspect(kind, value), &key.unit) {
             (Ok(notes), _) => notes,
             // The element keeps its slot.
-            (Err(error), Unit::Added(_)) => return Ok(vec![(EntryKind::OrphanBadValue, error.message)]),
-            (Err(error), _) => return Err((EntryKind::OrphanBadValue, error.message)),
+            (Err(error), Unit::Added(_)) => return Ok(vec![(EntryKind::OrphanBadValue, error.message.clone())]),
+            (Err(error), _) => return Err((EntryKind::OrphanBadValue, error.message.clone())),
         };
         let fault = |flaw| match flaw {
             Flaw::UnknownField => Some(EntryKind::OrphanUnknownField),

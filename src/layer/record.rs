@@ -235,7 +235,7 @@ impl Record {
     }
 
     /// Visits what its fields refer to, and the parent that it overrides.
-    pub fn visit_targets(&self, mut visit: impl FnMut(Id)) {
+    pub fn visit_targets(&self, visit: &mut dyn FnMut(Id)) {
         if let Some(parent) = self.parent_id().filter(|_| !self.own) {
             visit(parent);
         }
@@ -246,12 +246,17 @@ impl Record {
 
     /// A copy with its parent and references under other IDs.
     pub fn renamed(&self, mut rename: impl FnMut(Id) -> Id) -> Record {
+        // Compiled once, for all its callers.
+        self.renamed_by(&mut rename)
+    }
+
+    fn renamed_by(&self, rename: &mut dyn FnMut(Id) -> Id) -> Record {
         let mut reference = |old: &Reference| {
             let id = rename(old.id);
             Reference { id, label: old.label.clone().filter(|_| id.is_member()) }
         };
         let parent = self.parent.as_ref().map(&mut reference);
-        let fields = self.fields.map_values(|value| value.map_references(&mut |old| Some(reference(old))));
+        let fields = self.fields.map_values(&mut |value| value.map_references(&mut |old| Some(reference(old))));
         Record { parent, fields, ..self.clone() }
     }
 }

@@ -6,6 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::{ChangeKind, Conflict, ConflictKind, Names, Three, diff, merge};
+use crate::base::CollectTree;
 use crate::format::{Head, LayerFile};
 use crate::identity::Id;
 use crate::layer::{Attr, Record, Records, Unit};
@@ -157,7 +158,7 @@ fn copy_attribute(to: &mut Record, from: &Record, attr: &Attr) {
                 other.path == key.path
                     && (other.element() == key.element() || (is_order(&key.unit) && is_shared_place()))
             };
-            to.attrs().chain(from.attrs()).filter(belongs).collect()
+            to.attrs().chain(from.attrs()).filter(belongs).collect_tree()
         }
         _ => [attr.clone()].into(),
     };

@@ -12,6 +12,7 @@ use super::Three;
 use super::choices::{Side, Subject};
 use super::names::{Names, UNSET, attribute_name, prefab_text};
 use super::three_way::{ConflictKind, Conflicts};
+use crate::base::CollectTree;
 use crate::format::{Head, LayerFile, Reverts};
 use crate::identity::Id;
 use crate::layer::{Anchor, Attr, Record, Records};
@@ -47,7 +48,7 @@ fn references(record: &Record) -> BTreeSet<Id> {
 }
 
 fn changed_attrs(old: &Record, new: &Record) -> BTreeSet<Attr> {
-    old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr)).collect()
+    old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr)).collect_tree()
 }
 
 /// A save game places a thing by its neighbours, so its position changes when those do.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::choices::Subject;
 use super::lists::Order;
 use super::names::{Names, UNSET, attribute_name, prefab_text, type_text};
+use crate::base::{CollectTree, OrderBy};
 use crate::format::{Head, LayerFile};
 use crate::identity::Id;
 use crate::layer::{Attr, FieldKey, Record, Unit};
@@ -40,7 +41,7 @@ pub struct Change {
 /// Each side comes with its names. A side that is `None` is a file that does not exist. Sorted by path.
 pub fn diff(old: Option<&LayerFile>, new: Option<&LayerFile>, names: [&Names; 2]) -> Vec<Change> {
     let mut differ = Differ { names, changes: Vec::new() };
-    let ids: BTreeSet<Id> = old.iter().chain(&new).flat_map(|file| file.records.keys().copied()).collect();
+    let ids: BTreeSet<Id> = old.iter().chain(&new).flat_map(|file| file.records.keys().copied()).collect_tree();
     for id in ids {
         let [before, after] = [old, new].map(|file| file?.records.get(&id));
         let owner = Id::own(id.owner);
@@ -50,7 +51,7 @@ pub fn diff(old: Option<&LayerFile>, new: Option<&LayerFile>, names: [&Names; 2]
             differ.record(id, before, after);
         }
     }
-    differ.changes.sort_by(|a, b| (&a.path, &a.id).cmp(&(&b.path, &b.id)));
+    differ.changes.order_by(|a, b| (&a.path, &a.id).cmp(&(&b.path, &b.id)));
     let mut changes = old.zip(new).map_or(Vec::new(), |(old, new)| head_changes(old, new));
     changes.append(&mut differ.changes);
     changes
@@ -77,7 +78,7 @@ pub(super) fn head_values(file: &LayerFile) -> BTreeMap<&'static str, String> {
 
 fn head_changes(old: &LayerFile, new: &LayerFile) -> Vec<Change> {
     let (old, new) = (head_values(old), head_values(new));
-    let keys: BTreeSet<&str> = old.keys().chain(new.keys()).copied().collect();
+    let keys: BTreeSet<&str> = old.keys().chain(new.keys()).copied().collect_tree();
     let change = |key: &str| Change {
         kind: ChangeKind::Changed,
         id: None,
@@ -125,7 +126,7 @@ impl Differ<'_> {
         } else if before.is_some() && after.is_some() {
             self.nature(id, old, new);
         }
-        let attrs: BTreeSet<Attr> = old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr)).collect();
+        let attrs: BTreeSet<Attr> = old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr)).collect_tree();
         for attr in &attrs {
             let is_implied = match attr {
                 Attr::Name | Attr::Parent => is_new,

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Three;
 use super::lists::{self, Order};
-use crate::base::Str;
+use crate::base::{CollectTree, Str};
 use crate::layer::{FieldKey, Fields, Unit};
 use crate::schema::Value;
 
 /// The merged fields, and the keys that conflict.
 pub fn merge(sides: Three<&Fields>) -> (Fields, Vec<FieldKey>) {
-    let paths: BTreeSet<&Str> = sides.all().into_iter().flat_map(Fields::iter).map(|(key, _)| &key.path).collect();
+    let paths: BTreeSet<&Str> = sides.all().into_iter().flat_map(Fields::iter).map(|(key, _)| &key.path).collect_tree();
     let (mut merged, mut conflicts) = (BTreeMap::new(), Vec::new());
     for path in paths {
         match sides.map(|fields| fields.of_leaf(path)).pick() {
@@ -32,7 +32,7 @@ fn merge_leaf(
         Three { base: Some(base), ours: Some(ours), theirs: Some(theirs) } => Some(Three { base, ours, theirs }),
         _ => None,
     };
-    let keys: BTreeSet<&FieldKey> = entries.all().into_iter().flatten().map(|(key, _)| key).collect();
+    let keys: BTreeSet<&FieldKey> = entries.all().into_iter().flatten().map(|(key, _)| key).collect_tree();
     for key in keys {
         let values = sides.map(|fields| fields.get(key));
         let value = match (&key.unit, values.pick()) {

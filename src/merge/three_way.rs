@@ -8,7 +8,7 @@ use super::choices::Subject;
 use super::diff::head_values;
 use super::names::{Names, UNSET, attribute_name};
 use super::{Three, deletions, loops, records};
-use crate::base::Limits;
+use crate::base::{CollectTree, Limits, OrderBy};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead, SaveHead};
 use crate::identity::Id;
 use crate::layer::{Attr, Record, Records};
@@ -127,7 +127,7 @@ pub fn merge(base: Option<&LayerFile>, ours: &LayerFile, theirs: &LayerFile) -> 
         );
         return (ours.clone(), conflicts.list);
     }
-    conflicts.list.sort_by(|a, b| (&a.path, &a.id).cmp(&(&b.path, &b.id)));
+    conflicts.list.order_by(|a, b| (&a.path, &a.id).cmp(&(&b.path, &b.id)));
     (merged, conflicts.list)
 }
 
@@ -165,9 +165,9 @@ fn merge_records(sides: Three<&Records>, conflicts: &mut Conflicts) -> Records {
     let (blank, mut undone) = (Record::default(), BTreeSet::new());
     loop {
         let (settled, sides) = (conflicts.list.len(), Three { base, ours: &ours, theirs: &theirs });
-        let ids: BTreeSet<Id> = ours.keys().chain(theirs.keys()).copied().collect();
+        let ids: BTreeSet<Id> = ours.keys().chain(theirs.keys()).copied().collect_tree();
         let merge_one = |id| Some((id, records::merge(id, sides.map(|records| records.get(&id)), conflicts)?));
-        let mut merged: Records = ids.into_iter().filter_map(merge_one).collect();
+        let mut merged: Records = ids.into_iter().filter_map(merge_one).collect_large_tree();
         let mut moves = loops::clashing_moves(&merged, sides);
         moves.retain(|(their_move, _)| undone.insert(*their_move));
         if moves.is_empty() {

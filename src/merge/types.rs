@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::names::UNSET;
 use super::{Conflict, ConflictKind, Side, Three};
-use crate::base::Str;
+use crate::base::{CollectTree, OrderBy, Str};
 use crate::schema::{Body, Conversion, EnumMember, FieldDef, Kind, Rename, TypeDef};
 
 struct Merge<'a> {
@@ -33,7 +33,7 @@ pub fn merge_types(
         merged.push(def);
     }
     // One side may have added a field of a type that the other has renamed.
-    let names: BTreeSet<Str> = merged.iter().map(|def| def.name.clone()).collect();
+    let names: BTreeSet<Str> = merged.iter().map(|def| def.name.clone()).collect_tree();
     for field in merged.iter_mut().flat_map(TypeDef::fields_mut) {
         let gone = field.kind.type_name().filter(|name| !names.contains(*name));
         if let Some((_, name)) = renamed.iter().find(|(old, _)| Some(old) == gone) {
@@ -234,7 +234,7 @@ impl Merge<'_> {
             merged.version = version + 1;
             merged.conversions.push(Conversion::new(version + 1, &lost.to, &winner));
         }
-        renames.sort();
+        renames.order();
         merged.renames = renames;
 
         let is_new = |it: &&Conversion| !base.conversions.contains(it);
@@ -252,7 +252,7 @@ impl Merge<'_> {
                 None => conversions.push(new.clone()),
             }
         }
-        conversions.sort_by_key(|conversion| conversion.version);
+        conversions.order_by_key(|conversion| conversion.version);
         merged.conversions.splice(..0, conversions);
         self.report_names_used_again(sides, merged);
     }

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::components::{CAMERA, LIGHT, MESH, MODEL, MORPH, NO_INDEX, NODE, POSE, SKIN};
 use super::{Camera, Document, Light, Mesh, Occurrences};
-use crate::base::{Result, memory};
+use crate::base::{CollectTree, Result, memory};
 use crate::identity::{Id, derive};
 use crate::layer::{Anchor, FieldKey, Position, Record, Records, Unit};
 use crate::schema::{Schema, Value};
@@ -101,7 +101,7 @@ impl Instantiation<'_> {
         }
         records.extend(self.poses(poses)?);
         let used = meshes.into_iter().map(|(mesh, asset)| (asset, document.meshes[mesh as usize].clone()));
-        Ok((records.into_iter().collect(), used.collect()))
+        Ok((records.into_iter().collect_large_tree(), used.collect()))
     }
 
     /// A joint that occurs several times is its first occurrence.

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Kind, Schema, Segment, Type, TypeDef, TypeTag, Value};
-use crate::base::{Result, Str, fail};
+use crate::base::{OrderBy, Result, Str, fail};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conversion {
@@ -118,7 +118,7 @@ impl Rule {
         match *value {
             Value::Int(whole) => Value::Float(whole as f64 * self.scale + self.offset),
             Value::Float(number) => Value::Float(number * self.scale + self.offset),
-            _ => value.map_children(|child| self.scaled(child)),
+            _ => value.map_children(&mut |child| self.scaled(child)),
         }
     }
 
@@ -183,7 +183,7 @@ impl TypeDef {
                 all.push(conversion);
             }
         }
-        all.sort_by_key(|conversion| conversion.version);
+        all.order_by_key(|conversion| conversion.version);
         self.conversions = all;
         Ok(())
     }
@@ -261,12 +261,12 @@ impl Schema {
         match (kind, value) {
             (Kind::Int { .. }, Value::Float(number)) if number.abs() < 1e19 => Value::Int(number.round() as i128),
             (Kind::F32, Value::Float(number)) if (*number as f32).is_finite() => Value::from_f32(*number as f32),
-            (_, Value::Typed(typed)) => value.map_children(|inner| self.fitted(&typed.kind, inner)),
+            (_, Value::Typed(typed)) => value.map_children(&mut |inner| self.fitted(&typed.kind, inner)),
             (_, Value::Map(entries)) => Value::map(entries.iter().map(|(name, entry)| {
                 let field = self.struct_of(kind).and_then(|ty| ty.field(name).ok());
                 (name.clone(), self.fitted(field.map_or(&Kind::Any, |(field, _)| &field.kind), entry))
             })),
-            _ => value.map_children(|item| self.fitted(kind.indexed().unwrap_or(&Kind::Any), item)),
+            _ => value.map_children(&mut |item| self.fitted(kind.indexed().unwrap_or(&Kind::Any), item)),
         }
     }
 }

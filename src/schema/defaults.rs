@@ -50,6 +50,6 @@ pub(super) fn retagged(value: &Value, tag_of: &impl Fn(&str) -> Option<Arc<TypeT
             tag: typed.kind.type_name().and_then(|name| tag_of(name)),
             value: retagged(&typed.value, tag_of),
         })),
-        _ => value.map_children(|child| retagged(child, tag_of)),
+        _ => value.map_children(&mut |child| retagged(child, tag_of)),
     }
 }

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::kind::is_type_name;
 use super::{Conversion, Kind, Schema, TypeTag, Value};
-use crate::base::{Result, Str, fail};
+use crate::base::{OrderBy, Result, Str, fail};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TypeDef {
@@ -185,7 +185,7 @@ impl TypeDef {
                 rename.version = self.version;
             }
             renames.extend_from_slice(earlier);
-            renames.sort();
+            renames.order();
             renames.dedup();
             if let Some(rename) = renames.iter().find(|rename| !(2..=self.version).contains(&rename.version)) {
                 let Rename { from, version, .. } = rename;

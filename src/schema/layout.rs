@@ -8,7 +8,7 @@ use oxc_index::{IndexVec, define_index_type};
 
 use super::guess::Guesses;
 use super::{Body, FieldDef, Kind, Schema, TypeDef, TypeTag, Value};
-use crate::base::{Result, Str, fail};
+use crate::base::{OrderBy, Result, Str, fail};
 
 const LARGEST_STRUCT: usize = 1 << 20;
 const LARGEST_ALIGNMENT: usize = 16;
@@ -179,7 +179,7 @@ impl Type {
         if self.size > LARGEST_STRUCT {
             fail!(Limit, "it takes {} bytes, and a struct can take {LARGEST_STRUCT}", self.size);
         }
-        spans.sort();
+        spans.order();
         if let Some(pair) = spans.windows(2).find(|pair| pair[0].1 > pair[1].0) {
             fail!(InvalidArgument, "fields {:?} and {:?} overlap", pair[0].2, pair[1].2);
         }

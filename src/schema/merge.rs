@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::defaults::retagged;
 use super::{Body, Conversion, Kind, Rename, Schema, Type, TypeDef, TypeTag};
-use crate::base::{Result, Str};
+use crate::base::{CollectTree, OrderBy, Result, Str};
 
 impl Schema {
     /// The definitions that bring in a file's types.
@@ -16,8 +16,8 @@ impl Schema {
     pub fn merge_loaded(&self, loaded: Vec<TypeDef>) -> Result<Vec<TypeDef>> {
         // The terms of the whole file, with no type's name yet.
         let terms = TypeTag {
-            uses: loaded.iter().map(|def| (def.name.clone(), def.version)).collect(),
-            converted: loaded.iter().flat_map(TypeDef::stamps).collect(),
+            uses: loaded.iter().map(|def| (def.name.clone(), def.version)).collect_tree(),
+            converted: loaded.iter().flat_map(TypeDef::stamps).collect_tree(),
             ..TypeTag::new(Str::default(), 1)
         };
         let (mut kept, mut taken, mut is_stale) = (Vec::new(), Vec::new(), false);
@@ -56,7 +56,7 @@ impl Schema {
         let mut is_claimed = oxc_index::index_vec![false; self.types().len()];
         let mut former: Vec<(&Rename, usize)> =
             loaded.iter().enumerate().flat_map(|(at, def)| def.former_names.iter().map(move |old| (old, at))).collect();
-        former.sort();
+        former.order();
         let by_former_name = former.into_iter().map(|(Rename { version, from, .. }, at)| {
             let holder = self.find_as_of(from, version.saturating_sub(1));
             (at, holder.filter(|ty| ty.name() != from || ty.def.version < *version))
@@ -149,6 +149,6 @@ fn joined(
     let stays =
         |rename: &&Rename| holds(file, rename) || follows(rename) || !gained.iter().any(|new| same(new, rename));
     let mut all: Vec<Rename> = own.iter().filter(stays).chain(gained.iter().copied()).cloned().collect();
-    all.sort();
+    all.order();
     all
 }

@@ -97,9 +97,9 @@ impl Schema {
                 }))
             }
             (_, _, Kind::Fixed(element, _) | Kind::Array(element) | Kind::List(element)) => {
-                value.map_children(|item| self.migrate_value(tag, element, item))
+                value.map_children(&mut |item| self.migrate_value(tag, element, item))
             }
-            _ => value.map_children(|item| self.migrate_value(tag, &Kind::Any, item)),
+            _ => value.map_children(&mut |item| self.migrate_value(tag, &Kind::Any, item)),
         }
     }
 

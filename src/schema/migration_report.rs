@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Revision, TypeIndex, Waiting};
-use crate::base::{Entry, EntryKind, Report, Str};
+use crate::base::{Entry, EntryKind, OrderBy, Report, Str};
 
 /// Keyed by the type's index, the field's new and old path, and the outcome.
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl MigrationReport {
             }
         }
         let mut lines: Vec<_> = self.0.into_iter().collect();
-        lines.sort_unstable();
+        lines.order();
         for ((ty, new_path, old_path, outcome), count) in lines {
             let new = &revision.new.types()[ty];
             let kind = new.leaf(&new_path).map(|leaf| &new.leaves[leaf].kind);

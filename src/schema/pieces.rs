@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Kind, Rule, Schema, Segment, Type, TypeTag, Value, Waiting};
-use crate::base::Str;
+use crate::base::{CollectTree, OrderBy, Str};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -108,7 +108,7 @@ impl Schema {
     pub(super) fn migrate_struct(&self, tag: &TypeTag, ty: &Type, value: &Value) -> Value {
         let whole = Piece::new(0, Role::Whole, Vec::new(), value.clone(), &Arc::new(tag.clone()));
         let (mut pieces, kind) = (self.migrate_pieces(ty, vec![whole]), Kind::Named(ty.name().clone()));
-        pieces.sort_by_key(|piece| (piece.path.len(), piece.rank()));
+        pieces.order_by_key(|piece| (piece.path.len(), piece.rank()));
         let empty = Value::Map(Arc::default());
         pieces.iter().fold(empty, |whole, piece| self.with_part(&kind, whole, &piece.path, &piece.value))
     }
@@ -198,7 +198,7 @@ impl Schema {
             let version = self.written_version(Some(terms), holder);
             (holder.def.follow(name, version), version)
         };
-        let set: BTreeSet<Str> = pieces.iter().filter_map(Piece::head).map(|head| dated(head).0).collect();
+        let set: BTreeSet<Str> = pieces.iter().filter_map(Piece::head).map(|head| dated(head).0).collect_tree();
         for piece in pieces {
             let Some((name, version)) = piece.head().map(dated) else { continue };
             let name = holder.guess(name, version, |name| set.contains(name));
@@ -315,7 +315,7 @@ impl Schema {
 }
 
 fn mapped(value: &Value, map: &impl Fn(&Value) -> Value) -> Value {
-    if let Value::Array(_) = value { value.map_children(|item| mapped(item, map)) } else { map(value) }
+    if let Value::Array(_) = value { value.map_children(&mut |item| mapped(item, map)) } else { map(value) }
 }
 
 /// Sorts a piece whose first segment stands for that of `from` into what lies at or below `from`, without that path,

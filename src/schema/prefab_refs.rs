@@ -34,11 +34,11 @@ impl Schema {
                 Some(id) => map(id, value),
                 None => value.clone(),
             },
-            (_, Value::Typed(typed)) => value.map_children(|inner| self.map_prefabs(&typed.kind, inner, map)),
+            (_, Value::Typed(typed)) => value.map_children(&mut |inner| self.map_prefabs(&typed.kind, inner, map)),
             (Kind::Fixed(element, _) | Kind::Array(element) | Kind::List(element), _) => {
-                value.map_children(|item| self.map_prefabs(element, item, map))
+                value.map_children(&mut |item| self.map_prefabs(element, item, map))
             }
-            (Kind::Bag, _) => value.map_children(|entry| self.map_prefabs(&Kind::Any, entry, map)),
+            (Kind::Bag, _) => value.map_children(&mut |entry| self.map_prefabs(&Kind::Any, entry, map)),
             (Kind::Named(name), Value::Map(entries)) => Value::map(entries.iter().map(|(key, entry)| {
                 let field = self.find(name).and_then(|ty| ty.field(key).ok());
                 (

@@ -10,7 +10,7 @@ use super::converters::Converters;
 use super::defaults::retagged;
 use super::guess::Guesses;
 use super::{DEEPEST_VALUE, FieldDef, Kind, Type, TypeDef, TypeIndex, Value};
-use crate::base::{Error, Result, Str, fail};
+use crate::base::{Error, OrderBy, Result, Str, fail};
 
 /// The index of `pf.Transform`, which every object has.
 pub const TRANSFORM: TypeIndex = TypeIndex::new(0);
@@ -177,7 +177,7 @@ impl Schema {
         let found: Vec<_> =
             defs.iter().zip(&renamed).map(|(def, from)| from.or(self.find(&def.name).filter(is_free))).collect();
         let mut indices: Vec<TypeIndex> = found.iter().flatten().map(|ty| ty.index).collect();
-        indices.sort_unstable();
+        indices.order();
         if let Some(pair) = indices.windows(2).find(|pair| pair[0] == pair[1]) {
             fail!(Conflict, "two definitions replace type {:?}", self.types[pair[0]].name());
         }
@@ -250,7 +250,7 @@ impl Schema {
             }
         }
         for holders in self.by_former_name.values_mut() {
-            holders.sort_unstable();
+            holders.order();
         }
         Ok(())
     }

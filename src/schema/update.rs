@@ -150,11 +150,11 @@ impl Schema {
     /// The value without the struct fields and bag entries inside it that cannot take effect.
     pub fn pruned(&self, kind: &Kind, value: &Value) -> Value {
         match (kind, value) {
-            (_, Value::Typed(typed)) => value.map_children(|inner| self.pruned(&typed.kind, inner)),
+            (_, Value::Typed(typed)) => value.map_children(&mut |inner| self.pruned(&typed.kind, inner)),
             (Kind::Fixed(element, _) | Kind::Array(element), _) => {
-                value.map_children(|item| self.pruned(element, item))
+                value.map_children(&mut |item| self.pruned(element, item))
             }
-            (Kind::List(element), _) => value.map_children(|item| self.pruned_element(element, item)),
+            (Kind::List(element), _) => value.map_children(&mut |item| self.pruned_element(element, item)),
             (Kind::Bag | Kind::Named(_), Value::Map(entries)) => {
                 Value::map(entries.iter().filter_map(|(name, entry)| {
                     let (kind, inner) = match (self.struct_of(kind), entry) {

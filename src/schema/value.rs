@@ -4,7 +4,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::Kind;
-use crate::base::Str;
+use crate::base::{CollectTree, Str};
 use crate::identity::Id;
 
 /// A stored value. It is loosely typed, so a layer can carry it without knowing the type; it meets its field's kind
@@ -97,7 +97,7 @@ impl Value {
     }
 
     pub fn map<K: Into<Str>>(entries: impl IntoIterator<Item = (K, Value)>) -> Self {
-        Value::Map(Arc::new(entries.into_iter().map(|(key, value)| (key.into(), value)).collect()))
+        Value::Map(Arc::new(entries.into_iter().map(|(key, value)| (key.into(), value)).collect_tree()))
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -131,7 +131,7 @@ impl Value {
         }
     }
 
-    pub fn visit_references(&self, visit: &mut impl FnMut(&Reference)) {
+    pub fn visit_references(&self, visit: &mut dyn FnMut(&Reference)) {
         match self {
             Value::Ref(reference) => visit(reference),
             Value::Array(items) => {
@@ -155,7 +155,7 @@ impl Value {
     }
 
     /// Whether this, or any value inside it, passes the test.
-    pub fn any(&self, test: &impl Fn(&Value) -> bool) -> bool {
+    pub fn any(&self, test: &dyn Fn(&Value) -> bool) -> bool {
         test(self)
             || match self {
                 Value::Array(items) => items.iter().any(|item| item.any(test)),
@@ -173,15 +173,15 @@ impl Value {
     }
 
     /// A copy with every reference replaced; `None` makes one null.
-    pub fn map_references(&self, map: &mut impl FnMut(&Reference) -> Option<Reference>) -> Value {
+    pub fn map_references(&self, map: &mut dyn FnMut(&Reference) -> Option<Reference>) -> Value {
         match self {
             Value::Ref(reference) => map(reference).map_or(Value::Null, Value::reference),
             _ if !self.has_references() => self.clone(),
-            _ => self.map_children(|child| child.map_references(map)),
+            _ => self.map_children(&mut |child| child.map_references(map)),
         }
     }
 
-    pub(super) fn map_children(&self, mut map: impl FnMut(&Value) -> Value) -> Value {
+    pub(super) fn map_children(&self, map: &mut dyn FnMut(&Value) -> Value) -> Value {
         match self {
             Value::Array(items) => Value::Array(items.iter().map(map).collect()),
             Value::List(items) => Value::List(items.iter().map(|(id, item)| (*id, map(item))).collect()),

@@ -42,7 +42,13 @@ need_cmake() {
     PATH=$PATH:$TOOLS_DIR/cmake/bin
 }
 
-header_functions() { sed -n 's/^[a-z][a-z0-9_ ]*[ *]\(pf_[a-z0-9_]*\)(.*/\1/p' "$root/include/prefabric.h" | sort; }
+header_functions() { grep -v '^ *//' "$root/include/prefabric.h" | grep -o 'pf_[a-z0-9_]*(' | tr -d '(' | sort -u; }
+
+# has_every_function LIBRARY, of any platform. Its names have zero bytes between them, and on macOS an underscore.
+has_every_function() {
+    tr '\0' '\n' <"$1" | LC_ALL=C sed -n 's/^_\?\(pf_[a-z0-9_]*\)$/\1/p' | sort -u >"$work/symbols"
+    header_functions | diff - "$work/symbols" || fail "the symbols of $1 differ from the header's functions"
+}
 
 run_demo() {
     local project

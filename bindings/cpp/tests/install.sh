@@ -40,10 +40,13 @@ sh "$root/cmake/isolate-static.sh" probe.c libother.a libprobe.a
 cc probe.c libprobe.a -o probe
 quietly ./probe
 
-# -nodefaultlibs shows that the listed flags are enough.
 static_libs=$(pkg-config --static --libs prefabric | sed 's/-lprefabric/-l:libprefabric.a/')
-cc demo.o -o static -nodefaultlibs -Wl,--require-defined=other libother.a $static_libs
+cc demo.o -o static -Wl,--require-defined=other libother.a $static_libs
 does_main_job static "$work/static"
+
+cc -static demo.o -o fully-static $(pkg-config --static --libs prefabric)
+does_main_job static "$work/fully-static"
+grep -q "no dynamic section" "$work/dynamic" || fail "the fully static program needs a shared library"
 
 package=(-DROUTE=package -DCMAKE_PREFIX_PATH="$prefix")
 build_consumer build "${package[@]}" -DSOURCE=demo.cpp -DCMAKE_CXX_STANDARD=17 -DWANTED_VERSION="$VERSION"
@@ -51,6 +54,8 @@ does_main_job static "$work/build/demo"
 build_consumer build -DPREFABRIC_SHARED=ON
 does_main_job shared "$work/build/demo"
 refuses "version: $VERSION" cmake build -DWANTED_VERSION="${VERSION%%.*}.999"
+refuses "(pointers of 8 bytes)" cmake -S consumer -B narrow "${package[@]}" -DCMAKE_C_FLAGS=-m32 -DCMAKE_CXX_FLAGS=-m32 \
+    -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY
 
 # Debian's layout, which puts the libraries a level deeper.
 deeper=lib/$(cc -dumpmachine)

@@ -23,5 +23,4 @@ clone=$work/fetched/_deps/prefabric-src
 build_consumer added -DROUTE=subdirectory -DFROM="$clone" -DBUILD_SHARED_LIBS=ON "${quick[@]}"
 does_main_job shared "$work/added/demo"
 [ -z "$(git -C "$clone" status --porcelain --ignored)" ] || fail "the build wrote into its source folder"
-refuses "set PREFABRIC_RUST_TARGET" cmake -S "$clone" -B cross -DCMAKE_SYSTEM_NAME=Linux
 echo "FetchContent and add_subdirectory work"

@@ -11,6 +11,14 @@ refuses "prefabric: " sh -c '"$0" || exit' "$CPP_DIR/wrapper-no-exceptions" # Th
 nm --undefined-only --format=just-symbols "$CPP_DIR/wrapper-exceptions" | grep '^pf_' | sort >"$work/used"
 header_functions | diff - "$work/used" || fail "the wrapper, or its tests, lack the C functions above"
 
+# Macros that Unreal and windows.h define before a game's own code.
+macros=(-D{check,checkf,verify,ensure,TEXT,min,max}'(...)=@' -D{PI,near,far,small,interface,IN,OUT,ERROR,DELETE}=@)
+echo '#include "prefabric.hpp"' | $COMPILE -E -x c++ - | sed -n 's|^# [0-9]* "\(/usr/.*/c++/[0-9]*/[a-z_]*\)".*|#include "\1"|p' |
+    sort -u >"$work/engine.cpp"
+for macro in "${macros[@]}"; do echo "#define ${macro#-D}" | tr = ' '; done >>"$work/engine.cpp"
+echo '#include "prefabric.hpp"' >>"$work/engine.cpp"
+quietly $COMPILE -fsyntax-only "$work/engine.cpp"
+
 cat >"$work/misuse.cpp" <<'END'
 #include "prefabric.hpp"
 struct Wordy { std::string text; };

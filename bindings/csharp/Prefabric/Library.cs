@@ -5,6 +5,15 @@ public static unsafe class Library
 {
     /// <summary>Its version, such as "1.2.0".</summary>
     public static string Version => Text(pf_version());
+
+    /// <summary>The bytes that it has allocated and not freed, in the whole process.</summary>
+    public static long MemoryInUse => (long)pf_memory_in_use();
+
+    /// <summary>
+    /// Uses <paramref name="files"/> for every file in the process, or with null the system's again. No other thread
+    /// may be in a call.
+    /// </summary>
+    public static void SetFileSystem(FileSystem? files) => FileSystemBridge.Set(files);
 }
 
 /// <summary>A failed call, with the library's message. The call has changed nothing.</summary>

@@ -14,6 +14,8 @@ internal class HeaderTests
     {
         ["pf_uuid_format"] = "Guid.ToString gives the same text",
         ["pf_uuid_parse"] = "Guid.Parse reads the same text",
+        ["pf_allocator_set"] = "an engine that embeds C# sets it in C",
+        ["pf_status_name"] = "ErrorCode names each status",
         ["pf_key_equal"] = "keys are equal when their text is",
     };
 

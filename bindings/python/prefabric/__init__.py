@@ -28,6 +28,7 @@ from ._errors import (
     UnsupportedError,
     WrongTypeError,
 )
+from ._file_system import FileInfo, FileSystem, set_file_system
 from ._game import Game, Snapshot
 from ._handle import Handle
 from ._history import History
@@ -48,6 +49,12 @@ from ._values import Asset, Limits, Link, Transform, Typed
 from ._view import View
 
 __version__: str = _raw.pf_version().decode()
+
+
+def memory_in_use() -> int:
+    """The bytes that the library has allocated and not freed, in the whole process."""
+    return int(_raw.pf_memory_in_use())
+
 
 __all__ = [
     "Animation",
@@ -75,6 +82,8 @@ __all__ = [
     "Event",
     "Field",
     "FileError",
+    "FileInfo",
+    "FileSystem",
     "Found",
     "Game",
     "Handle",
@@ -131,4 +140,6 @@ __all__ = [
     "World",
     "WrongTypeError",
     "derive_id",
+    "memory_in_use",
+    "set_file_system",
 ]

@@ -1,7 +1,6 @@
 """The callback through which a conversion asks Python for a new value."""
 
 import ctypes as c
-import gc
 import itertools
 import json
 import logging
@@ -10,7 +9,7 @@ from typing import Any
 
 from . import _raw as raw
 from ._errors import wrong_type
-from ._function import traffic
+from ._function import traffic, without_collector
 from ._pointer import Pointer
 
 Converter = Callable[[Any], Any]
@@ -33,10 +32,8 @@ def forget(token: int) -> None:
     _converters.pop(token, None)
 
 
+@without_collector()
 def _convert(token: int, old: bytes, sink: Any) -> int:
-    # The library holds its locks, which a finalizer would wait for.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
         new = json.dumps(_converters[token](json.loads(old)), allow_nan=False).encode()
         raw.pf_sink_write(Pointer(sink, lambda _: None), new, len(new))
@@ -44,9 +41,6 @@ def _convert(token: int, old: bytes, sink: Any) -> int:
     except BaseException:
         logging.getLogger("prefabric").exception("a converter failed, so the value %s is kept as an orphan", old)
         return raw.PF_ERROR_IO
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 callback = raw.pf_converter(_convert)

@@ -49,7 +49,7 @@ class LimitError(Error):
 
 
 class FileError(Error, OSError):
-    """The operating system refused a read or write, or the cache's reader failed."""
+    """The operating system refused a read or write, or a reader or a FileSystem failed."""
 
 
 class DamagedError(Error):
@@ -87,7 +87,7 @@ BY_STATUS: dict[int, type[Error]] = {
 
 
 # The library ends its message with the system's own error. A user's text is quoted, so it cannot end one this way.
-_FROM_THE_SYSTEM = re.compile(r"\(os error \d+\)$")
+_FROM_THE_SYSTEM = re.compile(r"(\(os error \d+\)|the host's file system does not have it)$")
 
 
 def from_status(status: int, message: str) -> Error:

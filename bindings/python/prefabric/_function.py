@@ -2,11 +2,13 @@
 
 import atexit
 import ctypes as c
+import gc
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import starmap
 from typing import Any
 
@@ -64,6 +66,18 @@ class Traffic:
 thread_state = ThreadState()
 traffic = Traffic()
 atexit.register(traffic.drain)
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """For a callback that runs while the library holds its locks, which a finalizer would wait for."""
+    was_collecting = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 class Function:

@@ -20,6 +20,9 @@ PF_ERROR_DAMAGED = 11
 PF_ERROR_TOO_NEW = 12
 PF_ERROR_UNSUPPORTED = 13
 PF_ERROR_INTERNAL = 14
+PF_VERSION_MAJOR = 0
+PF_VERSION_MINOR = 1
+PF_VERSION_PATCH = 0
 PF_UUID_TEXT_SIZE = 37
 PF_ENTRY_WARNING = 1
 PF_ENTRY_ID_MAPPED = 2
@@ -78,6 +81,8 @@ PF_STAGE_DONE = 4
 PF_REINSTANCER_DRY_RUN = 1
 PF_CACHE_ALLOW_OUTSIDE_FOLDER = 1
 PF_UNLOAD_DISCARD_CHANGES = 1
+PF_FILE_FOLDER = 1
+PF_FILE_READ_ONLY = 2
 PF_SAVE_TEXT = 1
 PF_SAVE_BINARY = 2
 PF_SAVE_COPY = 4
@@ -329,6 +334,12 @@ pf_status = c.c_uint32
 pf_last_error = Function(
     "pf_last_error",
     c.c_char_p,
+)
+
+pf_status_name = Function(
+    "pf_status_name",
+    c.c_char_p,
+    ("status", pf_status),
 )
 
 pf_version = Function(
@@ -1010,6 +1021,7 @@ class pf_cache_options(c.Structure):
         ("reader_user", c.c_void_p),
         ("limits", c.POINTER(pf_limits)),
         ("key_rules", c.POINTER(pf_key_rules)),
+        ("reserved", c.c_void_p),
     )
 
 pf_sink_write = Function(
@@ -1056,6 +1068,73 @@ pf_cache_save_all = Function(
     ("cache", c.POINTER(pf_cache)),
     ("flags", c.c_uint32),
     ("report", c.POINTER(c.POINTER(pf_report))),
+)
+
+
+pf_allocate = c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.c_size_t, c.c_size_t)
+
+
+pf_deallocate = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_size_t, c.c_size_t)
+
+
+class pf_allocator(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("user", c.c_void_p),
+        ("allocate", pf_allocate),
+        ("deallocate", pf_deallocate),
+    )
+
+
+class pf_file_info(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("flags", c.c_uint32),
+        ("size", c.c_uint64),
+        ("version", c.c_uint64),
+    )
+
+
+pf_file_describe = c.CFUNCTYPE(pf_status, c.c_void_p, c.c_char_p, c.POINTER(pf_file_info))
+
+
+pf_file_read = c.CFUNCTYPE(pf_status, c.c_void_p, c.c_char_p, c.POINTER(pf_sink))
+
+
+pf_file_write = c.CFUNCTYPE(pf_status, c.c_void_p, c.c_char_p, c.c_void_p, c.c_size_t)
+
+
+pf_file_remove = c.CFUNCTYPE(pf_status, c.c_void_p, c.c_char_p)
+
+
+class pf_file_system(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("user", c.c_void_p),
+        ("describe", pf_file_describe),
+        ("read", pf_file_read),
+        ("list", pf_file_read),
+        ("write", pf_file_write),
+        ("remove", pf_file_remove),
+    )
+
+pf_allocator_set = Function(
+    "pf_allocator_set",
+    Function.STATUS,
+    ("allocator", c.POINTER(pf_allocator)),
+)
+
+pf_memory_in_use = Function(
+    "pf_memory_in_use",
+    c.c_uint64,
+)
+
+pf_file_system_set = Function(
+    "pf_file_system_set",
+    Function.STATUS,
+    ("file_system", c.POINTER(pf_file_system)),
 )
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import prefabric as pf
-from support import ROOT, STATS, unavailable
+from support import ROOT, STATS
 
 
 @pytest.fixture(autouse=True)
@@ -41,5 +41,6 @@ def guard(cache, scene):
 def models():
     folder = ROOT / Path(os.environ.get("PREFABRIC_MODELS", "../shared/gltf"))
     if not folder.is_dir():
-        unavailable("PREFABRIC_MODELS names no folder of glTF files")
+        assert "PREFABRIC_MODELS" not in os.environ, "PREFABRIC_MODELS names no folder"
+        pytest.skip("the real models are absent; set PREFABRIC_MODELS to their folder")
     return folder

@@ -11,6 +11,8 @@ from support import ROOT, run
 
 HEADER = (ROOT / "include/prefabric.h").read_text()
 NOT_NEEDED = {
+    "pf_allocator_set": "an engine that embeds Python sets it in C",
+    "pf_status_name": "each status has its exception",
     "pf_uuid_format": "uuid.UUID does this",
     "pf_uuid_parse": "uuid.UUID does this",
     "pf_value_retain": "values are copied into Python's own",

@@ -1,26 +1,38 @@
-//! Reading and writing whole files.
+//! Reading and writing whole files, in whichever file system is in use.
 
-use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
+use super::file_system::{FileInfo, FileKind, current};
 use super::memory;
-use crate::base::{Error, Limits, Result, fail};
+pub use super::paths::{ends_in, folder_of};
+use crate::base::{Error, Limits, OrderBy, Result, fail, quoted};
+
+fn regular_file(path: &Path) -> Option<FileInfo> {
+    current().info(path).ok().filter(|info| info.kind == FileKind::File)
+}
 
 pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
-    let failed = |cause| Error::io("read", path, &cause);
+    let (files, failed) = (current(), |cause| Error::io("read", path, &cause));
     // Opening a pipe would block, and a device never ends.
-    let metadata = fs::metadata(path).map_err(failed)?;
-    if !metadata.is_file() {
-        fail!(Io, "cannot read {path:?}: it is not a regular file");
+    let FileInfo { kind, size, .. } = files.info(path).map_err(failed)?;
+    if kind != FileKind::File {
+        fail!(Io, "cannot read {}: it is not a regular file", quoted(path));
     }
-    limits.check_file_size(metadata.len()).map_err(|error| error.within(format_args!("{path:?}")))?;
-    memory::check(metadata.len()).map_err(|error| error.within(format_args!("{path:?}")))?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path).and_then(|file| file.take(limits.file_bytes).read_to_end(&mut bytes)).map_err(failed)?;
+    limits.check_file_size(size).and_then(|()| memory::check(size)).map_err(|error| error.within(quoted(path)))?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    // A byte more than the limit shows a file that has grown meanwhile.
+    files.read(path, limits.file_bytes.saturating_add(1), &mut bytes).map_err(failed)?;
+    limits.check_file_size(bytes.len() as u64).map_err(|error| error.within(quoted(path)))?;
     Ok(bytes)
+}
+
+/// Up to `most` bytes from the start of a regular file, or none if it cannot be read.
+pub fn read_start(path: &Path, most: usize) -> Vec<u8> {
+    let mut start = Vec::new();
+    if regular_file(path).is_some() {
+        _ = current().read(path, most as u64, &mut start);
+    }
+    start
 }
 
 /// Replaces the file in one step, so that a crash or a full disk leaves the old content or the new.
@@ -30,103 +42,60 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// As `write_atomically`, if `check` allows it. No other writer comes between the two, in this process or another.
 /// Returns false for a file that has these bytes already, which is left alone.
-pub fn write_checked(path: &Path, bytes: &[u8], check: impl FnOnce() -> Result<()>) -> Result<bool> {
-    let (real, failed) = (resolved(path), |cause| Error::io("write", path, &cause));
-    let old = fs::metadata(&real).ok().filter(Metadata::is_file);
-    if old.as_ref().is_some_and(|old| old.len() == bytes.len() as u64) && fs::read(&real).is_ok_and(|old| old == bytes)
+pub fn write_checked(path: &Path, bytes: &[u8], mut check: impl FnMut() -> Result<()>) -> Result<bool> {
+    let real = resolved(path);
+    if regular_file(&real).is_some_and(|old| old.size == bytes.len() as u64)
+        && read_start(&real, bytes.len() + 1) == bytes
     {
         return Ok(false);
     }
     check_writable(path)?;
-    let scratch = write_scratch(folder_of(&real), bytes, old).map_err(failed)?;
-    let folder = lock_folder(folder_of(&real));
-    check()?;
-    scratch.persist(&real).map_err(|error| failed(error.error))?;
-    // The file is in place by now, whatever the folder says.
-    _ = folder.map(|folder| folder.sync_all());
-    Ok(true)
-}
-
-fn write_scratch(folder: &Path, bytes: &[u8], old: Option<Metadata>) -> io::Result<NamedTempFile> {
-    let mut scratch =
-        tempfile::Builder::new().prefix(".prefabric-").suffix(".tmp").make_in(folder, |name| File::create_new(name))?;
-    // Shared and mounted folders often refuse both of these.
-    _ = old.map(|old| scratch.as_file().set_permissions(old.permissions()));
-    scratch.write_all(bytes)?;
-    match scratch.as_file().sync_all().map_err(|cause| (cause.kind(), cause)) {
-        Ok(()) | Err((ErrorKind::Unsupported | ErrorKind::InvalidInput | ErrorKind::PermissionDenied, _)) => {
-            Ok(scratch)
-        }
-        Err((_, cause)) => Err(cause),
-    }
-}
-
-/// The lock lasts until the result is dropped. A file system without locks goes without.
-fn lock_folder(folder: &Path) -> Option<File> {
-    let opened = match cfg!(unix) {
-        true => File::open(folder),
-        false => File::options().append(true).create(true).read(true).open(folder.join(".prefabric-lock")),
-    };
-    opened.inspect(|file| _ = file.lock()).ok()
+    current().write(&real, bytes, &mut check).map_err(|cause| Error::io("write", path, &cause))?.map(|()| true)
 }
 
 /// Version control systems that lock files mark them read-only, which renaming and removing would ignore.
 pub fn check_writable(path: &Path) -> Result<()> {
-    if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
-        fail!(Io, "cannot write {path:?}: the file is read-only");
+    if current().info(path).is_ok_and(|file| file.is_read_only) {
+        fail!(Io, "cannot write {}: the file is read-only", quoted(path));
     }
     Ok(())
 }
 
 pub fn remove(path: &Path) -> Result<()> {
-    fs::remove_file(path).map_err(|cause| Error::io("delete", path, &cause))
-}
-
-pub fn ends_in(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    current().remove(path).map_err(|cause| Error::io("delete", path, &cause))
 }
 
 /// One spelling for each file, with links followed, also when the file does not exist yet.
 pub fn resolved(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let below = |above: &Path| Some(above.canonicalize().ok()?.join(absolute.strip_prefix(above).ok()?));
-    let rest_is_plain = |real: &PathBuf| real.components().all(|part| part != std::path::Component::ParentDir);
-    let in_real_folder = || absolute.ancestors().skip(1).find_map(below).filter(rest_is_plain);
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
+    current().resolved(path)
 }
 
 /// Whether there is a file or folder at the path, once links are followed.
 pub fn exists(path: &Path) -> bool {
-    path.exists()
+    current().info(path).is_ok()
 }
 
 /// Whether nothing has the name, not even a broken link.
 pub fn is_vacant(path: &Path) -> bool {
-    path.symlink_metadata().is_err()
+    current().is_vacant(path)
 }
 
 /// The path of something that exists, with links followed. `action` says what the caller is trying to do with it.
 pub fn real_path(action: &str, path: &Path) -> Result<PathBuf> {
-    path.canonicalize().map_err(|cause| Error::io(action, path, &cause))
+    current().real_path(path).map_err(|cause| Error::io(action, path, &cause))
 }
 
 pub fn is_folder(path: &Path) -> bool {
-    path.is_dir()
+    current().info(path).is_ok_and(|info| info.kind == FileKind::Folder)
+}
+
+/// The paths of what a folder holds, in order. None if it cannot be read.
+pub fn contents(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::from_iter(current().list(folder).into_iter().flatten().map(|(name, _)| folder.join(name)));
+    paths.order();
+    paths
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).map_err(|cause| Error::io("create", path, &cause))
-}
-
-/// Up to `most` bytes from the start of a regular file, or none if it cannot be read.
-pub fn read_start(path: &Path, most: usize) -> Vec<u8> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        _ = File::open(path).and_then(|file| file.take(most as u64).read_to_end(&mut start));
-    }
-    start
+    current().create_folder(path).map_err(|cause| Error::io("create", path, &cause))
 }

@@ -67,7 +67,7 @@ pub fn grow<T>(list: &mut LargeVec<T>, more: usize) {
 #[cold]
 fn enlarge<T>(list: &mut LargeVec<T>, more: usize) -> Result<()> {
     let before = list.capacity();
-    let step = if pages::GROWS_IN_PLACE { (before / 8).max(before.min(DOUBLING / size_of::<T>())) } else { before };
+    let step = if pages::are_mapped() { (before / 8).max(before.min(DOUBLING / size_of::<T>())) } else { before };
     let generous = more.max(before + step - list.len());
     if list.try_reserve_exact(generous).or_else(|_| list.try_reserve_exact(more)).is_err() {
         return Err(refusal((more as u64).saturating_mul(size_of::<T>() as u64)));

@@ -2,15 +2,17 @@
 //!
 //! Page faults are most of the cost of spawning into fresh memory. On Linux a large allocation is mapped directly, so
 //! that it can grow without being copied, and get its pages many at a time. It has huge pages only where it fills
-//! them. Everything else goes to the global allocator.
+//! them. Everything else goes to the global allocator, and so does everything once the host has set its own.
 
 #[cfg(not(target_os = "linux"))]
 pub use allocator_api2::alloc::Global as Pages;
 #[cfg(target_os = "linux")]
 pub use mapped::Pages;
 
-/// Whether a large allocation grows without being copied.
-pub const GROWS_IN_PLACE: bool = cfg!(target_os = "linux");
+/// Whether a large allocation is mapped, and so grows without being copied.
+pub fn are_mapped() -> bool {
+    cfg!(target_os = "linux") && !super::allocator::is_hosts()
+}
 
 /// Asks for the pages of a list's capacity from an item on, which are about to be written.
 pub fn populate<T>(list: &mut LargeVec<T>, from: usize) {
@@ -43,6 +45,9 @@ mod mapped {
 
     use allocator_api2::alloc::{AllocError, Allocator, Global};
 
+    use super::super::allocator::count;
+    use super::are_mapped;
+
     const SMALLEST: usize = 256 << 10;
     const PAGE: usize = 4 << 10;
     /// Twice a huge page. A mapping ends where its data does, so its last part never gets one.
@@ -55,19 +60,22 @@ mod mapped {
 
     /// The size of the mapping, if memory of this layout is mapped.
     fn mapped_size(layout: Layout) -> Option<usize> {
-        (layout.size() >= SMALLEST && layout.align() <= PAGE).then(|| layout.size().next_multiple_of(PAGE))
+        (layout.size() >= SMALLEST && layout.align() <= PAGE && are_mapped())
+            .then(|| layout.size().next_multiple_of(PAGE))
     }
 
     pub fn populate(start: *mut u8, bytes: std::ops::Range<usize>) {
-        if bytes.end >= SMALLEST {
+        if bytes.end >= SMALLEST && are_mapped() {
             let first = bytes.start / PAGE * PAGE;
             // SAFETY: it is only advice about a mapping of ours. A kernel that does not know it faults the pages in.
             unsafe { libc::madvise(start.wrapping_add(first).cast(), bytes.end - first, libc::MADV_POPULATE_WRITE) };
         }
     }
 
-    fn advised(start: *mut c_void, size: usize) -> Allocated {
+    /// Finishes a mapping that has grown to `size` from `former` bytes.
+    fn advised(start: *mut c_void, former: usize, size: usize) -> Allocated {
         let mapped = NonNull::new(start.cast()).filter(|_| start != libc::MAP_FAILED).ok_or(AllocError)?;
+        count((size - former).cast_signed());
         let advice = if size >= SMALLEST_FOR_HUGE_PAGES { libc::MADV_HUGEPAGE } else { libc::MADV_NOHUGEPAGE };
         // SAFETY: it is only advice about a mapping of ours, and may be refused without harm.
         unsafe { libc::madvise(start, size, advice) };
@@ -81,14 +89,17 @@ mod mapped {
             let Some(size) = mapped_size(layout) else { return Global.allocate(layout) };
             let (access, private) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
             // SAFETY: this maps fresh memory, wherever the system likes.
-            advised(unsafe { libc::mmap(std::ptr::null_mut(), size, access, private, -1, 0) }, size)
+            advised(unsafe { libc::mmap(std::ptr::null_mut(), size, access, private, -1, 0) }, 0, size)
         }
 
         unsafe fn deallocate(&self, start: NonNull<u8>, layout: Layout) {
             // SAFETY: the caller got it from this allocator with this layout, and no longer uses it.
             unsafe {
                 match mapped_size(layout) {
-                    Some(size) => _ = libc::munmap(start.as_ptr().cast(), size),
+                    Some(size) => {
+                        count(-size.cast_signed());
+                        libc::munmap(start.as_ptr().cast(), size);
+                    }
                     None => Global.deallocate(start, layout),
                 }
             }
@@ -100,7 +111,7 @@ mod mapped {
                 match (mapped_size(old), mapped_size(new)) {
                     (None, None) => Global.grow(start, old, new),
                     (Some(from), Some(to)) => {
-                        advised(libc::mremap(start.as_ptr().cast(), from, to, libc::MREMAP_MAYMOVE), to)
+                        advised(libc::mremap(start.as_ptr().cast(), from, to, libc::MREMAP_MAYMOVE), from, to)
                     }
                     _ => {
                         let larger = self.allocate(new)?;

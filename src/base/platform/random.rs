@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 static FORKS: AtomicU64 = AtomicU64::new(0);
 
 pub fn seed() -> [u8; 32] {
-    #[cfg(unix)]
+    #[cfg(all(unix, not(target_family = "wasm")))]
     watch_for_forks();
     let mut seed = [0; 32];
     getrandom::fill(&mut seed).expect("the system should provide randomness");
@@ -17,7 +17,7 @@ pub fn forks() -> u64 {
     FORKS.load(Ordering::Relaxed)
 }
 
-#[cfg(unix)]
+#[cfg(all(unix, not(target_family = "wasm")))]
 #[allow(unsafe_code)]
 fn watch_for_forks() {
     extern "C" fn in_child() {

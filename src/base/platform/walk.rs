@@ -2,44 +2,44 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use hashbrown::HashSet;
 
-use super::files;
-use crate::base::{Entry, Report};
+use super::file_system::{FileKind, current};
+use super::paths::ends_in;
+use crate::base::{Entry, OrderBy, Report, quoted};
 
 /// The real paths of the files below `root` that have one of these endings, and warnings of what was passed over.
 pub fn files_below(root: &Path, endings: &[&str], allow_outside: bool) -> (Vec<PathBuf>, Report) {
-    let (mut paths, mut report, mut has_links) = (Vec::new(), Report::new(), false);
-    let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    while let Some(entry) = walk.next() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                let path = error.path().unwrap_or(root);
-                report.push(Entry::warning(format!("{path:?} is not read: it is a loop of links, or unreadable")));
-                continue;
+    let (files, mut found, mut report) = (current(), Vec::new(), Report::new());
+    let mut warn = |path: &Path, why: String| report.push(Entry::warning(format!("{} {why}", quoted(path))));
+    let (mut waiting, mut seen) = (vec![(root.to_owned(), FileKind::Folder)], HashSet::new());
+    while let Some((mut path, mut kind)) = waiting.pop() {
+        let is_wanted = endings.iter().any(|ending| ends_in(&path, ending));
+        if kind == FileKind::Link {
+            match files.real_path(&path).and_then(|real| Ok((files.info(&real)?.kind, real))) {
+                Ok((_, real)) if !allow_outside && !real.starts_with(root) => {
+                    warn(&path, "links to outside the project, and is not read".into());
+                    continue;
+                }
+                Ok((own, real)) if !path.starts_with(&real) => (path, kind) = (real, own),
+                _ => {
+                    warn(&path, "is not read: it is a loop of links, or unreadable".into());
+                    continue;
+                }
             }
-        };
-        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
-        let leaves = !allow_outside && entry.path_is_symlink() && !files::resolved(path).starts_with(root);
-        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-        has_links |= entry.path_is_symlink();
-        if leaves {
-            report.push(Entry::warning(format!("{path:?} links to outside the project, and is not read")));
         }
-        if leaves || is_hidden {
-            if is_folder {
-                walk.skip_current_dir();
+        if kind == FileKind::Folder && seen.insert(path.clone()) {
+            match files.list(&path) {
+                Ok(mut listed) => {
+                    listed.retain(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
+                    listed.order_by(|a, b| b.0.cmp(&a.0));
+                    waiting.extend(listed.into_iter().map(|(name, kind)| (path.join(name), kind)));
+                }
+                Err(cause) => warn(&path, format!("is not read: {cause}")),
             }
-        } else if !is_folder
-            && path.extension().is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
-        {
-            paths.push(if has_links { files::resolved(path) } else { entry.into_path() });
+        } else if kind != FileKind::Folder && is_wanted && seen.insert(path.clone()) {
+            found.push(path);
         }
     }
-    if has_links {
-        let mut seen = hashbrown::HashSet::new();
-        paths.retain(|path| seen.insert(path.clone()));
-    }
-    (paths, report)
+    (found, report)
 }

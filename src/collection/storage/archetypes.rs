@@ -16,7 +16,7 @@ use super::sources::SourceIndex;
 use super::world::WorldColumn;
 use crate::base::platform::pages::LargeVec;
 use crate::base::pool::Slot;
-use crate::base::{Result, memory};
+use crate::base::{CollectTree, Result, memory};
 use crate::collection::template::RowIndex;
 use crate::collection::{Handle, Loc, MemberIndex, ROOT, TableIndex, Template};
 use crate::schema::heap::{self, Held};
@@ -88,7 +88,7 @@ impl Archetype {
             Holder::Member(_) => None,
         });
         let columns: IndexVec<ColumnIndex, Column> = tables.chain(guests).collect();
-        let types: BTreeSet<TypeIndex> = columns.iter().map(|column| column.ty).collect();
+        let types: BTreeSet<TypeIndex> = columns.iter().map(|column| column.ty).collect_tree();
         let root_cell = |ty| signature.cell(template, ROOT, ty).map(|(column, row)| (ty, column, row));
         Self {
             root_cells: types.into_iter().filter_map(root_cell).collect(),

@@ -15,7 +15,7 @@ use super::sources::{SourceIndex, Sources};
 use super::spawns::Spawn;
 use crate::base::pool::{Pool, Slot};
 use crate::base::slot_index::SlotIndex;
-use crate::base::{Result, Size, ensure};
+use crate::base::{CollectTree, Result, Size, ensure};
 use crate::collection::hierarchy::order::OrderKey;
 use crate::collection::template::{MOST_MEMBERS, MemberNumber, NUMBER_BITS};
 use crate::collection::{Member, MemberIndex, ROOT, Template};
@@ -511,7 +511,10 @@ impl Blocks {
         ensure!(self.size == size, "the size of the blocks is the sum of their templates'");
         ensure!(self.aliased == aliased, "the aliases are indexed");
         let pinned = self.slots().filter(|slot| self.instance(*slot).is_some_and(|it| !it.ids.is_plain()));
-        ensure!(self.pinned == pinned.map(|slot| (self[slot].uuid, slot)).collect(), "pinned instances are listed");
+        ensure!(
+            self.pinned == pinned.map(|slot| (self[slot].uuid, slot)).collect_tree(),
+            "pinned instances are listed"
+        );
         ensure!(self.dormant().eq(self.slots().filter(|slot| !self[*slot].attached)), "dormant blocks are listed");
         Ok(())
     }

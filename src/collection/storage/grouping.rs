@@ -7,7 +7,7 @@ use super::columns::ColumnIndex;
 use super::rows::write_handles;
 use super::signature::{Component, Holder, Signature};
 use crate::base::pool::Slot;
-use crate::base::{Result, ensure, memory};
+use crate::base::{OrderBy, Result, ensure, memory};
 use crate::collection::{Collection, Loc, MemberIndex, ROOT};
 use crate::schema::DISABLED;
 
@@ -116,7 +116,7 @@ impl Collection {
         let members = placed.map(|index| self.member(Loc { slot, index: *index }));
         signature.customised.extend(members.filter(|member| member.tag.is_some()).map(|member| member.parent));
         signature.customised.retain(|object| !block.is_absent(*object));
-        signature.customised.sort_unstable();
+        signature.customised.order();
         signature.customised.dedup();
     }
 
@@ -124,7 +124,7 @@ impl Collection {
         let (mut next_column, mut found) = (ColumnIndex::new(self.blocks.template(slot).tables.len()), Vec::new());
         for &object in &signature.customised {
             self.push_below(Some(Loc { slot, index: object }), true, &mut found);
-            found.sort_by_key(|component| self.table_of(*component).map(|table| table.ty));
+            found.order_by_key(|component| self.table_of(*component).map(|table| table.ty));
             for component in found.drain(..) {
                 let holder = match self.table_of(component) {
                     Some(table) if component.slot == slot => (table.ty, Holder::Member(component.index)),

@@ -11,7 +11,7 @@ use super::admission::{Admitted, Arrivals, Demand, TouchedTypes, record_bytes};
 use super::blocks::{Extra, Identity, NewIdentity};
 use super::sources::{Source, SourceIndex, SourceKey};
 use crate::base::pool::Slot;
-use crate::base::{Result, Size};
+use crate::base::{OrderBy, Result, Size};
 use crate::collection::hierarchy::order::OrderKey;
 use crate::collection::hierarchy::overrides::HierarchyChanges;
 use crate::collection::{Collection, Env, Handle, RuntimeWrite, Template};
@@ -181,7 +181,7 @@ impl Collection {
         preserved: PreservedState,
     ) {
         let mut referrers: Vec<_> = owners.iter().flat_map(|owner| self.layer.referrers(*owner)).collect();
-        referrers.sort_unstable();
+        referrers.order();
         referrers.dedup();
         for referrer in referrers {
             self.rebind(admitted, schema, referrer);

@@ -12,7 +12,7 @@ use super::archetypes::ArchetypeIndex;
 use super::blocks::{Identity, NewIdentity};
 use super::sources::SourceKey;
 use crate::base::pool::{Pool, Slot};
-use crate::base::{Result, Transform, ensure, memory};
+use crate::base::{OrderBy, Result, Transform, ensure, memory};
 use crate::collection::hierarchy::order::OrderKey;
 use crate::collection::template::MemberNumber;
 use crate::collection::{Admitted, Collection, Env, Handle, Handles, Loc, ROOT, TRANSFORMS, Template, TouchedTypes};
@@ -225,7 +225,7 @@ impl Collection {
             true => self.blocks.slots().filter_map(ranked).collect(),
             false => self.spawns.slots.iter().copied().filter_map(ranked).collect(),
         };
-        spawns.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        spawns.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         spawns.dedup();
         spawns
     }

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::validate::label;
 use super::warnings::Warnings;
-use crate::base::Limits;
+use crate::base::{Limits, OrderBy};
 use crate::model::{Document, Occurrence};
 
 /// Finds the nodes that scenes lack, at a cost that follows the size of each scene.
@@ -70,7 +70,7 @@ impl Document {
         let mut search = Search::new(self);
         let mut unlisted = search.unlisted(roots);
         let mut tops: Vec<u32> = unlisted.iter().copied().filter(|node| search.parent(*node).is_none()).collect();
-        tops.sort_unstable();
+        tops.order();
         let mut pending: Vec<_> = tops.into_iter().rev().map(|node| Occurrence { node, parent: None }).collect();
         while let Some(item) = pending.pop() {
             if unlisted.remove(&item.node) {

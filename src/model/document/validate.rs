@@ -28,7 +28,7 @@ pub fn item_at<'a, T>(items: &'a [T], index: u32, what: &str) -> Result<&'a T> {
 
 /// Looks up an index that is part of the data.
 pub(crate) fn referred<'a, T>(items: &'a [T], index: u32, what: &str) -> Result<&'a T> {
-    item_at(items, index, what).map_err(|error| Error { kind: ErrorKind::InvalidArgument, ..error })
+    item_at(items, index, what).map_err(|error| Error::new(ErrorKind::InvalidArgument, &error.message))
 }
 
 fn check_indices<'a, T>(items: &[T], indices: impl IntoIterator<Item = &'a u32>, what: &str) -> Result<()> {

@@ -25,7 +25,7 @@ use super::document::view::Bytes;
 use super::document::warnings::Warnings;
 use super::{Contents, Document, Scene};
 use crate::base::platform::version::Version;
-use crate::base::{Error, ErrorKind, Limits, Result, files, memory};
+use crate::base::{Error, ErrorKind, Limits, Result, files, memory, quoted};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -52,7 +52,7 @@ impl Document {
             contents.files.splice(..0, absolute.clone().map(|path| (path, version)));
             Self::new(Contents { path: absolute, ..contents }, &options.limits)
         });
-        document.map_err(|error| blame_file(error).within(format_args!("{path:?}")))
+        document.map_err(|error| blame_file(error).within(quoted(&path)))
     }
 
     pub fn from_bytes(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
@@ -68,7 +68,7 @@ impl Document {
 
 /// What would be a wrong argument from a host that builds a document is damage in a file.
 fn blame_file(error: Error) -> Error {
-    if error.kind == ErrorKind::InvalidArgument { Error { kind: ErrorKind::Damaged, ..error } } else { error }
+    if error.kind == ErrorKind::InvalidArgument { Error::new(ErrorKind::Damaged, &error.message) } else { error }
 }
 
 fn read(json: &[u8], binary: Option<Bytes>, folder: Folder, options: &LoadOptions) -> Result<Contents> {

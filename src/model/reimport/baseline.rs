@@ -7,6 +7,7 @@ use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::base::CollectTree;
 use crate::layer::{Attr, Record, Records};
 
 /// For each imported object and component, the digest of each attribute, with spaces between.
@@ -16,7 +17,7 @@ pub struct Baseline(BTreeMap<Uuid, String>);
 impl Baseline {
     pub fn of(records: &Records) -> Self {
         let digests = |record: &Record| record.attrs().map(|attr| digest(record, &attr)).collect::<Vec<_>>().join(" ");
-        Self(records.iter().map(|(id, record)| (id.owner, digests(record))).collect())
+        Self(records.iter().map(|(id, record)| (id.owner, digests(record))).collect_tree())
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Uuid> {

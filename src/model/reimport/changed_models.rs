@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use hashbrown::HashMap;
 
-use crate::base::{EntryKind, Report, Result, fail, files};
+use crate::base::{EntryKind, Report, Result, fail, files, quoted};
 use crate::cache::{CacheRef, CollectionRef};
 use crate::files::{about_file, trouble, with_one_trouble_a_file};
 use crate::model::{Document, LoadOptions, ReimportOptions};
@@ -47,7 +47,7 @@ impl CollectionRef {
         let options = LoadOptions { limits: *limits, folder: None, project, allow_outside_folder };
         let document = Document::load(source, &options)?;
         if let Some(absent) = &document.absent_buffer {
-            return Err(absent.clone().within(format_args!("{source:?}")));
+            return Err(absent.clone().within(quoted(&source)));
         }
         if !discard && self.is_unsaved() {
             let planned = self.reimport(&document, ReimportOptions { dry_run: true, ..ReimportOptions::default() })?;
@@ -78,7 +78,7 @@ impl CollectionRef {
             source.components().all(|part| part != Component::ParentDir) && files::resolved(source).starts_with(fence)
         };
         if !fence.as_ref().map_or(is_known, is_inside) {
-            fail!(Refused, "the model {source:?} is outside the project's folder, and is not read");
+            fail!(Refused, "the model {} is outside the project's folder, and is not read", quoted(&source));
         }
         Ok(())
     }

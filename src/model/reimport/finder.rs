@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::matching::Likeness;
 use crate::base::platform::version::Stamp;
 use crate::base::platform::walk::files_below;
-use crate::base::{Limits, files};
+use crate::base::{Limits, OrderBy, files};
 use crate::cache::Attachment;
 use crate::format::{self, Head, PrefabHead};
 use crate::model::{ChosenScene, Document, Fingerprint, LoadOptions, ModelOrigin};
@@ -123,7 +123,7 @@ impl ModelFinder {
                 found.push((evidence, path.clone()));
             }
         }
-        found.sort_by_key(|(evidence, _)| (evidence.shared_parts.is_some(), *evidence));
+        found.order_by_key(|(evidence, _)| (evidence.shared_parts.is_some(), *evidence));
         found
     }
 

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use crate::base::loops::find_loops;
-use crate::base::{Attribute, Entry, EntryKind, Report};
+use crate::base::{Attribute, CollectTree, Entry, EntryKind, OrderBy, Report};
 use crate::collection::Collection;
 use crate::identity::Id;
 use crate::layer::{Attr, Record, Records};
@@ -23,7 +23,7 @@ struct Merge<'a> {
 
 /// The prefab's whole next layer, and what it could not keep. Where both changed one attribute, the source wins.
 pub fn merge(inside: &Collection, root: Uuid, baseline: &Baseline, incoming: &Records) -> (Records, Report) {
-    let merged = inside.layer().iter().map(|(id, record)| (id, record.clone())).collect();
+    let merged = inside.layer().iter().map(|(id, record)| (id, record.clone())).collect_large_tree();
     let mut merge = Merge { inside, root, baseline, incoming, merged, report: Report::new() };
     for id in baseline.ids().filter(|id| *id != root && !incoming.contains_key(&Id::own(*id))) {
         merge.remove(id);
@@ -189,7 +189,7 @@ impl Merge<'_> {
     /// Parts that the designer made into a prefab of their own have left this layer, and the source's reach.
     fn report_nested(&mut self, left_out: &HashSet<Uuid>) {
         let mut nested: Vec<Uuid> = self.inside.members_among(left_out, false).into_keys().collect();
-        nested.sort_unstable();
+        nested.order();
         for id in nested {
             let new = &self.incoming[&Id::own(id)];
             for attr in new.attrs().filter(|attr| !self.baseline.agrees(id, new, attr)) {

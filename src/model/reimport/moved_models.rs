@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::{EntryKind, Report, Result, files};
+use crate::base::{EntryKind, Report, Result, files, quoted};
 use crate::cache::{CollectionRef, Context};
 use crate::files::about_file;
 use crate::format::relative_path;
@@ -56,7 +56,8 @@ impl CollectionRef {
         let found = stayed.map(|it| it.source.clone()).or_else(|| self.search(places, finder));
         let Some(found) = found.filter(|found| *found != places.source) else { return Ok(Report::new()) };
         self.set_model_source(&found)?;
-        let message = format!("the model of {} is {found:?}, not {:?}", self.open().describe(), places.source);
+        let message =
+            format!("the model of {} is {}, not {}", self.open().describe(), quoted(&found), quoted(&places.source));
         places.source = found;
         Ok(vec![about_file(EntryKind::ModelMoved, self.id(), &places.source, message)])
     }

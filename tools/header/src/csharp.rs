@@ -120,7 +120,7 @@ impl Translator<'_> {
         let (name, list) = rest.split_once(")(").expect("a callback should have parameters");
         self.declarations += &format!(
             "\n[UnmanagedFunctionPointer(CallingConvention.Cdecl)]\ninternal unsafe delegate {} {name}({});\n",
-            self.types[result],
+            self.plain(&Declarator::parse(&format!("{result} result"))),
             self.parameters(list, Self::plain)
         );
         self.types.insert(name.into(), "IntPtr".into());
@@ -145,7 +145,7 @@ impl Translator<'_> {
         };
         if let Some((body, name)) = definition.split_once('{').and_then(|(_, rest)| rest.split_once("} ")) {
             self.add_struct(body, name);
-        } else if let Some((result, rest)) = definition.split_once(" (*") {
+        } else if let Some((result, rest)) = definition.split_once("(*") {
             self.add_callback(result, rest);
         } else if definition.starts_with("struct ") {
             self.add_opaque(Declarator::parse(definition).base);
@@ -186,7 +186,7 @@ fn declarations(header: &str) -> String {
     for paragraph in header.split("\n\n") {
         let code: Vec<_> = paragraph.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
         if let Some(statement) = code.join(" ").strip_suffix(';') {
-            translator.add(statement);
+            translator.add(statement.trim_start_matches("PF_API "));
         }
     }
     let mut text = format!(

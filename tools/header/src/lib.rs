@@ -31,13 +31,19 @@ fn with_plain_pointers(source: &str) -> String {
     source
 }
 
+fn with_version(macros: &str, manifest: &str) -> String {
+    let version = manifest.lines().find_map(|line| line.strip_prefix("version = \"")?.strip_suffix('"'));
+    let parts = version.expect("the manifest should have a version").split('.').zip(["@MAJOR@", "@MINOR@", "@PATCH@"]);
+    parts.fold(macros.into(), |text: String, (number, mark)| text.replace(mark, number))
+}
+
 pub fn generate() -> String {
     let read = |path: &str| fs::read_to_string(root().join(path)).unwrap_or_else(|error| panic!("{path}: {error}"));
     let list = read("src/ffi/mod.rs");
     let names = list.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
     let module = |name: &str| {
         let macros = format!("tools/header/macros/{name}.h");
-        let macros = root().join(&macros).exists().then(|| read(&macros));
+        let macros = root().join(&macros).exists().then(|| with_version(&read(&macros), &read("Cargo.toml")));
         Module { name: name.into(), source: read(&format!("src/ffi/{name}.rs")), macros }
     };
     let modules: Vec<Module> = names.map(module).collect();

@@ -29,6 +29,7 @@ pub fn path() -> PathBuf {
 }
 
 pub fn generate(header: &str) -> String {
+    let header = &header.replace("\nPF_API ", "\n").replace("\nPF_API\n", "\n");
     let constants: Vec<(&str, u64)> = header.lines().filter_map(constant).collect();
     let mut out = format!("{PREAMBLE}\n");
     for (name, value) in &constants {
@@ -86,10 +87,10 @@ fn type_definition(definition: &str) -> String {
         }
         return out + "    )\n";
     }
-    if let Some((result, rest)) = definition.split_once(" (*") {
+    if let Some((result, rest)) = definition.split_once("(*") {
         let (name, list) = rest.split_once(")(").expect("a callback should have parameters");
         let kinds: Vec<String> = parameters(list).into_iter().map(|(_, kind)| kind).collect();
-        return format!("\n\n{name} = c.CFUNCTYPE({}, {})\n", ctype(result), kinds.join(", "));
+        return format!("\n\n{name} = c.CFUNCTYPE({}, {})\n", ctype(result.trim_end()), kinds.join(", "));
     }
     match variable(definition) {
         (name, kind) if kind == name => format!("\n\nclass {name}(Opaque):\n    pass\n"),

@@ -39,7 +39,7 @@ impl Module {
 }
 
 fn first_code_line(paragraph: &str) -> Option<&str> {
-    paragraph.lines().find(|line| !line.starts_with("//"))
+    paragraph.lines().find(|line| !line.starts_with("//") && *line != "PF_API")
 }
 
 fn is_function(paragraph: &str) -> bool {
@@ -57,7 +57,7 @@ fn declared_name(paragraph: &str) -> Option<&str> {
     if let Some(definition) = code.strip_prefix("#define ") {
         return definition.split(' ').next();
     }
-    if let Some((_, callback)) = code.split_once(" (*") {
+    if let Some((_, callback)) = code.split_once("(*") {
         return callback.split(')').next();
     }
     code.split(['(', '{', ';']).next()?.trim_end().rsplit([' ', '*']).next()

@@ -201,6 +201,57 @@ internal unsafe struct pf_cache_options
     public void* reader_user;
     public pf_limits* limits;
     public IntPtr key_rules;
+    public void* reserved;
+}
+
+[UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+internal unsafe delegate void* pf_allocate(void* user, nuint size, nuint alignment);
+
+[UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+internal unsafe delegate void pf_deallocate(void* user, void* memory, nuint size, nuint alignment);
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_allocator
+{
+    public uint struct_size;
+    public uint reserved;
+    public void* user;
+    public IntPtr allocate;
+    public IntPtr deallocate;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_file_info
+{
+    public uint struct_size;
+    public uint flags;
+    public ulong size;
+    public ulong version;
+}
+
+[UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+internal unsafe delegate uint pf_file_describe(void* user, byte* path, pf_file_info* info);
+
+[UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+internal unsafe delegate uint pf_file_read(void* user, byte* path, IntPtr sink);
+
+[UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+internal unsafe delegate uint pf_file_write(void* user, byte* path, void* bytes, nuint size);
+
+[UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+internal unsafe delegate uint pf_file_remove(void* user, byte* path);
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_file_system
+{
+    public uint struct_size;
+    public uint reserved;
+    public void* user;
+    public IntPtr describe;
+    public IntPtr read;
+    public IntPtr list;
+    public IntPtr write;
+    public IntPtr remove;
 }
 
 [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -619,6 +670,9 @@ internal static unsafe partial class Native
     public const uint PF_ERROR_TOO_NEW = 12;
     public const uint PF_ERROR_UNSUPPORTED = 13;
     public const uint PF_ERROR_INTERNAL = 14;
+    public const uint PF_VERSION_MAJOR = 0;
+    public const uint PF_VERSION_MINOR = 1;
+    public const uint PF_VERSION_PATCH = 0;
     public const uint PF_UUID_TEXT_SIZE = 37;
     public const uint PF_ENTRY_WARNING = 1;
     public const uint PF_ENTRY_ID_MAPPED = 2;
@@ -677,6 +731,8 @@ internal static unsafe partial class Native
     public const uint PF_REINSTANCER_DRY_RUN = 1;
     public const uint PF_CACHE_ALLOW_OUTSIDE_FOLDER = 1;
     public const uint PF_UNLOAD_DISCARD_CHANGES = 1;
+    public const uint PF_FILE_FOLDER = 1;
+    public const uint PF_FILE_READ_ONLY = 2;
     public const uint PF_SAVE_TEXT = 1;
     public const uint PF_SAVE_BINARY = 2;
     public const uint PF_SAVE_COPY = 4;
@@ -771,6 +827,9 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern byte* pf_last_error();
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern byte* pf_status_name(uint status);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern byte* pf_version();
@@ -966,6 +1025,15 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_cache_save_all(pf_cache cache, uint flags, out pf_report report);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_allocator_set(pf_allocator* allocator);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern ulong pf_memory_in_use();
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_file_system_set(pf_file_system* file_system);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_types_set_converter(pf_types types, byte[]? name, IntPtr converter, void* user);

@@ -42,7 +42,14 @@ internal sealed unsafe class ReaderBridge
 
     public IntPtr Number { get; }
 
-    /// <summary>What a reader threw during the call that has just returned on this thread.</summary>
+    /// <summary>Keeps what a callback threw, and gives the status for it to return.</summary>
+    public static uint Fail(Exception thrown)
+    {
+        failure = thrown;
+        return PF_ERROR_IO;
+    }
+
+    /// <summary>What a callback threw during the call that has just returned on this thread.</summary>
     public static Exception? TakeFailure()
     {
         Exception? taken = failure;
@@ -67,8 +74,7 @@ internal sealed unsafe class ReaderBridge
         }
         catch (Exception thrown)
         {
-            failure = thrown;
-            return PF_ERROR_IO;
+            return Fail(thrown);
         }
         finally
         {

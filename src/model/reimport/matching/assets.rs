@@ -5,7 +5,7 @@ use super::evidence::Evidence;
 use super::fingerprint::AssetPrint;
 use super::{MatchedBy, Outcome};
 use crate::base::pairing::{NEW, OLD};
-use crate::base::{Result, fail};
+use crate::base::{OrderBy, Result, fail};
 
 /// Which of the assets that matched nodes use can be the same asset.
 pub type Plausible = fn(&AssetPrint, &AssetPrint) -> bool;
@@ -51,7 +51,7 @@ pub fn match_assets(
 
 /// The pairs on which all the nodes that use either asset agree.
 fn exclusive(what: &str, prints: [&[AssetPrint]; 2], mut uses: Vec<(u32, u32)>) -> Result<Vec<(usize, usize)>> {
-    uses.sort_unstable();
+    uses.order();
     uses.dedup();
     let uses: Vec<_> = uses.into_iter().map(|(old, new)| (old as usize, new as usize)).collect();
     let [mut old_links, mut new_links] = prints.map(|side| vec![0usize; side.len()]);

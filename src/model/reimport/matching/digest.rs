@@ -2,6 +2,8 @@
 
 use std::hash::Hasher;
 
+use crate::base::OrderBy;
+
 use fnv::FnvHasher;
 
 /// Stands for "nothing to go by". No digest has this value.
@@ -34,7 +36,7 @@ impl Digest {
     /// Adds words whose order means nothing.
     pub fn set(self, words: impl IntoIterator<Item = u64>) -> Self {
         let mut words: Vec<_> = words.into_iter().collect();
-        words.sort_unstable();
+        words.order();
         self.words(words)
     }
 

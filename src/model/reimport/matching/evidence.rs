@@ -3,7 +3,7 @@
 use super::digest::NONE;
 use super::{Ambiguity, Match, MatchedBy, Outcome};
 use crate::base::pairing::{Candidates, NEW, OLD, Pairing, Ties, pairs_by_key, visit_groups};
-use crate::base::{Result, fail};
+use crate::base::{OrderBy, Result, fail};
 
 /// Gives the key of an item of a side.
 pub type Likeness<'a, K> = &'a dyn Fn(usize, usize) -> Option<K>;
@@ -108,8 +108,8 @@ impl Evidence {
                 left[side].retain(|item| !is_ambiguous[side][*item]);
             }
         }
-        ambiguous.sort_unstable_by_key(|group| group.old[0]);
-        self.matches.sort_unstable_by_key(|pair| pair.new);
+        ambiguous.order_by_key(|group| group.old[0]);
+        self.matches.order_by_key(|pair| pair.new);
         Outcome { matched: self.matches, added: narrowed(&left[NEW]), gone: narrowed(&left[OLD]), ambiguous }
     }
 }

@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::digest::{Digest, NONE};
 use super::fingerprint::Fingerprint;
+use crate::base::OrderBy;
 
 pub struct Likeness {
     /// A digest of the whole fingerprint.
@@ -19,8 +20,8 @@ impl Likeness {
         print.hash(&mut whole);
         let mut names: Vec<_> = print.nodes.iter().map(|node| Digest::of_text(&node.name)).collect();
         let mut shapes: Vec<_> = print.meshes.iter().map(|mesh| mesh.content).filter(|it| *it != NONE).collect();
-        names.sort_unstable();
-        shapes.sort_unstable();
+        names.order();
+        shapes.order();
         Self { whole: whole.finish(), names, shapes }
     }
 

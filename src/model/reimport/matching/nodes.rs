@@ -5,8 +5,8 @@ use super::evidence::Evidence;
 use super::fingerprint::{JOINT, NodePrint};
 use super::tree::{Tree, TreeNode};
 use super::{MatchedBy, Outcome};
-use crate::base::Result;
 use crate::base::pairing::{Candidates, NEW, OLD};
+use crate::base::{OrderBy, Result};
 
 /// One match can unlock another that an earlier pass went by. Real models settle in three rounds; the cap keeps
 /// contrived ones from taking quadratic time.
@@ -102,7 +102,7 @@ impl Matcher<'_> {
             }
             let partners = node.children.iter().filter_map(|&child| self.pairing.partner(OLD, child));
             let mut adopters: Vec<_> = partners.filter_map(|partner| new.nodes[partner].parent).collect();
-            adopters.sort_unstable();
+            adopters.order();
             let Some(votes) = adopters.chunk_by(|a, b| a == b).max_by_key(|votes| votes.len()) else { continue };
             let adopter = &new.nodes[votes[0]];
             if 2 * votes.len() > node.children.len().max(adopter.children.len()) && self.could_be_same(node, adopter) {

@@ -1,0 +1,72 @@
+import os
+
+import pytest
+
+import prefabric as pf
+from support import names
+
+
+class Memory(pf.FileSystem):
+    def __init__(self):
+        self.files = {}
+
+    def describe(self, path):
+        if path in self.files:
+            return pf.FileInfo(len(self.files[path]), read_only="locked" in path)
+        if path == "game" or self.list(path):
+            return pf.FileInfo(is_folder=True)
+        raise FileNotFoundError(path)
+
+    def read(self, path):
+        return self.files[path]
+
+    def list(self, folder):
+        return {path[len(folder) + 1 :].split("/")[0] for path in self.files if path.startswith(folder + "/")}
+
+    def write(self, path, data):
+        self.files[path] = data
+
+    def remove(self, path):
+        del self.files[path]
+
+
+@pytest.fixture
+def memory():
+    pf.set_file_system(memory := Memory())
+    yield memory
+    pf.set_file_system(None)
+
+
+def test_a_project_lives_in_the_hosts_files(types, memory):
+    cache = pf.PrefabCache(types, "game")
+    scene = pf.Collection(cache)
+    door = cache.create(scene.create("Door"), "Prop:Door")
+    scene.create("Knob", scene.roots[0])
+    cache.save_all()
+    scene.save("game/level.scene")
+    assert sorted(memory.files) == ["game/Prop/Door.prefab", "game/level.scene"] and os.listdir() == []
+    assert names(pf.Collection.load(pf.PrefabCache(types, "game"), "game/level.scene").objects) == ["Door", "Knob"]
+    door.delete()
+    assert list(memory.files) == ["game/level.scene"]
+
+
+def test_failures_reach_the_caller(cache, scene, memory):
+    with pytest.raises(FileNotFoundError, match="none"):
+        pf.Collection.load(cache, "none.scene")
+    memory.files["locked.scene"] = pf.Collection(cache).to_bytes()
+    with pytest.raises(pf.FileError, match="read-only"):
+        scene.save("locked.scene")
+    memory.files["text.scene"] = "not bytes"
+    with pytest.raises(pf.FileError) as failure:
+        pf.Collection.load(cache, "text.scene")
+    assert isinstance(failure.value.__cause__, TypeError)
+    with pytest.raises(pf.WrongTypeError):
+        pf.set_file_system("game.zip")
+
+
+def test_memory_in_use_follows_a_scene(cache):
+    scene = pf.Collection(cache)
+    scene.create("Bard").add("Stats", title="la" * 5_000_000)
+    full = pf.memory_in_use()
+    scene.close()
+    assert full - pf.memory_in_use() > 10_000_000
