@@ -90,7 +90,8 @@ static void deleting_and_moving_are_undone(Guards cast) {
     OK(pf_history_step(cache, PF_HISTORY_UNDO));
     CHECK(exists("New/Sentry.prefab") && x_of(cast.scene, at(cast.scene, guard, "Hat")) == 3);
     OK(pf_history_step(cache, PF_HISTORY_UNDO));
-    CHECK(strstr(listed(cache, resource_of(cast.guard)).path, "Actor/Guard.prefab") && !exists("New/Sentry.prefab"));
+    CHECK(strstr(listed(cache, resource_of(cast.guard)).path, "Actor" SLASH "Guard.prefab"));
+    CHECK(!exists("New/Sentry.prefab"));
     set_x(inside(cast.guard), root_of(cast.guard), 1);
     OK(pf_cache_save_all(cache, 0, NULL));
 }

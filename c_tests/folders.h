@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #ifdef _WIN32
+#define SLASH "\\"
 static inline int make_folder(const char *path) { return mkdir(path); }
 #else
+#define SLASH "/"
 static inline int make_folder(const char *path) { return mkdir(path, 0777); }
 #endif
 

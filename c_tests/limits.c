@@ -69,8 +69,9 @@ static void file_size_and_json_depth(void) {
     every_reader_refuses("deep", "JSON depth limit of 100");
 }
 
+#if defined(HAS_PROCESSES) && !defined(UNDER_VALGRIND)
 // Too slow for valgrind, which has no memory cap to keep to either.
-static inline void objects_that_are_written_out(void) {
+static void objects_that_are_written_out(void) {
     FILE *file = fopen("crowded.scene", "wb");
     pf_collection *scene;
     CHECK(file);
@@ -79,6 +80,7 @@ static inline void objects_that_are_written_out(void) {
     CHECK(fputs("]}", file) >= 0 && fclose(file) == 0);
     FAILS(pf_collection_load(world.cache, "crowded.scene", &scene, NULL), PF_ERROR_LIMIT, "the limit is 4000000");
 }
+#endif
 
 static void shared_nodes(void) {
     pf_document *document;

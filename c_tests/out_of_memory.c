@@ -33,7 +33,9 @@ int main(void) {
     OK(pf_prefab_instantiate(board, crowd, 0, NULL, 2000, NULL));
     pf_buffer *file = saved(crowd);
 
-    CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){CAP, CAP}) == 0);
+    struct rlimit limit = {CAP, CAP};
+    CHECK(setrlimit(RLIMIT_AS, &limit) == 0 && getrlimit(RLIMIT_AS, &limit) == 0);
+    if (limit.rlim_cur != CAP) skip("it needs a cap on memory, which an emulator ignores");
     RUNS_OUT(inside(board), pf_component_add(inside(board), root_of(board), "Grid", NULL, 0, NULL));
     pf_collection_free(crowd);
     add(inside(board), root_of(board), "Grid");

@@ -4,6 +4,8 @@
 //! internal and change without notice; they are `pub` only so that the tool and the tests can reach them.
 //! Each module uses only those declared above it.
 #![doc(hidden)]
+// Paths go through `quoted`.
+#![warn(clippy::unnecessary_debug_formatting)]
 
 pub mod base;
 

@@ -1,4 +1,6 @@
 //! The `prefabric` tool. Each subcommand is one file, with its arguments and a `run`.
+// Paths go through `quoted`.
+#![warn(clippy::unnecessary_debug_formatting)]
 
 mod check;
 mod convert;

@@ -1,6 +1,6 @@
 # Other platforms, and the packages for this one. Each script sets up its tools in .tools, or names what is missing.
 
-.PHONY: test-windows test-arm test-web check-arm-and-web check-macos check-android dist test-dist
+.PHONY: test-windows test-arm test-web check-arm-and-web check-windows check-macos check-android dist test-dist
 
 test-all: test-windows test-dist
 test-all: export MAY_SKIP := 1
@@ -12,11 +12,13 @@ test-windows test-arm test-web: lib
 check-arm-and-web:
 	@$(CPP_SCRIPT) tools/platforms/compiles.sh aarch64-unknown-linux-gnu wasm32-unknown-emscripten
 
+check-windows: test-windows
+
 check-macos check-android:
 	@$(CPP_SCRIPT) tools/platforms/$(@:check-%=%).sh
 
 dist:
-	$(MAKE) PROFILE=release all
+	$(MAKE) PROFILE=small all
 	@$(CPP_SCRIPT) tools/platforms/dist.sh target/dist
 
 test-dist: dist

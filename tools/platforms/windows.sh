@@ -44,7 +44,9 @@ start_wine() {
         wineserver --wait
         touch "$WINEPREFIX/.installed"
     fi
+    # Wine's services would otherwise start with the first test, and hold its output open.
     wineserver --persistent || true
+    wineboot >/dev/null 2>&1
 }
 
 test_cpp_wrapper() {
@@ -65,7 +67,7 @@ test_python() {
     # NumPy needs conda's C runtime in place of Wine's. Python needs pipes, or it finds its standard handles invalid.
     : | WINEDLLOVERRIDES="$WINEDLLOVERRIDES;ucrtbase=n,b" PYTHONPATH="Z:$site;Z:$root/bindings/python" \
         PREFABRIC_LIBRARY="Z:$work/prefabric.dll" PYTHONDONTWRITEBYTECODE=1 \
-        wine "$TOOLS_DIR/windows-python/python.exe" -m pytest -p no:cacheprovider "${left_out[@]/%/.py}" \
+        wine "$TOOLS_DIR/windows-python/python.exe" -m pytest -o cache_dir="Z:$work/pytest" "${left_out[@]/%/.py}" \
         ${PYTEST_ARGS:-} 2>&1 | cat || fail "the Python tests"
 }
 

@@ -1,6 +1,7 @@
 import gc
-import os
 import pathlib
+import subprocess
+import sys
 
 import pytest
 
@@ -30,25 +31,32 @@ def test_a_collected_scene_with_unsaved_edits_warns():
         gc.collect()
 
 
-@pytest.mark.filterwarnings("ignore:.*fork")
-def test_two_processes_conflict_or_keep_both_edits():
-    def load():
-        return pf.Collection.load(pf.PrefabCache(pf.TypeRegistry()), "level.scene")
+SAVER = """
+import prefabric as pf
 
-    def add_and_save(scene):
+saves = 0
+with pf.Collection.load(pf.PrefabCache(pf.TypeRegistry()), "level.scene") as scene:
+    print("ready", flush=True)
+    input()
+    for _ in range(60):
         scene.reload(discard_changes=True)
         scene.create("Crate")
         try:
-            return bool(scene.save())
+            saves += bool(scene.save())
         except pf.ConflictError:
-            return False
+            pass
+print(saves)
+"""
+
+
+def test_two_processes_conflict_or_keep_both_edits():
+    def start():
+        return subprocess.Popen([sys.executable, "-c", SAVER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     pf.Collection(pf.PrefabCache(pf.TypeRegistry())).save("level.scene")
-    children = []
-    for _ in range(2):
-        children.append(os.fork())
-        if not children[-1]:
-            scene = load()
-            os._exit(sum(add_and_save(scene) for _ in range(60)))
-    saves = sum(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) for child in children)
-    assert saves == len(load().roots) > 0
+    with start() as first, start() as second:
+        assert first.stdout.readline() == second.stdout.readline() == "ready\n"
+        for child in (first, second):
+            print(file=child.stdin, flush=True)
+        saves = int(first.stdout.read()) + int(second.stdout.read())
+    assert saves == len(pf.Collection.load(pf.PrefabCache(pf.TypeRegistry()), "level.scene").roots) > 0

@@ -3,7 +3,10 @@
 import ctypes
 import os
 import re
+import sys
 from pathlib import Path
+
+import pytest
 
 import prefabric as pf
 from prefabric import _errors, _raw
@@ -22,6 +25,7 @@ NOT_NEEDED = {
 }
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a C compiler with GCC's options")
 def test_struct_layouts_and_constants_are_the_c_compilers():
     facts = {name: getattr(_raw, name) for name in re.findall(r"^#define (PF_\w+) \d", HEADER, re.MULTILINE)}
     structs = re.findall(r"^typedef struct (\w+) \{", HEADER, re.MULTILINE)
