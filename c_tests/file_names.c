@@ -65,12 +65,22 @@ static void a_linked_folder_is_no_rival_of_itself(void) {
 #endif
 }
 
+static void no_new_file_goes_behind_a_link_that_leads_out(void) {
+#ifndef _WIN32
+    CHECK(!make_folder("inner") && !symlink("../props", "inner/Shared"));
+    close_world(world);
+    world = open_world("inner");
+    pf_prefab_free(saved_as("Shared:Rock", "/inner/Rock.prefab"));
+#endif
+}
+
 int main(void) {
     world = open_world(".");
     a_folder_keeps_its_spelling();
     keys_that_differ_in_case_get_files_that_differ_in_more();
     no_file_has_the_name_of_a_device();
     a_linked_folder_is_no_rival_of_itself();
+    no_new_file_goes_behind_a_link_that_leads_out();
     close_world(world);
     return 0;
 }

@@ -892,6 +892,7 @@ typedef struct pf_allocator {
 } pf_allocator;
 
 #define PF_FILE_FOLDER 1
+// A save, move or delete of such a file is refused.
 #define PF_FILE_READ_ONLY 2
 
 // What the host tells of a file or folder. The library has set `struct_size`, and the rest to zero.
@@ -906,7 +907,7 @@ typedef struct pf_file_info {
 
 typedef pf_status (*pf_file_describe)(void *user, const char *path, struct pf_file_info *info);
 
-// Gives its answer by calling pf_sink_write, and stops if that fails.
+// Gives its answer by calling pf_sink_write, and stops if that fails, as it does once the library has enough.
 typedef pf_status (*pf_file_read)(void *user, const char *path, struct pf_sink *sink);
 
 typedef pf_status (*pf_file_write)(void *user, const char *path, const void *bytes, size_t size);
@@ -934,9 +935,8 @@ typedef struct pf_file_system {
 } pf_file_system;
 
 // Makes the library take all its memory from the host, for good. Call it once, before any other call and while no
-// other thread uses the library; later it fails with PF_ERROR_BUSY. Before large work the library allocates what that
-// will take and 16 MiB more, and frees it untouched. If that gives NULL, the call fails with PF_ERROR_LIMIT. A NULL
-// for a small allocation ends the process.
+// other thread uses the library; later it fails with PF_ERROR_BUSY. Spawning, loading, saving and setting a value ask
+// for their memory ahead, and fail with PF_ERROR_LIMIT if that gives NULL. A NULL at any other time ends the process.
 PF_API pf_status pf_allocator_set(const struct pf_allocator *allocator);
 
 // The bytes that the library has allocated and not freed, in the whole process. The allocator's overhead is not in it.
@@ -2231,8 +2231,9 @@ pf_status pf_game_load_memory(const struct pf_collection *collection,
 // ==== Packs ==========================================================================================================
 
 // Writes, atomically, one binary file with the types and every prefab that pf_cache_list gives; a loaded one as it is
-// now. It loads none. The report warns of nested prefabs that are not among them. Fails with PF_ERROR_CONFLICT over
-// the file of a prefab or an open scene, or if a file cannot be read or written, leaving the old pack whole.
+// now. It loads none. The report warns of files that are not listed because they are unreadable, and of nested prefabs
+// that are not among them. Fails with PF_ERROR_CONFLICT over the file of a prefab or an open scene, or if a listed
+// file cannot be read or the pack written, leaving the old pack whole.
 PF_API pf_status pf_pack_save(const struct pf_cache *cache, const char *path, struct pf_report **report);
 
 // As pf_pack_save, into a buffer that you free.

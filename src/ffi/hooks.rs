@@ -53,9 +53,8 @@ unsafe impl GlobalAlloc for HostAllocator {
 }
 
 /// Makes the library take all its memory from the host, for good. Call it once, before any other call and while no
-/// other thread uses the library; later it fails with PF_ERROR_BUSY. Before large work the library allocates what that
-/// will take and 16 MiB more, and frees it untouched. If that gives NULL, the call fails with PF_ERROR_LIMIT. A NULL
-/// for a small allocation ends the process.
+/// other thread uses the library; later it fails with PF_ERROR_BUSY. Spawning, loading, saving and setting a value ask
+/// for their memory ahead, and fail with PF_ERROR_LIMIT if that gives NULL. A NULL at any other time ends the process.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_allocator_set(allocator: In<pf_allocator>) -> pf_status {
     static HOSTS: OnceLock<HostAllocator> = OnceLock::new();
@@ -80,6 +79,7 @@ pub extern "C" fn pf_memory_in_use() -> u64 {
 }
 
 pub const PF_FILE_FOLDER: u32 = 1;
+/// A save, move or delete of such a file is refused.
 pub const PF_FILE_READ_ONLY: u32 = 2;
 
 /// What the host tells of a file or folder. The library has set `struct_size`, and the rest to zero.
@@ -96,7 +96,7 @@ pub struct pf_file_info {
 
 pub type pf_file_describe = Option<extern "C" fn(user: *mut c_void, path: Text, info: &mut pf_file_info) -> pf_status>;
 
-/// Gives its answer by calling pf_sink_write, and stops if that fails.
+/// Gives its answer by calling pf_sink_write, and stops if that fails, as it does once the library has enough.
 pub type pf_file_read = Option<extern "C" fn(user: *mut c_void, path: Text, sink: &mut pf_sink) -> pf_status>;
 
 pub type pf_file_write =
@@ -197,6 +197,9 @@ impl FileSystem for HostFiles {
         let mut sink = pf_sink::new(Limits::default());
         self.ask("list", self.0.list, folder, |list, path| list(self.0.user, path, &mut sink))?;
         let names = std::str::from_utf8(sink.bytes()).map_err(io::Error::other)?.split_terminator('\0');
+        if let Some(path) = names.clone().find(|name| name.trim_end_matches('/').contains('/')) {
+            return Err(io::Error::other(format!("the host's `list` gave {path:?}, which is a path and not a name")));
+        }
         // A name that cannot be described counts as a file, so that reading it tells why.
         let kind = |name: &str| self.info(&folder.join(name)).map_or(FileKind::File, |info| info.kind);
         Ok(names.filter(|name| !name.is_empty()).map(|name| (name.into(), kind(name))).collect())

@@ -9,8 +9,9 @@ use super::report::pf_report;
 use super::status::{call, pf_status};
 
 /// Writes, atomically, one binary file with the types and every prefab that pf_cache_list gives; a loaded one as it is
-/// now. It loads none. The report warns of nested prefabs that are not among them. Fails with PF_ERROR_CONFLICT over
-/// the file of a prefab or an open scene, or if a file cannot be read or written, leaving the old pack whole.
+/// now. It loads none. The report warns of files that are not listed because they are unreadable, and of nested prefabs
+/// that are not among them. Fails with PF_ERROR_CONFLICT over the file of a prefab or an open scene, or if a listed
+/// file cannot be read or the pack written, leaving the old pack whole.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_pack_save(cache: Option<&pf_cache>, path: Text, mut report: Out<*mut pf_report>) -> pf_status {
     call(|| required(cache, "cache")?.cache.save_pack(path.path("path")?).map(|warnings| report.report(warnings)))

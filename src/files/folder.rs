@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::platform::paths::{folded, is_device_name};
 use crate::base::platform::walk::files_below;
-use crate::base::{Entry, Report, Result, fail, files, quoted};
+use crate::base::{Entry, Error, Report, Result, fail, files, quoted};
 use crate::cache::{CacheOptions, CacheRef, Catalog, Context, KnownPrefab, Types};
 use crate::identity::PrefabKey;
 
@@ -13,30 +13,29 @@ impl CacheRef {
     pub fn open(types: &Types, options: CacheOptions) -> Result<(Self, Report)> {
         let folder = options.folder.as_deref().map(real_folder).transpose()?;
         let context = Context::new(CacheOptions { folder, ..options });
-        let (mut catalog, mut report) = (Catalog::default(), Report::new());
-        if let Some(folder) = &context.folder {
-            let (paths, warnings) = files_below(folder, &["prefab"], context.allow_outside_folder);
-            report = warnings;
-            let mut found = Vec::new();
-            for path in paths {
-                match context.watch().heading(&path, &context.limits) {
-                    Ok(Some((id, head))) => found.push(KnownPrefab { id, head, path }),
-                    Ok(None) => report.push(Entry::warning(format!("{} is not a prefab", quoted(&path)))),
-                    Err(error) => report.push(Entry::warning(error.message.clone())),
-                }
-            }
-            found.sort_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
-            for known in found {
-                let (other, path) = (known.id, known.path.display().to_string());
-                report.extend(catalog.add(known).err().map(|error| Entry {
-                    other,
-                    path,
-                    ..Entry::warning(error.message.clone())
-                }));
-            }
+        let (mut catalog, (mut found, mut report)) = (Catalog::default(), prefabs_in_folder(&context));
+        found.sort_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
+        for known in found {
+            let (other, path) = (known.id, known.path.display().to_string());
+            let warning = |error: Error| Entry { other, path, ..Entry::warning(&error.message) };
+            report.extend(catalog.add(known).err().map(warning));
         }
         Ok((Self::new(types, context, catalog), report))
     }
+}
+
+/// What the folder holds now, and a warning for each file that may be a prefab and cannot be read as one.
+pub(super) fn prefabs_in_folder(context: &Context) -> (Vec<KnownPrefab>, Report) {
+    let Some(folder) = &context.folder else { return Default::default() };
+    let (mut found, (paths, mut report)) = (Vec::new(), files_below(folder, &["prefab"], context.allow_outside_folder));
+    for path in paths {
+        match context.watch().heading(&path, &context.limits) {
+            Ok(Some((id, head))) => found.push(KnownPrefab { id, head, path }),
+            Ok(None) => report.push(Entry::warning(format!("{} is not a prefab", quoted(&path)))),
+            Err(error) => report.push(Entry::warning(&error.message)),
+        }
+    }
+    (found, report)
 }
 
 fn real_folder(path: &Path) -> Result<PathBuf> {
@@ -67,12 +66,19 @@ fn plain(text: &str) -> String {
 /// A free path for a prefab that has never been saved: `Type/Name.prefab`. In a clone on Windows or macOS, names that
 /// differ only in case are one. So it keeps the spelling of a folder that is there, and avoids a file that `namesake_of`
 /// knows.
-pub fn free_path(project: &Path, key: &PrefabKey, namesake_of: impl Fn(&Path) -> Option<PathBuf>) -> Option<PathBuf> {
+pub fn free_path(
+    context: &Context,
+    key: &PrefabKey,
+    namesake_of: impl Fn(&Path) -> Option<PathBuf>,
+) -> Option<PathBuf> {
+    let project = context.folder.as_deref()?;
     let (wanted, name) = (project.join(plain(key.parts().0)), plain(key.parts().1));
     let is_alike = |path: &PathBuf| folded(path) == folded(&wanted) && files::is_folder(path);
     let existing = || files::contents(project).into_iter().find(is_alike);
     let folder = if files::is_folder(&wanted) { None } else { existing() };
     let folder = files::resolved(&folder.unwrap_or(wanted));
+    // The project would not find a file behind a link that leads out of it.
+    let folder = if context.allow_outside_folder || context.lists(&folder) { &folder } else { project };
     let path = |nth: u64| folder.join(if nth == 1 { format!("{name}.prefab") } else { format!("{name}-{nth}.prefab") });
     let is_free = |nth| files::is_vacant(&path(nth)) && namesake_of(&path(nth)).is_none_or(|it| files::is_vacant(&it));
     // Long keys are cut to one name, so thousands may be taken. Doubling and then halving finds the end of them.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::folder::prefabs_in_folder;
 use super::load::Found;
 use crate::base::{CollectTree, Entry, Report, Result, fail, files, quoted};
 use crate::cache::{Cache, CacheRef, Directory, KnownPrefab, Packed};
@@ -21,7 +22,8 @@ impl CacheRef {
             let unloaded: BTreeMap<Uuid, KnownPrefab> = unloaded.map(|known| (known.id, known.clone())).collect_tree();
             (loaded, unloaded, cache.schema.clone())
         });
-        let (context, mut prefabs, mut report) = (self.context(), BTreeMap::new(), Report::new());
+        let (context, mut prefabs) = (self.context(), BTreeMap::new());
+        let (_, mut report) = prefabs_in_folder(context);
         for prefab in loaded {
             prefabs.insert(prefab.id(), prefab.layer_file(None)?.0);
         }

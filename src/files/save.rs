@@ -220,10 +220,8 @@ impl CollectionRef {
             }
             return Ok((path, Form::Text));
         }
-        let folder = self.cache().context().folder.as_deref();
         let namesake_of = |path: &Path| self.cache().read(|cache| cache.catalog.namesake_of(path));
-        let Some(path) = folder.zip(open.reference()).and_then(|(folder, it)| free_path(folder, &it.key, namesake_of))
-        else {
+        let Some(path) = open.reference().and_then(|it| free_path(self.cache().context(), &it.key, namesake_of)) else {
             let name = if open.is_prefab() { open.describe() } else { "this scene".into() };
             fail!(InvalidArgument, "{name} has never been saved, so it needs a path");
         };

@@ -10,7 +10,6 @@ from . import _raw as raw
 from ._convert import Bytes, copy_bytes
 from ._errors import wrong_type
 from ._function import thread_state, traffic, without_collector
-from ._pointer import Pointer
 
 
 class FileInfo(NamedTuple):
@@ -65,12 +64,18 @@ def set_file_system(files: FileSystem | None) -> None:
     raw.pf_file_system_set(c.byref(_hooks))
 
 
+class _EnoughError(Exception):
+    """The library takes no more of a file."""
+
+
 def _hook(ask: Callable[..., object]) -> Callable[..., int]:
     def answer(_user: int, path: bytes, *rest: Any) -> int:
         try:
             with without_collector():
                 ask(path.decode(), *rest)
             return raw.PF_OK
+        except _EnoughError:
+            return raw.PF_ERROR_LIMIT
         except FileNotFoundError:
             return raw.PF_ERROR_NOT_FOUND
         except BaseException as failure:
@@ -87,7 +92,9 @@ def _describe(path: str, out: Any) -> None:
 
 
 def _supply(sink: Any, data: bytes) -> None:
-    raw.pf_sink_write(Pointer(sink, lambda _: None), data, len(data))
+    # The sink refuses what the library does not want, as when it reads only the start of a file.
+    if raw.pf_sink_write.unguarded(sink, data, len(data)) != raw.PF_OK:
+        raise _EnoughError
 
 
 def _list(path: str, sink: Any) -> None:

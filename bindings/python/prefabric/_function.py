@@ -3,6 +3,7 @@
 import atexit
 import ctypes as c
 import gc
+import logging
 import os
 import sys
 import threading
@@ -108,6 +109,8 @@ class Function:
                 results.extend(starmap(self.unguarded, [self._convert(arguments, call, held)]))
                 if self._has_status and results[-1]:
                     raise _failure(results[-1])
+                if traffic.has_readers and thread_state.reader_failure is not None:
+                    _report_spared_failure()
             finally:
                 _release(call, held)
         except BaseException:
@@ -136,6 +139,14 @@ def _release(call: object, held: list[Pointer]) -> None:
     traffic.calls.discard(call)
     for pointer in held:
         pointer.release(call)
+
+
+def _report_spared_failure() -> None:
+    """For a call that went on after a callback raised, as when a file that cannot be read is only a warning."""
+    failure, thread_state.reader_failure = thread_state.reader_failure, None
+    if failure is not None and not isinstance(failure, Exception):
+        raise failure
+    logging.getLogger("prefabric").warning("a callback failed, and the call went on without it", exc_info=failure)
 
 
 def _failure(status: int) -> BaseException:

@@ -1,5 +1,6 @@
 //! Reading and writing whole files, in whichever file system is in use.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::file_system::{FileInfo, FileKind, current};
@@ -70,9 +71,10 @@ pub fn resolved(path: &Path) -> PathBuf {
     current().resolved(path)
 }
 
-/// Whether there is a file or folder at the path, once links are followed.
+/// Whether there is a file or folder at the path, once links are followed. One that cannot be looked at counts, so that
+/// reading it tells why.
 pub fn exists(path: &Path) -> bool {
-    current().info(path).is_ok()
+    !current().info(path).is_err_and(|cause| matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
 }
 
 /// Whether nothing has the name, not even a broken link.

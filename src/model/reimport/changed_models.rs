@@ -75,7 +75,8 @@ impl CollectionRef {
         // Judged by spelling first, so that the answer says nothing about what exists out there.
         let fence = fence.filter(|fence| source.starts_with(fence));
         let is_inside = |fence: &PathBuf| {
-            source.components().all(|part| part != Component::ParentDir) && files::resolved(source).starts_with(fence)
+            let mut below = source.components().skip(fence.components().count());
+            below.all(|part| part != Component::ParentDir) && files::resolved(source).starts_with(fence)
         };
         if !fence.as_ref().map_or(is_known, is_inside) {
             fail!(Refused, "the model {} is outside the project's folder, and is not read", quoted(&source));
