@@ -1,7 +1,7 @@
 CARGO ?= cargo
 # Tests use the library that `cargo test` builds, which checks its assertions. `make PROFILE=release test` tests an
 # optimized one. `PROFILE=small` builds slower and gives a smaller library; `PROFILE=dev` builds faster and a slow one.
-PROFILE ?= $(if $(filter test% lint% valgrind abi,$(MAKECMDGOALS)),test,release)
+PROFILE ?= $(if $(filter test% lint% abi,$(MAKECMDGOALS)),test,release)
 PROFILE_DIR := $(if $(filter dev test,$(PROFILE)),debug,$(PROFILE))
 TOOL_PROFILE := $(PROFILE:small=release)
 ifeq ($(PROFILE),test)
@@ -20,7 +20,7 @@ endif
 # What the tests install for themselves.
 TOOLS_DIR := $(abspath .tools)
 
-.PHONY: all lib tool demo game hot-reload test test-all test-rust test-allocator lint lint-rust header
+.PHONY: all lib tool release-build demo game hot-reload test test-all test-rust test-allocator lint lint-rust header
 
 all: lib tool
 
@@ -29,6 +29,9 @@ lib:
 
 tool: lib
 	$(CARGO) build --profile $(TOOL_PROFILE) --features cli
+
+release-build:
+	$(MAKE) PROFILE=release all
 
 # Each rules.mk adds to `test`, `test-all` and `lint`.
 test: test-rust

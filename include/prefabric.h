@@ -1658,7 +1658,7 @@ typedef struct pf_initial {
     // The size of one value.
     size_t size;
     // The bytes from one instance's value to the next. With zero, they all get the same.
-    size_t stride;
+    uint64_t stride;
 } pf_initial;
 
 // Looks up the ID of a struct or, unless `field` is NULL, of a field in it: a path such as "hp" or "wheels[2].radius",
@@ -1795,7 +1795,7 @@ typedef struct pf_term {
     uint32_t flags;
     pf_data_id data;
     // The size of your struct or field. It is ignored with PF_TERM_WITHOUT.
-    size_t size;
+    uint64_t size;
 } pf_term;
 
 // Values that lie `stride` bytes apart. PF_AT reads one. `data` is NULL if the run's objects lack the term.

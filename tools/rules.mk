@@ -17,8 +17,9 @@ test-api: $(SURFACES) $(PYTHON_TOOLS)
 	@$(WITH_PYTHON_TOOLS) $(PYTHON_ENV) TOOLS_DIR=$(TOOLS_DIR) PREFABRIC_TOOL=$(abspath $(TOOL)) \
 		$(PYTHON_VENV)/bin/pytest -o "pythonpath=tools bindings/python/tests" tools/tests $(PYTEST_ARGS)
 
-valgrind: lib
-	tools/valgrind.sh $(LIB_DIR)
+# Valgrind takes many minutes over a library that is not optimized.
+valgrind: release-build
+	tools/valgrind.sh target/release
 
 # It needs cargo-fuzz. With a nightly toolchain, FUZZ_SANITIZER=address also checks each use of memory.
 FUZZ_TARGETS ?= text binary key gltf calls

@@ -209,3 +209,8 @@ impl Out<c_char> {
         Ok(())
     }
 }
+
+/// A size that a struct holds in 64 bits, so that it ends in no padding on a 32-bit target.
+pub(super) fn clamped(size: u64) -> usize {
+    size.try_into().unwrap_or(usize::MAX)
+}

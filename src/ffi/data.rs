@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use smallvec::SmallVec;
 
-use super::args::{In, Out, Text, boolean, known_flags, required};
+use super::args::{In, Out, Text, boolean, clamped, known_flags, required};
 use super::collection::{edit_part, peek, pf_collection, pf_component, pf_handle, pf_object};
 use super::prefab::pf_prefab;
 use super::status::{call, pf_status};
@@ -201,7 +201,7 @@ pub struct pf_initial {
     /// The size of one value.
     pub size: usize,
     /// The bytes from one instance's value to the next. With zero, they all get the same.
-    pub stride: usize,
+    pub stride: u64,
 }
 
 /// Lends the host's values for `count` instances.
@@ -218,11 +218,12 @@ pub(super) fn with_initial_values<T>(
         if *reserved != 0 {
             fail!(InvalidArgument, "`reserved` of an initial value is {reserved}; it must be 0");
         }
-        if (1..*size).contains(stride) {
+        let stride = clamped(*stride);
+        if (1..*size).contains(&stride) {
             fail!(InvalidArgument, "an initial value has a stride of {stride}, which is less than its size, {size}");
         }
-        let total = count.checked_sub(1).map_or(0, |last| last.saturating_mul(*stride).saturating_add(*size));
-        lent.push(InitialValues { data: *data, size: *size, stride: *stride, bytes: values.bytes(total, "values")? });
+        let total = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(*size));
+        lent.push(InitialValues { data: *data, size: *size, stride, bytes: values.bytes(total, "values")? });
     }
     lend(&lent)
 }

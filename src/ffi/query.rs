@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use parking_lot::Mutex;
 
-use super::args::{In, Out, known_flags, owned, required};
+use super::args::{In, Out, clamped, known_flags, owned, required};
 use super::collection::pf_collection;
 use super::data::pf_data_id;
 use super::status::{call, free, pf_status};
@@ -43,7 +43,7 @@ pub struct pf_term {
     pub flags: u32,
     pub data: pf_data_id,
     /// The size of your struct or field. It is ignored with PF_TERM_WITHOUT.
-    pub size: usize,
+    pub size: u64,
 }
 
 /// Values that lie `stride` bytes apart. PF_AT reads one. `data` is NULL if the run's objects lack the term.
@@ -71,8 +71,8 @@ pub const PF_QUERY_DISABLED: u32 = 1;
 fn term(schema: &Schema, given: &pf_term) -> Result<Term> {
     let flags = known_flags(given.flags, PF_TERM_WRITE | PF_TERM_OPTIONAL | PF_TERM_WITHOUT)?;
     let (presence, data) = match flags & !PF_TERM_WRITE {
-        0 => (Presence::Required, schema.sized_data(given.data, given.size)?),
-        PF_TERM_OPTIONAL => (Presence::Optional, schema.sized_data(given.data, given.size)?),
+        0 => (Presence::Required, schema.sized_data(given.data, clamped(given.size))?),
+        PF_TERM_OPTIONAL => (Presence::Optional, schema.sized_data(given.data, clamped(given.size))?),
         PF_TERM_WITHOUT => (Presence::Excluded, schema.data(given.data)?),
         _ => fail!(InvalidArgument, "it is both optional and excluded"),
     };

@@ -1,4 +1,4 @@
-# dist.sh FOLDER: an archive of what `make install` gives, and a wheel. Both run on glibc 2.17 and later.
+# dist.sh FOLDER PROFILE: an archive of what `make install` gives, and a wheel. Both run on glibc 2.17 and later.
 source tools/platforms/common.sh
 use_zig
 use_python_tools wheel hatchling auditwheel patchelf
@@ -11,7 +11,7 @@ chmod +x "$built/link-glibc"
 
 # The library's code is the one that `make` has built. Only the links are made again, against the old glibc.
 quietly $CARGO rustc --locked --release --features cli --bin prefabric -- -Clinker="$built/link-glibc" -Cstrip=symbols
-quietly make --old-file=all install PROFILE=small PREFIX="$work/$name" CC="$built/link-glibc" LDFLAGS=-s
+quietly make --old-file=all install PROFILE="$2" PREFIX="$work/$name" CC="$built/link-glibc" LDFLAGS=-s
 cp -r README.md docs "$work/$name/share/doc/prefabric"
 
 rm -rf "$out"

@@ -17,9 +17,12 @@ check-windows: test-windows
 check-macos check-android:
 	@$(CPP_SCRIPT) tools/platforms/$(@:check-%=%).sh
 
-dist:
-	$(MAKE) PROFILE=small all
-	@$(CPP_SCRIPT) tools/platforms/dist.sh target/dist
+# The small library takes minutes more to build, so `make test-all` packs the other. `make test-dist` checks its size.
+DIST_PROFILE ?= $(if $(filter test-all,$(MAKECMDGOALS)),release,small)
+
+dist: release-build
+	$(MAKE) PROFILE=$(DIST_PROFILE) all
+	@$(CPP_SCRIPT) tools/platforms/dist.sh target/dist $(DIST_PROFILE)
 
 test-dist: dist
-	@$(CPP_SCRIPT) tools/platforms/test-dist.sh target/dist
+	@$(CPP_SCRIPT) tools/platforms/test-dist.sh target/dist $(DIST_PROFILE)

@@ -1982,7 +1982,7 @@ class pf_initial(c.Structure):
         ("data", pf_data_id),
         ("values", c.c_void_p),
         ("size", c.c_size_t),
-        ("stride", c.c_size_t),
+        ("stride", c.c_uint64),
     )
 
 pf_types_data_id = Function(
@@ -2123,7 +2123,7 @@ class pf_term(c.Structure):
         ("struct_size", c.c_uint32),
         ("flags", c.c_uint32),
         ("data", pf_data_id),
-        ("size", c.c_size_t),
+        ("size", c.c_uint64),
     )
 
 

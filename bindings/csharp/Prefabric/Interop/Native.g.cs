@@ -325,7 +325,7 @@ internal unsafe struct pf_initial
     public ulong data;
     public void* values;
     public nuint size;
-    public nuint stride;
+    public ulong stride;
 }
 
 internal sealed class pf_query : NativeHandle
@@ -340,7 +340,7 @@ internal unsafe struct pf_term
     public uint struct_size;
     public uint flags;
     public ulong data;
-    public nuint size;
+    public ulong size;
 }
 
 [StructLayout(LayoutKind.Sequential)]
