@@ -85,8 +85,8 @@ static void move_out_of_a_new_prefab(int destroy_chest) {
 
     wrap(editor, "Chest");
     ship(editor);
-    game = resume("sword.save", "cannot leave its instance");
-    SAME_TEXT(tree(game.scene, 0), destroy_chest ? "Player" : "Chest(Sword),Player");
+    game = resume("sword.save", NULL);
+    SAME_TEXT(tree(game.scene, 0), destroy_chest ? "Player(Sword)" : "Chest,Player(Sword)");
     save_and_quit(game, "sword.save");
 
     OK(pf_object_unpack(editor.scene, find(editor, "Chest"), 0));

@@ -127,7 +127,7 @@ static void a_placeholder_is_matched_by_its_labels(Guards cast, const pf_collect
 static void only_an_instance_root_has_a_prefab_to_replace(Guards cast, const pf_collection *scene) {
     pf_object guard = spawn(cast.guard, scene, 0), own = create(scene, 0, "Own");
     REFUSES(cast, pf_object_replace_prefab(scene, own, cast.gun, NULL), PF_ERROR_REFUSED, "Own");
-    REFUSES(cast, pf_object_replace_prefab(scene, at(scene, guard, "Arm/Gun"), cast.gun, NULL), PF_ERROR_REFUSED, "Gun");
+    REFUSES(cast, pf_object_replace_prefab(scene, at(scene, guard, "Arm"), cast.gun, NULL), PF_ERROR_REFUSED, "Arm");
     REFUSES(cast, pf_object_replace_prefab(scene, 0, cast.gun, NULL), PF_ERROR_BAD_HANDLE, "null");
     REFUSES(cast, pf_object_replace_prefab(scene, guard, NULL, NULL), PF_ERROR_INVALID_ARGUMENT, "prefab");
     const uint64_t before = state_of(cast);

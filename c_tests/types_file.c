@@ -8,7 +8,7 @@
 #define RENAMES(...) LIST(pf_rename_def, __VA_ARGS__)
 #define NO_RENAMES NULL, 0
 #define TYPE(name, version, fields, renames) \
-    {sizeof(pf_type_def), version, name, 0, 0, fields, NULL, NULL, NULL, 0, renames, NULL, 0}
+    {sizeof(pf_type_def), version, name, 0, 0, fields, NULL, NULL, NULL, 0, renames, NULL, 0, NULL, 0}
 #define REDEFINE(types, ...) OK(pf_types_redefine(types, LIST(pf_type_def, __VA_ARGS__), NULL))
 #define DEFINE(types, ...) OK(pf_types_define(types, LIST(pf_type_def, __VA_ARGS__)))
 #define HEAD "{\"prefabric\": \"types\", \"format\": 1, \"types\": [\n"

@@ -42,6 +42,9 @@
 //     Prefabs
 //     What an asset browser needs
 //     Objects
+//     Restructuring: making things with chosen UUIDs, moving them further, and working on several at once
+//     Parameters and public names
+//     Patches, for mods
 //     Components, as whole structs
 //     The fields of components, by path
 //     Following a prefab reference
@@ -287,6 +290,8 @@ typedef uint32_t pf_entry_kind;
 #define PF_ENTRY_MESH_CHANGED 70
 // The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.
 #define PF_ENTRY_MODEL_MOVED 71
+// Two patches set `attribute` of the thing with UUID `id`. The one with UUID `other` came later, and wins.
+#define PF_ENTRY_PATCH_CONFLICT 80
 
 // The part of an object or component that an override or orphan sets; zero for none.
 typedef uint32_t pf_attribute;
@@ -303,7 +308,7 @@ typedef uint32_t pf_attribute;
 #define PF_ATTRIBUTE_REMOVED 8
 // The thing is the collection's own, added under or onto a member.
 #define PF_ATTRIBUTE_ADDED 9
-// The component field that `path` names.
+// The component field that `path` names. On an object: one axis, a parameter, or with "prefab" a swap.
 #define PF_ATTRIBUTE_FIELD 10
 
 // One entry of a report. Fields that its kind does not use are zero or "".
@@ -403,7 +408,18 @@ typedef struct pf_conversion_def {
     const char *callback;
 } pf_conversion_def;
 
-// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version, renames and conversions.
+// What a field or a type tells an inspector. PF_ATTRIBUTES fills one in. Attributes limit no value.
+typedef struct pf_attributes_def {
+    uint32_t struct_size;
+    uint32_t reserved;
+    // NULL for the type itself.
+    const char *field;
+    // An object, such as {"range": [0, 100], "unit": "m", "tooltip": "How far it sees"}. "color" and "hidden" are true
+    // or false. Any other name is yours.
+    const char *json;
+} pf_attributes_def;
+
+// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version, history and attributes.
 typedef struct pf_type_def {
     uint32_t struct_size;
     // Zero lets the registry count: 1 at first, and one more for each definition with new renames or conversions.
@@ -426,6 +442,8 @@ typedef struct pf_type_def {
     // Of a struct, in the order that they apply.
     const struct pf_conversion_def *conversions;
     size_t conversion_count;
+    const struct pf_attributes_def *attributes;
+    size_t attribute_count;
 } pf_type_def;
 
 // Initializers that describe your types to pf_types_define. `fields` and `members` are arrays, not pointers.
@@ -436,13 +454,14 @@ typedef struct pf_type_def {
     {sizeof(pf_field_def), flags, #member, kind, offsetof(type, member), sizeof(((type *)0)->member), default_json}
 #define PF_STRUCT(type, fields, defaults) \
     {sizeof(pf_type_def), 0, #type, sizeof(type), PF_ALIGNOF(type), fields, sizeof(fields) / sizeof((fields)[0]), \
-     defaults, NULL, NULL, 0, NULL, 0, NULL, 0}
+     defaults, NULL, NULL, 0, NULL, 0, NULL, 0, NULL, 0}
 #define PF_MEMBER(name, value) {sizeof(pf_member_def), 0, name, (int64_t)(value)}
 #define PF_ENUM(type, kind, members) \
     {sizeof(pf_type_def), 0, #type, 0, 0, NULL, 0, NULL, kind, members, sizeof(members) / sizeof((members)[0]), \
-     NULL, 0, NULL, 0}
+     NULL, 0, NULL, 0, NULL, 0}
 #define PF_RENAME(from, to, version) {sizeof(pf_rename_def), version, from, to}
 #define PF_CONVERSION(from, to, version) {sizeof(pf_conversion_def), version, from, to, NULL, 1.0, 0.0, NULL, NULL}
+#define PF_ATTRIBUTES(field, json) {sizeof(pf_attributes_def), 0, field, json}
 #ifdef __cplusplus
 #define PF_ALIGNOF(type) alignof(type)
 #else
@@ -517,6 +536,28 @@ typedef struct pf_type_info {
     uint64_t conversion_count;
 } pf_type_info;
 
+// `least` and `most` are set.
+#define PF_HINT_RANGE 1
+// The numbers are a colour.
+#define PF_HINT_COLOR 2
+#define PF_HINT_HIDDEN 4
+
+// The attributes of a field or a type.
+typedef struct pf_attributes {
+    uint32_t struct_size;
+    // PF_HINT_ bits.
+    uint32_t flags;
+    double least;
+    double most;
+    // These two are "" if they are not set.
+    const char *tooltip;
+    const char *unit;
+    // All of them as a JSON object, with your own.
+    const char *json;
+    // It fills what would be padding on 32-bit targets.
+    void *reserved;
+} pf_attributes;
+
 // The number of types, with the library's own; zero for NULL. A type keeps its index, also when it is renamed.
 PF_API size_t pf_types_count(const struct pf_types *types);
 
@@ -547,6 +588,14 @@ pf_status pf_types_rename_at(const struct pf_types *types,
                              const char *type_name,
                              size_t index,
                              struct pf_rename_def *rename);
+
+// The attributes of a field or, if `field` is NULL, of the type. The text is borrowed until this pf_types is freed.
+// Fails with PF_ERROR_NOT_FOUND for an unknown type or field.
+PF_API
+pf_status pf_types_attributes(const struct pf_types *types,
+                              const char *type_name,
+                              const char *field,
+                              struct pf_attributes *attributes);
 
 // Fills one of your structs with the type's defaults, and zeros its padding. The pf_value fields in it are borrowed
 // until this pf_types is freed. Fails with PF_ERROR_NOT_FOUND, or PF_ERROR_WRONG_TYPE if `size` is not the type's.
@@ -825,6 +874,10 @@ typedef pf_status (*pf_reader)(void *user, const struct pf_uuid *id, const char 
 
 // Lets links in the project's folder lead out of it.
 #define PF_CACHE_ALLOW_OUTSIDE_FOLDER 1
+// Records less with each edit, which new projects want. One field of a list's element or of a struct in a bag is
+// overridden alone. A list that is assigned whole is exactly that list, whatever its prefab gains. An insertion stays
+// between its neighbours when the prefab loses or moves what it followed. Any cache reads the files that result.
+#define PF_CACHE_FINE_OVERRIDES 2
 
 typedef struct pf_cache_options {
     uint32_t struct_size;
@@ -1226,6 +1279,8 @@ pf_status pf_prefab_instantiate(const struct pf_prefab *prefab,
 #define PF_PREFAB_FILE_MISSING 4
 // Another file has its key, so only its UUID finds it.
 #define PF_PREFAB_KEY_TAKEN 8
+// It is a patch, which takes effect while it is loaded, and cannot be placed.
+#define PF_PREFAB_PATCH 16
 
 // A prefab of the project. Its text is borrowed until the pf_cache is freed.
 typedef struct pf_prefab_info {
@@ -1275,6 +1330,10 @@ PF_API pf_status pf_collection_clone(const struct pf_collection *collection, str
 #define PF_OBJECT_MEMBER 8
 // It is the root of an instance whose prefab is missing.
 #define PF_OBJECT_PLACEHOLDER 16
+// It is a member, and the root of an instance that a prefab placed.
+#define PF_OBJECT_NESTED_ROOT 32
+// It is a member that this collection has moved out of its instance.
+#define PF_OBJECT_LEFT_INSTANCE 64
 
 // Makes an object, as the last child of `parent`, or a root if that is zero. Names need not be unique.
 // Fails with PF_ERROR_REFUSED for a second root in a prefab, and PF_ERROR_LIMIT.
@@ -1290,7 +1349,7 @@ PF_API pf_status pf_object_destroy(const struct pf_collection *collection, pf_ob
 
 // Moves or reorders: puts the object under `parent` (zero for a root), just before its child `before` (zero for
 // last). The local transform stays. Fails with PF_ERROR_CYCLE under its own descendant, and PF_ERROR_REFUSED if a
-// member would leave its innermost instance or a prefab would have another root.
+// member would leave its innermost instance, which pf_object_reparent can allow, or a prefab would have another root.
 PF_API
 pf_status pf_object_move(const struct pf_collection *collection,
                          pf_object object,
@@ -1324,10 +1383,11 @@ pf_status pf_object_paste(const struct pf_collection *collection,
                           struct pf_report **report);
 
 // Makes the instance with this root, which may be a placeholder, an instance of `prefab`. On the root of a variant,
-// this rebases it. Members are matched by a common origin, then by name path. Those that match keep their UUIDs, handles
-// and overrides, here and in every dependent file, and are reported as PF_ENTRY_ID_MAPPED. The others are reported as
-// PF_ENTRY_MEMBER_LOST, and their overrides become orphans. Fails with PF_ERROR_REFUSED for anything but an instance
-// root, PF_ERROR_CYCLE if a prefab would be inside itself, and PF_ERROR_LIMIT.
+// this rebases it. On the root of a nested instance it is a swap: an override with the path "prefab", which can be
+// reverted and applied. Members are matched by a common origin, then by name path. Those that match keep their UUIDs,
+// handles and overrides, here and in every dependent file, and are reported as PF_ENTRY_ID_MAPPED. The others are
+// reported as PF_ENTRY_MEMBER_LOST, and their overrides become orphans. Fails with PF_ERROR_REFUSED for any other
+// object, PF_ERROR_CYCLE if a prefab would be inside itself, and PF_ERROR_LIMIT.
 PF_API
 pf_status pf_object_replace_prefab(const struct pf_collection *collection,
                                    pf_object object,
@@ -1413,6 +1473,173 @@ PF_API pf_status pf_object_set_scale(const struct pf_collection *collection, pf_
 // The world matrix, computed from its ancestors now. For many objects, use pf_collection_world.
 PF_API pf_status pf_object_world(const struct pf_collection *collection, pf_object object, struct pf_matrix *world);
 
+// Sets the local transform that gives the object this world matrix, as pf_object_set_transform does. Shear is lost.
+// Fails with PF_ERROR_REFUSED if the matrix is not finite, or an ancestor has a scale of zero.
+PF_API
+pf_status pf_object_set_world(const struct pf_collection *collection,
+                              pf_object object,
+                              const struct pf_matrix *world);
+
+// ==== Restructuring: making things with chosen UUIDs, moving them further, and working on several at once ============
+
+// What pf_collection_make makes: an instance if `prefab` is set, a component if `type_name` is, or else an object.
+typedef struct pf_make_options {
+    uint32_t struct_size;
+    uint32_t reserved;
+    // It becomes the last child or component of this, or with zero a root.
+    pf_object parent;
+    // All zeros for a new one. The UUIDs of an instance's members follow from it, so they are the same on every peer.
+    struct pf_uuid id;
+    const struct pf_prefab *prefab;
+    const char *type_name;
+    // NULL for the prefab's name, or for "".
+    const char *name;
+    // NULL for the prefab's transform, or for the identity.
+    const struct pf_transform *transform;
+    // NULL, or a JSON object with values for the prefab's parameters, such as {"health": 50}.
+    const char *parameters_json;
+    // It fills what would be padding on 32-bit targets, and is never read.
+    void *reserved_pointer;
+} pf_make_options;
+
+// The local transform changes so that the world transform stays. Shear is lost.
+#define PF_MOVE_KEEP_WORLD 1
+// A member may leave its instance. It keeps its UUID and follows its prefab, and the move is an override. If the
+// instance is destroyed, the member stays as the collection's own.
+#define PF_MOVE_LEAVE_INSTANCE 2
+
+// Makes an object, an instance or a component in one step, with a UUID that you may choose. Fails with
+// PF_ERROR_CONFLICT if the collection has that UUID, PF_ERROR_NOT_FOUND for an unknown parameter, and as
+// pf_prefab_instantiate does.
+PF_API
+pf_status pf_collection_make(const struct pf_collection *collection,
+                             const struct pf_make_options *options,
+                             pf_handle *made);
+
+// As pf_object_move, with PF_MOVE_ bits in `flags`.
+PF_API
+pf_status pf_object_reparent(const struct pf_collection *collection,
+                             pf_object object,
+                             pf_object parent,
+                             pf_object before,
+                             uint32_t flags);
+
+// Moves a subtree to another scene, as the last child of `parent` or as a root, with its UUIDs, overrides and runtime
+// writes. References between the two scenes keep their UUIDs and read as null. `moved` gets the new handle. Fails with
+// PF_ERROR_WRONG_TYPE for a prefab, PF_ERROR_CONFLICT if `target` has one of the UUIDs, and PF_ERROR_REFUSED for a
+// member that has not left its instance.
+PF_API
+pf_status pf_object_transfer(const struct pf_collection *collection,
+                             pf_object object,
+                             const struct pf_collection *target,
+                             pf_object parent,
+                             pf_object *moved);
+
+// Finds an object or component in the open scenes. `scene` gets a new reference to its scene, which you free, or NULL
+// with a `found` of zero. If several scenes have the UUID, it is any of them.
+PF_API
+pf_status pf_cache_find_id(const struct pf_cache *cache,
+                           struct pf_uuid id,
+                           struct pf_collection **scene,
+                           pf_handle *found);
+
+// As pf_object_duplicate, for several objects together, so that references among them follow. With a NULL `target`,
+// each copy goes under the parent of its original. `copies` is NULL, or gets the copy of each object in order.
+PF_API
+pf_status pf_objects_duplicate(const struct pf_collection *collection,
+                               const pf_object *objects,
+                               size_t count,
+                               const struct pf_collection *target,
+                               pf_object parent,
+                               pf_object *copies);
+
+// As pf_object_copy, for several objects together. The text has a root for each that lies under no other.
+PF_API
+pf_status pf_objects_copy(const struct pf_collection *collection,
+                          const pf_object *objects,
+                          size_t count,
+                          struct pf_buffer **buffer);
+
+// As pf_object_paste, for a text with any number of roots. They become the last `count` children of `parent`.
+PF_API
+pf_status pf_objects_paste(const struct pf_collection *collection,
+                           pf_object parent,
+                           const void *bytes,
+                           size_t size,
+                           size_t *count,
+                           struct pf_report **report);
+
+// Makes a variant of `base` that overrides nothing yet. Fails with PF_ERROR_CONFLICT if the key is taken.
+PF_API pf_status pf_prefab_create_variant(const struct pf_prefab *base, const char *key, struct pf_prefab **variant);
+
+// Makes a prefab a variant of `base`. What has the same path of names as a member of the base becomes that member, is
+// reported as PF_ENTRY_ID_MAPPED, and keeps its UUID and values; the rest become additions. The prefab gains what only
+// the base has. A variant is rebased, as by pf_object_replace_prefab. Fails with PF_ERROR_CYCLE.
+PF_API
+pf_status pf_prefab_set_base(const struct pf_prefab *prefab,
+                             const struct pf_prefab *base,
+                             struct pf_report **report);
+
+// ==== Parameters and public names ====================================================================================
+
+// Takes away what the call would add. With a `thing` of zero and a `path` that is not NULL, it is the whole parameter.
+#define PF_EXPOSE_REMOVE 1
+
+// One field that a parameter drives, or one public name. Its text is borrowed while the cache or its scenes live.
+typedef struct pf_exposed {
+    // The component that has the field, or what has the public name. Zero if this collection has removed it.
+    pf_handle thing;
+    const char *name;
+    // The field; NULL for a public name.
+    const char *path;
+} pf_exposed;
+
+// Makes the parameter `name`, new or not, drive the field `path` of a component in the prefab, or the parameter `path`
+// of a nested instance's root. With a NULL `path`, it gives the object or component the public name `name`. `flags`
+// are PF_EXPOSE_ bits. Fails with PF_ERROR_WRONG_TYPE if the parameter has another kind or the path is not a whole
+// field, and PF_ERROR_CONFLICT if another parameter drives that.
+PF_API
+pf_status pf_prefab_expose(const struct pf_prefab *prefab,
+                           const char *name,
+                           pf_handle thing,
+                           const char *path,
+                           uint32_t flags);
+
+// Renames a parameter. Instances keep their values, also in closed files. Fails with PF_ERROR_NOT_FOUND, and with
+// PF_ERROR_CONFLICT if the new name is taken.
+PF_API pf_status pf_prefab_rename_parameter(const struct pf_prefab *prefab, const char *from, const char *to);
+
+// Lists what the root of an instance, a nested instance or a prefab exposes: each parameter by name, once for each
+// field that it drives at any depth, and then the public names. Any other object has none.
+PF_API
+pf_status pf_object_exposed(const struct pf_collection *collection,
+                            pf_object object,
+                            struct pf_exposed *exposed,
+                            size_t item_size,
+                            size_t capacity,
+                            size_t *count);
+
+// The object or component with a public name, in the instance or prefab with this root; or zero.
+PF_API
+pf_status pf_object_find_public(const struct pf_collection *collection,
+                                pf_object object,
+                                const char *name,
+                                pf_handle *found);
+
+// ==== Patches, for mods ==============================================================================================
+
+// Makes a patch: a layer over `prefab` that reaches all its instances, and leaves its file alone. Edit, save and load
+// it as any prefab; it cannot be placed. Patches take effect in the order that they are made or loaded, and stay until
+// pf_prefab_remove_patch. Fails with PF_ERROR_CONFLICT if the key is taken.
+PF_API pf_status pf_prefab_create_patch(const struct pf_prefab *prefab, const char *key, struct pf_prefab **patch);
+
+// Lists a prefab's patches in order as PF_ENTRY_PREFAB, then a PF_ENTRY_PATCH_CONFLICT for each value that two set.
+PF_API pf_status pf_prefab_patches(const struct pf_prefab *prefab, struct pf_report **report);
+
+// Takes a patch off its prefab, and leaves its file alone. What scenes and games say about its additions becomes
+// orphans, until it is loaded again. Fails with PF_ERROR_WRONG_TYPE for any other prefab.
+PF_API pf_status pf_prefab_remove_patch(const struct pf_prefab *patch);
+
 // ==== Components, as whole structs ===================================================================================
 
 // Adds a component; an object may hold several of one type. `value` is NULL for the defaults, or the struct, of which
@@ -1474,6 +1701,8 @@ pf_status pf_component_set_runtime(const struct pf_collection *collection,
 // Copies one field out as its C type. A path is a field's name, then `.name` into a nested or instanced struct or a
 // bag, `["any name"]` into a bag, and `[2]` into an array or list; "" is the whole component. `kind` says what you
 // expect, such as "i32"; for an instanced struct it may be the type that it holds.
+// On an object, the paths are "translation", "rotation" and "scale", one axis such as "scale.y", and the bag
+// "parameters". Setting one axis of a vector overrides that alone.
 // Every pf_field_ call fails with PF_ERROR_NOT_FOUND if the path leads nowhere, and PF_ERROR_WRONG_TYPE if the kind,
 // size or value is not the field's.
 PF_API
@@ -1527,6 +1756,14 @@ pf_status pf_field_set_json(const struct pf_collection *collection,
                             const char *path,
                             const char *json);
 
+// The UUID that a reference names, also if that is in another scene or gone, so that the field reads as zero. It is all
+// zeros for a reference to nothing. To name something in another scene, use pf_field_set_json.
+PF_API
+pf_status pf_field_reference(const struct pf_collection *collection,
+                             pf_component component,
+                             const char *path,
+                             struct pf_uuid *id);
+
 // The kind of what a path names. For an instanced struct it is the type that it holds, or "any" if none.
 PF_API
 pf_status pf_field_kind(const struct pf_collection *collection,
@@ -1571,7 +1808,7 @@ pf_status pf_field_insert(const struct pf_collection *collection,
                           const char *path,
                           size_t index);
 
-// Removes the element or bag entry that the path ends at, such as "items[2]".
+// Removes the element or bag entry that the path ends at, such as "items[2]". A parameter is reverted.
 PF_API pf_status pf_field_remove(const struct pf_collection *collection, pf_component component, const char *path);
 
 // Moves an element of an array or list, so that it ends up at index `to`.

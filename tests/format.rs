@@ -173,6 +173,7 @@ impl Random {
         let head = match self.below(3) {
             0 => Head::Scene,
             1 => Head::Prefab(PrefabHead {
+                patches: None,
                 key: "Prop:Chair: é".parse().unwrap(),
                 former_keys: self.several(|random| random.pick(&["Z:z", "A:a"]).parse().unwrap()),
                 root,

@@ -29,7 +29,7 @@ FUZZ_SANITIZER ?= none
 fuzz:
 	for target in $(FUZZ_TARGETS); do \
 		mkdir -p fuzz/corpus/$$target && \
-		$(CARGO) fuzz run --sanitizer $(FUZZ_SANITIZER) $$target fuzz/corpus/$$target tests/golden/format1 -- \
+		$(CARGO) fuzz run --sanitizer $(FUZZ_SANITIZER) $$target fuzz/corpus/$$target tests/golden/format* -- \
 			-max_total_time=$(FUZZ_SECONDS) -timeout=10 -rss_limit_mb=1024 || exit; \
 	done
 
@@ -38,4 +38,4 @@ lint: lint-fuzz
 lint-fuzz:
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
 	$(CC) -std=c99 -Wall -Wextra -pedantic -Werror -fsyntax-only -Iinclude -Ic_tests -DPREFABRIC_ROOT='"."' \
-		fuzz/targets.c tools/golden/make.c
+		fuzz/targets.c tools/golden/*.c

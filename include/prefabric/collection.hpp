@@ -13,6 +13,17 @@ struct Event {
     uint32_t what = 0;
 };
 
+// The choices of pf_make_options, for an object or an instance.
+struct MakeOptions {
+    Object parent{};
+    // Zero for a new one.
+    Uuid id{};
+    const Prefab *prefab = nullptr;
+    Text name{};
+    std::optional<Transform> transform{};
+    Text parameters_json{};
+};
+
 // A forest of objects, which a Scene or a Prefab owns. A null `parent` means among the roots.
 class Collection {
 public:
@@ -37,6 +48,7 @@ public:
     inline Object instantiate(const Prefab &prefab, Object parent = {}) const;
     inline std::vector<Object> instantiate(const Prefab &prefab, size_t count, Object parent = {}) const;
     inline std::vector<Object> instantiate(const Prefab &prefab, Span<const pf_transform> at, Object parent = {}) const;
+    inline Object make(const MakeOptions &options) const;
     // Copies a subtree of this or another collection into this one.
     Object duplicate(Object original, Object parent = {}) const {
         const pf_collection *from = original ? original.collection().raw() : raw_;
@@ -46,6 +58,25 @@ public:
         pf_object pasted = 0;
         detail::call_reporting(report, pf_object_paste, raw_, parent.raw(), copied.data(), copied.size(), &pasted);
         return {raw_, pasted};
+    }
+
+    // These three take subtrees together, so that references among them follow. Each copy goes beside its original.
+    std::vector<Object> duplicate_all(Span<const Object> originals) const {
+        std::vector<pf_object> all = raw_handles(originals);
+        if (!detail::call(pf_objects_duplicate, raw_, all.data(), all.size(), nullptr, everything, all.data())) return {};
+        std::vector<Object> copies;
+        for (pf_object made : all) copies.emplace_back(raw_, made);
+        return copies;
+    }
+    Buffer copy_all(Span<const Object> originals) const {
+        const std::vector<pf_object> all = raw_handles(originals);
+        return Buffer(detail::result<pf_buffer *>(pf_objects_copy, raw_, all.data(), all.size()));
+    }
+    std::vector<Object> paste_all(std::string_view copied, Object parent = {}, Report *report = nullptr) const {
+        size_t count = 0;
+        detail::call_reporting(report, pf_objects_paste, raw_, parent.raw(), copied.data(), copied.size(), &count);
+        const std::vector<Object> siblings = parent ? parent.children() : roots();
+        return {siblings.end() - static_cast<std::ptrdiff_t>(std::min(count, siblings.size())), siblings.end()};
     }
 
     // ---- Finding them. A search that finds nothing gives null.
@@ -164,6 +195,11 @@ protected:
 private:
     static constexpr pf_object everything = 0;
 
+    static std::vector<pf_object> raw_handles(Span<const Object> all) {
+        std::vector<pf_object> handles;
+        for (const Object &one : all) handles.push_back(one.raw());
+        return handles;
+    }
     static Text path_of(const Entry &entry) { return entry.path.empty() ? Text() : Text(entry.path); }
     static bool has_one_for_each(Span<const pf_object> all, size_t count) {
         if (count != all.size()) detail::fail(PF_ERROR_INVALID_ARGUMENT, "there must be one value for each object");
@@ -177,5 +213,9 @@ private:
 };
 
 inline Collection Handle::collection() const { return Collection(in_); }
+
+inline Object Object::transfer(const Collection &scene, Object to) const {
+    return {scene.raw(), detail::result<pf_object>(pf_object_transfer, in(), raw(), scene.raw(), to.raw())};
+}
 
 PF_NAMESPACE_END

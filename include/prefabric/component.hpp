@@ -80,6 +80,9 @@ public:
     void set_json(Text value) const { detail::call(pf_field_set_json, in_, component_, path_, value); }
     std::string kind() const { return detail::text(pf_field_kind, in_, component_, path_); }
     inline Prefab find_prefab(Report *report = nullptr) const;
+    // The UUID that a Ref names, also if that is in another scene or gone, so that the Ref reads as null.
+    Uuid reference() const { return detail::result<Uuid>(pf_field_reference, in_, component_, path_); }
+    void set_reference(Uuid target) const { set_json(target ? "{\"$ref\": \"" + target.str() + "\"}" : "null"); }
 
     // ---- Arrays, lists and bags
 
@@ -106,6 +109,7 @@ public:
 
 private:
     friend class Component;
+    friend class Object;
     Field(const pf_collection *in, pf_component component, const char *path)
         : in_(in), component_(component), path_(std::string_view(path ? path : "")) {}
 
@@ -149,6 +153,18 @@ public:
 };
 
 namespace detail {
+
+// The path of an entry of the bag at `path`, whatever its name holds.
+inline std::string entry_path(std::string path, std::string_view name) {
+    path += "[\"";
+    for (char letter : name) {
+        char escaped[8] = {letter};
+        if (letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ')
+            std::snprintf(escaped, sizeof escaped, "\\u%04x", static_cast<unsigned>(letter));
+        path += escaped;
+    }
+    return path + "\"]";
+}
 
 // Lists handles as the class T.
 template <class T, class Function, class... Args>

@@ -39,6 +39,12 @@ public:
     void move(Object to, Object before = {}) const {
         detail::call(pf_object_move, in(), raw(), to.raw(), before.raw());
     }
+    // `move_flags` are PF_MOVE_ bits.
+    void move(Object to, Object before, uint32_t move_flags) const {
+        detail::call(pf_object_reparent, in(), raw(), to.raw(), before.raw(), move_flags);
+    }
+    // Moves the subtree to another scene, with its UUIDs, overrides and runtime writes. Returns it there.
+    inline Object transfer(const Collection &scene, Object to = {}) const;
     void destroy() const { detail::call(pf_object_destroy, in(), raw()); }
     // The subtree as text for Collection::paste.
     Buffer copy() const { return Buffer(detail::result<pf_buffer *>(pf_object_copy, in(), raw())); }
@@ -56,6 +62,9 @@ public:
     void set_rotation(Quat to) const { detail::call(pf_object_set_rotation, in(), raw(), Transform({}, to).rotation); }
     void set_scale(Vec3 to) const { detail::call(pf_object_set_scale, in(), raw(), Transform({}, {}, to).scale); }
     pf_matrix world() const { return detail::result<pf_matrix>(pf_object_world, in(), raw()); }
+    void set_world(const pf_matrix &to) const { detail::call(pf_object_set_world, in(), raw(), &to); }
+    // A part of its transform, such as "translation.y", which then overrides alone; or "parameters".
+    Field field(Text path) const { return Field(in(), raw(), path.c_str()); }
     // The subtree, with world matrices.
     std::vector<pf_placed> placed() const { return detail::sized_list<pf_placed>(pf_collection_world, in(), raw()); }
 
@@ -101,6 +110,21 @@ public:
     }
     // Takes back the runtime writes to the subtree. `discard_flags` are PF_DISCARD_ bits.
     void discard(uint32_t discard_flags = 0) const { detail::call(pf_collection_discard, in(), raw(), discard_flags); }
+
+    // ---- What the instance, nested instance or prefab with this root exposes
+
+    // Its `remove` reverts it.
+    Field parameter(std::string_view called) const { return field(detail::entry_path("parameters", called)); }
+    // Their text lasts as long as the collection.
+    std::vector<pf_exposed> exposed() const { return detail::sized_list<pf_exposed>(pf_object_exposed, in(), raw()); }
+    // The object with a public name, or a null Object. For a component, use find_public_handle.
+    Object find_public(Text called) const {
+        const Handle found = find_public_handle(called);
+        return {in(), found.kind() == PF_HANDLE_OBJECT ? found.raw() : 0};
+    }
+    Handle find_public_handle(Text called) const {
+        return {in(), detail::result<pf_handle>(pf_object_find_public, in(), raw(), called)};
+    }
 
     // ---- Prefabs and overrides, on this object and below
 

@@ -63,6 +63,10 @@ public:
     Prefab duplicate(Text new_key) const {
         return Prefab(detail::result<pf_prefab *>(pf_prefab_duplicate, raw(), new_key));
     }
+    Prefab create_variant(Text new_key) const {
+        return Prefab(detail::result<pf_prefab *>(pf_prefab_create_variant, raw(), new_key));
+    }
+    Report set_base(const Prefab &base) const { return detail::report(pf_prefab_set_base, raw(), base.raw()); }
     Template flatten(Report *report = nullptr) const {
         Template flat = detail::made<Template>(report, pf_template_create, raw());
         const auto types = detail::types_of(collection().raw());
@@ -70,6 +74,28 @@ public:
             flat.layouts_.try_emplace(column.type_name, types.raw(), column.type_name);
         return flat;
     }
+
+    // ---- Parameters and public names
+
+    // Makes a parameter drive a component's field, or a nested root's parameter. With no path, it is a public name.
+    void expose(Text name, Handle target, Text path = {}) const {
+        detail::call(pf_prefab_expose, raw(), name, target.raw(), path, 0u);
+    }
+    // Takes back one expose with the same arguments or, given only the name, a whole parameter.
+    void unexpose(Text name, Handle target = {}, Text path = {}) const {
+        detail::call(pf_prefab_expose, raw(), name, target.raw(), target ? path : Text(""), uint32_t{PF_EXPOSE_REMOVE});
+    }
+    void rename_parameter(Text from, Text to) const { detail::call(pf_prefab_rename_parameter, raw(), from, to); }
+
+    // ---- Patches
+
+    Prefab create_patch(Text new_key) const {
+        return Prefab(detail::result<pf_prefab *>(pf_prefab_create_patch, raw(), new_key));
+    }
+    // In order, and then their conflicts.
+    Report patches() const { return detail::report(pf_prefab_patches, raw()); }
+    // Takes this patch off its prefab.
+    void remove_patch() const { detail::call(pf_prefab_remove_patch, raw()); }
 
     // ---- For an imported prefab
 
@@ -109,6 +135,17 @@ inline Report Object::apply(const Prefab &target) const {
 inline Report Collection::apply(const Entry &one, const Prefab &target) const {
     return detail::report(pf_override_apply, raw_, one.id, one.attribute, path_of(one), detail::target(target));
 }
+inline Object Collection::make(const MakeOptions &options) const {
+    pf_make_options given = PF_INIT(pf_make_options);
+    given.parent = options.parent.raw();
+    given.id = options.id;
+    given.prefab = options.prefab ? detail::target(*options.prefab) : nullptr;
+    given.name = options.name.c_str();
+    given.transform = options.transform ? &*options.transform : nullptr;
+    given.parameters_json = options.parameters_json.c_str();
+    return {raw_, detail::result<pf_object>(pf_collection_make, raw_, &given)};
+}
+
 inline Object Collection::instantiate(const Prefab &prefab, Object parent) const {
     return {raw_, detail::result<pf_object>(pf_prefab_instantiate, prefab.raw(), raw_, parent.raw(), nullptr, 1u)};
 }

@@ -87,6 +87,13 @@ public:
         members_.push_back({sizeof(pf_member_def), 0, definitions_.keep(name), static_cast<int64_t>(value)});
     }
 
+    // Gives a field attributes for inspectors, as a JSON object such as {"range": [0, 100], "unit": "m"}.
+    void attributes(Text field_name, Text json) {
+        attributes_.push_back(PF_ATTRIBUTES(definitions_.keep(field_name), definitions_.keep(json)));
+    }
+    // The same, for the type itself.
+    void attributes(Text json) { attributes({}, json); }
+
     // Records a conversion, which PF_CONVERSION starts.
     void converted(pf_conversion_def conversion) {
         for (const char **text : {&conversion.from, &conversion.to, &conversion.component, &conversion.map_json,
@@ -128,6 +135,8 @@ private:
         def.rename_count = renames_.size();
         def.conversions = keep(conversions_);
         def.conversion_count = conversions_.size();
+        def.attributes = keep(attributes_);
+        def.attribute_count = attributes_.size();
         if constexpr (std::is_enum_v<T>) {
             def.enum_kind = definitions_.keep(kind_of<std::underlying_type_t<T>>());
             def.members = keep(members_);
@@ -149,6 +158,7 @@ private:
     std::vector<pf_member_def> members_;
     std::vector<pf_rename_def> renames_;
     std::vector<pf_conversion_def> conversions_;
+    std::vector<pf_attributes_def> attributes_;
 };
 
 PF_NAMESPACE_END

@@ -47,6 +47,12 @@ public:
         return detail::made<Scene>(report, pf_collection_load_memory, cache.raw(), bytes.data(), bytes.size());
     }
 
+    // A new reference to the open scene that has this UUID, for its find_id; or a null Scene.
+    static Scene holding(const Cache &cache, Uuid thing) {
+        pf_collection *scene = nullptr;
+        detail::result<pf_handle>(pf_cache_find_id, cache.raw(), thing, &scene);
+        return Scene(scene);
+    }
     // A new scene with no file, and new UUIDs.
     Scene clone() const { return Scene(detail::result<pf_collection *>(pf_collection_clone, raw_)); }
 

@@ -49,6 +49,10 @@ public:
     std::vector<pf_field_def> fields(Text type) const {
         return detail::infos<pf_field_def>(info(type).field_count, pf_types_field_at, raw(), type);
     }
+    // Those of a field, or of the type itself.
+    pf_attributes attributes(Text type, Text field = {}) const {
+        return detail::info<pf_attributes>(pf_types_attributes, raw(), type, field);
+    }
     std::vector<pf_member_def> members(Text type) const {
         return detail::infos<pf_member_def>(info(type).member_count, pf_types_member_at, raw(), type);
     }

@@ -42,6 +42,7 @@ pub enum EntryKind {
     EditConflict = 69,
     MeshChanged = 70,
     ModelMoved = 71,
+    PatchConflict = 80,
 }
 
 /// The part of an object or component that an override or orphan sets. The numbers are those of the C ABI.

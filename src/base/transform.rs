@@ -1,5 +1,5 @@
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat3, DMat4, DQuat, DVec3, Mat4, Vec3, Vec4, Vec4Swizzles};
 
 /// A local transform. The values stay as they were authored; only `matrix` normalises the rotation.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -31,6 +31,30 @@ impl Transform {
             z * self.scale[2],
             Vec3::from(self.translation).extend(1.0),
         )
+    }
+
+    /// The transform nearest to a matrix, which loses any shear. Each part that is right already, but for rounding,
+    /// stays as it is, and so do the signs of the scale where they can.
+    pub fn changed_to(&self, matrix: &DMat4) -> Self {
+        let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.truncate());
+        let mut scale = DVec3::from(axes.map(DVec3::length)).copysign(Vec3::from(self.scale).as_dvec3());
+        if scale.element_product() * matrix.determinant() < 0.0 {
+            scale.x = -scale.x;
+        }
+        let basis = DMat3::from_cols(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z);
+        let own = DQuat::from_vec4(Vec4::from(self.rotation).normalize_or(Vec4::W).as_dvec4()).normalize();
+        // A scale of zero leaves no direction to turn to.
+        let turned =
+            basis.is_finite().then(|| DQuat::from_mat3(&basis).normalize()).filter(|it| it.angle_between(own) > 2e-6);
+        let nearest = |old: [f32; 3], new: DVec3| {
+            let is_right = new.abs_diff_eq(Vec3::from(old).as_dvec3(), 1e-6 * new.abs().max_element().max(1e-3));
+            if is_right { old } else { new.as_vec3().into() }
+        };
+        Self {
+            translation: nearest(self.translation, matrix.w_axis.truncate()),
+            rotation: turned.map_or(self.rotation, |rotation| rotation.as_quat().into()),
+            scale: nearest(self.scale, scale),
+        }
     }
 
     /// The world matrix of an object whose parent has the world matrix `above`.

@@ -17,6 +17,7 @@ pub type Reader = Box<dyn Fn(Uuid, Option<&PrefabKey>) -> Result<Option<Vec<u8>>
 pub struct CacheOptions {
     pub folder: Option<PathBuf>,
     pub allow_outside_folder: bool,
+    pub has_fine_overrides: bool,
     pub reader: Option<Reader>,
     pub limits: Limits,
     pub uuid_seed: Option<u64>,
@@ -28,6 +29,7 @@ pub struct Context {
     /// The real path of the project's folder.
     pub folder: Option<PathBuf>,
     pub allow_outside_folder: bool,
+    pub has_fine_overrides: bool,
     pub reader: Option<Reader>,
     pub limits: Limits,
     pub uuids: UuidSource,
@@ -44,9 +46,10 @@ pub struct Context {
 
 impl Context {
     pub fn new(options: CacheOptions) -> Self {
-        let CacheOptions { folder, allow_outside_folder, reader, limits, uuid_seed, key_rules } = options;
+        let CacheOptions { folder, allow_outside_folder, has_fine_overrides, reader, limits, uuid_seed, key_rules } =
+            options;
         let uuids = uuid_seed.map(UuidSource::seeded).unwrap_or_default();
-        Self { folder, allow_outside_folder, reader, limits, uuids, key_rules, ..Self::default() }
+        Self { folder, allow_outside_folder, has_fine_overrides, reader, limits, uuids, key_rules, ..Self::default() }
     }
 
     /// Fails after a panic, which may have left an edit half made.

@@ -27,9 +27,17 @@ pub fn post_order<Node: Copy + Eq + Hash>(
 }
 
 impl Cache {
-    /// The loaded prefabs that a collection has instances of.
+    /// The loaded prefabs that a collection has instances of, and their patches.
     pub fn dependencies(&self, index: CollectionIndex) -> Vec<CollectionIndex> {
-        self.peek(index).prefabs().filter_map(|(prefab, ..)| self.resolve(prefab)).collect()
+        let collection = self.peek(index);
+        let mut used = Vec::from_iter(collection.prefabs().filter_map(|(prefab, ..)| self.resolve(prefab)));
+        // The root of a patch lies over its prefab alone.
+        let unpatched = collection.recipes().find(|it| it.0.is_unpatched).and_then(|it| self.resolve(&it.0.prefab));
+        let skipped = used.iter().position(|it| Some(*it) == unpatched);
+        for at in (0..used.len()).filter(|at| Some(*at) != skipped && !self.patches.is_empty()) {
+            used.extend(self.patches_of(used[at]));
+        }
+        used
     }
 
     /// These collections and all the prefabs that they need, each after the ones that it uses.
@@ -42,6 +50,9 @@ impl Cache {
         let Some(head) = self[index].head() else { return Vec::new() };
         let mut uses = self.usage.naming(self[index].id, head.keys());
         uses.retain(|(_, prefab)| self.resolve(prefab) == Some(index));
+        if head.patches.is_some() && self.is_listed(index) {
+            uses.extend(self.uses_of_patch(index));
+        }
         uses
     }
 

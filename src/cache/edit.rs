@@ -169,6 +169,9 @@ impl Cache {
         let Some(reference) = self[prefab].reference() else {
             fail!(WrongType, "the collection is a scene, not a prefab")
         };
+        if self[prefab].is_patch() {
+            fail!(WrongType, "{:?} is a patch, which has no instances of its own", reference.key);
+        }
         if !self.is_listed(prefab) {
             if self[prefab].file.lock().is_deleted {
                 fail!(NotFound, "prefab {:?} has been deleted", reference.key);

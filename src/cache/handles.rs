@@ -75,7 +75,10 @@ impl CacheRef {
                 let is_unsaved =
                     || if cache.context.reader.is_some() { open.is_unsaved() } else { open.needs_saving() };
                 let has_work = || !discard && cache.is_listed(*index) && is_unsaved();
-                !open.is_prefab() || open.owner.lock().strong_count() > 0 || has_work()
+                !open.is_prefab()
+                    || open.owner.lock().strong_count() > 0
+                    || has_work()
+                    || (open.is_patch() && cache.is_listed(*index))
             };
             let wanted = cache.iter().filter(is_wanted).map(|(index, _)| index).chain(cache.needed_by_history());
             let kept: HashSet<_> = cache.with_dependencies(wanted).into_iter().collect();

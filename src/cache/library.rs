@@ -8,8 +8,8 @@ use uuid::Uuid;
 
 use super::Cache;
 use crate::base::Result;
-use crate::collection::{Collection, Env, Library, Template, TouchedTypes};
-use crate::edit::Prefabs;
+use crate::collection::{Collection, CollectionIndex, Env, Library, Numbering, Recipe, Template, TouchedTypes};
+use crate::edit::{Prefabs, compile, compose};
 use crate::identity::{PrefabKey, PrefabRef, UuidSource};
 use crate::schema::Schema;
 
@@ -21,11 +21,35 @@ impl Cache {
 
 impl Library for Cache {
     fn template(&self, prefab: &PrefabRef) -> Option<Arc<Template>> {
+        self.patched_template(self.resolve(prefab)?)
+    }
+
+    fn unpatched(&self, prefab: &PrefabRef) -> Option<Arc<Template>> {
         self[self.resolve(prefab)?].template()
+    }
+
+    fn compose(&self, recipe: &Recipe) -> Option<Arc<Template>> {
+        compose(self, recipe)
     }
 }
 
 impl Prefabs for Cache {
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn has_fine_overrides(&self) -> bool {
+        self.context.has_fine_overrides
+    }
+
+    fn compile(&self, inside: &Collection) -> Template {
+        let state = inside.inside.and_then(|it| self.prefab(it.prefab)?.prefab.as_ref());
+        match state {
+            Some(state) => compile(&self.schema, inside, &mut state.lock().numbering),
+            None => compile(&self.schema, inside, &mut Numbering::new(Uuid::nil())),
+        }
+    }
+
     fn uuids(&self) -> &UuidSource {
         &self.context.uuids
     }
@@ -48,7 +72,9 @@ impl Prefabs for Cache {
 
     fn check_nesting(&self, outer: Uuid, inner: &PrefabRef) -> Result<()> {
         match (self.loaded.by_id(outer), self.resolve(inner)) {
-            (Some(outer), Some(inner)) => self.check_no_cycle(*outer, inner),
+            (Some(outer), Some(inner)) => {
+                [inner].into_iter().chain(self.patches_of(inner)).try_for_each(|it| self.check_no_cycle(*outer, it))
+            }
             _ => Ok(()),
         }
     }
@@ -56,7 +82,11 @@ impl Prefabs for Cache {
     fn check_dependents(&self, schema: &Schema, prefab: Uuid, touched: &TouchedTypes) -> Result<()> {
         let any_view = self.context.open_views.load(Ordering::Relaxed) > 0;
         let Some(&index) = self.loaded.by_id(prefab).filter(|_| any_view) else { return Ok(()) };
-        for user in self.with_dependents([index]).into_iter().filter(|user| *user != index) {
+        let users = self.with_dependents([index]);
+        let is_composed =
+            |it: &CollectionIndex| self[*it].is_patch() || (*it != index && self.peek(*it).recipes().next().is_some());
+        let touched = if users.iter().any(is_composed) { &TouchedTypes::All } else { touched };
+        for user in users.into_iter().filter(|user| *user != index) {
             self.peek(user).admit_rewrite(schema, touched).map_err(|error| error.within(self[user].describe()))?;
         }
         Ok(())

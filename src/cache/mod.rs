@@ -33,10 +33,12 @@ mod library;
 mod locks;
 mod open_collection;
 mod operations;
+mod patches;
 mod propagation;
 mod provenance;
 mod queries;
 mod registry;
+mod restructuring;
 mod spawning;
 mod transactions;
 mod undo_step;
@@ -83,6 +85,8 @@ pub struct Cache {
     loaded: Directory<CollectionIndex>,
     /// References that name a missing prefab, and must not fall back on this one although it has their key.
     refused_fallbacks: HashMap<PrefabRef, CollectionIndex>,
+    /// The loaded patches of each prefab in the order of their loading, listed or not.
+    patches: HashMap<Uuid, Vec<CollectionIndex>>,
     usage: Usage,
     pending: Pending,
     history: Mutex<History>,
@@ -114,6 +118,7 @@ impl Cache {
             pending,
             history,
             recording,
+            patches: HashMap::new(),
             claim: 0,
         }
     }
@@ -164,6 +169,9 @@ impl Cache {
             self.pending.outdate(index, prefab);
         }
         if let Some(head) = self[index].head() {
+            if let Some(target) = &head.patches {
+                self.patches.entry(target.id).or_default().push(index);
+            }
             self.relist(index, None, Some(&head));
         }
         index
@@ -173,6 +181,9 @@ impl Cache {
     fn remove(&mut self, index: CollectionIndex) -> Arc<OpenCollection> {
         if let Some(head) = self[index].head().filter(|_| self.is_listed(index)) {
             self.relist(index, Some(&head), None);
+        }
+        if let Some(target) = self[index].head().and_then(|head| head.patches.clone()) {
+            self.patches.entry(target.id).or_default().retain(|patch| *patch != index);
         }
         self.forget_history_of(index);
         self.history.get_mut().excluded.remove(&index);
@@ -194,6 +205,9 @@ impl Cache {
             Some(new) if self.catalog.has_lost_key(id, &new.key) => self.loaded.insert_keyless(id, index),
             Some(new) => self.loaded.insert(id, new, index),
             None => {}
+        }
+        for (user, prefab) in self.uses_of_patch(index) {
+            self.pending.outdate(user, prefab);
         }
         for ((user, prefab), before) in uses.into_iter().zip(before) {
             if self.resolve(&prefab) != before {

@@ -48,6 +48,8 @@ pub(super) struct PrefabState {
     pub numbering: Numbering,
     /// Made when something first needs it, so editing a prefab that has no instances compiles nothing.
     pub template: Option<Arc<Template>>,
+    /// The template with its patches, as they were when something last needed that.
+    pub patched: Option<Arc<Template>>,
 }
 
 impl Live {
@@ -61,11 +63,14 @@ impl Live {
 impl OpenCollection {
     /// An empty scene, or with a head an empty prefab. It is filled before any cache or thread knows of it.
     pub fn new(id: Uuid, head: Option<PrefabHead>, schema: Arc<Schema>) -> Self {
-        let collection = Collection::new(head.as_ref().map(|head| Inside { prefab: id, root: head.root }));
+        let inside =
+            |head: &PrefabHead| Inside { prefab: id, root: head.root, patches: head.patches.as_ref().map(|it| it.id) };
+        let collection = Collection::new(head.as_ref().map(inside));
         let state = |head: PrefabHead| PrefabState {
             numbering: Numbering::new(head.root),
             head: Arc::new(head),
             template: None,
+            patched: None,
         };
         Self {
             id,
@@ -91,6 +96,10 @@ impl OpenCollection {
 
     pub fn is_prefab(&self) -> bool {
         self.prefab.is_some()
+    }
+
+    pub fn is_patch(&self) -> bool {
+        self.head().is_some_and(|head| head.patches.is_some())
     }
 
     pub fn is_undoable(&self) -> bool {
@@ -141,7 +150,9 @@ impl OpenCollection {
 
     /// Call when the template no longer is what compiling would give.
     pub fn drop_template(&self) -> Option<Arc<Template>> {
-        self.prefab.as_ref()?.lock().template.take()
+        let mut state = self.prefab.as_ref()?.lock();
+        state.patched = None;
+        state.template.take()
     }
 
     /// How a message names it.

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::{CacheRef, CollectionRef, Edit};
 use crate::base::{Attribute, EntryKind, Error, ErrorKind, OrderBy, Report, Result, fail};
 use crate::collection::{Collection, CollectionIndex, Handle, Loc, ROOT, Use};
-use crate::edit::{Editor, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
+use crate::edit::{Editor, Fragment, Item, Prefabs, Remapped, Row, is_addition, remap, saved_records};
 use crate::format::PrefabHead;
 use crate::identity::{Link, PrefabKey, PrefabRef};
 use crate::layer::Attr;
@@ -39,6 +39,9 @@ impl CollectionRef {
             let id = edit.cache.context.uuids.next();
             let root = self.open().head().ok_or_else(not_a_prefab)?.root;
             edit.cache.check_key_is_free(id, &key, "the copy")?;
+            if self.open().is_patch() {
+                fail!(Refused, "a copy of a patch would add everything again, under the same UUIDs");
+            }
             let records = saved_records(&edit.cache.lock(self.index()));
             Ok((edit.make_prefab(id, PrefabHead::new(key, root), |inside| inside.commit(records.into()))?, ()))
         });
@@ -76,16 +79,37 @@ impl CollectionRef {
 
     /// Copies a subtree to under `parent` in `target`, which may be this collection.
     pub fn duplicate(&self, object: Handle, target: &CollectionRef, parent: Handle) -> Result<Handle> {
+        Ok(self.duplicate_all(&[object], Some((target, parent)))?[0])
+    }
+
+    /// Copies subtrees together, to under one parent or else each under its own. Returns the copy of each object, also
+    /// of one that lies under another.
+    pub fn duplicate_all(&self, objects: &[Handle], place: Option<(&CollectionRef, Handle)>) -> Result<Vec<Handle>> {
+        let target = place.map_or(self, |(target, _)| target);
         self.check_same_cache(target)?;
-        let paste =
-            |editor: &mut Editor, fragment: &_| editor.paste(fragment, editor.collection.optional_object(parent)?);
-        let copy = |editor: &mut Editor| Ok(editor.copy(editor.collection.object(object)?));
+        let copy = |editor: &mut Editor| {
+            let objects = objects.iter().map(|it| editor.collection.object(*it)).collect::<Result<Vec<_>>>()?;
+            let (collection, tops) = (&*editor.collection, editor.outermost(&objects));
+            // A copy has its objects in the same order, so a place in that finds each.
+            let all = tops.iter().flat_map(|top| collection.subtree(Some(*top), false));
+            let places: HashMap<Loc, usize> = all.zip(0..).collect();
+            let parents = Vec::from_iter(tops.iter().map(|top| collection.parent(*top)));
+            Ok((editor.copy(&tops), parents, Vec::from_iter(objects.iter().map(|object| places[object]))))
+        };
+        let paste = |editor: &mut Editor, (fragment, mut parents, places): (Fragment, Vec<_>, Vec<usize>)| {
+            if let Some((_, parent)) = place {
+                parents.fill(editor.collection.optional_object(parent)?);
+            }
+            let (tops, collection) = (editor.paste(&fragment, &parents)?, &*editor.collection);
+            let all = Vec::from_iter(tops.iter().flat_map(|top| collection.subtree(collection.find(*top), false)));
+            Ok(places.into_iter().map(|at| collection.handle(all[at])).collect())
+        };
         if self.is_same(target) {
-            return self.edit(|editor| copy(editor).and_then(|fragment| paste(editor, &fragment)));
+            return self.edit(|editor| copy(editor).and_then(|copied| paste(editor, copied)));
         }
         self.cache().edit(|edit| {
-            let fragment = edit.on(self.index(), copy)?;
-            edit.on(target.index(), |editor| paste(editor, &fragment))
+            let copied = edit.on(self.index(), copy)?;
+            edit.on(target.index(), |editor| paste(editor, copied))
         })
     }
 
@@ -173,6 +197,31 @@ fn only_part_from(editor: &Editor, top: Loc, target: Option<Uuid>) -> Result<Loc
     Ok(changed.first().or(found.first()).copied().unwrap_or(top))
 }
 
+/// Swaps go first, since the other items may be for what they bring. Returns the items that the prefab gains.
+fn apply_swaps(
+    edit: &mut Edit,
+    index: CollectionIndex,
+    below: CollectionIndex,
+    top: Uuid,
+    items: &mut Vec<Item>,
+) -> Result<Vec<Item>> {
+    let mut swaps = edit.on(index, |editor| {
+        let Some(within) = editor.collection.locate_uuid(top) else { return Ok(Vec::new()) };
+        Ok(editor.take_swaps(editor.collection.id(within).owner, items))
+    })?;
+    if swaps.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut gained = Vec::new();
+    for (item, swap) in &swaps {
+        gained.extend(edit.on(below, |inside| inside.install_swap(item.id.member, swap))?);
+    }
+    edit.on(below, |inside| inside.adopt_members())?;
+    edit.propagate_to(index)?;
+    edit.on(index, |editor| editor.revert(&Vec::from_iter(swaps.drain(..).map(|(item, _)| item))))?;
+    Ok(gained)
+}
+
 /// Applies level by level. The report's map leads from the first collection to the last prefab.
 fn apply_down(
     edit: &mut Edit,
@@ -184,6 +233,8 @@ fn apply_down(
 ) -> Result<Report> {
     let mut transfers = Vec::new();
     for link in chain {
+        let below = edit.cache.loaded.by_id(link.prefab).copied();
+        let swapped = below.map(|below| apply_swaps(edit, index, below, top, &mut items)).transpose()?;
         let plan = edit.on(index, |editor| {
             let Some(within) = editor.collection.locate_uuid(top) else { return Ok(None) };
             let root = editor.collection.id(within.at(ROOT));
@@ -194,8 +245,9 @@ fn apply_down(
             items.retain(|item| item.id != root || item.attr.as_ref().is_none_or(goes_down));
             editor.plan_apply(within, &items, strict).map(Some)
         })?;
-        let (Some(mut transfer), Some(&below)) = (plan, edit.cache.loaded.by_id(link.prefab)) else { break };
+        let (Some(mut transfer), Some(below)) = (plan, below) else { break };
         items = edit.on(below, |inside| transfer.receive(inside))?;
+        items.extend(swapped.into_iter().flatten());
         transfers.push((index, transfer));
         (index, top) = (below, link.object);
     }

@@ -211,10 +211,15 @@ impl Cache {
 
     /// Whether a collection has instances of a prefab whose template is not, or may not be, the current one.
     pub(super) fn is_stale(&self, collection: &Collection, prefab: &PrefabRef) -> bool {
-        collection.instances_of(prefab).is_some_and(|(used, _)| match self.resolve(prefab) {
-            Some(index) => self[index].compiled().is_none_or(|current| !Arc::ptr_eq(&current, used)),
-            None => used.shape.prefab.is_some(),
-        })
+        let index = self.resolve(prefab);
+        let is_composed = index.is_some_and(|it| self.patches_of(it).next().is_some());
+        let mut recipes = collection.recipes().filter(|(recipe, _)| recipe.prefabs().any(|it| it == prefab));
+        is_composed
+            || recipes.next().is_some()
+            || collection.instances_of(prefab).is_some_and(|(used, _)| match index {
+                Some(index) => self[index].compiled().is_none_or(|current| !Arc::ptr_eq(&current, used)),
+                None => used.shape.prefab.is_some(),
+            })
     }
 
     /// Claims each collection that propagation will reach, and fails if one has a view in the way or no room.
@@ -224,7 +229,9 @@ impl Cache {
         for &index in order {
             let (collection, mut impact) = (self.peek(index), Impact::default());
             for (prefab, each) in incoming.remove(&index).unwrap_or_default() {
-                impact.touched.add(&each.touched);
+                let is_composed = self.resolve(&prefab).is_some_and(|it| self.patches_of(it).next().is_some())
+                    || collection.recipes().next().is_some();
+                impact.touched.add(if is_composed { &TouchedTypes::All } else { &each.touched });
                 impact.growth += each.growth * collection.instances_of(&prefab).map_or(0, |(_, count)| count as u64);
             }
             if self.pending.outdated(index).any(|prefab| self.is_stale(&collection, prefab)) {

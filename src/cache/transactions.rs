@@ -33,7 +33,7 @@ impl Cache {
     /// The collections that some step would change or place again.
     pub(super) fn needed_by_history(&self) -> Vec<CollectionIndex> {
         let history = self.history.lock();
-        let placed = history.all_steps().flat_map(UndoStep::placed_prefabs).filter_map(|prefab| self.resolve(prefab));
+        let placed = history.all_steps().flat_map(UndoStep::placed_prefabs).filter_map(|prefab| self.resolve(&prefab));
         history.all_steps().flat_map(UndoStep::collections).chain(placed).collect()
     }
 

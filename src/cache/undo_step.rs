@@ -86,9 +86,9 @@ impl UndoStep {
     }
 
     /// The prefabs that it would place again.
-    pub(super) fn placed_prefabs(&self) -> impl Iterator<Item = &PrefabRef> {
+    pub(super) fn placed_prefabs(&self) -> impl Iterator<Item = PrefabRef> {
         let records = self.inverses.iter().flat_map(|(_, inverse)| inverse.records());
-        records.filter_map(|record| Some(&record.instance.as_ref()?.prefab))
+        records.filter_map(Record::used_prefab)
     }
 
     /// The prefabs that it would list again.

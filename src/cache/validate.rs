@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::{Cache, CacheRef, UndoStep};
 use crate::base::{Result, ensure};
-use crate::collection::CollectionIndex;
+use crate::collection::{CollectionIndex, Library, Template};
 use crate::edit::{check_pins, compile};
 
 impl CacheRef {
@@ -79,7 +79,21 @@ impl Cache {
         for (index, open) in self.iter() {
             let (name, collection) = (open.describe(), self.peek(index));
             for (prefab, ..) in collection.prefabs() {
-                ensure!(!self.is_stale(&collection, prefab), "{name} has the current template of {:?}", prefab.key);
+                let is_current = |(used, _): (&Arc<Template>, _)| match self.template(prefab) {
+                    Some(current) => Arc::ptr_eq(&current, used),
+                    None => used.shape.prefab.is_none(),
+                };
+                ensure!(
+                    collection.instances_of(prefab).is_none_or(is_current),
+                    "{name} has the current template of {:?}",
+                    prefab.key
+                );
+            }
+            for (recipe, used) in collection.recipes() {
+                let sources = self.sources(recipe);
+                let is_current =
+                    if sources[0].is_some() { used.is_composed_of(&sources) } else { used.shape.prefab.is_none() };
+                ensure!(is_current, "{name} has the current template of {:?} with its swaps", recipe.prefab.key);
             }
             if let (Some(template), Some(prefab)) = (open.compiled(), &open.prefab) {
                 let fresh = compile(&self.schema, &collection, &mut prefab.lock().numbering.clone());

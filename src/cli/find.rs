@@ -181,7 +181,7 @@ fn prefab_uses(uuid: Uuid, key: Option<&PrefabKey>, record: &Record, inventory: 
         None => id == uuid || (key.is_some() && named == key),
     };
     let instance =
-        record.instance.iter().filter(|it| is_it(it.prefab.id, Some(&it.prefab.key))).map(|_| ("instance", None));
+        record.used_prefab().into_iter().filter(|it| is_it(it.id, Some(&it.key))).map(|_| ("instance", None));
     let fields = record.named_prefabs().into_iter().filter(|(_, id, key)| is_it(*id, key.as_ref()));
     instance.chain(fields.map(|(field, ..)| ("field", Some(field.to_string())))).collect()
 }

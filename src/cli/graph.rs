@@ -66,6 +66,9 @@ struct Edge {
     fields: usize,
     /// Whether `from` is a variant of `to`.
     variant: bool,
+    /// Whether `from` is a patch over `to`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    patch: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
@@ -115,9 +118,12 @@ impl Graph {
                     (None, None) => continue,
                 };
                 let edge =
-                    edges.entry((from, to)).or_insert(Edge { from, to, instances: 0, fields: 0, variant: false });
+                    edges.entry((from, to)).or_insert(Edge { from, to, instances: 0, fields: 0, variant: false, patch: false });
                 (edge.instances, edge.fields) = (edge.instances + instances, edge.fields + fields);
-                edge.variant |= instances > 0 && base.is_some_and(|base| base.id == id);
+                if instances > 0 && base.is_some_and(|base| base.id == id) {
+    edge.patch = stored.prefab().is_some_and(|head| head.patches.is_some());
+    edge.variant = !edge.patch;
+}
             }
         }
         graph.edges = edges.into_values().collect();
@@ -173,7 +179,8 @@ impl Edge {
     fn label(&self) -> Option<String> {
         match self.instances {
             _ if self.variant => Some("variant of".into()),
-            0 => Some("names".into()),
+            _ if self.patch => Some("patches".into()),
+0 => Some("names".into()),
             1 => None,
             instances => Some(instances.to_string()),
         }

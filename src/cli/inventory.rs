@@ -10,6 +10,7 @@ use prefabric::cache::{Directory, post_order};
 use prefabric::files::claim_rank;
 use prefabric::format::Head;
 use prefabric::identity::{PrefabKey, PrefabRef};
+use prefabric::layer::Record;
 use uuid::Uuid;
 
 use crate::file::{self, Stored};
@@ -123,16 +124,16 @@ impl Inventory {
     }
 
     /// The prefabs that a file has instances of, with the number of each.
-    pub fn placed(&self, at: usize) -> BTreeMap<&PrefabRef, usize> {
-        let mut counts = BTreeMap::new();
-        for instance in self.items[at].stored.content.records.values().filter_map(|record| record.instance.as_ref()) {
-            *counts.entry(&instance.prefab).or_default() += 1;
-        }
+    pub fn placed(&self, at: usize) -> BTreeMap<PrefabRef, usize> {
+let mut counts = BTreeMap::new();
+for prefab in self.items[at].stored.content.records.values().filter_map(Record::used_prefab) {
+    *counts.entry(prefab).or_default() += 1;
+}
         counts
     }
 
     pub fn dependencies(&self, at: usize) -> Vec<usize> {
-        self.placed(at).into_keys().filter_map(|prefab| self.prefabs.find(prefab).copied()).collect()
+        self.placed(at).into_keys().filter_map(|prefab| self.prefabs.find(&prefab).copied()).collect()
     }
 
     /// These files and all that they need, each after the prefabs that it uses.

@@ -81,7 +81,7 @@ pub fn missing_prefabs(project: &Project, inventory: &Inventory, at: usize) -> V
     let (item, mut problems) = (&inventory.items[at], Vec::new());
     let names = Names::new(&[&item.stored.content.records]);
     for (id, record) in &item.stored.content.records {
-        let placed = record.instance.iter().map(|it| (String::new(), it.prefab.id, Some(it.prefab.key.clone())));
+        let placed = record.used_prefab().into_iter().map(|it| (String::new(), it.id, Some(it.key)));
         // With no key, the shape alone is too weak a sign that a value names a prefab.
         let named = record.named_prefabs().into_iter().map(|(field, prefab, key)| (format!(".{field}"), prefab, key));
         for (field, prefab, key) in placed.chain(named) {
@@ -126,7 +126,8 @@ pub fn find_lines(path: &Path, problems: &mut [Problem]) {
 }
 
 /// Orphans, dangling references and repeated UUIDs. What follows from a missing prefab is not repeated here.
-pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Collection) -> Vec<Problem> {
+/// `is_elsewhere` says whether another scene has a UUID.
+pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Collection, is_elsewhere: &dyn Fn(Uuid) -> bool) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut add = |kind, id: Id, message| {
         problems.push(Problem::new(project, file, kind, message).at(id, collection.uuid_of(id)))
@@ -178,7 +179,8 @@ pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Coll
     for (loc, record) in records.iter().filter_map(|(id, it)| Some((collection.locate(*id).filter(is_present)?, it))) {
         for (key, value) in record.fields.iter() {
             value.visit_references(&mut |target| {
-                if collection.locate(target.id).filter(is_present).is_none() && !may_be_waiting(target.id) {
+                let is_far = || !collection.is_prefab() && collection.locate(target.id).is_none() && is_elsewhere(collection.uuid_of(target.id));
+if collection.locate(target.id).filter(is_present).is_none() && !may_be_waiting(target.id) && !is_far() {
                     let name = target.label.as_ref().map_or(target.id.to_string(), |label| format!("{label:?}"));
                     add(
                         "dangling_reference",

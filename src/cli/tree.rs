@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use prefabric::base::{EntryKind, Result};
 use prefabric::collection::Loc;
 use prefabric::edit::{Editor, orphans, overrides};
+use prefabric::layer::FieldKey;
 use serde::Serialize;
 use uuid::Uuid;
 
@@ -75,20 +76,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 /// The prefab that it is the root of, at whatever depth that is nested.
 fn prefab_of(editor: &Editor, loc: Loc) -> Option<String> {
-    let instance = editor.collection.instance(loc)?;
-    let mut link = editor.collection.link(loc)?;
-    if loc.is_root() {
-        return Some(editor.prefabs.key_of(link.prefab).unwrap_or(instance.prefab.key.clone()).as_str().into());
-    }
-    loop {
-        let inner = editor.prefabs.follow(link).filter(|inner| *inner != link)?;
-        let holder = editor.prefabs.inside(link.prefab)?;
-        if let Some(instance) = holder.layer().own(link.object).and_then(|record| record.instance.clone()) {
-            return Some(editor.prefabs.key_of(inner.prefab).unwrap_or(instance.prefab.key.clone()).as_str().into());
-        }
-        link = inner;
-    }
-}
+    let prefab = editor.collection.prefab_at(loc)?;
+let found = editor.prefabs.template(prefab).and_then(|template| editor.prefabs.key_of(template.shape.prefab?));
+Some(found.as_ref().unwrap_or(&prefab.key).as_str().into()) }
 
 impl Tree {
     fn of(editor: &Editor, has_types: bool) -> Self {
@@ -125,8 +115,9 @@ impl Tree {
             let is_unjudged = orphan.kind == EntryKind::OrphanUnknownType && !has_types;
             match collection.find(orphan.handle) {
                 Some(loc) if is_unjudged => {
-                    let record = collection.record(loc).filter(|record| !record.own);
-                    for (key, value) in record.into_iter().flat_map(|record| record.fields.iter()) {
+                    let record = collection.record(loc).filter(|record| !record.own || record.ty.is_none());
+                    let is_meant = |(key, _): &&(FieldKey, _)| orphan.path.is_empty() || key.to_string() == orphan.path;
+for (key, value) in record.into_iter().flat_map(|record| record.fields.iter()).filter(is_meant) {
                         let note = place(loc, &format!("{}.{key} = {value}", collection.name(loc)));
                         if let Some((at, note)) = note {
                             tree.objects[at].overrides.push(note);

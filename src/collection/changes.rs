@@ -7,7 +7,7 @@ use super::storage::blocks::Identity;
 use super::{Collection, Loc};
 use crate::base::{CollectTree, OrderBy};
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Layer, Record, Records};
+use crate::layer::{Attr, FieldKey, Layer, ObjectField, Record, Records};
 use crate::schema::{LeafIndex, TRANSFORM, Type, TypeIndex, VISIBLE, Value};
 
 /// A value of a live thing that can be rewritten alone.
@@ -33,6 +33,10 @@ impl Aspect {
             (Attr::Translation, None) => Some(Aspect::TRANSLATION),
             (Attr::Rotation, None) => Some(Aspect::ROTATION),
             (Attr::Scale, None) => Some(Aspect::SCALE),
+            (Attr::Field(key), None) => match ObjectField::of(key)? {
+                ObjectField::Axis(whole, _) => Aspect::of(&whole, None),
+                _ => None,
+            },
             (Attr::Field(key), Some(ty)) => {
                 ty.leaf(&key.path).filter(|leaf| !ty.leaves[*leaf].transient).map(Aspect::Leaf)
             }
@@ -109,6 +113,9 @@ impl Changes {
             }
         }
         for record in self.records.values_mut() {
+            if let Some(record) = record {
+                record.tidy();
+            }
             record.take_if(|record| record.says_nothing());
         }
         self.records.retain(|id, record| layer.get(*id) != record.as_deref());
@@ -185,7 +192,7 @@ impl Changes {
         record
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Id, Option<&Record>)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Id, Option<&Record>)> + Clone {
         let records = self.records.iter().map(|(id, record)| (*id, record.as_deref()));
         records.chain(self.appended.iter().map(|uuid| (Id::own(*uuid), None)))
     }

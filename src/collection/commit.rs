@@ -44,7 +44,9 @@ impl Collection {
 
         // Check: open views, the limits and the system's memory. Nothing can fail after this.
         let demand = self.demand(schema, &plan, &changes.touched);
-        let admitted = self.admit(env, &demand, approve)?;
+        let reaches_all = plan.changes_interface && self.is_prefab();
+        let admitted =
+            self.admit(env, &demand, |types| approve(if reaches_all { &TouchedTypes::All } else { types }))?;
 
         // Take out: remember what the old records gave, and remove the blocks that they made.
         let values_before: Vec<_> = plan.values.iter().map(|value| self.resolved(schema, *value)).collect();
@@ -56,6 +58,7 @@ impl Collection {
             inverse.records.insert(id, self.store_record(id, record, &plan));
         }
         self.record_bytes = self.record_bytes + plan.new_record_bytes - plan.old_record_bytes;
+        self.lent.take();
 
         // Put back: insert the new blocks, lay the hierarchy over them, and give them what the old ones had.
         if plan.is_structural() {
@@ -71,7 +74,7 @@ impl Collection {
 
         let mut changed = Changed::default();
         if self.is_prefab() {
-            changed.structure = plan.is_structural();
+            changed.structure = plan.is_structural() || plan.changes_interface;
             changed.values.extend(plan.values.iter().chain(&changes.touched));
         }
         Ok(Committed { inverse, changed })

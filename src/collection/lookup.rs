@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::storage::sources::SourceKey;
-use super::{Collection, Handle, Loc, Member, MemberIndex, Template, resolve};
+use super::{Collection, Handle, Loc, Member, MemberIndex, Recipe, Template, resolve};
 use crate::base::pool::Slot;
 use crate::base::{Result, fail};
 use crate::identity::{Id, Link, PrefabRef, derive};
@@ -170,17 +169,21 @@ impl Collection {
         resolve::suits(self.blocks.member(loc), record)
     }
 
-    pub(super) fn blank_override(&self, loc: Loc) -> Record {
+    pub fn blank_override(&self, loc: Loc) -> Record {
         let object = self.parent(loc).filter(|_| self.is_component(loc)).unwrap_or(loc);
         Record { ty: self.blocks.member(loc).tag.clone(), label: Some(self.name(object).clone()), ..Record::default() }
     }
 
-    /// Each prefab that it has instances of, the template that they have now, and how many there are.
+    /// Each prefab that it has instances of or swaps in, the template of those instances, and how many there are.
+    /// A prefab comes once more for each recipe that has it.
     pub fn prefabs(&self) -> impl Iterator<Item = (&PrefabRef, &Arc<Template>, usize)> {
-        self.blocks.sources.iter().filter_map(|source| match &source.key {
-            SourceKey::Prefab(prefab) => Some((prefab, &source.template, source.count)),
-            _ => None,
-        })
+        let sources = self.blocks.sources.iter();
+        sources.flat_map(|source| source.key.prefabs().map(|prefab| (prefab, &source.template, source.count)))
+    }
+
+    /// Each recipe that its instances have, with their template.
+    pub fn recipes(&self) -> impl Iterator<Item = (&Recipe, &Arc<Template>)> {
+        self.blocks.sources.recipes().map(|(recipe, source)| (recipe, &self.blocks.sources[source].template))
     }
 
     /// Every template in use, with the number of blocks that use it.

@@ -7,6 +7,7 @@
 //! | Owner | An own thing or an instance: what has an own record in the layer, and a block |
 //! | Template | A prefab flattened into a tree of members, and a table of rows for each type |
 //! | Block | An owner's storage: a template, and a copy of its rows in an archetype |
+//! | Recipe | An instance's prefab with the swaps in it, from which a template of its own is composed |
 //! | Source | A template, with the blocks that use it |
 //! | Signature | How a block differs from its template in anything that a query can see |
 //! | Archetype | The blocks of one source and signature, with a column of rows for each type |
@@ -15,6 +16,7 @@
 //! | Handle | The host's name for a thing: the serial of its block, and its number in the prefab |
 //! | Unrecorded | Of a spawn: nothing has needed its record yet, so it is only a block |
 //! | Placed | Standing where the layer says, as every owner does; other members stand where their template has them |
+//! | Left | Of a member: the layer has moved it out of its instance's tree. It stays in the instance's block |
 //! | Attached | Of a block: its parents lead to the top of the collection. Otherwise it is dormant |
 //! | Absent | Of a member: the layer removes it or an ancestor |
 //! | Present | Attached and not absent. The host sees nothing else |
@@ -28,6 +30,7 @@ mod hierarchy;
 mod lookup;
 mod members_by_uuid;
 mod names;
+mod parameters;
 mod plan;
 mod poses;
 mod resolve;
@@ -39,11 +42,13 @@ mod units;
 mod usage;
 mod validate;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 pub use changes::{Aspect, Changed, Changes};
 pub use commit::Committed;
 use hashbrown::{HashMap, HashSet};
+pub use parameters::Wire;
 pub use resolve::Resolver;
 pub use runtime_writes::{LeafWrite, RuntimeWrite};
 pub use snapshot::Snapshot;
@@ -56,8 +61,8 @@ pub use storage::rebuild::StaleBlocks;
 pub use storage::spawns::{Batch, Spawner};
 pub use storage::views::Run;
 pub use template::{
-    FormerUuids, Member, MemberIndex, Numbering, ROOT, Shape, TRANSFORMS, TableIndex, Template, TemplateBuilder,
-    VISIBILITIES, unshared_bytes,
+    Composition, Driven, FormerUuids, Interface, Member, MemberIndex, Numbering, Parameter, ROOT, Recipe, Shape,
+    TRANSFORMS, TableIndex, Template, TemplateBuilder, VISIBILITIES, unshared_bytes,
 };
 pub use units::{RecentLeaf, UnitEdit};
 pub use usage::{CollectionIndex, Usage, Use};
@@ -74,11 +79,28 @@ use crate::base::Limits;
 use crate::identity::PrefabRef;
 use crate::layer::Layer;
 use crate::schema::Schema;
+use crate::schema::heap::Held;
 
 /// Where a collection gets the templates of prefabs.
 pub trait Library {
     /// `None` while the prefab is missing.
     fn template(&self, prefab: &PrefabRef) -> Option<Arc<Template>>;
+
+    /// As `template`, without the prefab's patches.
+    fn unpatched(&self, prefab: &PrefabRef) -> Option<Arc<Template>> {
+        self.template(prefab)
+    }
+
+    /// A library that cannot compose gives the prefab's own template, which is out of date from the start.
+    fn compose(&self, recipe: &Recipe) -> Option<Arc<Template>> {
+        self.template(&recipe.prefab)
+    }
+
+    /// The templates that a recipe is composed of now.
+    fn sources(&self, recipe: &Recipe) -> Vec<Option<Arc<Template>>> {
+        let own = if recipe.is_unpatched { self.unpatched(&recipe.prefab) } else { self.template(&recipe.prefab) };
+        [own].into_iter().chain(recipe.prefabs().skip(1).map(|prefab| self.template(prefab))).collect()
+    }
 }
 
 /// A library in which every prefab is missing.
@@ -102,6 +124,8 @@ pub struct Env<'a> {
 pub struct Inside {
     pub prefab: Uuid,
     pub root: Uuid,
+    /// For a patch, the prefab that it lies over.
+    pub patches: Option<Uuid>,
 }
 
 #[derive(Default)]
@@ -121,6 +145,8 @@ pub struct Collection {
     reparented_into: HashMap<Uuid, HashSet<Uuid>>,
     members_by_uuid: MembersByUuid,
     namesakes: names::Namesakes,
+    /// The heap values in what has been read of parameters since the last change, which no row may hold.
+    lent: RefCell<HashSet<Held>>,
     /// Counts the changes to what exists, so that views can keep what they worked out.
     structure_revision: u64,
     /// What the layer's records add to the collection's size.
@@ -155,6 +181,11 @@ impl Collection {
 
     pub fn resolver<'a>(&'a self, schema: &'a Schema) -> Resolver<'a> {
         Resolver { schema, layer: &self.layer, blocks: &self.blocks }
+    }
+
+    /// Keeps heap values alive until the layer next changes.
+    pub fn lend(&self, held: Vec<Held>) {
+        self.lent.borrow_mut().extend(held);
     }
 
     #[inline]

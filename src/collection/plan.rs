@@ -1,5 +1,6 @@
 //! What a set of changes would mean for the live form. Working that out changes nothing.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -8,12 +9,14 @@ use uuid::Uuid;
 use super::hierarchy::overrides::HierarchyChanges;
 use super::storage::admission::{Arrivals, Demand, record_bytes};
 use super::storage::sources::SourceKey;
-use super::{Aspect, Collection, Env, Loc, Template, TouchedTypes};
+use super::{Aspect, Collection, Env, Loc, Recipe, Template, TouchedTypes};
 use crate::base::pool::Slot;
 use crate::base::{OrderBy, Size};
 use crate::identity::Id;
-use crate::layer::{Attr, Record};
+use crate::layer::{Attr, ObjectField, Record, Unit};
 use crate::schema::Schema;
+
+type SwapRecords<'a> = BTreeMap<Id, Option<&'a Record>>;
 
 #[derive(Default)]
 pub struct Plan {
@@ -26,6 +29,8 @@ pub struct Plan {
     pub hierarchy: HierarchyChanges,
     /// The values that change in the blocks that stay.
     pub values: Vec<(Id, Aspect)>,
+    /// Whether a declaration or an argument changes, so that a prefab's template must be compiled again.
+    pub changes_interface: bool,
     /// What the new records count towards the limit on bytes, and what those that they replace do.
     pub new_record_bytes: u64,
     pub old_record_bytes: u64,
@@ -38,25 +43,34 @@ impl Plan {
 }
 
 impl Collection {
-    pub(super) fn plan<'a>(&self, env: Env, records: impl Iterator<Item = (Id, Option<&'a Record>)>) -> Plan {
+    pub(super) fn plan<'a>(&self, env: Env, records: impl Iterator<Item = (Id, Option<&'a Record>)> + Clone) -> Plan {
         let (mut plan, mut templates, nothing) = (Plan::default(), HashMap::new(), Record::default());
+        let mut swapping = self.changed_swaps(&mut records.clone());
+        let mut remake = |plan: &mut Plan, owner: Uuid, record: &Record, swaps: SwapRecords| {
+            plan.remade.push(owner);
+            plan.leaving.extend(self.blocks.slot(owner));
+            if record.own {
+                let key = self.source_key_with(owner, record, &swaps);
+                let template = templates.entry(key.clone()).or_insert_with(|| match self.blocks.sources.of(&key) {
+                    Some(source) => self.blocks.sources[source].template.clone(),
+                    None => env.template_for(&key, record),
+                });
+                plan.arriving.push((owner, key, template.clone()));
+            }
+        };
+        // An owner's record comes before its overrides, which a remade block reads for itself.
         for (id, new) in records {
             let old = self.layer.get(id);
             plan.old_record_bytes += old.map_or(0, |record| record_bytes(env.schema, record));
             plan.new_record_bytes += new.map_or(0, |record| record_bytes(env.schema, record));
-            // An owner's record comes before its overrides, which a remade block reads for itself.
+            let (old, new) = (old.unwrap_or(&nothing), new.unwrap_or(&nothing));
             if plan.remade.last() == Some(&id.owner) {
                 continue;
             }
-            let (old, new) = (old.unwrap_or(&nothing), new.unwrap_or(&nothing));
-            if needs_another_block(old, new) {
-                plan.remade.push(id.owner);
-                plan.leaving.extend(self.blocks.slot(id.owner));
-                if new.own {
-                    let key = SourceKey::of(new);
-                    let template = templates.entry(key.clone()).or_insert_with(|| self.template_for(env, new));
-                    plan.arriving.push((id.owner, key, template.clone()));
-                }
+            let swaps = swapping.remove(&id.owner);
+            let owner = if id.is_member() { swaps.as_ref().and_then(|_| self.layer.own(id.owner)) } else { Some(new) };
+            if let Some(owner) = owner.filter(|it| (swaps.is_some() && it.own) || needs_another_block(old, new)) {
+                remake(&mut plan, id.owner, owner, swaps.unwrap_or_default());
             } else if let Some(loc) = self.blocks.locate(id) {
                 let suited = |record| if self.suits(loc, record) { record } else { &nothing };
                 self.plan_in_place(env.schema, loc, suited(old), suited(new), &mut plan);
@@ -67,11 +81,35 @@ impl Collection {
         plan
     }
 
-    /// The template that a new block for this own record gets: that of the blocks like it, if there are any.
-    pub(super) fn template_for(&self, env: Env, record: &Record) -> Arc<Template> {
-        match self.blocks.sources.of_record(record) {
-            Some(source) => self.blocks.sources[source].template.clone(),
-            None => env.template_for(record),
+    /// The new records of the members whose swap changes, by instance.
+    fn changed_swaps<'a>(
+        &self,
+        records: &mut dyn Iterator<Item = (Id, Option<&'a Record>)>,
+    ) -> HashMap<Uuid, SwapRecords<'a>> {
+        let mut found = HashMap::<Uuid, SwapRecords>::new();
+        for (id, new) in records.filter(|(id, _)| id.is_member()) {
+            if self.layer.get(id).and_then(Record::swap_value) != new.and_then(Record::swap_value) {
+                found.entry(id.owner).or_default().insert(id, new);
+            }
+        }
+        found
+    }
+
+    /// What the block of an own record is made from.
+    pub(super) fn source_key(&self, owner: Uuid, record: &Record) -> SourceKey {
+        self.source_key_with(owner, record, &SwapRecords::new())
+    }
+
+    fn source_key_with(&self, owner: Uuid, record: &Record, changed: &SwapRecords) -> SourceKey {
+        let Some(instance) = record.instance.as_ref().filter(|_| record.ty.is_none()) else {
+            return SourceKey::of(record);
+        };
+        let is_unpatched = self.inside.is_some_and(|it| it.root == owner && it.patches == Some(instance.prefab.id));
+        let kept = self.layer.overrides(owner).filter(|(id, _)| !changed.contains_key(id));
+        let mut overrides = kept.chain(changed.iter().filter_map(|(id, record)| Some((*id, (*record)?))));
+        match Recipe::new(&instance.prefab, is_unpatched, &mut overrides) {
+            recipe if recipe.is_plain() => SourceKey::Prefab(recipe.prefab),
+            recipe => SourceKey::Recipe(Arc::new(recipe)),
         }
     }
 
@@ -90,8 +128,17 @@ impl Collection {
             }
         }
         let ty = self.resolver(schema).type_of(loc).map(Arc::as_ref);
-        let differing = old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr));
-        plan.values.extend(differing.filter_map(|attr| Some((id, Aspect::of(&attr, ty)?))));
+        for attr in old.attrs().chain(new.attrs()).filter(|attr| !old.agrees(new, attr)) {
+            plan.values.extend(Aspect::of(&attr, ty).map(|aspect| (id, aspect)));
+            let Attr::Field(key) = attr else { continue };
+            let field = ObjectField::of(&key).filter(|_| !self.is_component(loc));
+            plan.changes_interface |=
+                key.unit == Unit::Driven || (field.is_some() && !Attr::Field(key).places_a_root());
+            if let Some(ObjectField::Argument(key)) = field {
+                let driven = self.inherited_parameters(loc).filter(|it| it.key == key).flat_map(|it| it.fields);
+                plan.values.extend(driven.map(|field| (self.id(field.component), Aspect::Leaf(field.leaf))));
+            }
+        }
     }
 
     /// What carrying out a plan asks of the storage. `touched` are the values that are rewritten besides.

@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 
 use super::storage::blocks::{Blocks, UNBOUND};
 use super::{Aspect, Loc, Member, ROOT, TRANSFORMS, TableIndex, VISIBILITIES};
-use crate::base::Transform;
 use crate::base::pool::Slot;
+use crate::base::{Result, Transform};
 use crate::identity::Id;
-use crate::layer::{Bases, Fields, Layer, Record};
+use crate::layer::{Bases, Fields, Layer, ObjectField, Record};
 use crate::schema::heap::Held;
-use crate::schema::{Encoder, LeafIndex, Schema, TRANSFORM, Type, TypeIndex, VISIBLE, Value};
+use crate::schema::{Encoder, Kind, LeafIndex, Schema, TRANSFORM, Type, TypeIndex, VISIBLE, Value};
 
 /// The bytes of one aspect, and the heap values that they name.
 #[derive(Default)]
@@ -50,8 +50,27 @@ impl<'a> Resolver<'a> {
         Some(&self.schema.types()[self.blocks.template(loc.slot).tables[table].ty])
     }
 
-    /// The value of a leaf below this layer.
+    /// The value that an argument in this layer gives a leaf.
+    pub fn driven(&self, loc: Loc, leaf: LeafIndex) -> Option<Value> {
+        self.blocks.template(loc.slot).shape.interface.drivers(loc.index, leaf).iter().find_map(|driver| {
+            let argument = self.record(loc.at(driver.owner))?.fields.get(&driver.argument)?;
+            driver.drive.field_value(self.schema, &self.type_of(loc)?.leaves[leaf].kind, argument)
+        })
+    }
+
+    /// The leaves that the arguments in an object's record are for.
+    pub fn driven_by(&self, root: Loc, record: &Record) -> Vec<(Loc, LeafIndex)> {
+        let parameters = self.blocks.template(root.slot).shape.interface.parameters_of(root.index).iter();
+        let given = parameters.filter(|it| record.fields.get(&ObjectField::Argument(it.key.clone()).key()).is_some());
+        given.flat_map(|it| &it.fields).map(|field| (root.at(field.component), field.leaf)).collect()
+    }
+
+    /// The value of a leaf below this layer's record for it: that of an argument, or else the template's.
     pub fn inherited(&self, loc: Loc, leaf: LeafIndex) -> Value {
+        self.driven(loc, leaf).unwrap_or_else(|| self.in_template(loc, leaf))
+    }
+
+    pub fn in_template(&self, loc: Loc, leaf: LeafIndex) -> Value {
         let (template, owner) = (self.blocks.template(loc.slot), self.blocks[loc.slot].uuid);
         let root = template.shape.members[ROOT].uuid;
         template.value(loc.index, leaf).map_references(&mut |target| {
@@ -84,6 +103,14 @@ impl<'a> Resolver<'a> {
             Aspect::Transform(leaf) => Some((TRANSFORMS, self.schema.types()[TRANSFORM].leaves[leaf].range.clone())),
             Aspect::Leaf(leaf) => Some((self.blocks.member(loc).table?, self.type_of(loc)?.leaves[leaf].range.clone())),
         }
+    }
+
+    /// The bytes of any value, with its references as handles, and the heap values that they name.
+    pub fn encode_as(&self, kind: &Kind, value: &Value) -> Result<(Vec<u8>, Vec<Held>)> {
+        let find = |id: &Id| self.blocks.locate(*id).map_or(UNBOUND, |target| self.blocks.handle(target));
+        let (mut bytes, mut encoder) = (vec![0; self.schema.size_of(kind)], Encoder::new(self.schema, &find));
+        encoder.write(kind, value, &mut bytes)?;
+        Ok((bytes, encoder.held))
     }
 
     pub(super) fn bytes(&self, loc: Loc, aspect: Aspect) -> LeafBytes {
@@ -149,8 +176,13 @@ impl<'a> Resolver<'a> {
                     (Aspect::SCALE, record.scale.is_some()),
                 ];
                 for (aspect, is_set) in transform {
-                    if is_set && is_wanted(TRANSFORM) {
+                    if (is_set || !record.fields.is_empty()) && is_wanted(TRANSFORM) {
                         visit(loc, aspect);
+                    }
+                }
+                if !record.fields.is_empty() {
+                    for (component, leaf) in self.driven_by(loc, record) {
+                        visit(component, Aspect::Leaf(leaf));
                     }
                 }
             } else if let Some(ty) = self.type_of(loc).filter(|ty| is_wanted(ty.index)) {

@@ -23,14 +23,17 @@ pub type Use = (CollectionIndex, PrefabRef);
 #[derive(Clone, Default)]
 pub struct Usage(Arc<Mutex<Uses>>);
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 struct Uses {
+    /// A collection uses a prefab once for its plain instances, and once for each recipe with that in it.
+    counts: HashMap<Use, usize>,
     by_id: HashMap<Uuid, HashSet<Use>>,
     by_key: HashMap<PrefabKey, HashSet<Use>>,
 }
 
 impl Uses {
     fn insert(&mut self, listed @ (_, prefab): &Use) {
+        *self.counts.entry(listed.clone()).or_default() += 1;
         self.by_id.entry(prefab.id).or_default().insert(listed.clone());
         self.by_key.entry(prefab.key.clone()).or_default().insert(listed.clone());
     }
@@ -53,7 +56,11 @@ impl Usage {
         for listed in expected {
             fresh.insert(listed);
         }
-        ensure!(*self.0.lock() == fresh, "the usage lists the prefabs that each collection has instances of");
+        let uses = self.0.lock();
+        ensure!(
+            uses.by_id == fresh.by_id && uses.by_key == fresh.by_key,
+            "the usage lists the prefabs that each collection has instances of"
+        );
         Ok(())
     }
 
@@ -73,6 +80,10 @@ pub struct Listing {
 impl Drop for Listing {
     fn drop(&mut self) {
         let (mut uses, (_, prefab)) = (self.usage.0.lock(), &self.listed);
+        uses.counts.entry(self.listed.clone()).and_replace_entry_with(|_, count| (count > 1).then(|| count - 1));
+        if uses.counts.contains_key(&self.listed) {
+            return;
+        }
         unlist(&mut uses.by_id, &prefab.id, &self.listed);
         unlist(&mut uses.by_key, &prefab.key, &self.listed);
     }

@@ -3,9 +3,11 @@
 
 use hashbrown::HashSet;
 
+use uuid::Uuid;
+
 use super::hierarchy::order::OrderKey;
 use super::storage::admission::record_bytes;
-use super::storage::sources::SourceKey;
+
 use super::{Collection, Loc};
 use crate::base::loops::find_loops;
 use crate::base::{OrderBy, Result, ensure};
@@ -46,7 +48,7 @@ impl Collection {
             let made_of =
                 blocks.slot(id.owner).map(|slot| (blocks.instance(slot), &blocks.sources[blocks[slot].source].key));
             ensure!(
-                made_of == Some((record.instance.as_ref(), &SourceKey::of(record))),
+                made_of == Some((record.instance.as_ref(), &self.source_key(id.owner, record))),
                 "{id} has the block of its record"
             );
         }
@@ -106,14 +108,20 @@ impl Collection {
         self.order.validate(&keys)
     }
 
-    /// A moved member stays inside its instance, and each owner between the two would report a change.
+    /// A moved member lies in its instance unless it has left, and its parent's owner would report a change.
     fn validate_crossing(&self, member: Loc) -> Result<()> {
         let id = self.id(member);
-        let above = self.lineage(member).skip(1).take(self.things().count());
-        let mut outside = above.map(|loc| self.id(loc).owner).skip_while(|owner| {
-            *owner != id.owner && self.reparented_into.get(owner).is_some_and(|instances| instances.contains(&id.owner))
-        });
-        ensure!(outside.next() == Some(id.owner), "member {id} lies in its instance, by way of owners that know so");
+        let mut owners =
+            self.lineage(member).skip(1).take(self.things().count()).map(|loc| self.id(loc).owner).peekable();
+        let is_known = |owner: &Uuid| {
+            *owner == id.owner || self.reparented_into.get(owner).is_some_and(|it| it.contains(&id.owner))
+        };
+        ensure!(owners.peek().is_none_or(is_known), "the parent of member {id} knows of it");
+        let has_left = self.left_members(member.slot).contains(&member.index);
+        ensure!(
+            owners.any(|owner| owner == id.owner) != has_left,
+            "member {id} lies in its instance unless it has left"
+        );
         Ok(())
     }
 

@@ -6,14 +6,17 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use uuid::Uuid;
 
+use super::arguments::in_place_of_argument;
 use super::hierarchy_snapshot::HierarchySnapshot;
 use super::move_into_prefab::{MoveIntoPrefab, id_mapped, owners_below, reference_kept};
-use super::{Editor, Item};
+use super::moves::has_left;
+use super::value_snapshot::ValueSnapshot;
+use super::{Editor, Item, MoveOptions};
 use crate::base::pool::Slot;
-use crate::base::{Report, Result, fail};
+use crate::base::{OrderBy, Report, Result, fail};
 use crate::collection::{Changes, Collection, Loc, ROOT};
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Forced, Instance, Record, Records, Unit};
+use crate::layer::{Attr, FieldKey, Forced, Holder, Instance, ObjectField, Record, Records, Unit};
 use crate::schema::{Kind, LeafIndex, Value};
 
 pub struct Transfer {
@@ -33,6 +36,8 @@ pub struct Transfer {
     hierarchy: HierarchySnapshot,
     /// The lists that must read the same afterwards.
     lists: Vec<(Id, LeafIndex, Value)>,
+    /// The things whose values a parameter, a swap or a patch could hide once they are in the prefab.
+    shown: ValueSnapshot,
 }
 
 struct Move {
@@ -40,6 +45,7 @@ struct Move {
     there: Id,
     parent: Id,
     next: Vec<Id>,
+    leaves: bool,
 }
 
 impl Editor<'_> {
@@ -55,22 +61,44 @@ impl Editor<'_> {
         let mut translated = BTreeMap::new();
         for id in self.named_by(instance, items) {
             let uuid = if id.is_member() { id.member } else { root };
-            translated.insert(id, inside.locate_uuid(uuid).map_or(Id::own(uuid), |loc| inside.id(loc)));
+            let there = inside.locate_uuid(uuid).map(|loc| inside.id(loc));
+            // What a swap or a patch has brought is not in the prefab, and its overrides stay.
+            translated.extend(there.or(collection.locate(id).is_none().then_some(Id::own(uuid))).map(|it| (id, it)));
         }
         drop(inside);
         let outside = |id: Id| translated.get(&id).copied();
 
         let is_ours = |item: &&Item| {
-            collection.layer().get(item.id).and_then(Record::parent_id).is_some_and(|parent| parent.owner == instance)
+            collection.layer().get(item.id).and_then(Record::parent_id).is_some_and(|parent| outside(parent).is_some())
         };
+        let is_elsewhere = |item: &&Item| match item.attr {
+            None => !is_ours(item),
+            Some(_) => outside(item.id).is_none(),
+        };
+        if let Some(loc) = items.iter().filter(|_| strict).find(is_elsewhere).and_then(|it| collection.locate(it.id)) {
+            fail!(Refused, "{} comes from a swap or a patch, or lies under what does", collection.describe(loc));
+        }
         let tops: Vec<Uuid> =
             items.iter().filter(|item| item.attr.is_none()).filter(is_ours).map(|item| item.id.owner).collect();
         self.check_additions(within, &tops, prefab)?;
         let moved = MoveIntoPrefab::plan(self, prefab, instance, &tops, outside)?;
         let hierarchy = HierarchySnapshot::of(collection, within.at(ROOT), true);
         let (values, moves, removals, movers, done, lists) = Default::default();
-        let mut transfer =
-            Transfer { prefab, instance, strict, moved, values, moves, removals, movers, done, hierarchy, lists };
+        let shown = ValueSnapshot::of(self.schema, collection, &self.may_be_hidden(within, items));
+        let mut transfer = Transfer {
+            prefab,
+            instance,
+            strict,
+            moved,
+            values,
+            moves,
+            removals,
+            movers,
+            done,
+            hierarchy,
+            lists,
+            shown,
+        };
         transfer.done.extend(tops.iter().map(|top| Item { id: Id::own(*top), attr: None }));
         let mut moving: HashSet<Id> = tops.iter().copied().map(Id::own).collect();
         for Item { id, attr } in items.iter().filter(|item| item.id.owner == instance) {
@@ -88,6 +116,18 @@ impl Editor<'_> {
         Ok(transfer)
     }
 
+    fn may_be_hidden(&self, within: Loc, items: &[Item]) -> Vec<Loc> {
+        let (collection, mut things) = (&*self.collection, self.driven_under(within));
+        let template = collection.template(within);
+        if template.composition.is_some() || !template.shape.interface.parameters().is_empty() {
+            things
+                .extend(items.iter().filter_map(|item| collection.locate(item.id)).filter(|it| it.slot == within.slot));
+        }
+        things.order();
+        things.dedup();
+        things
+    }
+
     /// Every ID of the instance that applying may have to say in the prefab's terms.
     fn named_by(&self, instance: Uuid, items: &[Item]) -> Vec<Id> {
         let collection = &*self.collection;
@@ -102,11 +142,18 @@ impl Editor<'_> {
 
     fn check_additions(&self, within: Loc, tops: &[Uuid], prefab: Uuid) -> Result<()> {
         let collection = &*self.collection;
-        let mut roots: HashSet<Slot> = HashSet::from([within.slot]);
-        for loc in collection.subtree(Some(within), false) {
-            if loc.is_root() {
-                roots.insert(loc.slot);
-            } else if !roots.contains(&loc.slot) {
+        let objects = collection.subtree(Some(within), false);
+        let roots: HashSet<Slot> =
+            objects.iter().filter(|it| it.is_root()).chain([&within]).map(|it| it.slot).collect();
+        for top in tops.iter().filter_map(|top| collection.locate(Id::own(*top))) {
+            self.check_none_has_left(top, "apply")?;
+            if let Some((member, _)) = self.members_without_root(top).into_iter().find(|it| it.0.slot != within.slot) {
+                let [top, member] = [top, member].map(|loc| collection.describe(loc));
+                fail!(Refused, "cannot apply {top}: {member} is a member of an instance whose root is outside it");
+            }
+        }
+        for loc in objects {
+            if !roots.contains(&loc.slot) && collection.left_with(loc).is_none() {
                 let [top, member, root] = [within, loc, loc.at(ROOT)].map(|loc| collection.describe(loc));
                 fail!(Refused, "cannot apply {top}: {member} is a member of the instance {root}, which is outside it");
             }
@@ -135,7 +182,10 @@ impl Transfer {
             let of_element = |id| [Unit::Added(id), Unit::Element(id), Unit::After(id), Unit::Removed(id)].to_vec();
             let units = key.element().map_or_else(|| vec![key.unit.clone()], of_element);
             let mut leaves = false;
-            for value in units.into_iter().filter_map(|unit| record.fields.get(&FieldKey::new(&key.path, unit))) {
+            let parts =
+                key.element().into_iter().flat_map(|it| record.fields.parts_of(&key.path, &Holder::Element(it)));
+            let values = units.into_iter().filter_map(|unit| record.fields.get(&FieldKey::new(&key.path, unit)));
+            for value in values.chain(parts.map(|(_, value)| value)) {
                 value.visit_references(&mut |target| leaves |= down(target.id).is_none());
             }
             if leaves {
@@ -178,6 +228,12 @@ impl Transfer {
         outside: &impl Fn(Id) -> Option<Id>,
     ) -> Result<()> {
         let down = |loc: Loc| self.moved.down(collection.id(loc)).or_else(|| outside(collection.id(loc)));
+        for member in collection.left_members(within.slot).iter().map(|index| within.at(*index)) {
+            self.movers.extend(down(member));
+            if self.strict && moving.contains(&collection.id(member)) {
+                fail!(Refused, "{} has left its instance, which a prefab cannot say", collection.describe(member));
+            }
+        }
         for parent in collection.subtree(Some(within.at(ROOT)), false) {
             for family in [collection.components(parent), collection.children(Some(parent))] {
                 let mut next = Vec::new();
@@ -185,7 +241,13 @@ impl Transfer {
                     let here = collection.id(loc);
                     self.movers.extend((here.is_member() && collection.is_placed(loc)).then_some(there));
                     match down(parent).filter(|_| moving.contains(&here)) {
-                        Some(parent) => self.moves.push(Move { here, there, parent, next: next.clone() }),
+                        Some(parent) => self.moves.push(Move {
+                            here,
+                            there,
+                            parent,
+                            next: next.clone(),
+                            leaves: has_left(collection, loc),
+                        }),
                         None if moving.contains(&here) && self.strict => {
                             fail!(
                                 Refused,
@@ -209,12 +271,12 @@ impl Transfer {
     /// Makes the changes in the prefab, and returns the items that its layer now has for them.
     pub fn receive(&mut self, editor: &mut Editor) -> Result<Vec<Item>> {
         let mut gained = self.receive_records(editor)?;
-        for Move { here, there, parent, next } in std::mem::take(&mut self.moves) {
+        for Move { here, there, parent, next, leaves } in std::mem::take(&mut self.moves) {
             let inside = &*editor.collection;
             let (Some(loc), parent) = (inside.locate(there), inside.locate(parent)) else { continue };
             let next =
                 next.iter().filter_map(|id| inside.locate(*id)).find(|sibling| inside.parent(*sibling) == parent);
-            match editor.place(loc, parent, next) {
+            match editor.place_with(loc, parent, next, MoveOptions { may_leave_instance: leaves, keeps_world: false }) {
                 Ok(()) if here.is_member() => {
                     for attr in [Attr::Parent, Attr::Position] {
                         self.done.push(Item { id: here, attr: Some(attr.clone()) });
@@ -251,26 +313,50 @@ impl Transfer {
         Ok(gained)
     }
 
+    /// They come before the other values, which win over them.
+    fn receive_arguments(&mut self, editor: &mut Editor) -> Result<Vec<Item>> {
+        let (inside, mut arguments) = (&*editor.collection, Vec::new());
+        for (loc, record) in self.values.iter_mut().filter_map(|(id, record)| Some((inside.locate(*id)?, record))) {
+            for parameter in if inside.is_component(loc) { Vec::new() } else { inside.parameters(editor.schema, loc) } {
+                let key = ObjectField::Argument(parameter.key.clone()).key();
+                if let Some(value) = record.fields.get(&key) {
+                    arguments.push((
+                        parameter.level,
+                        in_place_of_argument(editor.schema, inside, loc, &parameter.key, value),
+                    ));
+                    record.fields.put(key, None);
+                }
+            }
+        }
+        arguments.order_by_key(|(level, _)| std::cmp::Reverse(*level));
+        let (mut changes, mut gained) = (Changes::default(), Vec::new());
+        for (loc, key, value) in arguments.into_iter().flat_map(|(_, entries)| entries) {
+            gained.extend(value.is_some().then(|| Item { id: inside.id(loc), attr: Some(Attr::Field(key.clone())) }));
+            changes.edit_at(inside, loc).fields.put(key, value);
+        }
+        editor.commit(changes).map(|()| gained)
+    }
+
     fn receive_records(&mut self, editor: &mut Editor) -> Result<Vec<Item>> {
-        let (inside, mut gained) = (&*editor.collection, Vec::new());
+        let mut gained = self.receive_arguments(editor)?;
+        let inside = &*editor.collection;
         let (resolver, mut changes) =
             (inside.resolver(editor.schema), Changes::from(std::mem::take(&mut self.moved.below)));
         for (id, stronger) in &self.values {
             let Some(loc) = inside.locate(*id) else { continue };
             let record = changes.edit_at(inside, loc);
-            let plain: Vec<Attr> = stronger.attrs().filter(|attr| !matches!(attr, Attr::Field(_))).collect();
-            for attr in &plain {
-                record.copy(stronger, attr);
+
+            let before = record.clone();
+            record.absorb_attributes(stronger);
+            if record.ty.is_some() {
+                let ty = resolver.type_of(loc).map(|ty| &**ty);
+                record.fields.absorb(editor.schema, ty, &|leaf| resolver.inherited(loc, leaf), &stronger.fields);
             }
-            let before = record.fields.clone();
-            record.fields.absorb(
-                editor.schema,
-                resolver.type_of(loc).map(|ty| &**ty),
-                &|leaf| resolver.inherited(loc, leaf),
-                &stronger.fields,
-            );
+            // An axis may have gone into a whole translation or scale.
+            let plain =
+                Vec::from_iter(Attr::PLAIN.into_iter().filter(|it| stronger.has(it) || !before.agrees(record, it)));
             let is_new = |(key, value): &&(FieldKey, Value)| {
-                stronger.fields.get(key).is_some() || before.get(key) != Some(value)
+                stronger.fields.get(key).is_some() || before.fields.get(key) != Some(value)
             };
             let fields = record.fields.iter().filter(is_new).map(|(key, _)| Attr::Field(key.clone()));
             gained.extend(plain.into_iter().chain(fields).map(|attr| Item { id: *id, attr: Some(attr) }));
@@ -309,10 +395,11 @@ impl Transfer {
                 &ty.leaves[*leaf],
                 &resolver.inherited(loc, *leaf),
                 &wanted,
-                &Forced::default(),
+                &Forced { is_fine: editor.prefabs.has_fine_overrides(), ..Forced::default() },
             );
         }
         editor.commit(changes)?;
+        editor.restore_values(&self.shown, &up)?;
         editor.restore_hierarchy(&self.hierarchy.renamed(up), "applying")?;
         Ok(self.moved.report)
     }

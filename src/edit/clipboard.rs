@@ -1,4 +1,4 @@
-//! A copied subtree as the records of a scene with one root, which needs nothing from the collection that it came from.
+//! Copied subtrees as the records of a scene, which needs nothing from the collection that they came from.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,15 +9,16 @@ use uuid::Uuid;
 use super::duplicate::Fragment;
 use super::hierarchy_snapshot::HierarchySnapshot;
 use super::{Editor, saved_records};
-use crate::base::{Entry, Report, Result, fail};
+use crate::base::{Entry, OrderBy, Report, Result, fail};
 use crate::collection::{Collection, Loc};
 use crate::identity::{Id, IdMap, derive};
-use crate::layer::{Record, Records};
+use crate::layer::{Position, Record, Records};
 
 impl Editor<'_> {
-    /// What lies outside the subtree is known by its UUID alone. Whatever is not saved below `top` is left out.
-    pub fn copy_as_scene(&self, top: Loc) -> Result<Records> {
-        let Fragment { top, records, hierarchy, outside } = self.copy(top);
+    /// What lies outside the subtrees is known by its UUID alone. Whatever is not saved below a top is left out.
+    pub fn copy_as_scene(&self, objects: &[Loc]) -> Result<Records> {
+        let Fragment { tops, records, hierarchy, outside } = self.copy(&self.outermost(objects));
+        let ranks: HashMap<Id, f64> = tops.iter().copied().map(Id::own).zip((1..).map(f64::from)).collect();
         let rename = |id: Id| outside.get(&id).map_or(id, |uuid| Id::own(*uuid));
         let mut scene = Records::new();
         for (id, record) in records {
@@ -25,8 +26,9 @@ impl Editor<'_> {
             if let Some(instance) = &mut record.instance {
                 Arc::make_mut(instance).ids = IdMap::default();
             }
-            if id == Id::own(top) {
-                record = Record { parent: None, position: None, do_not_save: false, ..record };
+            if let Some(&rank) = ranks.get(&id) {
+                let position = (tops.len() > 1).then_some(Position { rank, ..Position::default() });
+                record = Record { parent: None, position, do_not_save: false, ..record };
             }
             scene.insert(id, record);
         }
@@ -55,13 +57,24 @@ impl Editor<'_> {
 }
 
 impl Fragment {
-    /// Fails unless the records are one subtree that sets nothing outside itself.
-    pub fn from_scene(records: Records) -> Result<Self> {
+    pub fn count(&self) -> usize {
+        self.tops.len()
+    }
+
+    /// Fails unless the records are subtrees that set nothing outside themselves.
+    pub fn from_scene(mut records: Records, allows_several: bool) -> Result<Self> {
         let is_root = |record: &Record| record.own && record.parent.is_none();
-        let roots: Vec<Id> = records.iter().filter(|(_, record)| is_root(record)).map(|(id, _)| *id).collect();
-        let [top] = roots[..] else { fail!(Refused, "it has {} roots, and a copied subtree has one", roots.len()) };
-        if records[&top].removed {
+        let mut tops: Vec<Uuid> =
+            records.iter().filter(|(_, record)| is_root(record)).map(|(id, _)| id.owner).collect();
+        if tops.len() != 1 && !allows_several {
+            fail!(Refused, "it has {} roots, and a copied subtree has one", tops.len());
+        }
+        tops.order_by_key(|top| records[&Id::own(*top)].position);
+        if let Some(top) = tops.iter().find(|top| records[&Id::own(**top)].removed) {
             fail!(Refused, "its root, {top}, is removed");
+        }
+        for record in records.values_mut() {
+            record.drop_declarations();
         }
         let is_inside = |id: Id| records.get(&Id::own(id.owner)).is_some_and(|owner| owner.own);
         let mut outside: HashMap<Id, Uuid> = HashMap::new();
@@ -74,6 +87,6 @@ impl Fragment {
                 outside.extend((!is_inside(id)).then_some((id, uuid)));
             });
         }
-        Ok(Self { top: top.owner, records, hierarchy: HierarchySnapshot::default(), outside })
+        Ok(Self { tops, records, hierarchy: HierarchySnapshot::default(), outside })
     }
 }

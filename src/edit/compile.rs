@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::former_uuids::{borrowed_members, former_uuids};
 use crate::collection::{
-    Aspect, Collection, Loc, MemberIndex, Numbering, ROOT, Resolver, TRANSFORMS, Template, TemplateBuilder,
+    Aspect, Collection, Interface, Loc, MemberIndex, Numbering, ROOT, Resolver, TRANSFORMS, Template, TemplateBuilder,
     VISIBILITIES, unshared_bytes,
 };
 use crate::identity::Id;
@@ -22,10 +22,12 @@ pub fn compile(schema: &Schema, inside: &Collection, numbering: &mut Numbering) 
         if record.is_some_and(|record| record.do_not_save) {
             return None;
         }
+        let scope = indices.get(&loc.at(member.scope)).copied().unwrap_or(ROOT);
         if let Some(tag) = &member.tag {
             let inherited = &inside.template(loc).values[loc.index];
             let values = match record.is_some_and(|record| !record.fields.is_empty())
                 || inherited.iter().any(Value::has_references)
+                || (0..inherited.len()).any(|leaf| resolver.driven(loc, LeafIndex::new(leaf)).is_some())
             {
                 true => (0..inherited.len())
                     .map(|leaf| value_in_template(inside, resolver, loc, LeafIndex::new(leaf)))
@@ -33,12 +35,11 @@ pub fn compile(schema: &Schema, inside: &Collection, numbering: &mut Numbering) 
                 false => inherited.clone(),
             };
             let own_tag = record.filter(|record| record.own).and_then(|record| record.ty.as_ref());
-            return Some(builder.add_component(inside.uuid(loc), parent, own_tag.unwrap_or(tag), values));
+            return Some(builder.add_component(inside.uuid(loc), parent, scope, own_tag.unwrap_or(tag), values));
         }
         if inside.is_incomplete(loc) {
             builder.mark_incomplete();
         }
-        let scope = indices.get(&loc.at(member.scope)).copied().unwrap_or(ROOT);
         let index = builder.add_object(
             inside.uuid(loc),
             parent,
@@ -51,7 +52,36 @@ pub fn compile(schema: &Schema, inside: &Collection, numbering: &mut Numbering) 
         Some(index)
     });
     builder.set_former_uuids(former_uuids(inside), borrowed_members(inside));
+    let index_of = |loc: Loc| builder.index_of(inside.uuid(loc)).filter(|_| inside.is_present(loc));
+    let interface = interface(schema, inside, &|loc| indices.get(&loc).copied().or_else(|| index_of(loc)));
+    builder.set_interface(interface);
     builder.finish(numbering)
+}
+
+/// What the nested prefabs offer, and what this one declares at its root.
+fn interface(schema: &Schema, inside: &Collection, index_of: &dyn Fn(Loc) -> Option<MemberIndex>) -> Interface {
+    let (mut interface, mut parameters) = (Interface::default(), Vec::new());
+    for owner in inside.owners() {
+        let Some(instance) = inside.instance(owner) else { continue };
+        let nested = &inside.template(owner).shape.interface;
+        let outer = |index: MemberIndex| index_of(owner.at(index));
+        let below_root = |index: MemberIndex| outer(index).filter(|it| *it != ROOT);
+        for (root, prefab) in nested.nested.iter().chain([(&ROOT, &instance.prefab)]) {
+            interface.nested.extend(below_root(*root).map(|root| (root, prefab.clone())));
+        }
+        parameters.extend(nested.parameters().iter().filter_map(|it| it.mapped(&outer)).filter(|it| it.owner != ROOT));
+        for ((root, name), member) in &nested.public_names {
+            interface.public_names.extend(below_root(*root).map(|root| (root, name.clone())).zip(outer(*member)));
+        }
+    }
+    if let Some(root) = inside.inside.and_then(|it| inside.locate(Id::own(it.root))) {
+        parameters.extend(inside.parameters(schema, root).iter().filter_map(|it| it.mapped(index_of)));
+        for (name, member) in inside.public_names(root) {
+            interface.public_names.extend(index_of(member).map(|member| ((ROOT, name), member)));
+        }
+    }
+    interface.set_parameters(parameters);
+    interface
 }
 
 fn value_in_template(inside: &Collection, resolver: Resolver, loc: Loc, leaf: LeafIndex) -> Value {

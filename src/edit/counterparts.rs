@@ -6,7 +6,7 @@ use uuid::Uuid;
 use super::Prefabs;
 use crate::base::pairing::{NEW, OLD, Pairing, Ties};
 use crate::base::{OrderBy, Str};
-use crate::collection::Template;
+use crate::collection::{MemberIndex, ROOT, Template};
 use crate::identity::Link;
 
 /// A member that records name but nobody can list, since its prefab is missing.
@@ -32,15 +32,25 @@ struct Candidate {
 
 type Paths = HashMap<(usize, Str, bool), usize>;
 
-fn candidates(prefabs: &dyn Prefabs, template: &Template, paths: &mut Paths) -> Vec<Candidate> {
-    let mut found: Vec<Candidate> = Vec::new();
-    for (member, name) in template.shape.members.iter().zip(&template.names) {
-        let first = template.shape.prefab.map(|prefab| Link { object: member.uuid, prefab });
+/// A template, and the root of the part of it that counts: its own, or that of a nested instance.
+pub type Subtree<'a> = (&'a Template, MemberIndex);
+
+/// With no `prefabs`, lineages are left empty.
+fn candidates(prefabs: Option<&dyn Prefabs>, (template, top): Subtree, paths: &mut Paths) -> Vec<Candidate> {
+    let (mut found, mut places) = (Vec::<Candidate>::new(), HashMap::new());
+    for (index, member) in template.shape.members.iter_enumerated() {
+        if !template.shape.belongs_to(index, top) {
+            continue;
+        }
+        let name = &template.names[index];
+        places.insert(index, found.len());
+        let first =
+            template.shape.prefab.filter(|_| prefabs.is_some()).map(|prefab| Link { object: member.uuid, prefab });
         let next =
-            |link: &Link| prefabs.follow(*link).filter(|next| next.prefab != link.prefab && !next.object.is_nil());
+            |link: &Link| prefabs?.follow(*link).filter(|next| next.prefab != link.prefab && !next.object.is_nil());
         let mut lineage: Vec<Uuid> = std::iter::successors(first, next).map(|link| link.object).collect();
         lineage.reverse();
-        let (parent, unused) = (member.parent.index(), paths.len() + 1);
+        let (parent, unused) = (places.get(&member.parent).copied().unwrap_or(0), paths.len() + 1);
         let step = |above: &Candidate| (above.path, name.clone(), member.tag.is_some());
         let path = found.get(parent).map_or(0, |above| *paths.entry(step(above)).or_insert(unused));
         let ty = member.tag.as_ref().map(|tag| tag.name.clone());
@@ -111,11 +121,23 @@ impl Matcher {
     }
 }
 
+/// As `counterparts`, for the members that have the same path of names and so the same parents.
+pub fn namesakes(old: &Template, new: &Template) -> Vec<(Uuid, Uuid)> {
+    let sides = [old, new].map(|template| candidates(None, (template, ROOT), &mut Paths::new()));
+    let mut matcher =
+        Matcher { pairing: Pairing::new(sides.each_ref().map(Vec::len)), sides, reserved: HashSet::new() };
+    matcher.pairing.join(0, 0);
+    matcher.by_name_under_partners();
+    let pair =
+        |old: usize| Some((matcher.sides[OLD][old].uuid, matcher.sides[NEW][matcher.pairing.partner(OLD, old)?].uuid));
+    (1..matcher.sides[OLD].len()).filter_map(pair).collect()
+}
+
 /// Pairs of UUIDs, in the old prefab and in the new. The roots always stand for each other, and are left out.
 /// A UUID that both prefabs have pairs with itself.
-pub fn counterparts(prefabs: &dyn Prefabs, old: &Template, new: &Template, unlisted: &[Unlisted]) -> Vec<(Uuid, Uuid)> {
+pub fn counterparts(prefabs: &dyn Prefabs, old: Subtree, new: &Template, unlisted: &[Unlisted]) -> Vec<(Uuid, Uuid)> {
     let mut paths = Paths::new();
-    let sides = [old, new].map(|template| candidates(prefabs, template, &mut paths));
+    let sides = [old, (new, ROOT)].map(|subtree| candidates(Some(prefabs), subtree, &mut paths));
     let in_new = |uuid: Uuid| new.shape.index_of(uuid).filter(|index| *index != 0).map(usize::from);
     let reserved = unlisted.iter().filter_map(|member| in_new(member.uuid)).collect();
     let mut matcher = Matcher { pairing: Pairing::new(sides.each_ref().map(Vec::len)), sides, reserved };

@@ -7,7 +7,8 @@ use uuid::Uuid;
 use super::Editor;
 use super::hierarchy_snapshot::HierarchySnapshot;
 use super::move_into_prefab::MoveIntoPrefab;
-use crate::base::{Report, Result};
+use super::value_snapshot::ValueSnapshot;
+use crate::base::{Report, Result, fail};
 use crate::collection::{Changes, Loc, ROOT, TRANSFORMS};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
 use crate::layer::{Instance, Record};
@@ -20,12 +21,17 @@ pub struct Creation {
     instance: Record,
     saved_hierarchy: HierarchySnapshot,
     whole_hierarchy: HierarchySnapshot,
+    /// An argument that stays here becomes stronger than an override that goes into the prefab.
+    driven: ValueSnapshot,
 }
 
 impl Editor<'_> {
     pub fn plan_creation(&self, top: Loc, prefab: &PrefabRef) -> Result<Creation> {
         self.check_whole_instances(top, "make a prefab of")?;
         let (collection, top_id) = (&*self.collection, self.collection.id(top));
+        if collection.is_prefab_root(top) && collection.inside.is_some_and(|it| it.patches.is_some()) {
+            fail!(Refused, "a patch lies over one prefab for good");
+        }
         let mut moved = MoveIntoPrefab::plan(self, prefab.id, top_id.owner, &[top_id.owner], |_| None)?;
         let root = moved.down(top_id).unwrap_or(top_id);
 
@@ -52,7 +58,16 @@ impl Editor<'_> {
         };
         let (saved_hierarchy, whole_hierarchy) =
             (HierarchySnapshot::of(collection, top, false), HierarchySnapshot::of(collection, top, true));
-        Ok(Creation { root: root.owner, moved, top: top_id, instance, saved_hierarchy, whole_hierarchy })
+        let driven = ValueSnapshot::of(self.schema, collection, &self.driven_under(top));
+        Ok(Creation { root: root.owner, moved, top: top_id, instance, saved_hierarchy, whole_hierarchy, driven })
+    }
+
+    /// The components that the arguments in a subtree are for.
+    pub(super) fn driven_under(&self, top: Loc) -> Vec<Loc> {
+        let (collection, resolver) = (&*self.collection, self.collection.resolver(self.schema));
+        let objects = collection.subtree(Some(top), false).into_iter();
+        let driven = objects.filter_map(|loc| Some(resolver.driven_by(loc, collection.record(loc)?)));
+        driven.flatten().map(|(component, _)| component).collect()
     }
 
     /// The name and transform for the new prefab's root, and for the instance that is left. A variant sets only what
@@ -94,8 +109,10 @@ impl Creation {
     pub fn leave_instance(self, editor: &mut Editor) -> Result<Report> {
         let mut changes = Changes::default();
         self.moved.vacate(editor.collection, &mut changes);
-        changes.put(self.top, self.instance);
+        let record = changes.edit(editor.collection, self.top);
+        *record = Record { fields: std::mem::take(&mut record.fields), ..self.instance };
         editor.commit(changes)?;
+        editor.restore_values(&self.driven, &|id| self.moved.up(id))?;
         editor.restore_hierarchy(&self.whole_hierarchy.renamed(|id| self.moved.up(id)), "making the prefab")?;
         Ok(self.moved.report)
     }

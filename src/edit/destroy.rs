@@ -50,6 +50,7 @@ impl Editor<'_> {
             self.collection.record_spawn(loc);
         }
         let (spawns, recorded): (Vec<Loc>, _) = things.iter().partition(|loc| self.collection.is_unrecorded(**loc));
+
         self.destroy_recorded(&self.topmost(recorded))?;
         // A reference with no target makes a commit record every spawn.
         let (spawns, recorded): (Vec<Loc>, _) = spawns.iter().partition(|loc| self.collection.is_unrecorded(**loc));
@@ -75,6 +76,16 @@ impl Editor<'_> {
     }
 
     fn destroy_recorded(&mut self, things: &[Loc]) -> Result<()> {
+        if !self.collection.has_crossings() {
+            return self.delete_and_remove(things);
+        }
+        // A member that has left its instance outlives it.
+        let handles = Vec::from_iter(things.iter().map(|loc| self.collection.handle(*loc)));
+        handles.iter().try_for_each(|handle| self.unpack_across(*handle, false))?;
+        self.delete_and_remove(&Vec::from_iter(handles.into_iter().filter_map(|it| self.collection.find(it))))
+    }
+
+    fn delete_and_remove(&mut self, things: &[Loc]) -> Result<()> {
         let (collection, mut changes, mut owners) = (&*self.collection, Changes::default(), Vec::new());
         for &loc in things {
             self.check_not_root(loc, "destroyed")?;

@@ -1,57 +1,16 @@
-//! Reading and writing the values of components and objects, and capturing runtime writes.
+//! Writing the values of components and objects, and capturing runtime writes.
 
 use smallvec::SmallVec;
 
-use super::Editor;
+use super::{Editor, read_field};
 use crate::base::pool::Slot;
 use crate::base::{CollectTree, Result, Transform, fail};
 use crate::collection::LeafWrite;
 use crate::collection::{Aspect, Changes, Collection, Handle, Loc};
-use crate::layer::{FieldKey, Floats, Forced, Record, Unit, identified, identify};
+use crate::layer::{Attr, Floats, Forced, Holder, Part, Record, Struct, identified, identify};
 use crate::schema::{
-    Decoder, FieldBytes, Kind, Leaf, LeafIndex, Reference, Schema, Segment, TRANSFORM, Target, Type, Update, VISIBLE,
-    Value,
+    Decoder, Kind, Leaf, LeafIndex, Reference, Schema, Segment, TRANSFORM, Type, Update, VISIBLE, Value,
 };
-
-impl Collection {
-    pub fn known_type<'a>(&self, schema: &'a Schema, component: Loc) -> Result<&'a Type> {
-        match schema.component(self.name(component)) {
-            Ok(ty) => Ok(ty),
-            Err(_) => fail!(NotFound, "the type of component {} is not registered", self.describe(component)),
-        }
-    }
-}
-
-/// Where the key of a bag's entry or a list's element leads.
-fn unit_target(schema: &Schema, collection: &Collection, component: Loc, ty: &Type, key: &FieldKey) -> Result<Target> {
-    let mut target = schema.target(ty, &key.path)?;
-    if let Unit::Entry(name) = &key.unit {
-        target.rest.push(Segment::Name(name.clone()));
-    } else if let Some((leaf, element)) = target.leaf.zip(key.element()) {
-        let list = identified(&collection.resolver(schema).value(component, leaf));
-        let Some(at) = list.iter().position(|(id, _)| *id == element) else {
-            fail!(NotFound, "the list has no element {element}: it was removed, or never there");
-        };
-        target.rest.push(Segment::Index(at));
-    }
-    Ok(target)
-}
-
-/// A copy of the live bytes at a path or field key, with references to absent things made null.
-pub fn read_field(schema: &Schema, collection: &Collection, component: Loc, path: &str) -> Result<FieldBytes> {
-    let ty = collection.known_type(schema, component)?;
-    let target = match FieldKey::of_unit(ty, path) {
-        Some(key) => unit_target(schema, collection, component, ty, &key)?,
-        None => schema.target(ty, path)?,
-    };
-    let bytes = collection.raw_bytes(component, ty)[target.offset..][..schema.size_of(&target.kind)].to_vec();
-    let mut part = target
-        .rest
-        .iter()
-        .try_fold(FieldBytes { kind: target.kind, bytes }, |part, segment| schema.descend(part, segment))?;
-    collection.clear_absent_in(schema, &part.kind, &mut part.bytes);
-    Ok(part)
-}
 
 /// Reads the host's bytes, whose references must be null or name something in the collection.
 fn decode<T>(schema: &Schema, collection: &Collection, read: impl FnOnce(&Decoder) -> Result<T>) -> Result<T> {
@@ -112,6 +71,22 @@ fn set_object_leaf(record: &mut Record, aspect: Aspect, bytes: &[u8]) {
         Aspect::Transform(_) => record.scale = Some(Floats(bytemuck::pod_read_unaligned(bytes))),
         _ => record.visible = Some(bytes[0] != 0),
     }
+    match aspect {
+        Aspect::TRANSLATION => record.clear_axes(&Attr::Translation),
+        Aspect::SCALE => record.clear_axes(&Attr::Scale),
+        _ => {}
+    }
+}
+
+/// The field of a struct that a path into it leads to: a leaf, or a struct around some.
+pub fn part_at(schema: &Schema, kind: &Kind, holder: Holder, value: &Value, path: &[Segment]) -> Option<Part> {
+    let (ty, mut text) = (Struct::of(schema, kind, value).filter(|_| !path.is_empty())?.ty, String::new());
+    for segment in path {
+        if ty.leaf(&text).is_none() {
+            segment.append_to(&mut text);
+        }
+    }
+    Some(Part { holder, path: text.into() })
 }
 
 impl Editor<'_> {
@@ -135,7 +110,30 @@ impl Editor<'_> {
         self.schema.migrate_value(None, &Kind::Any, &value)
     }
 
-    fn record_leaf(
+    /// What an update of a list or bag records even if it changes nothing. `path` starts inside the leaf.
+    fn forced_by(&self, kind: &Kind, current: &Value, path: &[Segment], update: &Update) -> Forced {
+        let element = |at: usize| if let Value::List(items) = current { items.get(at) } else { None };
+        let (holder, value) = match (path.first(), update) {
+            (None, Update::Set(..)) => return Forced { everything: true, ..Forced::default() },
+            (None, Update::Move { from, .. }) => {
+                return Forced { moved: element(*from).into_iter().map(|it| it.0).collect_tree(), ..Forced::default() };
+            }
+            (Some(Segment::Name(name)), _) => (Some(Holder::Entry(name.clone())), current.get(name)),
+            (Some(Segment::Index(at)), _) => element(*at).map(|(id, value)| (Holder::Element(*id), value)).unzip(),
+            _ => (None, None),
+        };
+        let (mut forced, kind) = (Forced::default(), kind.indexed().unwrap_or(&Kind::Any));
+        let part = holder.clone().zip(value).filter(|_| self.prefabs.has_fine_overrides());
+        match (part.and_then(|(holder, value)| part_at(self.schema, kind, holder, value, &path[1..])), holder) {
+            (Some(part), _) => forced.parts.push(part.into()),
+            (None, Some(Holder::Entry(name))) => _ = forced.entries.insert(name),
+            (None, Some(Holder::Element(id))) => _ = forced.elements.insert(id),
+            (None, None) => {}
+        }
+        forced
+    }
+
+    pub(super) fn record_leaf(
         &self,
         changes: &mut Changes,
         loc: Loc,
@@ -148,21 +146,27 @@ impl Editor<'_> {
         let key_of = |id| self.prefabs.key_of(id).map(|key| key.as_str().into());
         value = self.schema.with_keys(&leaf.kind, value, || resolver.value(loc, index), key_of);
         if let (Kind::List(_), Value::Array(items)) = (&leaf.kind, &value) {
-            value = identify(&resolver.value(loc, index), &items.iter().collect::<Vec<_>>(), || self.fresh_uuid());
+            value = identify(
+                &resolver.value(loc, index),
+                &items.iter().collect::<Vec<_>>(),
+                self.prefabs.has_fine_overrides(),
+                || self.fresh_uuid(),
+            );
         }
-        changes.edit_at(self.collection, loc).fields.record(
-            self.schema,
-            leaf,
-            &resolver.inherited(loc, index),
-            &value,
-            forced,
-        );
+        let (inherited, is_fine) = (resolver.inherited(loc, index), self.prefabs.has_fine_overrides());
+        // An own component with no default elements has nothing to hide.
+        let may_inherit = !loc.is_root() || inherited.elements().is_some_and(|elements| !elements.is_empty());
+        let forced = Forced { is_fine, is_exact: is_fine && forced.everything && may_inherit, ..forced.clone() };
+        changes.edit_at(self.collection, loc).fields.record(self.schema, leaf, &inherited, &value, &forced);
         changes.touch(self.collection.id(loc), Aspect::Leaf(index));
     }
 
     /// Edits what a path names. It is recorded even if the value stays the same.
     pub fn update(&mut self, component: Loc, path: &str, update: &Update) -> Result<()> {
         let (schema, mut changes) = (self.schema, Changes::default());
+        if let Some(path) = self.collection.object_path(schema, component, path)? {
+            return self.update_object(component, path, update);
+        }
         let ty = self.collection.known_type(schema, component)?;
         let target = schema.target(ty, path)?;
         let everything = Forced { everything: true, ..Forced::default() };
@@ -183,21 +187,14 @@ impl Editor<'_> {
         let current = self.collection.resolver(schema).value(component, index);
         let value = schema.updated(&target.kind, &current, &target.rest, update)?;
         schema.inspect(&target.kind, &value)?;
-        let element =
-            |at: usize| if let Value::List(items) = &current { items.get(at).map(|(id, _)| *id) } else { None };
-        let forced = match (target.rest.first(), update) {
-            (None, Update::Set(..)) => everything,
-            (None, Update::Move { from, .. }) => {
-                Forced { moved: element(*from).into_iter().collect_tree(), ..Forced::default() }
-            }
-            (Some(Segment::Name(name)), _) => {
-                Forced { entries: std::iter::once(name.clone()).collect_tree(), ..Forced::default() }
-            }
-            (Some(Segment::Index(at)), _) => {
-                Forced { elements: element(*at).into_iter().collect_tree(), ..Forced::default() }
-            }
-            _ => Forced::default(),
-        };
+        let axis = target.rest.first().and_then(|segment| segment.axis_of(&target.kind));
+        if let Some((axis, numbers)) = axis.zip(value.elements()).filter(|_| !component.is_root()) {
+            let fields = &mut changes.edit_at(self.collection, component).fields;
+            fields.record_axis(schema, &ty.leaves[index], axis as u16, numbers[axis]);
+            changes.touch(self.collection.id(component), Aspect::Leaf(index));
+            return self.commit(changes);
+        }
+        let forced = self.forced_by(&target.kind, &current, &target.rest, update);
         self.record_leaf(&mut changes, component, ty, index, value, &forced);
         let earlier = self.inverses.len();
         self.commit(changes)?;
@@ -214,12 +211,13 @@ impl Editor<'_> {
     /// Sets what a path names from the host's bytes of that kind.
     pub fn set_bytes(&mut self, component: Loc, path: &str, kind: &Kind, bytes: &[u8]) -> Result<()> {
         let schema = self.schema;
-        let ty = self.collection.known_type(schema, component)?;
-        let target = schema.target(ty, path)?;
-        if let Some(index) =
-            target.leaf.filter(|index| ty.leaves[*index].transient && target.rest.is_empty() && target.kind == *kind)
-        {
-            return self.collection.write_runtime(schema, &[LeafWrite { loc: component, ty, leaf: index, bytes }]);
+        if self.collection.is_component(component) {
+            let ty = self.collection.known_type(schema, component)?;
+            let target = schema.target(ty, path)?;
+            let is_whole = target.rest.is_empty() && target.kind == *kind;
+            if let Some(leaf) = target.leaf.filter(|leaf| ty.leaves[*leaf].transient && is_whole) {
+                return self.collection.write_runtime(schema, &[LeafWrite { loc: component, ty, leaf, bytes }]);
+            }
         }
         let is_instanced =
             || read_field(schema, self.collection, component, path).is_ok_and(|part| part.kind == Kind::Any);
@@ -253,7 +251,7 @@ impl Editor<'_> {
         write_leaves(self.schema, self.collection, loc, ty, &transient, bytes)
     }
 
-    fn record_object_leaf(&self, changes: &mut Changes, object: Loc, aspect: Aspect, bytes: &[u8]) {
+    pub(super) fn record_object_leaf(&self, changes: &mut Changes, object: Loc, aspect: Aspect, bytes: &[u8]) {
         set_object_leaf(changes.edit_at(self.collection, object), aspect, bytes);
         changes.touch(self.collection.id(object), aspect);
     }

@@ -26,6 +26,10 @@ impl HierarchySnapshot {
         Self(pairs)
     }
 
+    pub fn of_all(collection: &Collection, tops: &[Loc]) -> Self {
+        Self(tops.iter().flat_map(|top| Self::of(collection, *top, true).0).collect())
+    }
+
     pub fn renamed(&self, mut rename: impl FnMut(Id) -> Id) -> Self {
         Self(self.0.iter().map(|(id, parent)| (rename(*id), rename(*parent))).collect())
     }
@@ -57,14 +61,15 @@ impl Editor<'_> {
                 _ => false,
             };
             if current != wanted || wanted.iter().any(is_adrift) {
-                reposition(collection, &wanted, &mut changes);
+                reposition(self, parent, &wanted, &mut changes);
             }
         }
         self.commit(changes)
     }
 }
 
-fn reposition(collection: &Collection, wanted: &[Loc], changes: &mut Changes) {
+pub(super) fn reposition(editor: &Editor, parent: Loc, wanted: &[Loc], changes: &mut Changes) {
+    let collection = &*editor.collection;
     // A member stays where its prefab has it, as long as those come in the prefab's order.
     let (mut highest, mut staying) = (ROOT, Vec::new());
     for loc in wanted {
@@ -85,6 +90,8 @@ fn reposition(collection: &Collection, wanted: &[Loc], changes: &mut Changes) {
         }
         position.rank += 1.0;
         let record = changes.edit_at(collection, *loc);
+        let is_fine = editor.prefabs.has_fine_overrides() || record.neighbours.is_some();
+        record.neighbours = collection.neighbours_of(parent, position.anchor).filter(|_| is_fine);
         record.position = Some(position);
         if record.parent.is_some() && !collection.is_placed(*loc) {
             record.parent = collection.parent(*loc).map(|parent| collection.reference(parent));

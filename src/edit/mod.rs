@@ -11,53 +11,74 @@
 
 mod adopt;
 mod apply;
+mod arguments;
+mod base;
 mod clipboard;
 mod clone;
 mod compile;
+mod compose;
 mod counterparts;
 mod create;
 mod destroy;
 mod duplicate;
+mod expose;
 mod fields;
 mod former_uuids;
 mod hierarchy_snapshot;
+mod make;
 mod move_into_prefab;
+mod moves;
+mod object_fields;
 mod objects;
 mod orphans;
 mod overrides;
 mod passed_on;
 mod pins;
 mod prune;
+mod reading;
 mod reattach;
 mod relocation;
 mod remap;
 mod replace;
+mod swap;
+mod transfer;
 mod units;
 mod unpack;
+mod value_snapshot;
 
 pub use adopt::adoption;
 pub use apply::Transfer;
 pub use clone::with_new_uuids;
 pub use compile::{compile, patch, patch_growth};
+pub use compose::{compose, inside_of, patched};
 pub use duplicate::Fragment;
-pub use fields::{read_field, set_struct_at_runtime};
+pub use fields::{part_at, set_struct_at_runtime};
+pub use make::{Making, NewThing};
 pub use move_into_prefab::{saved_records, unsaved_owners};
+pub use moves::{MoveOptions, has_left};
+pub use object_fields::{ObjectPath, object_key};
 pub use orphans::orphans;
-pub use overrides::{Item, is_addition, overrides};
+pub use overrides::{Item, is_addition, overrides, takes_effect};
 use parking_lot::MappedMutexGuard;
 pub use pins::{check_pins, repinning};
+pub use reading::{read_field, read_reference};
 pub use relocation::{relocation, split_components, waits_to_move};
 pub use remap::{Remapped, Row, remap};
 use uuid::Uuid;
 
 use crate::base::{Limits, OrderBy, Result};
-use crate::collection::{Changed, Changes, Collection, Committed, Env, Handles, Library, TouchedTypes};
-use crate::identity::{Link, PrefabKey, PrefabRef, UuidSource};
+use crate::collection::{Changed, Changes, Collection, Committed, Env, Handles, Library, Template, TouchedTypes};
+use crate::identity::{Id, Link, PrefabKey, PrefabRef, UuidSource};
 use crate::schema::Schema;
 
 /// What the operations need from the cache.
 pub trait Prefabs: Library {
+    fn schema(&self) -> &Schema;
     fn uuids(&self) -> &UuidSource;
+    /// Whether edits record single fields of elements, whole lists as exact, and the neighbours of insertions.
+    fn has_fine_overrides(&self) -> bool;
+    /// Compiles a collection that stands in for the inside of a prefab, with that prefab's numbers for its members.
+    fn compile(&self, inside: &Collection) -> Template;
     /// Locks the inside of a prefab. A caller may hold the locks of collections that use it, and no others.
     fn inside(&self, prefab: Uuid) -> Option<MappedMutexGuard<'_, Collection>>;
     fn key_of(&self, prefab: Uuid) -> Option<PrefabKey>;
@@ -134,12 +155,13 @@ impl<'a> Editor<'a> {
 
     fn commit_as_given(&mut self, changes: Changes) -> Result<()> {
         if let Some(outer) = self.collection.inside {
-            let mut placed: Vec<&PrefabRef> =
-                changes.iter().filter_map(|(_, record)| Some(&record?.instance.as_ref()?.prefab)).collect();
+            let mut placed = Vec::from_iter(changes.iter().filter_map(|(id, record)| {
+                record?.used_prefab().filter(|prefab| (id, Some(prefab.id)) != (Id::own(outer.root), outer.patches))
+            }));
             placed.order();
             placed.dedup();
             for inner in placed {
-                self.prefabs.check_nesting(outer.prefab, inner)?;
+                self.prefabs.check_nesting(outer.prefab, &inner)?;
             }
         }
         let committed = self.collection.commit(self.env(), changes, self.approval())?;

@@ -146,13 +146,19 @@ impl MoveIntoPrefab {
     ) {
         let (mut staying, mut going) = (Fields::default(), Record { do_not_save: false, ..record.clone() });
         for (key, value) in record.fields.iter() {
+            if record.declares(key) {
+                staying.put(key.clone(), Some(value.clone()));
+                going.fields.put(key.clone(), None);
+                continue;
+            }
             let cut = value.map_references(&mut |target| {
                 self.down(target.id).or_else(|| outside(target.id)).map(|_| target.clone())
             });
             if cut != *value {
                 let slot = if let Unit::Added(element) = key.unit { Unit::Element(element) } else { key.unit.clone() };
                 staying.put(FieldKey::new(&key.path, slot), Some(value.clone()));
-                going.fields.put(key.clone(), Some(cut).filter(|cut| key.unit != Unit::Whole || *cut != Value::Null));
+                let is_whole = key.unit == Unit::Whole || record.ty.is_none();
+                going.fields.put(key.clone(), Some(cut).filter(|cut| !is_whole || *cut != Value::Null));
                 self.report.push(reference_kept(collection, id, key));
             }
         }
@@ -163,7 +169,9 @@ impl MoveIntoPrefab {
         }
         self.below.extend(self.down(id).map(|id| (id, going)));
         if !staying.is_empty() {
-            let object = collection.locate(id).and_then(|loc| collection.parent(loc));
+            let object = collection
+                .locate(id)
+                .and_then(|loc| if record.ty.is_some() { collection.parent(loc) } else { Some(loc) });
             let label = object.map(|object| collection.name(object).clone());
             self.above.insert(
                 self.up(id),

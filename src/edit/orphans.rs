@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use super::Editor;
+use super::object_fields::fault;
 use super::overrides::describe;
 use crate::base::{Attribute, Entry, EntryKind, Report, Result, fail, text};
 use crate::collection::{Collection, Loc};
@@ -68,8 +69,11 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
                 path,
                 ..Entry::new(kind, text::printable(&message))
             };
-            if let Some(instance) = record.instance.as_ref().filter(|_| kind == EntryKind::OrphanMissingPrefab) {
-                (entry.other, entry.path) = (instance.prefab.id, instance.prefab.key.as_str().into());
+            if let Some(prefab) = record.used_prefab().filter(|_| kind == EntryKind::OrphanMissingPrefab) {
+                entry.other = prefab.id;
+                if attr.is_none() {
+                    entry.path = prefab.key.as_str().into();
+                }
             }
             found.push(Orphan { id, attr: attr.cloned(), entry });
         };
@@ -104,7 +108,13 @@ pub(super) fn find_orphans(schema: &Schema, collection: &Collection) -> Vec<Orph
             None if record.ty.is_some() && (record.own || !record.fields.is_empty()) => {
                 add(None, (EntryKind::OrphanUnknownType, "its type is not registered".into()));
             }
-            None => {}
+            None => {
+                for (key, _) in record.fields.iter().filter(|_| record.ty.is_none()) {
+                    if let Some(fault) = fault(schema, collection, loc, record, key) {
+                        add(Some(&Attr::Field(key.clone())), fault);
+                    }
+                }
+            }
         }
     }
     found
@@ -127,7 +137,7 @@ fn why_absent(collection: &Collection, id: Id, what: &str) -> String {
 fn why_not_moved(collection: &Collection, member: Loc, record: &Record) -> String {
     let root = Loc::root(member.slot);
     match record.parent_id().and_then(|parent| collection.locate(parent)) {
-        Some(parent) if !collection.is_within(parent, root) => {
+        Some(parent) if !record.leaves && !collection.is_within(parent, root) => {
             format!("a member cannot leave its instance, {}", collection.describe(root))
         }
         _ => "that parent is gone, or would form a loop".into(),

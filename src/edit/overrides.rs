@@ -3,11 +3,12 @@
 use hashbrown::HashSet;
 use uuid::Uuid;
 
-use super::Editor;
+use super::object_fields::fault;
+use super::{Editor, object_key};
 use crate::base::{Attribute, Entry, EntryKind, Result, fail, text};
 use crate::collection::{Aspect, Changes, Collection, Loc};
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Record, Unit};
+use crate::layer::{Attr, FieldKey, ObjectField, Record, TOP, Unit};
 use crate::schema::{Schema, Value};
 
 /// One override: an attribute, or with none, the addition of an own thing.
@@ -23,7 +24,7 @@ pub fn is_addition(collection: &Collection, loc: Loc) -> bool {
 }
 
 /// Tells whether each attribute of a thing's record takes effect.
-pub(super) fn takes_effect<'a>(
+pub fn takes_effect<'a>(
     schema: &'a Schema,
     collection: &'a Collection,
     loc: Loc,
@@ -33,6 +34,7 @@ pub(super) fn takes_effect<'a>(
     let (ty, mut bases) = (resolver.type_of(loc), resolver.bases(loc));
     move |attr| match attr {
         Attr::Parent | Attr::Position => collection.is_placed(loc),
+        Attr::Field(key) if record.ty.is_none() => fault(schema, collection, loc, record, key).is_none(),
         Attr::Field(key) => ty.is_some_and(|ty| !record.fields.is_dormant(schema, ty, key, &mut bases)),
         _ => true,
     }
@@ -44,33 +46,40 @@ pub fn overrides(schema: &Schema, collection: &Collection, top: Option<Loc>) -> 
     let list = |loc: Loc, items: &mut Vec<Item>| {
         let Some(record) = collection.record(loc).filter(|_| collection.instance(loc).is_some()) else { return };
         let mut takes_effect = takes_effect(schema, collection, loc, record);
-        let is_listed = |attr: &Attr| (!loc.is_root() || !attr.places_a_root()) && takes_effect(attr);
+        let is_declared = |attr: &Attr| matches!(attr, Attr::Field(key) if record.declares(key));
+        let is_listed =
+            |attr: &Attr| (!loc.is_root() || !attr.places_a_root()) && !is_declared(attr) && takes_effect(attr);
         items.extend(record.attrs().filter(is_listed).map(|attr| Item { id: collection.id(loc), attr: Some(attr) }));
     };
-    collection.walk(top, true, (), |loc, ()| {
-        if Some(loc) != top && is_addition(collection, loc) {
-            items.extend(
-                collection
-                    .record(loc)
-                    .filter(|record| !record.do_not_save)
-                    .map(|_| Item { id: collection.id(loc), attr: None }),
+    let mut tops = vec![top];
+    while let Some(from) = tops.pop() {
+        collection.walk(from, true, (), |loc, ()| {
+            if !visited.insert(loc) {
+                return None;
+            }
+            if Some(loc) != top && is_addition(collection, loc) {
+                let is_saved = collection.record(loc).is_some_and(|record| !record.do_not_save);
+                items.extend(is_saved.then(|| Item { id: collection.id(loc), attr: None }));
+                return None;
+            }
+            list(loc, &mut items);
+            slots.push(loc.slot);
+            // What has left from under it is still part of the instance.
+            let left = collection.left_members(loc.slot).iter().map(|index| loc.at(*index));
+            tops.extend(
+                left.filter(|it| collection.member(*it).parent == loc.index && collection.is_present(*it)).map(Some),
             );
-            return None;
-        }
-        list(loc, &mut items);
-        visited.insert(loc);
-        slots.push(loc.slot);
-        Some(())
-    });
+            Some(())
+        });
+    }
     slots.sort_unstable();
     slots.dedup();
     let records = slots.into_iter().flat_map(|slot| collection.layer().overrides(collection.uuid(Loc::root(slot))));
     for loc in records.filter_map(|(id, _)| collection.locate(id)).filter(|loc| collection.is_removed(*loc)) {
-        if collection
-            .lineage(loc)
-            .find(|above| collection.is_present(*above))
-            .is_some_and(|above| visited.contains(&above))
-        {
+        if collection.lineage(loc).find(|above| collection.is_present(*above)).is_some_and(|above| {
+            visited.contains(&above)
+                && (Some(above) == top || !is_addition(collection, above) || above.slot != loc.slot)
+        }) {
             list(loc, &mut items);
         }
     }
@@ -82,11 +91,13 @@ impl Item {
         self.attr.as_ref().map_or(Attribute::Added, Attr::attribute)
     }
 
-    /// `None` for the place of an element that the same record inserts: the two are one override.
+    /// `None` for the place or a field of an element that the same record inserts: they are one override.
     pub fn entry(&self, collection: &Collection, top: Option<Loc>) -> Option<Entry> {
         let (loc, record) = (collection.locate(self.id)?, collection.layer().get(self.id)?);
-        if let Some(Attr::Field(FieldKey { path, unit: Unit::After(element) })) = &self.attr
-            && record.fields.get(&FieldKey::new(path, Unit::Added(*element))).is_some()
+        if let Some(Attr::Field(key @ FieldKey { path, unit: Unit::After(_) | Unit::Part(_) })) = &self.attr
+            && key
+                .element()
+                .is_some_and(|element| record.fields.get(&FieldKey::new(path, Unit::Added(element))).is_some())
         {
             return None;
         }
@@ -112,6 +123,10 @@ pub(super) fn describe(collection: &Collection, record: &Record, attr: Option<&A
         Some(Attr::Translation) => floats("translation", &record.translation.map(|it| it.0).unwrap_or_default()),
         Some(Attr::Rotation) => floats("rotation", &record.rotation.map(|it| it.0).unwrap_or_default()),
         Some(Attr::Scale) => floats("scale", &record.scale.map(|it| it.0).unwrap_or_default()),
+        Some(Attr::Parent) if record.parent_id() == Some(TOP) => ": moved to the top level".into(),
+        Some(Attr::Field(key)) if record.ty.is_none() && *key == ObjectField::Swap.key() => {
+            format!(": swapped for {}", record.swapped_prefab().map_or("nothing".into(), |it| format!("{:?}", it.key)))
+        }
         Some(Attr::Parent) => format!(": moved under {}", record.parent_id().map(name_of).unwrap_or_default()),
         Some(Attr::Position) => ": reordered".into(),
         Some(Attr::Removed) => ": removed".into(),
@@ -138,8 +153,14 @@ impl Editor<'_> {
             fail!(NotFound, "nothing in the collection has the UUID {uuid}")
         };
         let (collection, id) = (&*self.collection, self.collection.id(loc));
+        let (record, is_object) = (collection.record(loc), !collection.is_component(loc));
+        let named = is_object.then(|| object_key(self.schema, collection, loc, path)).flatten();
         let is_named = |attr: &Attr| match (attribute, attr) {
-            (Attribute::Field, Attr::Field(key)) => key.is_within(path),
+            (_, Attr::Field(key)) if record.is_some_and(|record| record.declares(key)) => false,
+            (Attribute::Field, Attr::Field(key)) => named.as_ref().map_or_else(|| key.is_within(path), |it| it == key),
+            (_, Attr::Field(key)) if is_object => {
+                matches!(ObjectField::of(key), Some(ObjectField::Axis(whole, _)) if whole.attribute() == attribute)
+            }
             (Attribute::Parent | Attribute::Position, Attr::Parent | Attr::Position) => !loc.is_root(),
             _ => attr.attribute() == attribute,
         };
@@ -168,12 +189,21 @@ impl Editor<'_> {
                 continue;
             };
             changes.edit(collection, *id).clear(attr);
+            if let Attr::Field(key) = attr
+                && let Some(ObjectField::Argument(key)) = ObjectField::of(key)
+            {
+                for field in collection.inherited_parameters(loc).filter(|it| it.key == key).flat_map(|it| it.fields) {
+                    changes.touch(collection.id(field.component), Aspect::Leaf(field.leaf));
+                }
+            }
             let ty = collection.resolver(self.schema).type_of(loc);
             if let Some(aspect) = Aspect::of(attr, ty.map(|ty| &**ty)) {
                 changes.touch(*id, aspect);
             }
         }
         self.delete_owners(additions, &mut changes, |_| {});
-        self.commit(changes)
+        self.commit(changes)?;
+        let swap = Some(Attr::Field(ObjectField::Swap.key()));
+        if items.iter().any(|item| item.attr == swap) { self.adopt_members() } else { Ok(()) }
     }
 }

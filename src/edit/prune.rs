@@ -10,7 +10,7 @@ use super::orphans::{Orphan, find_orphans};
 use crate::base::{Attribute, CollectTree, EntryKind, Report, Result};
 use crate::collection::{Changes, Collection};
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Fields, Unit};
+use crate::layer::{Attr, FieldKey, Fields, Unit, anchor_in};
 use crate::schema::{Schema, TypeTag, Value, Waiting};
 
 impl Editor<'_> {
@@ -106,9 +106,11 @@ fn waits(schema: &Schema, collection: &Collection, orphan: &Orphan, any_incomple
     match (orphan.entry.kind, &orphan.attr) {
         (EntryKind::OrphanMissingPrefab | EntryKind::OrphanUnknownType, _) => true,
         (EntryKind::OrphanBadParent, _) | (_, None) => parent_may_arrive(),
+(EntryKind::OrphanLostTarget, Some(Attr::Field(key))) if ["driven", "public"].contains(&&*key.path) && any_incomplete => true,
         (EntryKind::OrphanUnknownField | EntryKind::OrphanBadValue, Some(Attr::Field(key))) => {
             collection.layer().get(orphan.id).is_some_and(|record| {
-                record.ty.as_ref().is_some_and(|tag| is_ahead(schema, tag))
+                (record.ty.is_none() && collection.locate(orphan.id).is_some_and(|it| collection.is_incomplete(it)))
+                    || record.ty.as_ref().is_some_and(|tag| is_ahead(schema, tag))
                     || record.fields.get(key).is_some_and(|value| holds_unknown_type(schema, value))
                     || [Waiting::ForCallback, Waiting::ForMove].into_iter().any(|why| record.waits(key, why))
             })
@@ -144,7 +146,7 @@ fn close_gaps(entries: &mut BTreeMap<FieldKey, Value>, gone: &[FieldKey]) {
     for (key, anchor) in entries.iter_mut().filter(|(key, _)| matches!(key.unit, Unit::After(_))) {
         // Each step is taken out while it is followed, so a loop ends; then it is put back as a shortcut.
         let mut passed = Vec::new();
-        while let Some((step, before)) = anchor.as_uuid().and_then(|it| followed.remove_entry(&(key.path.clone(), it)))
+        while let Some((step, before)) = anchor_in(anchor).and_then(|it| followed.remove_entry(&(key.path.clone(), it)))
         {
             passed.push(step);
             *anchor = before;

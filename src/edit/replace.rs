@@ -20,19 +20,31 @@ use crate::schema::Reference;
 
 impl Editor<'_> {
     pub fn replace_prefab(&mut self, root: Loc, prefab: &PrefabRef) -> Result<Report> {
-        let Some(instance) = self.collection.instance(root).filter(|_| root.is_root()).cloned() else {
-            fail!(Refused, "{} is not the root of one of this collection's instances", self.collection.describe(root));
+        let Some(instance) = self.collection.prefab_at(root).and(self.collection.instance(root)).cloned() else {
+            fail!(
+                Refused,
+                "{} is not the root of one of this collection's instances, or of a nested one",
+                self.collection.describe(root)
+            );
         };
+        if self.collection.is_prefab_root(root) && self.collection.inside.is_some_and(|it| it.patches.is_some()) {
+            fail!(Refused, "a patch lies over one prefab for good");
+        }
         if let Some(inside) = self.collection.inside {
             self.prefabs.check_nesting(inside.prefab, prefab)?;
         }
         let Some(new) = self.prefabs.template(prefab) else {
             fail!(NotFound, "prefab {:?} is not in the cache", prefab.key)
         };
+        if !root.is_root() {
+            return self.swap_nested(root, prefab, &new);
+        }
         let (uuid, old) = (self.collection.uuid(root), self.collection.template(root).clone());
         let unlisted = unlisted_members(self.collection, root, &new);
         let waiting = if self.collection.is_incomplete(root) { &unlisted[..] } else { &[] };
-        let pairs = counterparts(self.prefabs, &old, &new, waiting);
+        let unswapped = old.composition.as_ref().filter(|_| self.has_swaps(uuid)).and_then(|it| it.sources[0].clone());
+        let mut pairs = counterparts(self.prefabs, (unswapped.as_ref().unwrap_or(&old), ROOT), &new, waiting);
+        self.pair_swapped_in(uuid, &mut pairs);
         let mut report = lost_members(self.collection, root, &pairs);
 
         let ids = match old.shape.prefab == new.shape.prefab {
@@ -49,6 +61,7 @@ impl Editor<'_> {
         self.commit(changes)?;
         self.adopt_members()?;
 
+        report.retain(|lost| self.collection.find_uuid(lost.id).is_none());
         let collection = &*self.collection;
         let root_pair = (Id::own(uuid), new.shape.members[ROOT].uuid);
         for (id, in_prefab) in
@@ -147,14 +160,15 @@ fn unlisted_members(collection: &Collection, root: Loc, new: &Template) -> Vec<U
 fn lost_members(collection: &Collection, root: Loc, pairs: &[(Uuid, Uuid)]) -> Report {
     let matched: HashSet<Uuid> = pairs.iter().map(|(old, _)| *old).collect();
     let is_lost = |loc: &Loc| collection.is_present(*loc) && !matched.contains(&collection.member(*loc).uuid);
-    let entry = |loc: Loc| Entry {
-        id: collection.uuid(loc),
-        ..Entry::new(EntryKind::MemberLost, format!("{} has no match in the new prefab", collection.describe(loc)))
-    };
-    collection.things_of(root.slot).skip(1).filter(is_lost).map(entry).collect()
+    collection.things_of(root.slot).skip(1).filter(is_lost).map(|loc| member_lost(collection, loc)).collect()
 }
 
-fn swapped_records(collection: &Collection, instance: Uuid, pairs: &[(Uuid, Uuid)]) -> Changes {
+pub(super) fn member_lost(collection: &Collection, loc: Loc) -> Entry {
+    let message = format!("{} has no match in the new prefab", collection.describe(loc));
+    Entry { id: collection.uuid(loc), ..Entry::new(EntryKind::MemberLost, message) }
+}
+
+pub(super) fn swapped_records(collection: &Collection, instance: Uuid, pairs: &[(Uuid, Uuid)]) -> Changes {
     let partners: HashMap<Uuid, Uuid> = pairs.iter().flat_map(|(old, new)| [(*old, *new), (*new, *old)]).collect();
     let swap = |member: Uuid| partners.get(&member).copied().unwrap_or(member);
     let rename = |id: Id| if id.owner == instance { Id { member: swap(id.member), ..id } } else { id };
@@ -174,6 +188,7 @@ fn swapped_records(collection: &Collection, instance: Uuid, pairs: &[(Uuid, Uuid
             && host == Some(instance)
         {
             *sibling = swap(*sibling);
+            record.neighbours = record.neighbours.map(|among| Arc::new(among.iter().copied().map(swap).collect()));
         }
         changes.put(rename(id), record);
     }

@@ -3,9 +3,10 @@
 use uuid::Uuid;
 
 use super::Editor;
+use super::fields::part_at;
 use crate::base::{Result, Str};
 use crate::collection::{Loc, RecentLeaf, UnitEdit};
-use crate::layer::{FieldKey, Fields, Unit};
+use crate::layer::{FieldKey, Fields, Holder, Part, Struct, Unit};
 use crate::schema::{Kind, Leaf, LeafIndex, Segment, Update, Value};
 
 impl Editor<'_> {
@@ -69,9 +70,15 @@ impl Editor<'_> {
     ) -> Result<Option<UnitEdit>> {
         let (old, id) = (Value::List([recent.elements[at].clone()].into()), recent.elements[at].0);
         let [added, edited] = [Unit::Added(id), Unit::Element(id)].map(|unit| FieldKey::new(&leaf.path, unit));
-        let key = match (fields.get(&added), fields.get(&edited)) {
-            (Some(old), None) if !old.has_references() => added,
-            (None, old) if !old.is_some_and(Value::has_references) => edited,
+        let holder = Holder::Element(id);
+        let element = leaf.kind.indexed().filter(|_| self.prefabs.has_fine_overrides());
+        let part = element.and_then(|kind| part_at(self.schema, kind, holder.clone(), &recent.elements[at].1, rest));
+        let key = match (&part, fields.get(&added), fields.get(&edited)) {
+            (Some(_), ..) if recent.elements[at].1.has_references() => return Ok(None),
+            (Some(part), ..) => FieldKey::new(&leaf.path, Unit::Part(part.clone().into())),
+            _ if !fields.parts_of(&leaf.path, &holder).is_empty() => return Ok(None),
+            (_, Some(old), None) if !old.has_references() => added,
+            (_, None, old) if !old.is_some_and(Value::has_references) => edited,
             _ => return Ok(None),
         };
         // A failure is left to the whole, whose message has the element's true index.
@@ -79,8 +86,13 @@ impl Editor<'_> {
             return Ok(None);
         };
         let Value::List(new) = &alone else { return Ok(None) };
+        let one_field = |part: &Part| {
+            let whole = Struct::of(self.schema, element?, &new[0].1).filter(|it| it.ty.leaf(&part.path).is_some())?;
+            Some(whole.only(self.schema, &part.path, whole.given(&part.path)?))
+        };
+        let Some(value) = part.as_ref().map_or(Some(new[0].1.clone()), one_field) else { return Ok(None) };
         recent.elements[at] = new[0].clone();
-        Ok(Some(UnitEdit { entries: vec![(key, new[0].1.clone())], alone, place: (at, Some(old)) }))
+        Ok(Some(UnitEdit { entries: vec![(key, value)], alone, place: (at, Some(old)) }))
     }
 
     /// A prefab may get its key from the rest of the bag, so an entry that names one is left to the whole.
@@ -93,7 +105,9 @@ impl Editor<'_> {
             value.visit_prefabs(&mut |_, _| found = true);
             found
         };
-        let is_plain = !fields.get(&key).is_some_and(Value::has_references) && !names_a_prefab(&alone);
+        let is_plain = !fields.get(&key).is_some_and(Value::has_references)
+            && !names_a_prefab(&alone)
+            && fields.parts_of(&leaf.path, &Holder::Entry(name.clone())).is_empty();
         let entries = alone.get(name).filter(|_| is_plain).map(|entry| vec![(key, entry.clone())]);
         Ok(entries.map(|entries| UnitEdit { alone, place: (0, None), entries }))
     }

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
+use super::arguments::in_place_of_argument;
 use super::hierarchy_snapshot::HierarchySnapshot;
-use super::{Editor, saved_records};
-use crate::base::{CollectTree, Result, fail};
-use crate::collection::{Changes, Collection, Loc};
+use super::moves::members_outside;
+use super::swap::is_swapped;
+use super::{Editor, inside_of, saved_records};
+use crate::base::{CollectTree, OrderBy, Result, fail};
+use crate::collection::{Changes, Collection, Loc, Wire};
 use crate::identity::{Id, IdMap};
-use crate::layer::{Attr, Instance, Record, Records};
-use crate::schema::Schema;
+use crate::layer::{FieldKey, Instance, ObjectField, Record, Records, Unit};
+use crate::schema::{Drive, Schema, Value};
 
 /// The IDs that one instance's members, and its prefab's records, have once it is unpacked.
 pub(super) struct Unpacking {
@@ -20,6 +23,8 @@ pub(super) struct Unpacking {
     root: Uuid,
     /// The prefab's own ID for each UUID that it knows.
     in_prefab: HashMap<Uuid, Id>,
+    /// Set for a patch, whose result is the prefab still.
+    keeps_declarations: bool,
 }
 
 impl Unpacking {
@@ -32,6 +37,7 @@ impl Unpacking {
             ids: ids.clone(),
             root: inside.inside.map(|inside| inside.root).unwrap_or_default(),
             in_prefab,
+            keeps_declarations: false,
         }
     }
 
@@ -73,13 +79,74 @@ impl Unpacking {
         Arc::new(Instance { prefab: instance.prefab.clone(), ids })
     }
 
+    /// The thing in the prefab that one of the instance's IDs stands for.
+    fn locate(&self, inside: &Collection, id: Id) -> Option<Loc> {
+        let own = if id.is_member() { *self.in_prefab.get(&id.member)? } else { Id::own(self.root) };
+        inside.locate(own).filter(|_| id.owner == self.instance)
+    }
+
+    fn put(&self, inside: &Collection, merged: &mut Records, (loc, key, value): (Loc, FieldKey, Option<Value>)) {
+        merged
+            .entry(self.outer_id(inside.id(loc)))
+            .or_insert_with(|| inside.blank_override(loc))
+            .fields
+            .put(key, value);
+    }
+
+    /// Moves out of `records` what is said to the prefab's interface, which does not come up: arguments, the
+    /// parameters that drive its own, and the swaps that `inside` has made.
+    fn resolve_interface(&self, schema: &Schema, inside: &Collection, records: &mut Records, merged: &mut Records) {
+        let mut arguments = Vec::new();
+        for (loc, record) in records.iter_mut().filter_map(|(id, record)| Some((self.locate(inside, *id)?, record))) {
+            for (field, value) in Vec::from_iter(record.object_fields().map(|(field, value)| (field, value.clone()))) {
+                let value = value.map_references(&mut |target| Some(self.rename(target.id).into()));
+                match &field {
+                    ObjectField::Swap if record.swapped_prefab().as_ref() == inside.prefab_at(loc) => {}
+                    ObjectField::Argument(key) => {
+                        let Some(parameter) = inside.parameters(schema, loc).into_iter().find(|it| it.key == *key)
+                        else {
+                            continue;
+                        };
+                        let entries = in_place_of_argument(schema, inside, loc, key, &value);
+                        if entries.is_empty() {
+                            continue;
+                        }
+                        arguments.push((parameter.level, entries));
+                    }
+                    ObjectField::Passed(key) if inside.is_prefab_root(loc) => {
+                        let (Some(wires), Some(outer)) = (inside.wires(schema).remove(key), Drive::of(&value)) else {
+                            continue;
+                        };
+                        for wire in wires {
+                            self.put(inside, merged, rewired(schema, inside, wire, &outer));
+                        }
+                        if inside.inherited_parameters(loc).any(|it| it.key == *key) {
+                            continue;
+                        }
+                    }
+                    _ => continue,
+                }
+                record.fields.put(field.key(), None);
+            }
+        }
+        // The most direct argument wins, so it comes last.
+        arguments.order_by_key(|(level, _)| std::cmp::Reverse(*level));
+        for entry in arguments.into_iter().flat_map(|(_, entries)| entries) {
+            self.put(inside, merged, entry);
+        }
+    }
+
     /// Overlays `records`, which hold all that the layer says about the instance, on the prefab's.
-    pub fn merge(&self, schema: &Schema, inside: &Collection, records: Records) -> Records {
+    pub fn merge(&self, schema: &Schema, inside: &Collection, mut records: Records) -> Records {
         let mut merged = Records::new();
-        for (id, record) in saved_records(inside) {
+        for (id, mut record) in saved_records(inside) {
+            if !self.keeps_declarations {
+                record.drop_declarations();
+            }
             let instance = record.instance.as_ref().map(|instance| self.outliving(inside, id.owner, instance));
             merged.insert(self.outer_id(id), Record { instance, ..record.renamed(|id| self.outer_id(id)) });
         }
+        self.resolve_interface(schema, inside, &mut records, &mut merged);
         let resolver = inside.resolver(schema);
         for (id, stronger) in records {
             let stronger = stronger.renamed(|id| self.rename(id));
@@ -90,9 +157,7 @@ impl Unpacking {
             if stronger.parent.is_some() {
                 record.position = None;
             }
-            for attr in Attr::PLAIN.iter().filter(|attr| stronger.has(attr)) {
-                record.copy(&stronger, attr);
-            }
+            record.absorb_attributes(&stronger);
             record.do_not_save = stronger.do_not_save;
             let loc = self.in_prefab.get(&id.member).and_then(|id| inside.locate(*id));
             let ty = loc.and_then(|loc| resolver.type_of(loc)).map(|ty| &**ty);
@@ -100,9 +165,24 @@ impl Unpacking {
                 let value = loc.map(|loc| resolver.inherited(loc, leaf)).unwrap_or_default();
                 value.map_references(&mut |target| Some(self.outer_id(target.id).into()))
             };
-            record.fields.absorb(schema, ty, &inherited, &stronger.fields);
+            if record.ty.is_some() {
+                record.fields.absorb(schema, ty, &inherited, &stronger.fields);
+            }
         }
         merged
+    }
+}
+
+/// The entry that makes an outer parameter drive what a wire leads to.
+fn rewired(schema: &Schema, inside: &Collection, wire: Wire, outer: &Drive) -> (Loc, FieldKey, Option<Value>) {
+    match wire {
+        Wire::Parameter(inner) => (inner.owner, ObjectField::Passed(inner.key).key(), Some(outer.to_value())),
+        Wire::Field(field) => {
+            let ty = inside.resolver(schema).type_of(field.component);
+            let path = ty.map(|ty| ty.leaves[field.leaf].path.clone()).unwrap_or_default();
+            let drive = Drive { parameter: outer.parameter.clone(), ..field.drive };
+            (field.component, FieldKey { path, unit: Unit::Driven }, Some(drive.to_value()))
+        }
     }
 }
 
@@ -112,22 +192,48 @@ impl Editor<'_> {
         if !root.is_root() || self.collection.instance(root).is_none() {
             fail!(Refused, "{} is not the root of one of this collection's instances", self.collection.describe(root));
         }
+        if self.collection.is_prefab_root(root) && self.collection.inside.is_some_and(|it| it.patches.is_some()) {
+            fail!(Refused, "a patch lies over one prefab for good");
+        }
         if self.collection.is_placeholder(root) {
             fail!(Refused, "{} cannot be unpacked while its prefab is missing", self.collection.describe(root));
         }
         let mut waiting = vec![self.collection.uuid(root)];
         while let Some(uuid) = waiting.pop() {
             let root = self.collection.locate(Id::own(uuid)).filter(|root| self.collection.is_present(*root));
-            let nested = root.map_or(Ok(Vec::new()), |root| self.unpack_one_level(root))?;
+            let nested = root.map_or(Ok(Vec::new()), |root| self.unpack_one_level(root, false))?;
             waiting.extend(nested.into_iter().filter(|_| completely));
         }
         Ok(())
     }
 
+    /// Turns a scratch copy of a patch into the prefab as the patch makes it.
+    pub(super) fn flatten_patch(&mut self) -> Result<()> {
+        self.adopt_members()?;
+        self.prune_what_blocks_unpacking()?;
+        self.unpack_one_level(self.prefab_root()?, true).map(drop)
+    }
+
+    fn prune_what_blocks_unpacking(&mut self) -> Result<()> {
+        let (collection, mut changes) = (&*self.collection, Changes::default());
+        let overrides = collection.layer().overrides(collection.uuid(self.prefab_root()?));
+        for (id, loc, record) in overrides.filter_map(|(id, record)| Some((id, collection.locate(id)?, record))) {
+            let mut kept = if collection.suits(loc, record) { record.clone() } else { Record::default() };
+            if !collection.is_placed(loc) {
+                (kept.parent, kept.position) = (None, None);
+            }
+            if kept.ty.is_none() && !is_swapped(collection, loc) {
+                kept.fields.put(ObjectField::Swap.key(), None);
+            }
+            changes.put(id, kept);
+        }
+        self.commit(changes)
+    }
+
     /// Returns the instances that come up.
-    fn unpack_one_level(&mut self, root: Loc) -> Result<Vec<Uuid>> {
+    fn unpack_one_level(&mut self, root: Loc, keeps_declarations: bool) -> Result<Vec<Uuid>> {
         let (collection, uuid) = (&*self.collection, self.collection.uuid(root));
-        let inside = collection.template(root).shape.prefab.and_then(|prefab| self.prefabs.inside(prefab));
+        let inside = inside_of(self.prefabs, collection.template(root));
         let (Some(inside), Some(instance)) = (inside, collection.instance(root)) else { return Ok(Vec::new()) };
         for (loc, record) in
             collection.layer().overrides(uuid).filter_map(|(id, record)| Some((collection.locate(id)?, record)))
@@ -139,8 +245,21 @@ impl Editor<'_> {
                     collection.describe(loc)
                 );
             }
+            if record.swap_value().is_some() && !is_swapped(collection, loc) {
+                fail!(Refused, "{} has an orphaned swap that an own object could not keep", collection.describe(loc));
+            }
         }
-        let unpacking = Unpacking::new(uuid, &instance.ids, &inside);
+        let is_for_parameter = |(field, _)| matches!(field, ObjectField::Argument(_) | ObjectField::Passed(_));
+        let has_arguments =
+            || collection.layer().group(uuid).any(|(_, record)| record.object_fields().any(is_for_parameter));
+        if !keeps_declarations && (collection.is_incomplete(root) || collection.has_unknown_types(root)) && has_arguments() {
+            fail!(
+                Refused,
+                "{} cannot be unpacked while a prefab or a type in it is missing: a parameter may drive that",
+                collection.describe(root)
+            );
+        }
+        let unpacking = Unpacking { keeps_declarations, ..Unpacking::new(uuid, &instance.ids, &inside) };
         let involved = collection.layer().group(uuid).map(|(id, _)| id).chain(collection.mentioning(uuid));
         let records: Records =
             involved.filter_map(|id| Some((id, collection.layer().get(id)?.clone()))).collect_large_tree();
@@ -174,8 +293,22 @@ impl Editor<'_> {
             (record.parent, record.position, record.removed) = (None, None, true);
         }
         let hierarchy = HierarchySnapshot::of(collection, root, true).renamed(|id| unpacking.rename(id));
+        let left = Vec::from_iter(members_outside(collection, root).into_iter().map(|loc| {
+            let top = collection.id(loc);
+            (unpacking.rename(top), HierarchySnapshot::of(collection, loc, true).renamed(|id| unpacking.rename(id)))
+        }));
         changes.extend(merged);
         self.commit(changes)?;
+        for (top, hierarchy) in left {
+            if !self
+                .collection
+                .locate(top)
+                .is_some_and(|loc| self.collection.is_present(loc) && self.collection.is_placed(loc))
+            {
+                fail!(Refused, "unpacking would put a member that has left under itself; move it to the top first");
+            }
+            self.restore_hierarchy(&hierarchy, "unpacking")?;
+        }
         self.restore_hierarchy(&hierarchy, "unpacking")?;
         Ok(nested)
     }

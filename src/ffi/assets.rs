@@ -18,6 +18,8 @@ pub const PF_PREFAB_UNSAVED: u32 = 2;
 pub const PF_PREFAB_FILE_MISSING: u32 = 4;
 /// Another file has its key, so only its UUID finds it.
 pub const PF_PREFAB_KEY_TAKEN: u32 = 8;
+/// It is a patch, which takes effect while it is loaded, and cannot be placed.
+pub const PF_PREFAB_PATCH: u32 = 16;
 
 /// A prefab of the project. Its text is borrowed until the pf_cache is freed.
 #[derive(Clone, Copy)]
@@ -44,7 +46,7 @@ pub extern "C" fn pf_cache_prefabs(
     call(|| {
         let (cache, mut items) = (required(cache, "cache")?, prefabs.items(item_size, capacity, "prefabs")?);
         let listed = cache.cache.prefabs();
-        for Listed { id, key, path, is_loaded, is_unsaved, is_file_missing, is_key_taken } in
+        for Listed { id, key, path, is_loaded, is_patch, is_unsaved, is_file_missing, is_key_taken } in
             listed.iter().take(capacity)
         {
             let bits = [
@@ -52,6 +54,7 @@ pub extern "C" fn pf_cache_prefabs(
                 (is_unsaved, PF_PREFAB_UNSAVED),
                 (is_file_missing, PF_PREFAB_FILE_MISSING),
                 (is_key_taken, PF_PREFAB_KEY_TAKEN),
+                (is_patch, PF_PREFAB_PATCH),
             ];
             let flags = bits.into_iter().filter(|(is_set, _)| **is_set).map(|(_, bit)| bit).sum();
             let path = path.as_ref().map_or(Text::NULL, |path| cache.lender.text(&path.to_string_lossy()));

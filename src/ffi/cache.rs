@@ -56,6 +56,10 @@ pub type pf_reader = Option<extern "C" fn(user: *mut c_void, id: &pf_uuid, key: 
 
 /// Lets links in the project's folder lead out of it.
 pub const PF_CACHE_ALLOW_OUTSIDE_FOLDER: u32 = 1;
+/// Records less with each edit, which new projects want. One field of a list's element or of a struct in a bag is
+/// overridden alone. A list that is assigned whole is exactly that list, whatever its prefab gains. An insertion stays
+/// between its neighbours when the prefab loses or moves what it followed. Any cache reads the files that result.
+pub const PF_CACHE_FINE_OVERRIDES: u32 = 2;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -130,9 +134,11 @@ pub extern "C" fn pf_cache_create(
     call(|| {
         let (types, given, cache) = (required(types, "types")?, options.options("options")?, cache.required("cache")?);
         let limits = given.limits.limits()?;
+        let flags = known_flags(given.flags, PF_CACHE_ALLOW_OUTSIDE_FOLDER | PF_CACHE_FINE_OVERRIDES)?;
         let options = CacheOptions {
             folder: given.folder.optional("folder")?.map(Into::into),
-            allow_outside_folder: known_flags(given.flags, PF_CACHE_ALLOW_OUTSIDE_FOLDER)? != 0,
+            allow_outside_folder: flags & PF_CACHE_ALLOW_OUTSIDE_FOLDER != 0,
+            has_fine_overrides: flags & PF_CACHE_FINE_OVERRIDES != 0,
             reader: host_reader(&given, limits),
             limits,
             uuid_seed: (given.uuid_seed != 0).then_some(given.uuid_seed),

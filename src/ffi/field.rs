@@ -4,11 +4,12 @@ use std::ffi::{c_char, c_void};
 
 use super::args::{In, Out, Text};
 use super::collection::{edit, peek, pf_collection, pf_component};
+use super::common::pf_uuid;
 use super::component::check_size;
 use super::status::pf_status;
 use crate::base::{Result, fail};
 use crate::collection::{Collection, Loc};
-use crate::edit::{Editor, read_field};
+use crate::edit::{Editor, read_field, read_reference};
 use crate::identity::Id;
 use crate::schema::heap::Content;
 use crate::schema::{Decoder, FieldBytes, Kind, Schema, Update, Value};
@@ -20,7 +21,7 @@ fn with_field(
     body: impl FnOnce(&Schema, &Collection, FieldBytes) -> Result<()>,
 ) -> pf_status {
     peek(collection, |schema, collection| {
-        let (loc, path) = (collection.component(component)?, path.get("path")?);
+        let (loc, path) = (collection.thing(component)?, path.get("path")?);
         let result = read_field(schema, collection, loc, path).and_then(|part| body(schema, collection, part));
         result.map_err(|error| error.within(format_args!("{} field {path:?}", collection.describe(loc))))
     })
@@ -33,7 +34,7 @@ fn edit_field(
     body: impl FnOnce(&mut Editor, Loc, &str) -> Result<()>,
 ) -> pf_status {
     edit(collection, |editor| {
-        let (loc, path) = (editor.collection.component(component)?, path.get("path")?);
+        let (loc, path) = (editor.collection.thing(component)?, path.get("path")?);
         body(editor, loc, path).map_err(|error| match editor.collection.describe(loc) {
             name if path.is_empty() => error.within(name),
             name => error.within(format_args!("{name} field {path:?}")),
@@ -55,6 +56,8 @@ fn as_value(schema: &Schema, collection: &Collection, part: &FieldBytes) -> Resu
 /// Copies one field out as its C type. A path is a field's name, then `.name` into a nested or instanced struct or a
 /// bag, `["any name"]` into a bag, and `[2]` into an array or list; "" is the whole component. `kind` says what you
 /// expect, such as "i32"; for an instanced struct it may be the type that it holds.
+/// On an object, the paths are "translation", "rotation" and "scale", one axis such as "scale.y", and the bag
+/// "parameters". Setting one axis of a vector overrides that alone.
 /// Every pf_field_ call fails with PF_ERROR_NOT_FOUND if the path leads nowhere, and PF_ERROR_WRONG_TYPE if the kind,
 /// size or value is not the field's.
 #[unsafe(no_mangle)]
@@ -154,6 +157,23 @@ pub extern "C" fn pf_field_set_json(
     })
 }
 
+/// The UUID that a reference names, also if that is in another scene or gone, so that the field reads as zero. It is all
+/// zeros for a reference to nothing. To name something in another scene, use pf_field_set_json.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_field_reference(
+    collection: Option<&pf_collection>,
+    component: pf_component,
+    path: Text,
+    mut id: Out<pf_uuid>,
+) -> pf_status {
+    peek(collection, |schema, collection| {
+        let (loc, path) = (collection.thing(component)?, path.get("path")?);
+        let named = read_reference(schema, collection, loc, path);
+        let named = named.map_err(|error| error.within(format_args!("{} field {path:?}", collection.describe(loc))))?;
+        id.set("id", named.unwrap_or_default().into())
+    })
+}
+
 /// The kind of what a path names. For an instanced struct it is the type that it holds, or "any" if none.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_field_kind(
@@ -246,7 +266,7 @@ pub extern "C" fn pf_field_insert(
     })
 }
 
-/// Removes the element or bag entry that the path ends at, such as "items[2]".
+/// Removes the element or bag entry that the path ends at, such as "items[2]". A parameter is reverted.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_field_remove(
     collection: Option<&pf_collection>,

@@ -44,6 +44,12 @@ pub mod assets;
 
 pub mod object;
 
+pub mod restructuring;
+
+pub mod exposed;
+
+pub mod patches;
+
 pub mod component;
 
 pub mod field;

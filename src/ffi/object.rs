@@ -11,7 +11,7 @@ use super::report::pf_report;
 use super::status::{call, pf_status};
 use crate::base::Result;
 use crate::collection::Aspect;
-use crate::edit::set_struct_at_runtime;
+use crate::edit::{has_left, set_struct_at_runtime};
 use crate::schema::TRANSFORM;
 
 /// Makes an object, as the last child of `parent`, or a root if that is zero. Names need not be unique.
@@ -37,7 +37,7 @@ pub extern "C" fn pf_object_destroy(collection: Option<&pf_collection>, object: 
 
 /// Moves or reorders: puts the object under `parent` (zero for a root), just before its child `before` (zero for
 /// last). The local transform stays. Fails with PF_ERROR_CYCLE under its own descendant, and PF_ERROR_REFUSED if a
-/// member would leave its innermost instance or a prefab would have another root.
+/// member would leave its innermost instance, which pf_object_reparent can allow, or a prefab would have another root.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_object_move(
     collection: Option<&pf_collection>,
@@ -87,7 +87,7 @@ pub extern "C" fn pf_object_copy(
 ) -> pf_status {
     call(|| {
         let buffer = buffer.required("buffer")?;
-        buffer.write(owned(required(collection, "collection")?.collection.copy_text(object)?.into()));
+        buffer.write(owned(required(collection, "collection")?.collection.copy_text(&[object])?.into()));
         Ok(())
     })
 }
@@ -107,18 +107,19 @@ pub extern "C" fn pf_object_paste(
 ) -> pf_status {
     call(|| {
         let collection = &required(collection, "collection")?.collection;
-        let (pasted, entries) = collection.paste_text(bytes.bytes(size, "bytes")?, parent)?;
-        object.offer(|| pasted);
+        let (pasted, entries) = collection.paste_text(bytes.bytes(size, "bytes")?, parent, false)?;
+        object.offer(|| pasted[0]);
         report.report(entries);
         Ok(())
     })
 }
 
 /// Makes the instance with this root, which may be a placeholder, an instance of `prefab`. On the root of a variant,
-/// this rebases it. Members are matched by a common origin, then by name path. Those that match keep their UUIDs, handles
-/// and overrides, here and in every dependent file, and are reported as PF_ENTRY_ID_MAPPED. The others are reported as
-/// PF_ENTRY_MEMBER_LOST, and their overrides become orphans. Fails with PF_ERROR_REFUSED for anything but an instance
-/// root, PF_ERROR_CYCLE if a prefab would be inside itself, and PF_ERROR_LIMIT.
+/// this rebases it. On the root of a nested instance it is a swap: an override with the path "prefab", which can be
+/// reverted and applied. Members are matched by a common origin, then by name path. Those that match keep their UUIDs,
+/// handles and overrides, here and in every dependent file, and are reported as PF_ENTRY_ID_MAPPED. The others are
+/// reported as PF_ENTRY_MEMBER_LOST, and their overrides become orphans. Fails with PF_ERROR_REFUSED for any other
+/// object, PF_ERROR_CYCLE if a prefab would be inside itself, and PF_ERROR_LIMIT.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_object_replace_prefab(
     collection: Option<&pf_collection>,
@@ -216,6 +217,10 @@ pub const PF_OBJECT_INSTANCE_ROOT: u32 = 4;
 pub const PF_OBJECT_MEMBER: u32 = 8;
 /// It is the root of an instance whose prefab is missing.
 pub const PF_OBJECT_PLACEHOLDER: u32 = 16;
+/// It is a member, and the root of an instance that a prefab placed.
+pub const PF_OBJECT_NESTED_ROOT: u32 = 32;
+/// It is a member that this collection has moved out of its instance.
+pub const PF_OBJECT_LEFT_INSTANCE: u32 = 64;
 
 /// PF_OBJECT_ bits. Later versions may set more.
 #[unsafe(no_mangle)]
@@ -233,6 +238,8 @@ pub extern "C" fn pf_object_flags(
             (PF_OBJECT_INSTANCE_ROOT, is_member && loc.is_root()),
             (PF_OBJECT_MEMBER, is_member),
             (PF_OBJECT_PLACEHOLDER, collection.is_placeholder(loc)),
+            (PF_OBJECT_NESTED_ROOT, !loc.is_root() && collection.prefab_at(loc).is_some()),
+            (PF_OBJECT_LEFT_INSTANCE, has_left(collection, loc)),
         ];
         flags.set("flags", facts.into_iter().filter(|(_, holds)| *holds).map(|(bit, _)| bit).sum())
     })
@@ -362,4 +369,17 @@ pub extern "C" fn pf_object_world(
     mut world: Out<pf_matrix>,
 ) -> pf_status {
     peek(collection, |_, collection| world.set("world", collection.world_matrix(collection.object(object)?).into()))
+}
+
+/// Sets the local transform that gives the object this world matrix, as pf_object_set_transform does. Shear is lost.
+/// Fails with PF_ERROR_REFUSED if the matrix is not finite, or an ancestor has a scale of zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_object_set_world(
+    collection: Option<&pf_collection>,
+    object: pf_object,
+    world: Option<&pf_matrix>,
+) -> pf_status {
+    edit_part(collection, &[object], |editor| {
+        editor.set_world(editor.collection.object(object)?, glam::Mat4::from_cols_array(&required(world, "world")?.m))
+    })
 }

@@ -102,6 +102,8 @@ pub const PF_ENTRY_EDIT_CONFLICT: pf_entry_kind = 69;
 pub const PF_ENTRY_MESH_CHANGED: pf_entry_kind = 70;
 /// The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.
 pub const PF_ENTRY_MODEL_MOVED: pf_entry_kind = 71;
+/// Two patches set `attribute` of the thing with UUID `id`. The one with UUID `other` came later, and wins.
+pub const PF_ENTRY_PATCH_CONFLICT: pf_entry_kind = 80;
 
 /// The part of an object or component that an override or orphan sets; zero for none.
 pub type pf_attribute = u32;
@@ -118,7 +120,7 @@ pub const PF_ATTRIBUTE_ORDER: pf_attribute = 7;
 pub const PF_ATTRIBUTE_REMOVED: pf_attribute = 8;
 /// The thing is the collection's own, added under or onto a member.
 pub const PF_ATTRIBUTE_ADDED: pf_attribute = 9;
-/// The component field that `path` names.
+/// The component field that `path` names. On an object: one axis, a parameter, or with "prefab" a swap.
 pub const PF_ATTRIBUTE_FIELD: pf_attribute = 10;
 
 /// One entry of a report. Fields that its kind does not use are zero or "".

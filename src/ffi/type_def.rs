@@ -4,7 +4,9 @@ use std::ffi::c_void;
 
 use super::args::{In, Text};
 use crate::base::{Error, Result, fail};
-use crate::schema::{Body, Conversion, EnumMember, FieldDef, Kind, Rename, Rule, Schema, TypeDef, Value};
+use crate::schema::{
+    Attributes, Body, Conversion, EnumMember, FieldDef, Kind, Rename, Rule, Schema, TypeDef, Value, parse_attributes,
+};
 
 /// The field is zero on spawn, never saved or compared, and kept through re-instancing.
 pub const PF_FIELD_TRANSIENT: u32 = 1;
@@ -72,7 +74,20 @@ pub struct pf_conversion_def {
     pub callback: Text,
 }
 
-/// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version, renames and conversions.
+/// What a field or a type tells an inspector. PF_ATTRIBUTES fills one in. Attributes limit no value.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct pf_attributes_def {
+    pub struct_size: u32,
+    pub reserved: u32,
+    /// NULL for the type itself.
+    pub field: Text,
+    /// An object, such as {"range": [0, 100], "unit": "m", "tooltip": "How far it sees"}. "color" and "hidden" are true
+    /// or false. Any other name is yours.
+    pub json: Text,
+}
+
+/// A struct or an enum. PF_STRUCT and PF_ENUM fill one in, but for its version, history and attributes.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct pf_type_def {
@@ -97,6 +112,8 @@ pub struct pf_type_def {
     /// Of a struct, in the order that they apply.
     pub conversions: In<pf_conversion_def>,
     pub conversion_count: usize,
+    pub attributes: In<pf_attributes_def>,
+    pub attribute_count: usize,
 }
 
 /// Copies the host's definitions, and checks that `schema` could take them.
@@ -125,12 +142,26 @@ impl pf_type_def {
         let name = self.name.get("name")?;
         let mut def = TypeDef::new(name, self.body().map_err(within("type", name))?);
         def.version = self.version;
+        self.add_attributes(&mut def).map_err(within("type", name))?;
         self.add_renames(&mut def).map_err(within("type", name))?;
         let conversions = self.conversions.each(self.conversion_count, "conversions")?;
         def.conversions =
             conversions.iter().map(pf_conversion_def::convert).collect::<Result<_>>().map_err(within("type", name))?;
         def.check_not_built_in()?;
         Ok(def)
+    }
+
+    fn add_attributes(&self, def: &mut TypeDef) -> Result<()> {
+        for given in self.attributes.each(self.attribute_count, "attributes")? {
+            let (name, json) = (given.field.optional("field")?, given.json.get("json")?);
+            let parsed = parse_attributes(json).map_err(within("the attributes of", name.unwrap_or(&def.name)))?;
+            match (name, def.fields_mut().iter_mut().find(|field| Some(&*field.name) == name)) {
+                (_, Some(field)) => field.attributes.extend(parsed),
+                (None, _) => def.attributes.extend(parsed),
+                (Some(name), None) => fail!(NotFound, "it has no field {name:?} to give attributes to"),
+            }
+        }
+        Ok(())
     }
 
     fn add_renames(&self, def: &mut TypeDef) -> Result<()> {
@@ -224,6 +255,7 @@ impl pf_field_def {
                 offset: if has_offset { self.offset } else { 0 },
                 transient: self.flags & PF_FIELD_TRANSIENT != 0,
                 default: self.default_json.optional("default_json")?.map(Value::from_json).transpose()?,
+                attributes: Attributes::new(),
             })
         };
         convert().map_err(within("field", name))

@@ -10,8 +10,9 @@ use super::status::{c_string, call, pf_status};
 use super::type_def::{PF_FIELD_TRANSIENT, pf_conversion_def, pf_field_def, pf_member_def, pf_rename_def};
 use super::types::pf_types;
 use crate::base::{Result, fail};
+use crate::cache::Attachment;
 use crate::schema::heap::Held;
-use crate::schema::{Body, Conversion, Encoder, Kind, Schema, Type, Value};
+use crate::schema::{Attributes, Body, Conversion, Encoder, Kind, Schema, Type, Value, range_in};
 
 /// A registered type.
 #[derive(Clone, Copy)]
@@ -32,12 +33,38 @@ pub struct pf_type_info {
     pub conversion_count: u64,
 }
 
+/// `least` and `most` are set.
+pub const PF_HINT_RANGE: u32 = 1;
+/// The numbers are a colour.
+pub const PF_HINT_COLOR: u32 = 2;
+pub const PF_HINT_HIDDEN: u32 = 4;
+
+/// The attributes of a field or a type.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct pf_attributes {
+    pub struct_size: u32,
+    /// PF_HINT_ bits.
+    pub flags: u32,
+    pub least: f64,
+    pub most: f64,
+    /// These two are "" if they are not set.
+    pub tooltip: Text,
+    pub unit: Text,
+    /// All of them as a JSON object, with your own.
+    pub json: Text,
+    /// It fills what would be padding on 32-bit targets.
+    pub reserved: *mut c_void,
+}
+
 /// Describes the types of any schema, and keeps what it lends alive, also after those types change.
 #[derive(Default)]
 pub(super) struct Lender {
     texts: Mutex<HashSet<CString>>,
     values: Mutex<HashSet<Held>>,
 }
+
+impl Attachment for Lender {}
 
 fn nth<T>(mut items: impl Iterator<Item = T>, index: usize, ty: &Type, what: &str) -> Result<T> {
     match items.nth(index) {
@@ -58,6 +85,22 @@ pub(super) fn check_size(schema: &Schema, kind: &Kind, given: usize) -> Result<(
 impl Lender {
     pub(super) fn text(&self, text: &str) -> Text {
         Text::lend(self.texts.lock().get_or_insert(c_string(text)))
+    }
+
+    fn attributes(&self, attributes: &Attributes) -> pf_attributes {
+        let text = |name: &str| self.text(attributes.get(name).and_then(Value::as_text).map_or("", |text| text));
+        let flag = |name: &str, bit: u32| if attributes.get(name) == Some(&Value::Bool(true)) { bit } else { 0 };
+        let range = attributes.get("range").and_then(range_in);
+        pf_attributes {
+            struct_size: 0,
+            flags: range.map_or(0, |_| PF_HINT_RANGE) | flag("color", PF_HINT_COLOR) | flag("hidden", PF_HINT_HIDDEN),
+            least: range.unwrap_or_default().0,
+            most: range.unwrap_or_default().1,
+            tooltip: text("tooltip"),
+            unit: text("unit"),
+            json: self.text(&Value::map(attributes.clone()).to_string()),
+            reserved: std::ptr::null_mut(),
+        }
     }
 
     pub(super) fn info(&self, ty: &Type) -> pf_type_info {
@@ -203,6 +246,28 @@ pub extern "C" fn pf_types_rename_at(
     call(|| {
         let types = required(types, "types")?;
         rename.fill(types.lender.rename(&types.types.schema(), type_name.get("type_name")?, index)?, "rename")
+    })
+}
+
+/// The attributes of a field or, if `field` is NULL, of the type. The text is borrowed until this pf_types is freed.
+/// Fails with PF_ERROR_NOT_FOUND for an unknown type or field.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_types_attributes(
+    types: Option<&pf_types>,
+    type_name: Text,
+    field: Text,
+    mut attributes: Out<pf_attributes>,
+) -> pf_status {
+    call(|| {
+        let types = required(types, "types")?;
+        let schema = types.types.schema();
+        let (def, name) = (&schema.get(type_name.get("type_name")?)?.def, field.optional("field")?);
+        let found = match (name, def.fields().iter().find(|field| Some(&*field.name) == name)) {
+            (_, Some(field)) => &field.attributes,
+            (None, _) => &def.attributes,
+            (Some(name), None) => fail!(NotFound, "type {:?} has no field {name:?}", def.name),
+        };
+        attributes.fill(types.lender.attributes(found), "attributes")
     })
 }
 

@@ -7,6 +7,7 @@ use uuid::Uuid;
 use crate::base::{Entry, EntryKind, OrderBy, Report, Result, fail, files, quoted};
 use crate::cache::{CacheRef, CollectionRef, KnownPrefab, OpenCollection, Whereabouts};
 use crate::edit::with_new_uuids;
+use crate::format::PrefabHead;
 use crate::identity::PrefabKey;
 
 pub struct Listed {
@@ -15,6 +16,7 @@ pub struct Listed {
     /// `None` for one that has never been saved, or comes from a pack or the host.
     pub path: Option<PathBuf>,
     pub is_loaded: bool,
+    pub is_patch: bool,
     pub is_unsaved: bool,
     pub is_file_missing: bool,
     /// Whether another file has its key, so that only its UUID finds it.
@@ -25,20 +27,21 @@ impl CacheRef {
     /// The prefabs that are loaded or have a known file, by key. It loads none.
     pub fn prefabs(&self) -> Vec<Listed> {
         let mut prefabs: Vec<Listed> = self.read(|cache| {
-            let listed = |id, key: &PrefabKey, path: Option<PathBuf>| Listed {
+            let listed = |id, head: &PrefabHead, path: Option<PathBuf>| Listed {
                 id,
-                key: key.clone(),
+                key: head.key.clone(),
                 path,
+                is_patch: head.patches.is_some(),
                 is_loaded: cache.prefab(id).is_some(),
                 is_unsaved: cache.prefab(id).is_some_and(|open| open.needs_saving()),
                 is_file_missing: false,
                 is_key_taken: cache.catalog.prefabs.is_keyless(id),
             };
             let loaded = cache.loaded().values().map(|index| &cache[*index]);
-            let loaded = loaded.filter_map(|open| Some(listed(open.id, &open.head()?.key, open.path())));
+            let loaded = loaded.filter_map(|open| Some(listed(open.id, &*open.head()?, open.path())));
             let unloaded = cache.catalog.prefabs.values().filter(|known| cache.prefab(known.id).is_none());
             let path_of = |known: &KnownPrefab| (!known.is_packed()).then(|| known.path.clone());
-            loaded.chain(unloaded.map(|known| listed(known.id, &known.head.key, path_of(known)))).collect()
+            loaded.chain(unloaded.map(|known| listed(known.id, &known.head, path_of(known)))).collect()
         });
         for prefab in &mut prefabs {
             prefab.is_file_missing = prefab.path.as_deref().is_some_and(files::is_vacant) && !prefab.is_unsaved;

@@ -32,7 +32,7 @@ impl CacheRef {
         batch.push(first);
         let (mut asked, mut missing, mut kept, mut next) = (HashSet::new(), Vec::new(), Vec::new(), 0);
         while let Some(parsed) = batch.files.get(next) {
-            let needed: Vec<PrefabRef> = parsed.prefabs().filter(|prefab| !asked.contains(*prefab)).cloned().collect();
+            let needed: Vec<PrefabRef> = parsed.prefabs().filter(|prefab| !asked.contains(prefab)).collect();
             for prefab in needed {
                 if !asked.insert(prefab.clone()) || batch.directory.by_id(prefab.id).is_some() {
                     continue;

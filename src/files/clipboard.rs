@@ -8,16 +8,18 @@ use crate::edit::{Editor, Fragment};
 use crate::format::{self, Form, Head, LayerFile};
 
 impl CollectionRef {
-    pub fn copy_text(&self, object: Handle) -> Result<Vec<u8>> {
+    pub fn copy_text(&self, objects: &[Handle]) -> Result<Vec<u8>> {
         // It changes nothing, but reads the prefabs that the subtree uses, which a transaction may have yet to propagate.
-        let records = self.edit(|editor| editor.copy_as_scene(editor.collection.object(object)?))?;
+        let records = self.edit(|editor| {
+            editor.copy_as_scene(&objects.iter().map(|it| editor.collection.object(*it)).collect::<Result<Vec<_>>>()?)
+        })?;
         let context = self.cache().context();
         let file = LayerFile { id: self.id(), game_version: context.key_rules.version, head: Head::Scene, records };
         format::write_loadable(file, Form::Text, &context.limits)
     }
 
     /// Loads the prefabs that the text uses, and reports as loading a scene does.
-    pub fn paste_text(&self, text: &[u8], parent: Handle) -> Result<(Handle, Report)> {
+    pub fn paste_text(&self, text: &[u8], parent: Handle, allows_several: bool) -> Result<(Vec<Handle>, Report)> {
         let parsed = self.cache().parse(text, None)?;
         if parsed.file.head != Head::Scene {
             fail!(WrongType, "the text is a prefab or a save game, not a copied subtree");
@@ -29,10 +31,11 @@ impl CollectionRef {
             let mut records = std::mem::take(&mut parsed.file.records);
             migrate(&edit.cache.schema, records.values_mut(), &parsed, &mut report);
             let records = records.into_iter().collect_large_tree();
-            let fragment = Fragment::from_scene(records).map_err(|error| error.within("the text cannot be pasted"))?;
+            let fragment = Fragment::from_scene(records, allows_several)
+                .map_err(|error| error.within("the text cannot be pasted"))?;
             let paste = |editor: &mut Editor| {
                 report.extend(editor.absent_targets(&fragment));
-                editor.paste(&fragment, editor.collection.optional_object(parent)?)
+                editor.paste(&fragment, &vec![editor.collection.optional_object(parent)?; fragment.count()])
             };
             Ok((edit.on(self.index(), paste)?, report))
         })

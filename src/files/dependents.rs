@@ -91,7 +91,7 @@ impl CacheRef {
             };
             let mut placed: HashMap<PrefabRef, usize> = HashMap::new();
             for prefab in parsed.prefabs() {
-                *placed.entry(prefab.clone()).or_default() += 1;
+                *placed.entry(prefab).or_default() += 1;
             }
             let (placed, named) = (placed.into_iter().collect(), named_by(parsed.file.records.values()));
             nodes.push(Node { id: parsed.file.id, head, path: Some(path), placed, named });

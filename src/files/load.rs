@@ -11,7 +11,7 @@ use crate::cache::{Cache, CacheRef, CollectionRef, KnownPrefab};
 use crate::collection::CollectionIndex;
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
 use crate::identity::{PrefabKey, PrefabRef};
-use crate::layer::RecordList;
+use crate::layer::{Record, RecordList};
 
 #[derive(Clone, Copy)]
 pub enum Wanted {
@@ -46,8 +46,9 @@ impl Parsed {
         if let Head::Prefab(head) = &self.file.head { Some(head) } else { None }
     }
 
-    pub fn prefabs(&self) -> impl Iterator<Item = &PrefabRef> {
-        self.file.records.values().filter_map(|record| Some(&record.instance.as_ref()?.prefab))
+    /// Those that it places or swaps in.
+    pub fn prefabs(&self) -> impl Iterator<Item = PrefabRef> {
+        self.file.records.values().filter_map(Record::used_prefab)
     }
 }
 
@@ -88,8 +89,12 @@ impl CacheRef {
         let basis = self.read(|cache| batch.basis(cache))?;
         let built = batch.build(&basis, self.context())?;
         self.open_by(|edit| {
-            let (first, report) = built.install(edit)?;
-            Ok((first.expect("the batch was built with its first file"), report))
+            let (first, mut report) = built.install(edit)?;
+            let (first, cache) = (first.expect("the batch was built with its first file"), &*edit.cache);
+            if let Some(target) = cache[first].head().and_then(|head| cache.loaded().by_id(head.patches.as_ref()?.id)) {
+                report.extend(cache.patch_conflicts(*target).into_iter().filter(|it| it.other == cache[first].id));
+            }
+            Ok((first, report))
         })
     }
 

@@ -11,7 +11,7 @@ use super::load::Found;
 use crate::base::{CollectTree, Entry, Report, Result, fail, files, quoted};
 use crate::cache::{Cache, CacheRef, Directory, KnownPrefab, Packed};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
-use crate::identity::PrefabRef;
+use crate::identity::{PrefabKey, PrefabRef};
 
 impl CacheRef {
     /// The types, the loaded prefabs as they are now, and the listed ones as their files have them.
@@ -43,7 +43,14 @@ impl CacheRef {
                 }
             }
         }
-        let mut prefabs: Vec<LayerFile> = prefabs.into_values().collect();
+        // The loaded patches come last and in their order, which is the order that loading the pack gives them.
+        let patches: Vec<Uuid> = self.read(|cache| {
+            let in_order =
+                prefabs.keys().filter_map(|id| cache.loaded().by_id(*id)).flat_map(|it| cache.patches_of(*it));
+            in_order.map(|patch| cache[patch].id).collect()
+        });
+        let patches = Vec::from_iter(patches.iter().filter_map(|id| prefabs.remove(id)));
+        let mut prefabs: Vec<LayerFile> = prefabs.into_values().chain(patches).collect();
         for record in prefabs.iter_mut().flat_map(|file| file.records.values_mut()) {
             record.migrate(&schema);
         }
@@ -67,7 +74,16 @@ impl CacheRef {
 
     pub fn load_pack_bytes(&self, bytes: &[u8], path: Option<&Path>) -> Result<Report> {
         let pack: Arc<str> = path.map_or("the pack in memory".into(), |path| format!("pack {}", quoted(&path)).into());
-        let mut report = self.list_pack(bytes, &pack).map_err(|error| error.within(&pack))?;
+        let mut patches = Vec::new();
+        let mut report = self.list_pack(bytes, &pack, &mut patches).map_err(|error| error.within(&pack))?;
+        for (other, key) in patches {
+            match self.find(other, None) {
+                Ok(found) => report.extend(found.into_iter().flat_map(|(_, warnings)| warnings)),
+                Err(error) => {
+                    report.push(Entry { other, ..Entry::warning(format!("patch {key:?} is not applied: {error}")) })
+                }
+            }
+        }
         for (prefab, _) in self.read(Cache::awaited).into_iter().filter(|(_, known)| known.is_packed()) {
             match self.find(prefab.id, Some(&prefab.key)) {
                 Ok(found) => report.extend(found.into_iter().flat_map(|(_, warnings)| warnings)),
@@ -80,7 +96,7 @@ impl CacheRef {
         Ok(report)
     }
 
-    fn list_pack(&self, bytes: &[u8], pack: &Arc<str>) -> Result<Report> {
+    fn list_pack(&self, bytes: &[u8], pack: &Arc<str>, patches: &mut Vec<(Uuid, PrefabKey)>) -> Result<Report> {
         let (limits, rules) = (self.context().limits, &self.context().key_rules);
         let (types, files) = format::read_pack(bytes, &limits)?;
         let types = format::read_types(&types, &limits).map_err(|error| error.within("its types"))?;
@@ -91,6 +107,7 @@ impl CacheRef {
                 rules.check_version(file.game_version)?;
             }
             let head = PrefabHead { key: rules.migrate(&head.key, file.game_version), model: None, ..head.clone() };
+            patches.extend(head.patches.is_some().then(|| (file.id, head.key.clone())));
             let packed = Packed { pack: pack.clone(), bytes: format::write(file, Form::Binary).into() };
             prefabs.push((KnownPrefab { id: file.id, head, path: PathBuf::new() }, packed));
         }
@@ -120,15 +137,14 @@ fn lacking(prefabs: &[LayerFile]) -> Report {
             packed.insert(file.id, head, ());
         }
     }
-    let nested = prefabs.iter().flat_map(|file| file.records.values()).filter_map(|record| record.instance.as_ref());
-    let lacking: BTreeSet<&PrefabRef> =
-        nested.map(|it| &it.prefab).filter(|it| packed.find(it).is_none()).collect_tree();
+    let nested = prefabs.iter().flat_map(|file| file.records.values()).filter_map(|record| record.used_prefab());
+    let lacking: BTreeSet<PrefabRef> = nested.filter(|it| packed.find(it).is_none()).collect_tree();
     let warning = |prefab: &PrefabRef| Entry {
         other: prefab.id,
         path: prefab.key.as_str().into(),
         ..Entry::warning(format!("prefab {:?} is used by the pack, and is not in it", prefab.key))
     };
-    lacking.into_iter().map(warning).collect()
+    lacking.iter().map(warning).collect()
 }
 
 impl Cache {

@@ -47,7 +47,7 @@ impl Cache {
         let mut awaited = BTreeSet::new();
         for (index, _) in self.iter() {
             let collection = self.peek(index);
-            let missing = collection.prefabs().filter(|(_, template, _)| template.shape.prefab.is_none());
+            let missing = collection.prefabs().filter(|(prefab, ..)| self.resolve(prefab).is_none());
             awaited.extend(missing.map(|(prefab, ..)| prefab.clone()));
         }
         let with_file = |prefab| self.catalog.prefabs.find(&prefab).map(|known| (prefab, known.clone()));

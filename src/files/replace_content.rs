@@ -35,6 +35,11 @@ impl Incoming {
             (Head::Prefab(new), Some(old)) if new.root != old.root => {
                 fail!(Conflict, "{file} has another root than {own}, and a prefab's root is permanent")
             }
+            (Head::Prefab(new), Some(old))
+                if new.patches.as_ref().map(|it| it.id) != old.patches.as_ref().map(|it| it.id) =>
+            {
+                fail!(Conflict, "{file} patches another prefab than {own} does")
+            }
             (Head::Scene, None) | (Head::Prefab(_), Some(_)) => {}
             _ => fail!(WrongType, "{file} is another kind of file than {own}"),
         }
@@ -216,7 +221,7 @@ impl Cache {
         let uses = |index| match index_of.get(&index) {
             Some(at) => {
                 let named = incoming[*at].needed.files.iter().chain([&incoming[*at].parsed]).flat_map(Parsed::prefabs);
-                named.filter_map(|prefab| self.resolve(prefab)).collect()
+                named.filter_map(|prefab| self.resolve(&prefab)).collect()
             }
             None => self.dependencies(index),
         };

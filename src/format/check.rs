@@ -10,7 +10,7 @@ use super::fault::{Fault, Place};
 use crate::base::loops::find_loops;
 use crate::base::{Error, ErrorKind};
 use crate::identity::Id;
-use crate::layer::{Anchor, Record, RecordList};
+use crate::layer::{Anchor, NEIGHBOURS, ObjectField, Record, RecordList};
 
 pub fn uuid(path: impl Display, uuid: Uuid) -> Result<(), Fault> {
     if uuid.is_nil() || uuid.is_max() {
@@ -20,7 +20,7 @@ pub fn uuid(path: impl Display, uuid: Uuid) -> Result<(), Fault> {
     Ok(())
 }
 
-fn id(path: impl Display, id: Id) -> Result<(), Fault> {
+pub fn id(path: impl Display, id: Id) -> Result<(), Fault> {
     uuid(&path, id.owner)?;
     if id.is_member() { uuid(&path, id.member) } else { Ok(()) }
 }
@@ -36,7 +36,14 @@ pub fn id_key(own: bool, place: Place) -> &'static str {
 
 pub fn record(this: Id, record: &Record, place: Place) -> Result<(), Fault> {
     id(format_args!("{place}/{}", id_key(record.own, place)), this)?;
-    record.parent_id().map_or(Ok(()), |parent| id(format_args!("{place}/parent"), parent))?;
+    let anchor = record.position.map(|position| position.anchor);
+    let has_anchor = |among: &[Uuid]| among.iter().any(|it| anchor == Some(Anchor::After(*it)));
+    if record.neighbours.as_ref().is_some_and(|among| among.len() > 2 * NEIGHBOURS + 1 || !has_anchor(among)) {
+        return Err(place.fault(
+            "among",
+            format!("`among` must list the `after` of {this}, and {NEIGHBOURS} siblings at most on each side"),
+        ));
+    }
     if let Some(position) = record.position {
         if let Anchor::After(sibling) = position.anchor {
             uuid(format_args!("{place}/after"), sibling)?;
@@ -68,8 +75,12 @@ fn attributes(id: Id, record: &Record, place: Place) -> Result<(), Fault> {
         return Err(place.fault("prefab", format!("{id} is an override, and only an own object has `prefab`")));
     }
     if record.ty.is_none() {
-        if !record.fields.is_empty() {
-            return Err(place.fault("fields", format!("{id} has no `type`, and only a component has `fields`")));
+        if let Some((key, _)) =
+            record.fields.iter().find(|(key, _)| ObjectField::of(key).is_none() && !key.path.ends_with('@'))
+        {
+            let message =
+                format!("{id} has no `type`, and only a component has `fields` such as {:?}", key.to_string());
+            return Err(place.fault("fields", message));
         }
         return Ok(());
     }
@@ -103,7 +114,16 @@ pub fn file(head: &Head, records: &RecordList, places: &[Place]) -> Result<(), F
         }
     }
     match head {
-        Head::Prefab(head) => root(Id::own(head.root), records, places),
+        Head::Prefab(head) => {
+            root(Id::own(head.root), records, places)?;
+            let placed = records[&Id::own(head.root)].instance.as_ref();
+            match &head.patches {
+                Some(target) if placed.is_none_or(|it| it.prefab.id != target.id || !it.ids.is_seedless()) => Err(
+                    Fault::damaged("patches", "the root of a patch must be an instance of that prefab, with no seed"),
+                ),
+                _ => Ok(()),
+            }
+        }
         Head::Scene | Head::SaveGame(_) => Ok(()),
     }
 }

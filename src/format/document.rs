@@ -37,6 +37,8 @@ pub struct Document<Objects> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub root: Option<Uuid>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub patches: Option<OneLine<PrefabRef>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub game_version: Option<u32>,
     #[serde(default, skip_serializing_if = "Unique::is_empty")]
     pub types: Unique<Str, OneLine<TypeEntry>>,
@@ -62,6 +64,7 @@ pub struct Heading {
     #[serde(default)]
     pub former_keys: Vec<InPlace<PrefabKey>>,
     pub root: Option<Uuid>,
+    pub patches: Option<OneLine<PrefabRef>>,
     pub game_version: Option<u32>,
 }
 
@@ -134,8 +137,13 @@ pub struct RecordEntry {
     pub prefab: Option<OneLine<PrefabRef>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<InPlace<Reference>>,
+    /// With no `parent`, the member is at the top level.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub leaves: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<Spelled<Anchor>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub among: Option<OneLine<Vec<Uuid>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub order: Option<Rank>,
     #[serde(skip_serializing_if = "Not::not")]

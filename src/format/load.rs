@@ -13,7 +13,7 @@ use super::fault::{Fault, Place};
 use super::{Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use crate::base::{CollectTree, Result, Str, memory};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
-use crate::layer::{Anchor, FieldKey, Instance, Position, Record, RecordList};
+use crate::layer::{Anchor, FieldKey, Instance, Position, Record, RecordList, TOP};
 use crate::schema::TypeTag;
 
 pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
@@ -23,6 +23,7 @@ pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
             ("key", heading.key.is_some()),
             ("former_keys", !heading.former_keys.is_empty()),
             ("root", heading.root.is_some()),
+            ("patches", heading.patches.is_some()),
         ];
         return match given.iter().find(|(_, is_given)| *is_given) {
             Some((key, _)) => Err(Fault::damaged(key, format!("only a prefab has `{key}`"))),
@@ -34,31 +35,48 @@ pub fn identity(heading: Heading) -> Result<Option<(Uuid, PrefabHead)>, Fault> {
     };
     check::uuid("root", root)?;
     let former_keys = heading.former_keys.into_iter().map(|key| key.0).collect();
-    Ok(Some((heading.id, PrefabHead { key: key.0, former_keys, root, model: None })))
+    Ok(Some((
+        heading.id,
+        PrefabHead { key: key.0, former_keys, root, patches: heading.patches.map(|it| it.0), model: None },
+    )))
 }
 
 pub fn layer(document: Document<Loader>) -> Result<LayerFile<RecordList>, Fault> {
-    let Document { prefabric, format, id, key, former_keys, root, game_version, types, objects, reverts, uids, model } =
-        document;
-    let head = match identity(Heading { prefabric, _format: format, id, key, former_keys, root, game_version })? {
-        _ if uids.is_some() && prefabric != Role::Save => {
-            return Err(Fault::damaged("uids", "only a save game has `uids`"));
-        }
-        _ if !reverts.is_empty() && prefabric != Role::Save => {
-            return Err(Fault::damaged("reverts", "only a save game has `reverts`"));
-        }
-        Some((_, head)) => Head::Prefab(PrefabHead { model, ..head }),
-        None if model.is_some() => return Err(Fault::damaged("model", "only a prefab has `model`")),
-        None if prefabric == Role::Save => Head::SaveGame(SaveHead {
-            uids: uids.map(saved_uids).transpose()?.unwrap_or_default(),
-            reverts: reverts
-                .0
-                .into_iter()
-                .map(|(uuid, attrs)| (uuid, attrs.into_iter().map(|attr| attr.0).collect_tree()))
-                .collect_tree(),
-        }),
-        None => Head::Scene,
-    };
+    let Document {
+        prefabric,
+        format,
+        id,
+        key,
+        former_keys,
+        root,
+        patches,
+        game_version,
+        types,
+        objects,
+        reverts,
+        uids,
+        model,
+    } = document;
+    let head =
+        match identity(Heading { prefabric, _format: format, id, key, former_keys, root, patches, game_version })? {
+            _ if uids.is_some() && prefabric != Role::Save => {
+                return Err(Fault::damaged("uids", "only a save game has `uids`"));
+            }
+            _ if !reverts.is_empty() && prefabric != Role::Save => {
+                return Err(Fault::damaged("reverts", "only a save game has `reverts`"));
+            }
+            Some((_, head)) => Head::Prefab(PrefabHead { model, ..head }),
+            None if model.is_some() => return Err(Fault::damaged("model", "only a prefab has `model`")),
+            None if prefabric == Role::Save => Head::SaveGame(SaveHead {
+                uids: uids.map(saved_uids).transpose()?.unwrap_or_default(),
+                reverts: reverts
+                    .0
+                    .into_iter()
+                    .map(|(uuid, attrs)| (uuid, attrs.into_iter().map(|attr| attr.0).collect_tree()))
+                    .collect_tree(),
+            }),
+            None => Head::Scene,
+        };
     let mut tags = HashMap::new();
     for (label, entry) in types.0 {
         let Some(name) = type_name(&label) else {
@@ -207,6 +225,12 @@ impl Loader {
             anchor: entry.after.take().map_or(Anchor::End, |anchor| anchor.0),
             rank: entry.order.take().map_or(0.0, |rank| rank.0),
         });
+        if entry.leaves && (entry.id.is_some() || entry.ty.is_some()) {
+            return Err(place.fault("leaves", format!("{id} is no member object, and only that has `leaves`")));
+        }
+        if let Some(parent) = &entry.parent {
+            check::id(format_args!("{place}/parent"), parent.0.id)?;
+        }
         Ok(Record {
             own: entry.id.is_some(),
             instance: instance(id, &mut entry, place)?.map(|instance| self.shared_instance(instance)),
@@ -217,7 +241,9 @@ impl Loader {
             translation: entry.translation.map(|vector| vector.0.0),
             rotation: entry.rotation.map(|vector| vector.0.0),
             scale: entry.scale.map(|vector| vector.0.0),
-            parent: entry.parent.map(|parent| parent.0),
+            parent: entry.parent.map(|parent| parent.0).or(entry.leaves.then(|| TOP.into())),
+            leaves: entry.leaves,
+            neighbours: entry.among.map(|among| Arc::new(among.0)),
             position,
             removed: entry.removed,
             do_not_save: false,

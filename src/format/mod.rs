@@ -37,7 +37,7 @@ use self::binary::Content;
 use self::document::{Document, Heading, Role};
 use self::fault::Fault;
 use crate::base::{CollectTree, Limits, Result, memory};
-use crate::identity::{Id, KeyRules, PrefabKey};
+use crate::identity::{Id, KeyRules, PrefabKey, PrefabRef};
 use crate::layer::{Attr, Record, RecordList, Records};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,13 +77,15 @@ pub struct PrefabHead {
     pub key: PrefabKey,
     pub former_keys: Vec<PrefabKey>,
     pub root: Uuid,
+    /// For a patch, the prefab that it lies over.
+    pub patches: Option<PrefabRef>,
     /// What re-import needs to know about the model that the prefab came from. This module only carries it.
     pub model: Option<serde_json::Value>,
 }
 
 impl PrefabHead {
     pub fn new(key: PrefabKey, root: Uuid) -> Self {
-        Self { key, former_keys: Vec::new(), root, model: None }
+        Self { key, former_keys: Vec::new(), root, patches: None, model: None }
     }
 
     /// Every key that finds the prefab.
@@ -92,7 +94,11 @@ impl PrefabHead {
     }
 
     pub fn without_model(&self) -> Self {
-        Self { key: self.key.clone(), former_keys: self.former_keys.clone(), root: self.root, model: None }
+        Self {
+            former_keys: self.former_keys.clone(),
+            patches: self.patches.clone(),
+            ..Self::new(self.key.clone(), self.root)
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use super::strict::{InPlace, Unique};
 use super::{Head, LayerFile, SaveHead};
 use crate::base::{CollectTree, OrderBy, Str};
 use crate::identity::{Id, IdMap};
-use crate::layer::{Anchor, FieldKey, Record, Records, Unit};
+use crate::layer::{Anchor, Attr, FieldKey, Record, Records, TOP, Unit};
 use crate::schema::{OneLine, TypeTag, Value};
 
 type Labels<'a> = BTreeMap<&'a TypeTag, Str>;
@@ -31,6 +31,7 @@ pub fn document(file: &LayerFile) -> Document<Objects<'_>> {
         key: None,
         former_keys: Vec::new(),
         root: None,
+        patches: None,
         game_version: Some(file.game_version).filter(|version| *version != 0),
         types: Unique(types.collect_tree()),
         objects: Objects::new(&file.records, labels),
@@ -45,6 +46,7 @@ pub fn document(file: &LayerFile) -> Document<Objects<'_>> {
             document.key = Some(InPlace(head.key.clone()));
             document.former_keys = head.former_keys.iter().cloned().map(InPlace).collect();
             document.root = Some(head.root);
+            document.patches = head.patches.clone().map(OneLine);
             document.model = head.model.clone();
         }
         Head::SaveGame(SaveHead { uids, reverts }) => {
@@ -58,15 +60,30 @@ pub fn document(file: &LayerFile) -> Document<Objects<'_>> {
     document
 }
 
-/// Format 2 adds what conversions leave behind: stamps, and values for one element of an array.
+/// The lowest format that has all that the file says.
 fn lowest_version(file: &LayerFile) -> Version {
     let has_stamps = |tag: &Option<Arc<TypeTag>>| tag.as_ref().is_some_and(|tag| !tag.converted.is_empty());
     let is_stamped = |value: &Value| matches!(value, Value::Typed(typed) if has_stamps(&typed.tag));
-    let is_index = |key: &FieldKey| matches!(key.unit, Unit::Index(_));
-    let is_new = |record: &Record| {
-        has_stamps(&record.ty) || record.fields.iter().any(|(key, value)| is_index(key) || value.any(&is_stamped))
+    let is_new_key = |key: &FieldKey| matches!(key.unit, Unit::Index(_) | Unit::Part(_) | Unit::Driven);
+    let is_new_entry = |(key, value): &(FieldKey, Value)| {
+        is_new_key(key) || (matches!(key.unit, Unit::After(_)) && value.entries().is_some()) || value.any(&is_stamped)
     };
-    Version(if file.records.values().any(is_new) { 2 } else { 1 })
+    let is_new = |record: &Record| {
+        let has_object_fields = record.ty.is_none() && !record.fields.is_empty();
+        has_stamps(&record.ty)
+            || has_object_fields
+            || record.leaves
+            || record.neighbours.is_some()
+            || record.fields.iter().any(is_new_entry)
+    };
+    let has_new_head = match &file.head {
+        Head::Scene => false,
+        Head::Prefab(head) => head.patches.is_some(),
+        Head::SaveGame(head) => {
+            head.reverts.values().flatten().any(|it| matches!(it, Attr::Field(key) if is_new_key(key)))
+        }
+    };
+    Version(if has_new_head || file.records.values().any(is_new) { 2 } else { 1 })
 }
 
 fn labels(records: &Records) -> Labels<'_> {
@@ -157,7 +174,9 @@ fn entry(id: Id, record: &Record, labels: &Labels) -> RecordEntry {
         name: record.name.clone(),
         ty: record.ty.as_deref().map(|tag| labels[tag].clone()),
         prefab: record.instance.as_ref().map(|instance| OneLine(instance.prefab.clone())),
-        parent: record.parent.clone().map(InPlace),
+        parent: record.parent.clone().filter(|parent| parent.id != TOP).map(InPlace),
+        leaves: record.leaves,
+        among: record.neighbours.as_ref().map(|among| OneLine(among.to_vec())),
         after: record.position.map(|position| position.anchor).filter(|anchor| *anchor != Anchor::End).map(Spelled),
         order: record.position.map(|position| Rank(position.rank)),
         removed: record.removed,

@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::base::{Limits, OrderBy, Result, Str, fail, text};
-use crate::schema::{Body, Conversion, EnumMember, FieldDef, Kind, OneLine, Rename, Rule, Schema, TypeDef, Value};
+use crate::schema::{
+    Attributes, Body, Conversion, EnumMember, FieldDef, Kind, OneLine, Rename, Rule, Schema, TypeDef, Value,
+};
 
 const CONTENT: &str = "types";
-/// Format 2 adds conversions.
+/// Format 2 adds conversions and attributes.
 const FORMAT: u64 = 2;
 
 #[derive(Deserialize)]
@@ -37,6 +39,8 @@ struct TypeEntry {
     size: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     align: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attributes: Option<OneLine<Attributes>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     fields: Vec<OneLine<FieldEntry>>,
     #[serde(rename = "enum", skip_serializing_if = "Option::is_none")]
@@ -95,6 +99,8 @@ struct FieldEntry {
     transient: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     default: Option<Value>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    attributes: Attributes,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -125,10 +131,11 @@ impl TypeEntry {
             Body::Struct { size, align, .. } => (entry.size, entry.align) = (*size, *align),
             Body::Enum { base, .. } => entry.base = Some(base.clone()),
         }
-        for FieldDef { name, kind, offset, transient, default } in def.fields().iter().cloned() {
+        for FieldDef { name, kind, offset, transient, default, attributes } in def.fields().iter().cloned() {
             let offset = (entry.size != 0).then_some(offset);
-            entry.fields.push(OneLine(FieldEntry { name, kind, offset, transient, default }));
+            entry.fields.push(OneLine(FieldEntry { name, kind, offset, transient, default, attributes }));
         }
+        entry.attributes = (!def.attributes.is_empty()).then(|| OneLine(def.attributes.clone()));
         for EnumMember { name, value } in def.members().iter().cloned() {
             entry.members.push(OneLine(MemberEntry { name, value }));
         }
@@ -141,12 +148,18 @@ impl TypeEntry {
         entry
     }
 
+    fn least_format(&self) -> u64 {
+        let has_attributes =
+            self.attributes.is_some() || self.fields.iter().any(|field| !field.0.attributes.is_empty());
+        if has_attributes || !self.conversions.is_empty() { 2 } else { 1 }
+    }
+
     fn into_def(self) -> Result<TypeDef> {
-        let field = |OneLine(FieldEntry { name, kind, offset, transient, default })| {
+        let field = |OneLine(FieldEntry { name, kind, offset, transient, default, attributes })| {
             if offset.is_some() != (self.size != 0) {
                 fail!(Damaged, "field {name:?} must have an offset if its type has a size, and only then");
             }
-            Ok(FieldDef { name, kind, offset: offset.unwrap_or(0), transient, default })
+            Ok(FieldDef { name, kind, offset: offset.unwrap_or(0), transient, default, attributes })
         };
         let member = |OneLine(MemberEntry { name, value })| EnumMember { name, value };
         let body = match self.base {
@@ -164,6 +177,7 @@ impl TypeEntry {
         }
         let mut def = TypeDef::new(&self.name, body);
         def.version = self.version;
+        def.attributes = self.attributes.map(|it| it.0).unwrap_or_default();
         for OneLine(RenameEntry { version, from, to }) in self.renames {
             if !(2..=def.version).contains(&version) {
                 fail!(Damaged, "the rename of {from:?} must be dated from 2 to the type's version");
@@ -191,7 +205,7 @@ pub fn write_types(schema: &Schema) -> Vec<u8> {
 
 pub fn write_definitions<'a>(defs: impl IntoIterator<Item = &'a TypeDef>) -> Vec<u8> {
     let mut types: Vec<_> = defs.into_iter().map(TypeEntry::new).collect();
-    let format = if types.iter().all(|entry| entry.conversions.is_empty()) { 1 } else { 2 };
+    let format = types.iter().map(TypeEntry::least_format).max().unwrap_or(1);
     types.order_by(|a, b| a.name.cmp(&b.name));
     let file = File { prefabric: CONTENT.into(), format, types };
     let mut bytes = serde_json::to_vec_pretty(&file).expect("definitions should be valid as JSON");

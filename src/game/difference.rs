@@ -11,7 +11,7 @@ use crate::base::{CollectTree, OrderBy, Result, Str};
 use crate::edit::{Editor, unsaved_owners};
 use crate::format::Reverts;
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Record, Unit, identified};
+use crate::layer::{Attr, FieldKey, ObjectField, Record, Unit, identified};
 use crate::schema::Value;
 
 impl Game {
@@ -79,9 +79,20 @@ impl Game {
         }
         // The members of the game's own instances are named as in a scene, so that they follow their prefab.
         let name = |id: Id| live.members.get(&id.owner).copied().filter(|id| made.contains(&id.owner)).unwrap_or(id);
+        // So is what a swap has matched with a member of an earlier swap, since no prefab has that.
+        let match_name =
+            |id: Id| live.members.get(&id.owner).copied().filter(|it| is_swapped_in(editor, *it)).unwrap_or(name(id));
+        let named = |(uuid, record): (Uuid, Record)| {
+            let mut renamed = record.renamed(name);
+            if let Some(swap) = record.swap_value() {
+                renamed
+                    .fields
+                    .put(ObjectField::Swap.key(), Some(swap.map_references(&mut |it| Some(match_name(it.id).into()))));
+            }
+            (name(Id::own(uuid)), renamed)
+        };
         drop(live.records);
-        let records =
-            records.into_iter().map(|(uuid, record)| (name(Id::own(uuid)), record.renamed(name))).collect_large_tree();
+        let records = records.into_iter().map(named).collect_large_tree();
         Ok(Save { records, reverts, is_portable })
     }
 
@@ -191,6 +202,13 @@ impl Game {
         }
         (change, reverted)
     }
+}
+
+fn is_swapped_in(editor: &Editor, member: Id) -> bool {
+    let instance = editor.collection.layer().own(member.owner).and_then(|owner| owner.instance.as_ref());
+    instance
+        .and_then(|it| editor.prefabs.template(&it.prefab))
+        .is_some_and(|it| it.shape.index_of(member.member).is_none())
 }
 
 /// Whether a bag has this entry below the collection's layer. `None` if there is no such bag.

@@ -52,7 +52,14 @@ fn orphans_of_save(editor: &Editor, overlay: &Overlay) -> Report {
         is_saved && !is_waiting(entry.id) && !saved.parent_id().is_some_and(|parent| is_waiting(parent.owner))
     };
     let mut found = orphans(editor.schema, collection);
-    found.retain(|entry| matches!(entry.kind, EntryKind::OrphanLostTarget | EntryKind::OrphanBadParent));
+    // An argument is lost when its instance is unpacked, or its parameter is taken away.
+    let is_argument = |entry: &Entry| {
+        entry.path.starts_with("parameters:")
+            && collection.object(entry.handle).is_ok_and(|it| !collection.is_placeholder(it))
+    };
+    found.retain(|entry| {
+        matches!(entry.kind, EntryKind::OrphanLostTarget | EntryKind::OrphanBadParent) || is_argument(entry)
+    });
     found.retain(is_lost);
     found
 }

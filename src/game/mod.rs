@@ -149,7 +149,7 @@ impl Game {
 
     /// The level's instances. Loading may bring one back after its prefab was unloaded.
     pub fn instances(&self) -> impl Iterator<Item = (Id, Record)> {
-        let instances = self.level.records.iter().filter(|(_, record)| record.instance.is_some());
+        let instances = self.level.records.iter().filter(|(_, record)| record.used_prefab().is_some());
         instances.map(|(uuid, record)| (Id::own(*uuid), record.clone()))
     }
 

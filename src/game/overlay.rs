@@ -11,7 +11,7 @@ use crate::base::{Attribute, CollectTree, Entry, EntryKind, Result, fail};
 use crate::collection::Library;
 use crate::format::Reverts;
 use crate::identity::Id;
-use crate::layer::{Attr, FieldKey, Record, Records, Unit};
+use crate::layer::{Attr, FieldKey, Record, Records, TOP, Unit};
 
 pub(super) struct Overlay<'a> {
     level: &'a Flat,
@@ -74,9 +74,10 @@ impl<'a> Overlay<'a> {
             record.visit_targets(&mut |target| _ = named.insert(target.owner));
         }
         let mut templates = HashMap::new();
-        for (owner, instance) in
-            self.merged.iter().filter_map(|(uuid, record)| Some((*uuid, record.instance.as_ref()?)))
-        {
+        // A member that outlived its destroyed instance is found in what the game made of it, so that comes later.
+        let instances = self.merged.iter().filter_map(|(uuid, record)| Some((*uuid, record.instance.as_ref()?)));
+        let (destroyed, others): (Vec<_>, Vec<_>) = instances.partition(|(owner, _)| self.is_removed(owner));
+        for (owner, instance) in destroyed.into_iter().chain(others) {
             let template =
                 templates.entry(instance.prefab.clone()).or_insert_with(|| library.template(&instance.prefab));
             let members = template.iter().flat_map(|template| &template.shape.members.raw[1..]);
@@ -85,9 +86,8 @@ impl<'a> Overlay<'a> {
         }
         // What the game unpacked may be inside an instance of the level by now. Its values go on as overrides.
         let mut absorbed = HashSet::new();
-        for (uuid, record) in
-            self.merged.iter_mut().filter(|(uuid, record)| record.own && self.found.contains_key(*uuid))
-        {
+        let is_member = |uuid: &Uuid| self.found.get(uuid).is_some_and(|id| !is_removed(&self.save, &id.owner));
+        for (uuid, record) in self.merged.iter_mut().filter(|(uuid, record)| record.own && is_member(uuid)) {
             absorbed.extend(record.instance.take().map(|_| *uuid));
             record.own = false;
         }
@@ -108,6 +108,7 @@ impl<'a> Overlay<'a> {
             let instance = self.merged.get(&self.id(*uuid).owner).and_then(|owner| owner.instance.as_ref());
             let is_witnessed = save.reverts.contains_key(&witness(*uuid, instance.map(AsRef::as_ref)));
             let is_bare_own = instance.is_none() && self.is_own(*uuid);
+            let was_own = save.reverts.contains_key(&witness(*uuid, None)) && self.id(*uuid).is_member();
             let level = self.level.records.get(uuid).unwrap_or(&nothing);
             let (Some(record), Some(saved)) = (self.merged.get_mut(uuid), self.save.records.get_mut(uuid)) else {
                 continue;
@@ -131,6 +132,11 @@ impl<'a> Overlay<'a> {
                     }
                     self.reverted.entry(*uuid).or_default().insert(attr.clone());
                 } else if shown.is_some() {
+                    continue;
+                } else if *attr == Attr::Parent && was_own {
+                    // The game took an own object to the top level, and a patch has made it a member.
+                    (record.parent, record.leaves) = (Some(TOP.into()), true);
+                    saved.copy(record, attr);
                     continue;
                 } else if *attr != Attr::Removed {
                     record.copy(level, attr);
@@ -177,7 +183,12 @@ impl<'a> Overlay<'a> {
     /// The parent that the save gives to an own thing of the level, where the level has another.
     fn moved_to(&self, uuid: Uuid) -> Option<Uuid> {
         let before = self.level.records.get(&uuid).filter(|before| before.own && self.is_own(uuid))?;
-        Some(self.merged[&uuid].parent_id().filter(|parent| Some(*parent) != before.parent_id())?.owner)
+        Some(
+            self.merged[&uuid]
+                .parent_id()
+                .filter(|parent| Some(*parent) != before.parent_id() && *parent != TOP)?
+                .owner,
+        )
     }
 
     fn shelve_moves_to_nowhere(&mut self) {
@@ -245,7 +256,7 @@ impl<'a> Overlay<'a> {
     }
 
     fn is_removed(&self, uuid: &Uuid) -> bool {
-        self.save.records.get(uuid).is_some_and(|saved| saved.removed && !saved.own)
+        is_removed(&self.save, uuid)
     }
 
     /// The level's own things that the game destroyed, with their components. They are left out, as they were in the
@@ -274,10 +285,15 @@ impl<'a> Overlay<'a> {
     }
 }
 
+fn is_removed(save: &Flat, uuid: &Uuid) -> bool {
+    save.records.get(uuid).is_some_and(|saved| saved.removed && !saved.own)
+}
+
 /// An edit to an element that the record inserts becomes part of the insertion, as any edit in that layer would.
 pub(super) fn lay(record: &mut Record, saved: &Record) {
-    for attr in Attr::PLAIN.iter().filter(|attr| saved.has(attr)) {
-        record.copy(saved, attr);
+    record.absorb_attributes(saved);
+    if record.ty.is_none() {
+        return;
     }
     for (key, value) in saved.fields.iter() {
         let insertion = match key.unit {

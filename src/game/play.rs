@@ -127,7 +127,7 @@ impl CollectionRef {
         // The batch sees a scene of all the instances, and so finds their prefabs.
         let records = std::mem::replace(&mut parsed.file.records, level_instances).into_iter().collect_large_tree();
         let mut save = Save { records, is_portable: reverts.remove(&scene).is_some(), reverts };
-        let spawns = save.records.iter().filter(|(_, record)| record.instance.is_some());
+        let spawns = save.records.iter().filter(|(_, record)| record.used_prefab().is_some());
         parsed.file.records.extend(spawns.map(|(id, record)| (*id, record.clone())));
         let (mut needed, _loaded) = self.cache().gather(parsed)?;
         let (parsed, play) = (needed.take_first(), self.play());

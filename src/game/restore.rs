@@ -1,11 +1,15 @@
 //! Loading: making the collection what a save says, whatever was played in it before.
 
 use super::difference::inherits_entry;
+use hashbrown::{HashMap, HashSet};
+use uuid::Uuid;
+
+use super::ByUuid;
 use super::overlay::Overlay;
 use super::{Game, Located, Save, list_order, losses, sibling_order};
 use crate::base::{Report, Result};
 use crate::collection::{Aspect, Changes, TouchedTypes};
-use crate::edit::{Editor, repinning};
+use crate::edit::{Editor, adoption, repinning};
 use crate::identity::Id;
 use crate::layer::{Attr, Record, Unit};
 use crate::schema::{Schema, Value};
@@ -37,11 +41,21 @@ impl Game {
         let overlay = Overlay::new(&self.level, save, editor.prefabs)?;
         editor.commit(Changes::between(editor.collection, overlay.records()))?;
         editor.commit(repinning(editor.collection))?;
+        editor.replace_swapped_roots()?;
+        // The overlay has looked for members only in the prefabs, not in what is swapped in.
+        editor.commit(adoption(editor.collection))?;
 
         let saved = &overlay.save.records;
         let locate = |editor: &Editor| -> Located {
-            saved.keys().filter_map(|uuid| Some((*uuid, editor.collection.locate(overlay.id(*uuid))?))).collect()
+            let unknown = saved.keys().copied().filter(|uuid| editor.collection.locate(overlay.id(*uuid)).is_none());
+            let unknown: HashSet<Uuid> = unknown.take_while(|_| editor.collection.recipes().next().is_some()).collect();
+            let swapped_in =
+                if unknown.is_empty() { HashMap::new() } else { editor.collection.members_among(&unknown, true) };
+            let id = |uuid: &Uuid| swapped_in.get(uuid).copied().unwrap_or_else(|| overlay.id(*uuid));
+            saved.keys().filter_map(|uuid| Some((*uuid, editor.collection.locate(id(uuid))?))).collect()
         };
+        let_out_carried_members(editor, saved, &locate(editor))?;
+        destroy_around_carried_members(editor)?;
         if save.is_portable {
             let (located, mut changes) = (locate(editor), Changes::default());
             sibling_order::restore(editor.collection, saved, &located, &mut changes);
@@ -68,6 +82,34 @@ impl Game {
         (self.loaded, self.shelved, self.tombstones) = (overlay.save.records, overlay.shelved, overlay.tombstones);
         Ok(report)
     }
+}
+
+/// The game has moved what a patch has since made a member. It leaves its instance, to be where the game put it.
+fn let_out_carried_members(editor: &mut Editor, saved: &ByUuid, located: &Located) -> Result<()> {
+    let (collection, mut changes) = (&*editor.collection, Changes::default());
+    for loc in located.iter().filter(|(uuid, _)| saved[*uuid].parent.is_some()).map(|(_, loc)| *loc) {
+        let parent =
+            collection.record(loc).filter(|it| it.ty.is_none()).and_then(|it| collection.locate(it.parent_id()?));
+        if !collection.is_placed(loc)
+            && parent.is_some_and(|it| collection.is_present(it) && !collection.is_within(it, loc))
+        {
+            changes.edit_at(collection, loc).leaves = true;
+        }
+    }
+    editor.commit(changes)
+}
+
+/// The game has destroyed the instance that such a member has left. As in play, the member outlives it.
+fn destroy_around_carried_members(editor: &mut Editor) -> Result<()> {
+    let (collection, mut changes, mut destroyed) = (&*editor.collection, Changes::default(), Vec::new());
+    for root in collection.dormant_owners().filter(|root| !collection.left_members(root.slot).is_empty()) {
+        for loc in collection.lineage(root).filter(|loc| collection.record(*loc).is_some_and(|record| record.removed)) {
+            changes.edit_at(collection, loc).removed = false;
+            destroyed.push(collection.handle(loc));
+        }
+    }
+    editor.commit(changes)?;
+    editor.destroy_all(&Vec::from_iter(destroyed.into_iter().filter_map(|handle| editor.collection.find(handle))))
 }
 
 /// Transient fields stay, since they point at what the host must still free.

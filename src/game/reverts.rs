@@ -11,7 +11,7 @@ use crate::collection::Loc;
 use crate::edit::Editor;
 use crate::format::Reverts;
 use crate::identity::{Id, derive};
-use crate::layer::{Attr, Instance, Record, Unit, identified};
+use crate::layer::{Attr, Holder, Instance, ObjectField, Record, Struct, Unit, identified};
 use crate::schema::{Kind, Value};
 
 /// A revert that found no override of the level to take back.
@@ -56,6 +56,18 @@ pub fn shown(editor: &Editor, loc: Loc, attr: &Attr) -> Option<Record> {
     match attr {
         Attr::Position | Attr::Removed => return None,
         Attr::Parent => record.parent = Some(collection.id(collection.parent(loc)?).into()),
+        Attr::Field(key) if !collection.is_component(loc) => {
+            let value = match ObjectField::of(key)? {
+                ObjectField::Axis(whole, axis) => {
+                    let transform = resolver.transform(loc);
+                    Value::from_f32(
+                        if whole == Attr::Scale { transform.scale } else { transform.translation }[usize::from(axis)],
+                    )
+                }
+                _ => return None,
+            };
+            record.fields.put(key.clone(), Some(value));
+        }
         Attr::Field(key) => {
             let ty = resolver.type_of(loc)?;
             let leaf = ty.leaf(&key.path).filter(|leaf| !ty.leaves[*leaf].transient)?;
@@ -63,7 +75,16 @@ pub fn shown(editor: &Editor, loc: Loc, attr: &Attr) -> Option<Record> {
             let value = match (&key.unit, &ty.leaves[leaf].kind) {
                 (Unit::Entry(name), Kind::Bag) => whole.get(name).cloned().unwrap_or(Value::Null),
                 (Unit::Element(id), Kind::List(_)) => identified(&whole).into_iter().find(|it| it.0 == *id)?.1,
+                (Unit::Part(part), kind) => {
+                    let holder = match &part.holder {
+                        Holder::Entry(name) => whole.get(name)?.clone(),
+                        Holder::Element(id) => identified(&whole).into_iter().find(|it| it.0 == *id)?.1,
+                    };
+                    let holder = Struct::of(editor.schema, key.unit.kind_within(Some(kind)), &holder)?;
+                    holder.only(editor.schema, &part.path, holder.field(holder.ty.leaf(&part.path)?))
+                }
                 (_, Kind::Bag | Kind::List(_)) => return None,
+                (Unit::Index(at), _) => Value::clone(whole.elements()?.get(usize::from(*at))?),
                 (Unit::Whole, _) => whole,
                 _ => return None,
             };

@@ -64,7 +64,7 @@ pub fn describe(collection: &Collection, loaded: &ByUuid, reverts: &Reverts, loc
             }
             for (loc, rank) in run.iter().zip(saved_ranks(collection, loaded, run, anchor)) {
                 if let Some(record) = records.get_mut(&collection.uuid(*loc)) {
-                    record.position = Some(Position { anchor, rank });
+                    (record.position, record.neighbours) = (Some(Position { anchor, rank }), None);
                 }
             }
             anchor = Anchor::After(collection.uuid(last));

@@ -47,7 +47,7 @@ impl GameSnapshot {
     }
 
     fn save(&self) -> Result<Save> {
-        let (collection, prefabs) = (&mut self.scene.lock().collection, Unlocked(&self.cache));
+        let (collection, prefabs) = (&mut self.scene.lock().collection, Unlocked(&self.cache, &self.schema));
         collection.try_record_spawns()?;
         if !self.has_poses {
             collection.discard_poses(&self.schema, None)?;
@@ -73,7 +73,7 @@ impl CacheRef {
 }
 
 /// The cache, locked for one question at a time. A snapshot is a scene and is never edited, so it asks no others.
-struct Unlocked<'a>(&'a CacheRef);
+struct Unlocked<'a>(&'a CacheRef, &'a Schema);
 
 impl Library for Unlocked<'_> {
     fn template(&self, prefab: &PrefabRef) -> Option<Arc<Template>> {
@@ -82,6 +82,17 @@ impl Library for Unlocked<'_> {
 }
 
 impl Prefabs for Unlocked<'_> {
+    fn schema(&self) -> &Schema {
+        self.1
+    }
+
+    fn has_fine_overrides(&self) -> bool {
+        self.0.context().has_fine_overrides
+    }
+
+    fn compile(&self, inside: &Collection) -> Template {
+        self.0.read(|cache| cache.compile(inside))
+    }
     fn uuids(&self) -> &UuidSource {
         &self.0.context().uuids
     }

@@ -1,8 +1,10 @@
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::{Holder, Part};
 use crate::base::{CollectTree, Error, Result, Str, fail};
 use crate::schema::{Kind, Segment, Type, Value};
 
@@ -26,8 +28,12 @@ pub enum Unit {
     /// The element that this one follows; null for the first place.
     After(Uuid),
     Removed(Uuid),
-    /// One element of an array or vector, as a conversion leaves it. The others are inherited.
+    /// One axis of a vector, or one element of an array as a conversion leaves it. The others are inherited.
     Index(u16),
+    /// One field of an element or entry.
+    Part(Arc<Part>),
+    /// Not a value: a parameter of this prefab drives the leaf.
+    Driven,
 }
 
 impl Unit {
@@ -35,7 +41,9 @@ impl Unit {
     pub fn kind_within<'a>(&self, leaf: Option<&'a Kind>) -> &'a Kind {
         match (self, leaf) {
             (Unit::Whole, Some(kind)) => kind,
-            (Unit::Added(_) | Unit::Element(_), Some(Kind::List(element) | Kind::Array(element))) => element,
+            (Unit::Added(_) | Unit::Element(_) | Unit::Part(_), Some(Kind::List(element) | Kind::Array(element))) => {
+                element
+            }
             (Unit::Index(_), Some(kind)) => kind.indexed().unwrap_or(&Kind::Any),
             _ => &Kind::Any,
         }
@@ -54,7 +62,7 @@ impl FieldKey {
         }
         let key: Self = path.parse().ok()?;
         let is_unit = match ty.leaves[ty.leaf(&key.path)?].kind {
-            Kind::Bag => matches!(key.unit, Unit::Entry(_)),
+            Kind::Bag => matches!(key.holder(), Some(Holder::Entry(_))),
             Kind::List(_) => key.element().is_some(),
             _ => matches!(key.unit, Unit::Index(_)),
         };
@@ -62,9 +70,16 @@ impl FieldKey {
     }
 
     pub fn element(&self) -> Option<Uuid> {
-        match self.unit {
-            Unit::Added(id) | Unit::Element(id) | Unit::After(id) | Unit::Removed(id) => Some(id),
-            Unit::Whole | Unit::Entry(_) | Unit::Index(_) => None,
+        if let Some(Holder::Element(id)) = self.holder() { Some(id) } else { None }
+    }
+
+    /// The element or entry that it is about.
+    pub fn holder(&self) -> Option<Holder> {
+        match &self.unit {
+            Unit::Added(id) | Unit::Element(id) | Unit::After(id) | Unit::Removed(id) => Some(Holder::Element(*id)),
+            Unit::Entry(name) => Some(Holder::Entry(name.clone())),
+            Unit::Part(part) => Some(part.holder.clone()),
+            Unit::Whole | Unit::Index(_) | Unit::Driven => None,
         }
     }
 
@@ -77,7 +92,29 @@ impl FieldKey {
         inside
             || path.is_empty()
             || self.is_entry_at(path)
+            || self.is_part_of(path)
             || path.strip_suffix(":added").is_some_and(|element| text.strip_suffix(":after") == Some(element))
+    }
+
+    /// Whether setting this sets all that `other` does.
+    pub fn covers(&self, other: &FieldKey) -> bool {
+        let is_finer = match (&self.unit, &other.unit) {
+            (_, Unit::Driven) => false,
+            (Unit::Whole, _) => true,
+            (Unit::Added(_) | Unit::Element(_) | Unit::Entry(_), Unit::Part(_)) => self.holder() == other.holder(),
+            _ => false,
+        };
+        self == other || (self.path == other.path && is_finer)
+    }
+
+    /// Whether this is one field of what another key names: an element, an entry, or a struct in one.
+    fn is_part_of(&self, path: &str) -> bool {
+        let (Unit::Part(part), Ok(outer)) = (&self.unit, path.parse::<FieldKey>()) else { return false };
+        let covers = match &outer.unit {
+            Unit::Part(outer) => is_inside(&part.path, &outer.path),
+            unit => matches!(unit, Unit::Added(_) | Unit::Element(_) | Unit::Entry(_)),
+        };
+        covers && outer.path == self.path && outer.holder() == self.holder()
     }
 
     /// Whether this is the bag entry that a field path, such as `props.ammo`, leads to.
@@ -107,8 +144,25 @@ impl fmt::Display for FieldKey {
             Unit::After(id) => write!(out, "#{id}:after"),
             Unit::Removed(id) => write!(out, "#{id}:removed"),
             Unit::Index(at) => write!(out, "#{at}"),
+            Unit::Part(part) => match &part.holder {
+                Holder::Element(id) => write!(out, "#{id}.{}", part.path),
+                Holder::Entry(name) => write!(out, "#{}.{}", serde_json::Value::from(&**name), part.path),
+            },
+            Unit::Driven => out.write_str("#driven"),
         }
     }
+}
+
+/// The unit in `"entry".field` or `<element>.field`.
+fn parse_part(text: &str) -> Option<Unit> {
+    let (holder, rest) = if text.starts_with('"') {
+        let mut strings = serde_json::Deserializer::from_str(text).into_iter::<Str>();
+        (Holder::Entry(strings.next()?.ok()?), &text[strings.byte_offset()..])
+    } else {
+        let (element, rest) = text.split_at(text.find('.')?);
+        (Holder::Element(Uuid::try_parse(element).ok()?), rest)
+    };
+    Some(Part::unit(holder, &rest.strip_prefix('.').filter(|path| !path.is_empty())?.into()))
 }
 
 impl FromStr for FieldKey {
@@ -116,6 +170,10 @@ impl FromStr for FieldKey {
 
     fn from_str(text: &str) -> Result<Self> {
         let (path, rest) = text.split_at(text.find([':', '#']).unwrap_or(text.len()));
+        if let Some(unit) = rest.strip_prefix('#').and_then(parse_part).or((rest == "#driven").then_some(Unit::Driven))
+        {
+            return Ok(Self { path: path.into(), unit });
+        }
         let unit = match rest.strip_prefix('#').map(|rest| rest.split_once(':').unwrap_or((rest, ""))) {
             None => rest.strip_prefix(':').map_or(Unit::Whole, |name| Unit::Entry(name.into())),
             Some((id, what)) => match (Uuid::try_parse(id), what) {
@@ -170,6 +228,18 @@ impl Fields {
     pub fn of_leaf(&self, path: &str) -> &[(FieldKey, Value)] {
         let start = self.0.partition_point(|(key, _)| *key.path < *path);
         &self.0[start..start + self.0[start..].partition_point(|(key, _)| *key.path == *path)]
+    }
+
+    /// The entries that set single fields of one element or entry.
+    pub fn parts_of(&self, path: &Str, holder: &Holder) -> &[(FieldKey, Value)] {
+        let start =
+            self.search(&FieldKey::new(path, Part::unit(holder.clone(), &Str::default()))).unwrap_or_else(|at| at);
+        let is_its = |key: &FieldKey| key.path == *path && matches!(&key.unit, Unit::Part(it) if it.holder == *holder);
+        &self.0[start..start + self.0[start..].partition_point(|(key, _)| is_its(key))]
+    }
+
+    pub fn retain(&mut self, is_kept: &dyn Fn(&FieldKey) -> bool) {
+        self.0.retain(|(key, _)| is_kept(key));
     }
 
     pub fn map_values(&self, map: &mut dyn FnMut(&Value) -> Value) -> Fields {

@@ -24,7 +24,13 @@ pub struct Migrated {
 impl Record {
     /// Follows the renames and conversions that `schema` knows of, and the record has not had.
     pub fn migrate(&mut self, schema: &Schema) {
-        let Some(tag) = &self.ty else { return };
+        let Some(tag) = &self.ty else {
+            // An argument that needs a type says which.
+            if !self.fields.is_empty() {
+                self.fields = self.fields.map_values(&mut |value| schema.migrate_value(None, &Kind::Any, value));
+            }
+            return;
+        };
         let Some(ty) = schema.find_stored(&tag.name, tag.version).filter(|ty| schema.component(ty.name()).is_ok())
         else {
             return;
@@ -58,7 +64,7 @@ impl Fields {
             let kind = key.unit.kind_within(kind.as_ref());
             migrated.set_aside(FieldKey { path, unit: key.unit.clone() }, schema.migrate_value(Some(tag), kind, value));
         }
-        migrated
+        migrated.with_parts_rekeyed(schema, ty)
     }
 
     /// Where two values end at one key, one is set aside. With `may_be_scaled`, numbers are rounded to their kinds.
@@ -69,7 +75,7 @@ impl Fields {
             let value = leaf.map_or_else(|| value.clone(), |_| schema.fitted(key.unit.kind_within(leaf), &value));
             converted.set_aside(key, value);
         }
-        converted
+        converted.with_parts_rekeyed(schema, ty)
     }
 
     /// What becomes of each value. Of two with one key, the one that stands comes first.
@@ -82,7 +88,8 @@ impl Fields {
             };
             let role = match (&key.unit, value) {
                 (Unit::After(_) | Unit::Removed(_), _) | (Unit::Entry(_), Value::Null) => Role::Marker,
-                (Unit::Entry(_) | Unit::Added(_) | Unit::Element(_), _) => Role::Item,
+                (Unit::Entry(_) | Unit::Added(_) | Unit::Element(_) | Unit::Part(_), _) => Role::Item,
+                (Unit::Driven, _) => Role::Drive,
                 (Unit::Whole, _) => Role::Whole,
                 (Unit::Index(at), _) => {
                     path.push(Segment::Index((*at).into()));

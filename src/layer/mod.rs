@@ -4,13 +4,18 @@
 //! |---|---|
 //! | Record | Some attributes set on an ID. An own record makes a thing exist; any other is an override |
 //! | Attribute | The smallest thing that a record can set: its name, its parent, or one unit of a field |
-//! | Unit | A whole leaf, or one entry of a bag, or one insertion, edit, move or removal in a list |
+//! | Unit | A whole leaf, one axis or entry of it, one change to a list, or one field of an element or entry |
+//! | Declaration | An entry by which a prefab exposes a parameter or a public name |
+//! | Argument | The value that an instance gives a parameter |
 //! | Orphan | Part of a record that cannot take effect now. It is kept all the same |
 
 mod fields;
 mod list;
 mod migration;
+mod neighbours;
+mod object_fields;
 mod overlay;
+mod parts;
 mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,8 +25,11 @@ use hashbrown::{DefaultHashBuilder, HashMap};
 use indexmap::IndexMap;
 pub use list::{identified, identify, longest_rising};
 pub use migration::Migrated;
+pub use neighbours::{Beside, NEIGHBOURS, anchor_in, anchor_value, drift};
+pub use object_fields::{ObjectField, Swap};
 pub use overlay::{Bases, Fault, Forced};
-pub use record::{Anchor, Attr, Floats, Instance, Position, Record};
+pub use parts::{Holder, Part, Struct};
+pub use record::{Anchor, Attr, Floats, Instance, Position, Record, TOP};
 use uuid::Uuid;
 
 use crate::base::pool::{Pool, Slot};
@@ -43,6 +51,8 @@ pub struct Layer {
     loose: BTreeSet<Uuid>,
     /// The keys of `referrers` that no own thing has.
     unowned_targets: BTreeSet<Uuid>,
+    /// Whether a record has ever remembered its neighbours. Until then no walk needs to look for them.
+    has_had_neighbours: bool,
 }
 
 impl Layer {
@@ -96,6 +106,10 @@ impl Layer {
         self.unowned_targets.iter().chain(&self.loose).copied()
     }
 
+    pub fn may_have_neighbours(&self) -> bool {
+        self.has_had_neighbours
+    }
+
     /// Stores or deletes a record, and returns the one it replaces.
     pub fn put(&mut self, id: Id, record: Option<Box<Record>>) -> Option<Box<Record>> {
         let old = self.take(id);
@@ -108,6 +122,7 @@ impl Layer {
     /// As `put`, for an ID that has no record.
     pub fn add(&mut self, id: Id, record: Record) {
         record.visit_targets(&mut |target| self.note_referrer(target.owner, id));
+        self.has_had_neighbours |= record.neighbours.is_some();
         if id.is_member() {
             self.overrides.entry(id.owner).or_default().insert(id.member, Box::new(record));
         } else if record.own {

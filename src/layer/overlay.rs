@@ -1,30 +1,56 @@
 //! The one rule for values: what a record's fields make of what they inherit, and what they must say to get a result.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 use uuid::Uuid;
 
-use super::{FieldKey, Fields, Unit, list};
+use super::parts::{Misfit, differing_parts, with_part};
+use super::{FieldKey, Fields, Holder, Part, Struct, Unit, list};
 use crate::base::{EntryKind, Str};
 use crate::schema::{Flaw, Kind, Leaf, LeafIndex, Schema, Segment, Type, Value};
 
-/// The units of a bag or list to record even if their value stays the same.
+/// The units of a bag or list to record even if their value stays the same, and how finely.
 #[derive(Clone, Debug, Default)]
 pub struct Forced {
     pub everything: bool,
     pub entries: BTreeSet<Str>,
     pub elements: BTreeSet<Uuid>,
     pub moved: BTreeSet<Uuid>,
+    pub parts: Vec<Arc<Part>>,
+    /// Whether single fields of elements and entries are recorded, and the neighbours of insertions.
+    pub is_fine: bool,
+    /// Whether a list is to inherit no element.
+    pub is_exact: bool,
+}
+
+impl Forced {
+    /// Asks for what an entry of another layer records.
+    fn add(&mut self, key: &FieldKey, value: &Value) {
+        match &key.unit {
+            Unit::Whole => self.is_exact = *value == Value::Array(Arc::default()),
+            Unit::Entry(name) => _ = self.entries.insert(name.clone()),
+            Unit::Element(id) => _ = self.elements.insert(*id),
+            Unit::After(id) => {
+                self.moved.insert(*id);
+                self.is_fine |= value.entries().is_some();
+            }
+            Unit::Part(part) => {
+                self.parts.push(part.clone());
+                self.is_fine = true;
+            }
+            _ => {}
+        }
+    }
 }
 
 /// What the entries of one record are laid over. It keeps the last leaf, since a list may have thousands of entries.
 pub struct Bases<'a> {
     inherited: Box<dyn Fn(LeafIndex) -> Value + 'a>,
-    /// The leaf, its `Fields::base`, and the identities of that one's elements.
-    last: Option<(LeafIndex, Value, OnceCell<HashSet<Uuid>>)>,
+    /// The leaf, its `Fields::base`, and that one's elements.
+    last: Option<(LeafIndex, Value, OnceCell<HashMap<Uuid, Value>>)>,
 }
 
 impl<'a> Bases<'a> {
@@ -39,7 +65,7 @@ impl<'a> Bases<'a> {
         schema: &Schema,
         ty: &Type,
         leaf: LeafIndex,
-    ) -> (&Value, &OnceCell<HashSet<Uuid>>) {
+    ) -> (&Value, &OnceCell<HashMap<Uuid, Value>>) {
         self.last.take_if(|(last, ..)| *last != leaf);
         let base = || fields.base(schema, &ty.leaves[leaf], &(self.inherited)(leaf)).clone();
         let (_, base, elements) = self.last.get_or_insert_with(|| (leaf, base(), OnceCell::new()));
@@ -69,6 +95,11 @@ impl Fields {
                         (Unit::Entry(name), Value::Typed(typed)) if schema.fits(&typed.kind, &typed.value) => {
                             bag.insert(name.clone(), value.clone());
                         }
+                        (Unit::Part(part), _) => {
+                            let Holder::Entry(name) = &part.holder else { continue };
+                            let new = bag.get(name).and_then(|old| with_part(schema, &Kind::Any, old, part, value));
+                            bag.extend(new.map(|new| (name.clone(), new)));
+                        }
                         _ => {}
                     }
                 }
@@ -87,25 +118,7 @@ impl Fields {
     pub fn record(&mut self, schema: &Schema, leaf: &Leaf, inherited: &Value, wanted: &Value, forced: &Forced) {
         match (&leaf.kind, wanted) {
             (Kind::List(_), Value::List(wanted)) => list::record(self, schema, leaf, inherited, wanted, forced),
-            (Kind::Bag, Value::Map(wanted)) => {
-                let (base, current) =
-                    (self.base(schema, leaf, inherited).clone(), self.resolve(schema, leaf, inherited));
-                let key = |name: &Str| FieldKey::new(&leaf.path, Unit::Entry(name.clone()));
-                for (name, value) in wanted.iter() {
-                    if forced.everything || forced.entries.contains(name) || current.get(name) != Some(value) {
-                        self.put(key(name), Some(value.clone()));
-                    }
-                }
-                for name in current
-                    .entries()
-                    .into_iter()
-                    .flatten()
-                    .map(|(name, _)| name)
-                    .filter(|name| !wanted.contains_key(*name))
-                {
-                    self.put(key(name), base.get(name).map(|_| Value::Null));
-                }
-            }
+            (Kind::Bag, Value::Map(wanted)) => self.record_bag(schema, leaf, inherited, wanted, forced),
             (kind, _) => {
                 for (key, value) in self.of_leaf(&leaf.path).to_vec() {
                     if matches!(key.unit, Unit::Index(at) if kind.element_at(at).is_some_and(|it| schema.fits(it, &value)))
@@ -115,6 +128,55 @@ impl Fields {
                 }
                 self.put(FieldKey::new(&leaf.path, Unit::Whole), Some(wanted.clone()));
             }
+        }
+    }
+
+    fn record_bag(
+        &mut self,
+        schema: &Schema,
+        leaf: &Leaf,
+        inherited: &Value,
+        wanted: &BTreeMap<Str, Value>,
+        forced: &Forced,
+    ) {
+        let (base, current) = (self.base(schema, leaf, inherited).clone(), self.resolve(schema, leaf, inherited));
+        for (name, value) in wanted {
+            let (old, holder) = (current.get(name), Holder::Entry(name.clone()));
+            let is_whole = forced.everything || forced.entries.contains(name);
+            if old == Some(value) && !is_whole && forced.parts.iter().all(|part| part.holder != holder) {
+                continue;
+            }
+            let differing = |old| differing_parts(schema, &Kind::Any, &holder, [old, value], &forced.parts);
+            let Some(parts) = old.filter(|_| forced.is_fine && !is_whole).and_then(differing) else {
+                self.put_entry(&leaf.path, name, Some(value.clone()));
+                continue;
+            };
+            for (unit, value) in parts {
+                self.put(FieldKey::new(&leaf.path, unit), Some(value));
+            }
+        }
+        for (name, _) in current.entries().into_iter().flatten().filter(|(name, _)| !wanted.contains_key(*name)) {
+            self.put_entry(&leaf.path, name, base.get(name).map(|_| Value::Null));
+        }
+    }
+
+    /// A whole entry takes the place of its single fields.
+    fn put_entry(&mut self, bag: &Str, name: &Str, value: Option<Value>) {
+        for (part, _) in self.parts_of(bag, &Holder::Entry(name.clone())).to_vec() {
+            self.put(part, None);
+        }
+        self.put(FieldKey::new(bag, Unit::Entry(name.clone())), value);
+    }
+
+    /// Records one axis of a vector, alone unless this layer has the whole.
+    pub fn record_axis(&mut self, schema: &Schema, leaf: &Leaf, axis: u16, number: &Value) {
+        let (whole, alone) = (FieldKey::new(&leaf.path, Unit::Whole), FieldKey::new(&leaf.path, Unit::Index(axis)));
+        match self.get(&whole).filter(|old| schema.fits(&leaf.kind, old)).cloned() {
+            Some(old) => {
+                self.put(whole, Some(schema.with_part(&leaf.kind, old, &[Segment::Index(axis.into())], number)));
+                self.put(alone, None);
+            }
+            None => self.put(alone, Some(number.clone())),
         }
     }
 
@@ -140,13 +202,16 @@ impl Fields {
             let mut bases = Bases::new(|_| between.clone());
             let (orphans, live): (Vec<_>, Vec<_>) =
                 entries.iter().partition(|(key, _)| stronger.is_dormant(schema, ty, key, &mut bases));
-            for (key, _) in live {
-                effective = true;
+            for (key, value) in live {
                 match &key.unit {
-                    Unit::Entry(name) => _ = forced.entries.insert(name.clone()),
-                    Unit::Element(id) => _ = forced.elements.insert(*id),
-                    Unit::After(id) => _ = forced.moved.insert(*id),
-                    _ => {}
+                    Unit::Driven => self.put(key.clone(), Some(value.clone())),
+                    Unit::Index(axis) if matches!(leaf.kind, Kind::Vector(_)) => {
+                        self.record_axis(schema, leaf, *axis, value)
+                    }
+                    _ => {
+                        effective = true;
+                        forced.add(key, value);
+                    }
                 }
             }
             if effective {
@@ -173,11 +238,28 @@ impl Fields {
         let lost = |what: &str| Err((EntryKind::OrphanLostTarget, format!("the {what} that it changes is gone")));
         let (leaf, value) = (&ty.leaves[index], self.get(key).unwrap_or(&Value::Null));
         let (base, elements) = bases.of(self, schema, ty, index);
-        let exists = |id| {
-            elements.get_or_init(|| list::identified(base).into_iter().map(|(id, _)| id).collect()).contains(&id)
-                || self.get(&FieldKey::new(&key.path, Unit::Added(id))).is_some()
+        let own = |unit| self.get(&FieldKey::new(&key.path, unit));
+        let element = |id| {
+            let inherited = elements.get_or_init(|| list::identified(base).into_iter().collect()).get(&id);
+            own(Unit::Added(id)).or(inherited).map(|value| own(Unit::Element(id)).unwrap_or(value))
         };
+        let exists = |id| element(id).is_some();
         let (kind, value) = match (&key.unit, &leaf.kind, value) {
+            (Unit::Driven, ..) => return Ok(Vec::new()),
+            (Unit::Part(part), kind, _) => {
+                let holder = match (&part.holder, kind) {
+                    (Holder::Element(id), Kind::List(_)) => element(*id),
+                    (Holder::Entry(name), Kind::Bag) => own(Unit::Entry(name.clone())).or(base.get(name)),
+                    _ => None,
+                };
+                let Some(holder) = holder else { return lost("element or entry") };
+                let holder = Struct::of(schema, key.unit.kind_within(Some(kind)), holder);
+                return match holder.map_or(Err(Misfit::Value), |holder| holder.with(schema, part, value)) {
+                    Ok(_) => Ok(Vec::new()),
+                    Err(Misfit::Field) => Err((EntryKind::OrphanUnknownField, "the struct has no such field".into())),
+                    Err(Misfit::Value) => Err((EntryKind::OrphanBadValue, "it does not fit the struct there".into())),
+                };
+            }
             (Unit::Whole, kind, _) => (kind, value),
             (Unit::Entry(name), Kind::Bag, Value::Null) => {
                 return base.get(name).map_or_else(|| lost("entry"), |_| Ok(Vec::new()));

@@ -3,10 +3,13 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::{FieldKey, Fields};
+use super::{FieldKey, Fields, ObjectField};
 use crate::base::{Attribute, Str, Transform};
 use crate::identity::{Id, IdMap, PrefabKey, PrefabRef};
 use crate::schema::{Reference, TypeTag};
+
+/// The parent of a collection's roots. Only a member that has left its instance names it; an own root has no parent.
+pub const TOP: Id = Id::own(Uuid::nil());
 
 /// Some attributes set on an ID. An own thing and an override on a member are both this.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,7 +28,11 @@ pub struct Record {
     pub scale: Option<Floats<3>>,
     /// For a component, its object.
     pub parent: Option<Reference>,
+    /// Whether that parent may lie outside the member's instance.
+    pub leaves: bool,
     pub position: Option<Position>,
+    /// The inherited siblings around the position's anchor, and the anchor, as they were when it was set.
+    pub neighbours: Option<Arc<Vec<Uuid>>>,
     pub removed: bool,
     pub do_not_save: bool,
     pub fields: Fields,
@@ -139,7 +146,10 @@ impl Attr {
 
     /// Whether it says where an instance root stands, and not what it is.
     pub fn places_a_root(&self) -> bool {
-        !matches!(self, Attr::Visible | Attr::Field(_))
+        match self {
+            Attr::Field(key) => matches!(ObjectField::of(key), Some(ObjectField::Axis(..))),
+            _ => *self != Attr::Visible,
+        }
     }
 }
 
@@ -155,6 +165,16 @@ impl Record {
         self.parent.as_ref().map(|parent| parent.id)
     }
 
+    /// Drops what means nothing beside the rest, so that an edit which clears a parent or a position need not.
+    pub fn tidy(&mut self) {
+        self.parent.take_if(|parent| self.own && parent.id == TOP);
+        self.leaves &= !self.own && self.parent.is_some();
+        let follows = |among: &[Uuid]| matches!(self.position, Some(Position { anchor: Anchor::After(it), .. }) if among.contains(&it));
+        if self.neighbours.as_ref().is_some_and(|among| !follows(among)) {
+            self.neighbours = None;
+        }
+    }
+
     pub fn set_transform(&mut self, transform: &Transform) {
         self.translation = Some(Floats(transform.translation));
         self.rotation = Some(Floats(transform.rotation));
@@ -163,11 +183,15 @@ impl Record {
 
     /// The transform that results where the record sets only some of it.
     pub fn transform_over(&self, inherited: Transform) -> Transform {
-        Transform {
+        let mut transform = Transform {
             translation: self.translation.map_or(inherited.translation, |floats| floats.0),
             rotation: self.rotation.map_or(inherited.rotation, |floats| floats.0),
             scale: self.scale.map_or(inherited.scale, |floats| floats.0),
+        };
+        for (attr, axis, value) in self.axes() {
+            *if attr == Attr::Scale { &mut transform.scale[axis] } else { &mut transform.translation[axis] } = value;
         }
+        transform
     }
 
     pub fn has(&self, attr: &Attr) -> bool {
@@ -191,8 +215,10 @@ impl Record {
             Attr::Translation => self.translation == other.translation,
             Attr::Rotation => self.rotation == other.rotation,
             Attr::Scale => self.scale == other.scale,
-            Attr::Parent => self.parent == other.parent,
-            Attr::Position => self.position == other.position,
+            Attr::Parent => self.parent == other.parent && (self.leaves == other.leaves || self.parent.is_none()),
+            Attr::Position => {
+                self.position == other.position && (self.neighbours == other.neighbours || self.position.is_none())
+            }
             Attr::Removed => self.removed == other.removed,
             Attr::Field(key) => self.fields.get(key) == other.fields.get(key),
         }
@@ -206,8 +232,8 @@ impl Record {
             Attr::Translation => self.translation = other.translation,
             Attr::Rotation => self.rotation = other.rotation,
             Attr::Scale => self.scale = other.scale,
-            Attr::Parent => self.parent = other.parent.clone(),
-            Attr::Position => self.position = other.position,
+            Attr::Parent => (self.parent, self.leaves) = (other.parent.clone(), other.leaves),
+            Attr::Position => (self.position, self.neighbours) = (other.position, other.neighbours.clone()),
             Attr::Removed => self.removed = other.removed,
             Attr::Field(key) => self.fields.put(key.clone(), other.fields.get(key).cloned()),
         }
@@ -236,7 +262,7 @@ impl Record {
 
     /// Visits what its fields refer to, and the parent that it overrides.
     pub fn visit_targets(&self, visit: &mut dyn FnMut(Id)) {
-        if let Some(parent) = self.parent_id().filter(|_| !self.own) {
+        if let Some(parent) = self.parent_id().filter(|parent| !self.own && *parent != TOP) {
             visit(parent);
         }
         for (_, value) in self.fields.iter() {
@@ -255,7 +281,7 @@ impl Record {
             let id = rename(old.id);
             Reference { id, label: old.label.clone().filter(|_| id.is_member()) }
         };
-        let parent = self.parent.as_ref().map(&mut reference);
+        let parent = self.parent.as_ref().map(|old| if old.id == TOP { old.clone() } else { reference(old) });
         let fields = self.fields.map_values(&mut |value| value.map_references(&mut |old| Some(reference(old))));
         Record { parent, fields, ..self.clone() }
     }

@@ -66,6 +66,7 @@ pub(super) fn head_values(file: &LayerFile) -> BTreeMap<&'static str, String> {
         Head::Prefab(head) => {
             values.extend([("kind", "prefab".into()), ("key", head.key.as_str().into())]);
             values.extend([("root", head.root.to_string()), ("former_keys", format!("{:?}", head.former_keys))]);
+            values.extend(head.patches.as_ref().map(|target| ("patches", target.id.to_string())));
             values.extend(head.model.as_ref().map(|model| ("model", digest(model.to_string()))));
         }
         Head::SaveGame(head) => {

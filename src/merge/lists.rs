@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::Three;
 use crate::base::Str;
-use crate::layer::{FieldKey, Fields, Unit, longest_rising};
+use crate::layer::{FieldKey, Fields, Unit, anchor_in, longest_rising};
 use crate::schema::Value;
 
 /// An element, or `None` for the start of the list.
@@ -19,7 +19,7 @@ pub struct Order(BTreeMap<Anchor, Vec<Uuid>>);
 
 impl Order {
     pub fn anchor(fields: &Fields, path: &Str, element: Uuid) -> Option<Anchor> {
-        fields.get(&FieldKey::new(path, Unit::After(element))).map(Value::as_uuid)
+        fields.get(&FieldKey::new(path, Unit::After(element))).map(anchor_in)
     }
 
     /// `None` if the entries form a loop.
@@ -27,7 +27,7 @@ impl Order {
         let (mut followers, mut placed) = (BTreeMap::<Anchor, Vec<Uuid>>::new(), BTreeSet::new());
         for (key, value) in entries {
             if let Unit::After(element) = key.unit {
-                followers.entry(value.as_uuid()).or_default().push(element);
+                followers.entry(anchor_in(value)).or_default().push(element);
                 placed.insert(element);
             }
         }

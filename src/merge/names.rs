@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use crate::base::{Str, namesakes};
 use crate::collection::{Collection, Loc};
 use crate::identity::Id;
-use crate::layer::{Anchor, Attr, FieldKey, Record, Records, Unit};
+use crate::layer::{Anchor, Attr, FieldKey, ObjectField, Record, Records, TOP, Unit};
 use crate::schema::{Reference, Schema, Value};
 
 const DEEPEST_PATH: usize = 16;
@@ -113,6 +113,10 @@ impl<'a> Names<'a> {
             Attr::Translation => record.translation.map(|it| floats(&it.0)),
             Attr::Rotation => record.rotation.map(|it| floats(&it.0)),
             Attr::Scale => record.scale.map(|it| floats(&it.0)),
+            Attr::Parent if record.parent_id() == Some(TOP) => Some("(top level)".into()),
+            Attr::Field(key) if record.ty.is_none() && *key == ObjectField::Swap.key() => {
+                Some(record.swapped_prefab()?.key.as_str().into())
+            }
             Attr::Parent => record.parent_id().map(|id| self.path(id)).or(record.own.then(|| "(top level)".into())),
             Attr::Position => record.position.map(|position| match position.anchor {
                 Anchor::End => position.rank.to_string(),

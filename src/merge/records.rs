@@ -7,9 +7,9 @@ use super::choices::Subject;
 use super::names::{UNSET, attribute_name, prefab_text, type_text};
 use super::three_way::{ConflictKind, Conflicts};
 use super::{Three, fields};
-use crate::base::Transform;
+use crate::base::{CollectTree, Transform};
 use crate::identity::{Id, IdMap, IdStep};
-use crate::layer::{Attr, FieldKey, Instance, Record, Unit};
+use crate::layer::{Attr, FieldKey, Instance, ObjectField, Record, Unit};
 use crate::schema::{TypeTag, Value};
 
 /// Deletions of own things that conflict have been undone by now. An absent override is one that sets nothing.
@@ -47,13 +47,17 @@ pub fn merge(id: Id, sides: Three<Option<&Record>>, conflicts: &mut Conflicts) -
         }
     }
     // A position means nothing under another parent, so the two go together.
-    let places = records.map(|record| (&record.parent, record.position));
-    let (parent, position) = places.pick().unwrap_or_else(|| {
+    let places = records.map(|record| (&record.parent, record.position, record.leaves));
+    let (parent, position, leaves) = places.pick().unwrap_or_else(|| {
         let attr = if places.ours.0 == places.theirs.0 { Attr::Position } else { Attr::Parent };
         conflicts.add_attribute(ConflictKind::Value, id, &attr, records);
         places.ours
     });
-    (merged.parent, merged.position) = (parent.clone(), position);
+    (merged.parent, merged.position, merged.leaves) = (parent.clone(), position, leaves);
+    let placers =
+        [records.ours, records.theirs].into_iter().filter(|it| (&it.parent, it.position) == (parent, position));
+    merged.neighbours = placers.filter_map(|record| record.neighbours.clone()).next();
+    merged.tidy();
     component(id, records, &mut merged, conflicts);
     Some(merged).filter(|merged| !merged.says_nothing())
 }
@@ -69,7 +73,7 @@ fn with_implied_transform(record: &Record) -> Record {
 
 fn component(id: Id, records: Three<&Record>, merged: &mut Record, conflicts: &mut Conflicts) {
     let tags: Vec<&Arc<TypeTag>> = records.all().into_iter().filter_map(|record| record.ty.as_ref()).collect();
-    let Some(first) = tags.first() else { return };
+    let Some(first) = tags.first() else { return object_fields(id, records, merged, conflicts) };
     let Some(tag) = common_tag(first, &tags) else {
         let winner = records.map(|record| (&record.ty, &record.fields)).pick();
         let (ty, fields) = winner.unwrap_or_else(|| {
@@ -102,6 +106,25 @@ fn component(id: Id, records: Three<&Record>, merged: &mut Record, conflicts: &m
             }
         }
         conflicts.add(kind, Subject::Attribute(id, attr.clone()), Some(attribute_name(&attr)), texts);
+    }
+}
+
+/// Each is merged alone, but an axis conflicts with a whole translation or scale that the other side has set.
+fn object_fields(id: Id, records: Three<&Record>, merged: &mut Record, conflicts: &mut Conflicts) {
+    let keys = records.all().into_iter().flat_map(|record| record.fields.iter()).map(|(key, _)| key);
+    for key in keys.collect_tree::<BTreeSet<_>>() {
+        let (values, attr) = (records.map(|record| record.fields.get(key)), Attr::Field(key.clone()));
+        let whole = if let Some(ObjectField::Axis(whole, _)) = ObjectField::of(key) { Some(whole) } else { None };
+        let sets_whole =
+            |side: &Record| whole.as_ref().is_some_and(|it| side.has(it) && !side.agrees(records.base, it));
+        let sets_axis = |side: &Record| side.has(&attr) && !side.agrees(records.base, &attr);
+        let clash = |a: &Record, b: &Record| sets_whole(a) && sets_axis(b);
+        let picked =
+            values.pick().filter(|_| !clash(records.ours, records.theirs) && !clash(records.theirs, records.ours));
+        if picked.is_none() {
+            conflicts.add_attribute(ConflictKind::Value, id, &attr, records);
+        }
+        merged.fields.put(key.clone(), picked.unwrap_or(values.ours).cloned());
     }
 }
 

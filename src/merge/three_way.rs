@@ -100,7 +100,7 @@ pub fn merge(base: Option<&LayerFile>, ours: &LayerFile, theirs: &LayerFile) -> 
     let names = Names::new(&[sides.ours, sides.theirs, sides.base]);
     let mut conflicts = Conflicts { names: &names, is_save: matches!(ours.head, Head::SaveGame(_)), list: Vec::new() };
     let heads = [ours, theirs].map(head_values);
-    if let Some(key) = ["kind", "root"].into_iter().find(|key| heads[0].get(key) != heads[1].get(key)) {
+    if let Some(key) = ["kind", "root", "patches"].into_iter().find(|key| heads[0].get(key) != heads[1].get(key)) {
         conflicts.add_head(ConflictKind::File, key, files);
         return (ours.clone(), conflicts.list);
     }
@@ -147,7 +147,7 @@ fn merge_heads(files: Three<Option<&LayerFile>>, ours: &Head, theirs: &Head, con
             former_keys.extend(theirs.former_keys.iter().filter(|key| !ours.former_keys.contains(key)).cloned());
             former_keys.retain(|former| former != key);
             let model = if takes_theirs("model") { &theirs.model } else { &ours.model };
-            Head::Prefab(PrefabHead { key: key.clone(), former_keys, root: ours.root, model: model.clone() })
+            Head::Prefab(PrefabHead { key: key.clone(), former_keys, model: model.clone(), ..ours.without_model() })
         }
         (Head::SaveGame(ours), Head::SaveGame(theirs)) => Head::SaveGame(SaveHead {
             uids: if takes_theirs("uids") { &theirs.uids } else { &ours.uids }.clone(),
@@ -191,7 +191,8 @@ fn merge_records(sides: Three<&Records>, conflicts: &mut Conflicts) -> Records {
                 values,
             );
             let (kept, record) = (ours.get(&their_move).unwrap_or(&blank), theirs.entry(their_move).or_default());
-            (record.parent, record.position) = (kept.parent.clone(), kept.position);
+            record.copy(kept, &Attr::Parent);
+            record.copy(kept, &Attr::Position);
             if record.says_nothing() {
                 theirs.remove(&their_move);
             }

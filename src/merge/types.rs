@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::names::UNSET;
 use super::{Conflict, ConflictKind, Side, Three};
 use crate::base::{CollectTree, OrderBy, Str};
-use crate::schema::{Body, Conversion, EnumMember, FieldDef, Kind, Rename, TypeDef};
+use crate::schema::{Attributes, Body, Conversion, EnumMember, FieldDef, Kind, Rename, TypeDef};
 
 struct Merge<'a> {
     /// Which side to take in the conflict with this index.
@@ -130,6 +130,7 @@ impl Merge<'_> {
         let name = self.pick("(name)", sides.map(|def| &def.name), ToString::to_string).clone();
         let mut merged = TypeDef { version: ours.version.max(theirs.version), ..TypeDef::of_fields(&name, Vec::new()) };
         merged.former_names = (if name == ours.name { ours } else { theirs }).former_names.clone();
+        merged.attributes = self.attributes("", sides.map(|def| Some(&def.attributes)));
         merged.body = self.body(sides);
         self.history(sides, &mut merged);
         Some(merged)
@@ -188,7 +189,21 @@ impl Merge<'_> {
             offset: ours.offset,
             transient,
             default: self.pick(&format!("{name} (default)"), defaults, |it| text(it.map(ToString::to_string))).cloned(),
+            attributes: self.attributes(&format!("{name} "), row.map(|field| field.map(|it| &it.attributes))),
         })
+    }
+
+    /// Each attribute merges alone. `owner` is how a conflict's name begins.
+    fn attributes(&mut self, owner: &str, sides: Three<Option<&Attributes>>) -> Attributes {
+        let names: BTreeSet<&Str> = sides.all().into_iter().flatten().flat_map(Attributes::keys).collect_tree();
+        let mut merged = Attributes::new();
+        for name in names {
+            let values = sides.map(|attributes| attributes.and_then(|it| it.get(name)));
+            let value =
+                self.pick(&format!("{owner}({name})"), values, |it| it.map_or(UNSET.into(), ToString::to_string));
+            merged.extend(value.map(|value| (name.clone(), value.clone())));
+        }
+        merged
     }
 
     fn member(&mut self, row: Three<Option<&EnumMember>>) -> Option<EnumMember> {

@@ -28,7 +28,8 @@ fn unit<'a>(ty: Option<&'a Type>, path: &str, slot: &Unit, value: &'a Value) -> 
     match (slot, &leaf.kind, value) {
         (Unit::Whole, kind, _) => Some((kind, value)),
         (Unit::Entry(_), Kind::Bag, Value::Typed(typed)) => Some((&typed.kind, &typed.value)),
-        (Unit::Added(_) | Unit::Element(_), Kind::List(element), _) => Some((element, value)),
+        (Unit::Part(_), Kind::Bag, Value::Typed(typed)) => Some((&typed.kind, &typed.value)),
+        (Unit::Added(_) | Unit::Element(_) | Unit::Part(_), Kind::List(element), _) => Some((element, value)),
         (Unit::Index(at), kind, _) => Some((kind.element_at(*at)?, value)),
         _ => None,
     }

@@ -203,7 +203,7 @@ impl Schema {
             (Segment::Index(index), _, Some(Content::Sequence(items))) if *index < items.count => {
                 Some(cut(&items.kind, self.current(items)?, index * self.size_of(&items.kind)))
             }
-            _ => None,
+            _ => segment.axis_of(&part.kind).map(|axis| cut(&Kind::F32, &part.bytes, axis * size_of::<f32>())),
         };
         found.ok_or_else(|| segment.missing_from(&part.kind))
     }

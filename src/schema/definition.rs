@@ -2,8 +2,9 @@
 
 use hashbrown::HashSet;
 
+use super::attributes::check_attributes;
 use super::kind::is_type_name;
-use super::{Conversion, Kind, Schema, TypeTag, Value};
+use super::{Attributes, Conversion, Kind, Schema, TypeTag, Value};
 use crate::base::{OrderBy, Result, Str, fail};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,7 @@ pub struct TypeDef {
     pub conversions: Vec<Conversion>,
     /// Whether this history replaces the registered one instead of adding to it. The registry clears it.
     pub has_whole_history: bool,
+    pub attributes: Attributes,
     pub body: Body,
 }
 
@@ -43,6 +45,7 @@ pub struct FieldDef {
     pub offset: u32,
     pub transient: bool,
     pub default: Option<Value>,
+    pub attributes: Attributes,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +64,7 @@ pub struct Rename {
 
 impl FieldDef {
     pub fn new(name: &str, kind: Kind, default: Option<Value>) -> Self {
-        Self { name: name.into(), kind, offset: 0, transient: false, default }
+        Self { name: name.into(), kind, offset: 0, transient: false, default, attributes: Attributes::new() }
     }
 }
 
@@ -79,6 +82,7 @@ impl TypeDef {
             renames: Vec::new(),
             conversions: Vec::new(),
             has_whole_history: false,
+            attributes: Attributes::new(),
             body,
         }
     }
@@ -138,6 +142,10 @@ impl TypeDef {
         let mut seen = HashSet::new();
         if let Some(name) = self.names().find(|name| !seen.insert(*name)) {
             fail!(Conflict, "the name {name:?} appears twice");
+        }
+        check_attributes(&self.attributes)?;
+        for FieldDef { name, attributes, .. } in self.fields() {
+            check_attributes(attributes).map_err(|error| error.within(format_args!("field {name:?}")))?;
         }
         for Conversion { rule, .. } in &self.conversions {
             if matches!(self.body, Body::Enum { .. }) {

@@ -1,5 +1,6 @@
 //! Stored values to the bytes of the host's structs.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use uuid::Uuid;
@@ -48,6 +49,26 @@ impl Schema {
         let mut scratch = smallvec::SmallVec::<[u8; 32]>::from_elem(0, self.measure(kind)?.0);
         encoder.write(kind, value, &mut scratch)?;
         Ok(encoder.notes)
+    }
+
+    /// Whether two stored values give a field the same content, though one may leave out defaults.
+    pub fn reads_alike(&self, kind: &Kind, a: &Value, b: &Value) -> bool {
+        if a == b {
+            return true;
+        }
+        let targets = RefCell::new(Vec::new());
+        let number = |id: &Id| {
+            let mut targets = targets.borrow_mut();
+            let known = targets.iter().position(|it| it == id);
+            targets.push(*id);
+            1 + known.unwrap_or(targets.len() - 1) as u64
+        };
+        let mut encoder = Encoder::new(self, &number);
+        let [a, b] = [a, b].map(|value| {
+            let mut bytes = vec![0; self.size_of(kind)];
+            encoder.write(kind, value, &mut bytes).ok().map(|()| bytes)
+        });
+        a.is_some() && a == b
     }
 
     /// For new input, all of which must fit.

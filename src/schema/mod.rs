@@ -11,6 +11,7 @@
 //! | Stamp | The name of a conversion. A tag lists those that its value has been through |
 //! | Heap value | A string, array, bag or instanced struct, which a struct holds by an 8-byte handle |
 
+mod attributes;
 mod compare;
 mod conversion;
 mod converters;
@@ -18,6 +19,7 @@ mod data_id;
 mod decode;
 mod defaults;
 mod definition;
+mod drive;
 mod encode;
 mod guess;
 pub mod heap;
@@ -35,12 +37,14 @@ mod relayout;
 mod update;
 mod value;
 
+pub use attributes::{Attributes, parse_attributes, range_in};
 pub use compare::Revision;
 pub use conversion::{Conversion, Rule, Waiting};
 pub use converters::Converter;
 pub use data_id::{Data, DataId, KeptData};
 pub use decode::{Decoder, FieldBytes};
 pub use definition::{Body, EnumMember, FieldDef, Rename, TypeDef};
+pub use drive::Drive;
 pub use encode::{Encoder, Flaw, Note};
 pub use json::OneLine;
 pub use kind::Kind;

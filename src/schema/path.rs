@@ -39,6 +39,15 @@ impl Segment {
         Some((Segment::Index(index.parse().ok()?), rest))
     }
 
+    /// The axis that it names in a vector: `y`, or `[1]`.
+    pub fn axis_of(&self, kind: &Kind) -> Option<usize> {
+        let axis = match self {
+            Segment::Index(axis) => *axis,
+            Segment::Name(name) => ["x", "y", "z", "w"].iter().position(|axis| **name == **axis)?,
+        };
+        matches!(kind, Kind::Vector(count) if axis < usize::from(*count)).then_some(axis)
+    }
+
     /// Appends it to the path of a leaf.
     pub fn append_to(&self, path: &mut String) {
         let _ = match self {

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Kind, Rule, Schema, Segment, Type, TypeTag, Value, Waiting};
+use super::{Drive, Kind, Rule, Schema, Segment, Type, TypeTag, Value, Waiting};
 use crate::base::{CollectTree, OrderBy, Str};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,14 @@ pub enum Role {
     Item,
     /// The place or the removal of an element. It goes along, and is never converted.
     Marker,
+    /// The link from a parameter to what its path names.
+    Drive,
+}
+
+impl Role {
+    fn holds_a_value(self) -> bool {
+        matches!(self, Role::Whole | Role::Item)
+    }
 }
 
 #[derive(Clone)]
@@ -273,14 +281,17 @@ impl Schema {
     fn transform(&self, holder: &Type, rule: &Rule, terms: &Arc<TypeTag>, pieces: &mut Vec<Piece>) -> Option<()> {
         if let Some(callback) = &rule.callback {
             let mut joined = self.joined(pieces);
-            for piece in joined.iter_mut().filter(|piece| piece.role != Role::Marker && piece.rest.is_empty()) {
+            for piece in joined.iter_mut().filter(|piece| piece.role.holds_a_value() && piece.rest.is_empty()) {
                 (piece.value, piece.value_terms) = (self.ask_host(callback, &piece.value)?, terms.clone());
             }
             *pieces = joined;
             return Some(());
         }
+        for piece in pieces.iter_mut().filter(|piece| piece.role == Role::Drive) {
+            piece.value = Drive::of(&piece.value).map_or(Value::Null, |drive| drive.through(rule).to_value());
+        }
         let kind = [&rule.from, &rule.to].into_iter().find_map(|path| self.target(holder, path).ok()).map(|it| it.kind);
-        for piece in pieces.iter_mut().filter(|piece| piece.role != Role::Marker) {
+        for piece in pieces.iter_mut().filter(|piece| piece.role.holds_a_value()) {
             if rule.scales() {
                 (piece.value, piece.is_scaled) = (rule.scaled(&piece.value), true);
             } else if !rule.map.is_empty() {

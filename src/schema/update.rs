@@ -70,7 +70,11 @@ impl Schema {
                     }
                     Ok(())
                 }),
-            _ => Err(missing()),
+            _ => {
+                let axis = segment.axis_of(kind).ok_or_else(missing)?;
+                let number = self.updated(&Kind::F32, &Value::Null, rest, update)?;
+                Ok(self.with_part(kind, value.clone(), &[Segment::Index(axis)], &number))
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod check;
 mod diff;
 mod files;
+mod format2;
 mod git;
 mod import;
 mod merge;

@@ -107,11 +107,18 @@ pub fn attempt_on(
         (world.collections[at].clone(), world.snapshots(false), world.files(Form::Binary));
     let object = before[at].iter().find(|thing| thing.uuid == object).unwrap().clone();
     log.push(format!("{} in {at} on {} {}", edit.name, object.uuid, object.content.split(' ').next().unwrap()));
+    // A member that has left another instance follows its prefab too.
+    let holds_a_visitor = collection.read(|_, at| {
+        let top = at.find(object.handle).unwrap();
+        at.subtree(Some(top), false).into_iter().any(|loc| loc.slot != top.slot && at.left_with(loc).is_some())
+    });
     let result =
         (edit.run)(&mut Turn { world, dice, at: collection.clone(), before: &before[at], object: object.clone() });
     let after = world.snapshots(false);
     match &result {
-        Ok(()) if edit.keeps_look => assert_look_holds(&before[at], &after[at], &object, edit.name),
+        Ok(()) if edit.keeps_look && !(edit.name == "apply all" && holds_a_visitor) => {
+            assert_look_holds(&before[at], &after[at], &object, edit.name)
+        }
         Ok(()) => {}
         Err(error) => {
             log.push(format!("  {error}"));

@@ -1,6 +1,8 @@
 //! The edits that a history draws from. Each checks its own direct effect when it succeeds.
 
 mod exchanges;
+mod exposing;
+mod regrouping;
 
 pub use exchanges::instances;
 
@@ -42,7 +44,17 @@ const fn restructuring(name: &'static str, weight: usize, run: fn(&mut Turn) -> 
     Edit { name, weight, keeps_look: true, is_local: false, run }
 }
 
-pub const ALL: [Edit; 23] = [
+pub const ALL: [Edit; 33] = [
+    local("expose", 5, exposing::expose),
+    local("set parameter", 5, exposing::set_parameter),
+    local("set part", 5, exposing::set_part),
+    local("swap", 4, regrouping::swap),
+    local("leave", 4, regrouping::leave),
+    local("make with a UUID", 2, regrouping::make_with_id),
+    Edit { is_local: false, ..local("transfer", 3, regrouping::transfer) },
+    Edit { is_local: false, ..local("duplicate several", 2, regrouping::duplicate_several) },
+    Edit { is_local: false, ..local("create variant", 1, regrouping::create_variant) },
+    Edit { is_local: false, ..local("set base", 3, regrouping::set_base) },
     local("fill", 2, fill),
     local("switch", 2, switch),
     local("create", 4, create),
@@ -83,7 +95,7 @@ impl Turn<'_> {
     }
 
     fn prefab(&mut self) -> Option<CollectionRef> {
-        self.dice.pick(&self.world.collections[SCENES..])
+        self.dice.pick(&self.world.collections[SCENES..]).filter(|prefab| !prefab.open().is_patch())
     }
 
     fn on_object(&self, edit: impl FnOnce(&mut Editor, prefabric::collection::Loc) -> Result<()>) -> Result<()> {
@@ -191,6 +203,7 @@ fn set_field(turn: &mut Turn) -> Result<()> {
         let length = editor.schema.length(&read_field(editor.schema, editor.collection, loc, &path)?).unwrap_or(0);
         if let Kind::List(element) | Kind::Array(element) = kind.clone()
             && length > 0
+            && !turn.dice.one_in(4)
         {
             (path, kind) = (format!("{path}[{}]", turn.dice.below(length)), Kind::clone(&element));
         }
@@ -282,7 +295,9 @@ fn instantiate(turn: &mut Turn) -> Result<()> {
     let root = turn.at.instantiate(&prefab, turn.object.handle, 1, &[])?[0];
     let after = turn.after();
     let made = subtree(&after, after.iter().find(|thing| thing.handle == root).unwrap().uuid);
-    assert_copy(&made, &snapshot(&prefab, true), None);
+    if prefab.patches().is_empty() {
+        assert_copy(&made, &snapshot(&prefab, true), None);
+    }
     Ok(())
 }
 
@@ -325,9 +340,9 @@ fn copy_and_paste(turn: &mut Turn) -> Result<()> {
     let target = turn.dice.pick(&turn.world.collections).unwrap();
     let there = snapshot(&target, false);
     let parent = turn.dice.pick(&there).filter(|thing| !thing.is_component).map_or(0, |thing| thing.handle);
-    let (copy, _) = target.paste_text(&turn.at.copy_text(turn.object.handle)?, parent)?;
+    let (copy, _) = target.paste_text(&turn.at.copy_text(&[turn.object.handle])?, parent, false)?;
     let after = snapshot(&target, false);
-    let made = subtree(&after, after.iter().find(|thing| thing.handle == copy).unwrap().uuid);
+    let made = subtree(&after, after.iter().find(|thing| thing.handle == copy[0]).unwrap().uuid);
     let mut original = subtree(turn.before, turn.object.uuid);
     let is_unsaved = |thing: &&Thing| {
         turn.at.read(|_, at| at.record(at.find(thing.handle).unwrap()).is_some_and(|record| record.do_not_save))

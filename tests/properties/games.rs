@@ -38,7 +38,8 @@ pub fn play_and_patch(world: &mut World, dice: &mut Dice, log: &mut Log) {
     }
 
     // A patch may move what the game re-attached in among the members of a missing prefab, which has one warning only.
-    if edits.contains(&"re-attach") && !world.withheld.is_empty() {
+    // What the game's own swap brings takes its UUIDs from the instance around it, which a patch may change.
+    if edits.contains(&"swap") || (edits.contains(&"re-attach") && !world.withheld.is_empty()) {
         return log.push("back in the original".into());
     }
     if let Some(patched) = restructured(world, level, dice, log) {
@@ -79,7 +80,10 @@ fn assert_kept(got: &[Thing], expected: &[Thing], report: &Report) {
     };
     let moved = reported(|it| matches!(it, Attribute::Parent | Attribute::Removed | Attribute::Added));
     let reordered = reported(|it| it == Attribute::Position);
-    let changed = reported(|it| !matches!(it, Attribute::Parent | Attribute::Position));
+    let mut changed = reported(|it| !matches!(it, Attribute::Parent | Attribute::Position));
+    if report.iter().any(|entry| entry.path.starts_with("parameters:")) {
+        changed.extend(got.iter().filter(|thing| thing.is_component).map(|thing| thing.uuid));
+    }
 
     // What could not be moved or brought back may take its subtree out of sight, or bring it into sight.
     let below_moved = |things: &[Thing]| moved.iter().flat_map(|top| subtree(things, *top)).collect::<Vec<_>>();

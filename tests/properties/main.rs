@@ -12,6 +12,7 @@ mod kinds;
 mod merging;
 mod mirror;
 mod models;
+mod patches;
 mod project;
 mod queries;
 mod reload;
@@ -31,7 +32,8 @@ const STEPS: u64 = 70;
 type Step = fn(&mut World, &mut Dice, &mut Log);
 
 /// The steps other than a single edit, each with its weight.
-const OTHER_STEPS: [(usize, Step); 18] = [
+const OTHER_STEPS: [(usize, Step); 19] = [
+    (2, patches::patch_and_unpatch),
     (2, frames::play_frames),
     (2, checks::change_types),
     (1, project::delete_and_undo),
@@ -51,7 +53,7 @@ const OTHER_STEPS: [(usize, Step); 18] = [
     (2, models::export_and_import),
     (3, games::play_and_patch),
 ];
-const WEIGHT_OF_EDITS: usize = 40;
+const WEIGHT_OF_EDITS: usize = 50;
 
 fn run(seed: u64, steps: Vec<Dice>, log: &mut Log, succeeded: &mut BTreeMap<&'static str, usize>) {
     let others: Vec<Step> = OTHER_STEPS.iter().flat_map(|(weight, step)| [*step].repeat(*weight)).collect();

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use prefabric::base::{Limits, Result};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef};
 use prefabric::collection::{Changes, Loc};
-use prefabric::edit::Editor;
+use prefabric::edit::{Editor, MoveOptions};
 use prefabric::files::Wanted;
 use prefabric::format::{self, Form, LayerFile};
 use prefabric::merge::merge;
-use prefabric::schema::Update;
+use prefabric::schema::{Kind, Update, Value};
 use uuid::Uuid;
 
 use crate::dice::Dice;
@@ -25,7 +25,8 @@ struct Branch {
 
 impl Branch {
     fn open(world: &World, at: usize, seed: u64) -> Self {
-        let options = CacheOptions { uuid_seed: Some(seed), ..CacheOptions::default() };
+        let has_fine_overrides = world.cache.context().has_fine_overrides;
+        let options = CacheOptions { uuid_seed: Some(seed), has_fine_overrides, ..CacheOptions::default() };
         let (cache, _) = CacheRef::open(world.cache.types(), options).unwrap();
         let load = |file: &Vec<u8>| cache.load_bytes(file, Wanted::Either).unwrap().0;
         Self { collections: world.files(Form::Binary).iter().map(load).collect(), at }
@@ -58,6 +59,19 @@ impl Branch {
             }
             Action::MoveUnder => edit(&|editor| editor.place(thing, Some(other), None)),
             Action::MoveBefore => edit(&|editor| editor.place(thing, editor.collection.parent(other), Some(other))),
+            Action::Leave => edit(&|editor| {
+                editor.place_with(
+                    thing,
+                    Some(other),
+                    None,
+                    MoveOptions { may_leave_instance: true, keeps_world: false },
+                )
+            }),
+            Action::Swap => {
+                let root = collection.read(|_, live| live.handle(thing));
+                collection.replace_prefab(root, &self.collections[SCENES + usize::from(self.at < SCENES)]).map(drop)
+            }
+            Action::Expose(path) => edit(&|editor| editor.expose(&format!("{} {path}", step.thing), thing, path)),
             Action::Destroy => edit(&|editor| editor.destroy(thing)),
             Action::Unpack => edit(&|editor| editor.unpack(thing, false)),
             Action::Set(path, value) => edit(&|editor| {
@@ -76,9 +90,12 @@ enum Action {
     Instantiate,
     MoveUnder,
     MoveBefore,
+    Leave,
+    Swap,
+    Expose(String),
     Destroy,
     Unpack,
-    Set(String, prefabric::schema::Value),
+    Set(String, Value),
 }
 
 #[derive(Debug)]
@@ -106,17 +123,22 @@ impl Touched {
         match action {
             Action::Rename(_) => written.push((*thing, "name")),
             Action::Set(path, _) => written.push((*thing, path)),
+            Action::Expose(_) => written.push((*thing, "parameters")),
             Action::Create | Action::Instantiate => written.push((*thing, "children")),
             Action::AddComponent => written.push((*thing, "components")),
-            Action::MoveUnder | Action::MoveBefore => {
-                let target = if matches!(action, Action::MoveUnder) { (*other, "children") } else { siblings(other) };
+            Action::MoveUnder | Action::MoveBefore | Action::Leave => {
+                let target = if matches!(action, Action::MoveBefore) { siblings(other) } else { (*other, "children") };
                 written.extend([(*thing, "place"), siblings(thing), target]);
                 touched.read.extend(lineage(*other).map(|uuid| (uuid, "place".into())));
             }
-            Action::Destroy | Action::Unpack => {
+            Action::Destroy | Action::Unpack | Action::Swap => {
                 written.extend(subtree(things, *thing).iter().map(|below| (below.uuid, "existence")));
                 written.push(siblings(thing));
             }
+        }
+        // An instance that a member has left is unpacked when it is destroyed.
+        if matches!(action, Action::Leave | Action::Swap) {
+            touched.read.extend(things.iter().map(|thing| (thing.uuid, "existence".into())));
         }
         touched.written.extend(written.into_iter().map(|(uuid, aspect)| (uuid, aspect.into())));
         touched
@@ -134,10 +156,17 @@ fn draw(branch: &Branch, things: &[Thing], dice: &mut Dice) -> Option<Step> {
     let set = |loc: Loc, dice: &mut Dice| {
         branch.collection().read(|schema, live| {
             let leaf = dice.pick(&live.known_type(schema, loc).unwrap().leaves.raw).unwrap();
-            Action::Set(leaf.path.to_string(), random_value(schema, &leaf.kind, &[other], dice))
+            match &leaf.kind {
+                _ if live.is_prefab() && dice.one_in(4) => Action::Expose(leaf.path.to_string()),
+                Kind::Vector(_) => Action::Set(format!("{}[{}]", leaf.path, dice.below(3)), Value::Float(2.5)),
+                kind => Action::Set(leaf.path.to_string(), random_value(schema, kind, &[other], dice)),
+            }
         })
     };
-    let action = match dice.below(14) {
+    let is_nested_root = branch
+        .collection()
+        .read(|_, live| live.find_uuid(thing.uuid).is_some_and(|loc| !loc.is_root() && live.prefab_at(loc).is_some()));
+    let action = match dice.below(18) {
         0 => Action::Destroy,
         _ if thing.is_component => set(branch.collection().read(|_, live| live.find_uuid(thing.uuid))?, dice),
         1 => Action::Unpack,
@@ -146,9 +175,13 @@ fn draw(branch: &Branch, things: &[Thing], dice: &mut Dice) -> Option<Step> {
         5 => Action::AddComponent,
         6..=8 => Action::MoveUnder,
         9 | 10 => Action::MoveBefore,
+        11 => Action::Leave,
+        12 => Action::Set(format!("translation[{}]", dice.below(3)), Value::Float(dice.below(9) as f64)),
+        13 | 14 if is_nested_root => Action::Set("parameters.p0".into(), Value::Int(dice.below(9) as i128)),
+        15 if is_nested_root => Action::Swap,
         _ => Action::Rename(format!("name{}", dice.below(99))),
     };
-    let has_other = matches!(action, Action::MoveUnder | Action::MoveBefore | Action::Set(..));
+    let has_other = matches!(action, Action::MoveUnder | Action::MoveBefore | Action::Leave | Action::Set(..));
     Some(Step { action, thing: thing.uuid, other: if has_other { other } else { thing.uuid } })
 }
 

@@ -37,7 +37,11 @@ pub fn delete_and_undo(world: &mut World, dice: &mut Dice, log: &mut Log) {
     log.push(format!("delete {at}, and undo that"));
     let (before, files) = (world.snapshots(true), world.files(Form::Text));
     world.cache.set_undo_cap(usize::MAX);
-    world.collections[at].delete().unwrap();
+    // Without a prefab that is swapped in, a larger one may come back.
+    if let Err(error) = world.collections[at].delete() {
+        assert_eq!(error.kind, ErrorKind::Limit, "{error}");
+        return world.cache.set_undo_cap(0);
+    }
     world.validate();
     let refusal = world.collections[0].instantiate(&world.collections[at], 0, 1, &[]).unwrap_err();
     assert_eq!(refusal.kind, ErrorKind::NotFound);

@@ -2,8 +2,9 @@
 
 use prefabric::base::{Error, ErrorKind, Limits};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
+use prefabric::edit::Editor;
 use prefabric::files::{SaveOptions, Wanted};
-use prefabric::format::{Form, read_types, write_types};
+use prefabric::format::{self, Form, Head, read_types, write_types};
 
 use crate::dice::Dice;
 use crate::history::Log;
@@ -26,7 +27,13 @@ pub struct World {
 pub const LIMITS: Limits = Limits { objects: 70, ..Limits::DEFAULT };
 
 pub fn new_cache(types: &Types, seed: u64, limits: Limits) -> CacheRef {
-    CacheRef::open(types, CacheOptions { uuid_seed: Some(seed), limits, ..CacheOptions::default() }).unwrap().0
+    let options = CacheOptions {
+        uuid_seed: Some(seed),
+        limits,
+        has_fine_overrides: !seed.is_multiple_of(3),
+        ..CacheOptions::default()
+    };
+    CacheRef::open(types, options).unwrap().0
 }
 
 pub fn save(collection: &CollectionRef, form: Form) -> Vec<u8> {
@@ -53,7 +60,15 @@ impl World {
             if level > 0 {
                 scene.instantiate(&collections[SCENES + level - 1], root, 1, &[]).unwrap();
             }
-            collections.push(scene.create_prefab(root, format!("Start:{level}").parse().unwrap()).unwrap().0);
+            let prefab = scene.create_prefab(root, format!("Start:{level}").parse().unwrap()).unwrap().0;
+            // Each level has a parameter that drives a field of its own and, through those below, one of theirs.
+            let expose = |editor: &mut Editor| {
+                let children = editor.collection.children(Some(editor.collection.children(None)[0]));
+                editor.expose("p0", editor.collection.components(children[0])[0], "hp")?;
+                children.get(2).map_or(Ok(()), |nested| editor.expose("p0", *nested, "p0"))
+            };
+            prefab.edit(expose).unwrap();
+            collections.push(prefab);
         }
         collections[1].instantiate(&collections[SCENES + 2], 0, 1, &[]).unwrap();
         Self { cache, collections, withheld: Vec::new(), mirrors: Mirrors::default() }
@@ -96,11 +111,16 @@ impl World {
         Self::open_under(LIMITS, types, files, dice)
     }
 
-    /// Loads the files in a random order.
+    /// Loads the files in a random order, but for the order among patches.
     pub fn open_under(limits: Limits, types: &Types, files: &[Vec<u8>], dice: &mut Dice) -> Self {
         let cache = new_cache(types, 1 + dice.below(1 << 30) as u64, limits);
         let mut order: Vec<usize> = (0..files.len()).collect();
         dice.shuffle(&mut order);
+        let is_patch = |at: &usize| matches!(format::read(&files[*at], &Limits::DEFAULT).unwrap().head, Head::Prefab(head) if head.patches.is_some());
+        let mut patches = (0..files.len()).filter(is_patch);
+        for at in order.iter_mut().filter(|at| is_patch(at)) {
+            *at = patches.next().unwrap();
+        }
         let mut loaded: Vec<_> =
             order.into_iter().map(|at| (at, cache.load_bytes(&files[at], Wanted::Either).unwrap().0)).collect();
         loaded.sort_by_key(|(at, _)| *at);

@@ -121,6 +121,8 @@ public enum EntryKind : uint
     MeshChanged = 70,
     /// <summary><c>PF_ENTRY_MODEL_MOVED</c>. The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.</summary>
     ModelMoved = 71,
+    /// <summary><c>PF_ENTRY_PATCH_CONFLICT</c>. Two patches set `attribute` of the thing with UUID `id`. The one with UUID `other` came later, and wins.</summary>
+    PatchConflict = 80,
 }
 
 /// <summary>The part of an object or component that an override or orphan sets.</summary>
@@ -146,7 +148,7 @@ public enum AttributeKind : uint
     Removed = 8,
     /// <summary><c>PF_ATTRIBUTE_ADDED</c>. The thing is the collection's own, added under or onto a member.</summary>
     Added = 9,
-    /// <summary><c>PF_ATTRIBUTE_FIELD</c>. The component field that `path` names.</summary>
+    /// <summary><c>PF_ATTRIBUTE_FIELD</c>. The component field that `path` names. On an object: one axis, a parameter, or with "prefab" a swap.</summary>
     Field = 10,
 }
 
@@ -192,6 +194,10 @@ public enum ObjectFlags : uint
     Member = 8,
     /// <summary><c>PF_OBJECT_PLACEHOLDER</c>. It is the root of an instance whose prefab is missing.</summary>
     Placeholder = 16,
+    /// <summary><c>PF_OBJECT_NESTED_ROOT</c>. It is a member, and the root of an instance that a prefab placed.</summary>
+    NestedRoot = 32,
+    /// <summary><c>PF_OBJECT_LEFT_INSTANCE</c>. It is a member that this collection has moved out of its instance.</summary>
+    LeftInstance = 64,
 }
 
 /// <summary>A layer that can supply a value.</summary>

@@ -28,6 +28,7 @@ from ._errors import (
     UnsupportedError,
     WrongTypeError,
 )
+from ._fields import Fields
 from ._file_system import FileInfo, FileSystem, set_file_system
 from ._game import Game, Snapshot
 from ._handle import Handle
@@ -36,6 +37,7 @@ from ._inspect import Provenance
 from ._keys import KeyRules, PrefabKey
 from ._mesh import Mesh, Primitive, Stream
 from ._object import Object, PastedObject
+from ._parameters import Exposed, Parameters
 from ._parts import Animation, Camera, Channel, Image, Light, Node, Scene, Skin
 from ._prefab import Prefab
 from ._query import Query, Term
@@ -80,7 +82,9 @@ __all__ = [
     "EnumType",
     "Error",
     "Event",
+    "Exposed",
     "Field",
+    "Fields",
     "FileError",
     "FileInfo",
     "FileSystem",
@@ -104,6 +108,7 @@ __all__ = [
     "Node",
     "NotFoundError",
     "Object",
+    "Parameters",
     "Part",
     "PastedObject",
     "Prefab",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from . import _raw as raw
+from ._component import Component
 from ._convert import Bytes, Path, array, copy_bytes, expect, listed, make, path_text
 from ._document import Document
 from ._errors import BadHandleError, NotFoundError
@@ -20,7 +21,7 @@ from ._prefab import Prefab
 from ._project import Project
 from ._reader import Reader, ReadFunction, callback
 from ._report import Entry, produced, reported
-from ._results import buffer_bytes, created, flag, from_uuid, index_or_none, items, number, optional_uuid, to_uuid
+from ._results import buffer_bytes, created, flag, from_uuid, index_or_none, items, number, optional_uuid, own, to_uuid
 from ._transaction import TransactionBlock
 from ._types import TypeRegistry
 from ._values import Asset, Limits, Link, from_asset, from_limits, from_link, to_link
@@ -44,10 +45,17 @@ class PrefabInfo(NamedTuple):
     unsaved: bool
     file_missing: bool
     key_taken: bool
+    patch: bool
 
 
 def _to_info(info: raw.pf_prefab_info) -> PrefabInfo:
-    bits = raw.PF_PREFAB_LOADED, raw.PF_PREFAB_UNSAVED, raw.PF_PREFAB_FILE_MISSING, raw.PF_PREFAB_KEY_TAKEN
+    bits = (
+        raw.PF_PREFAB_LOADED,
+        raw.PF_PREFAB_UNSAVED,
+        raw.PF_PREFAB_FILE_MISSING,
+        raw.PF_PREFAB_KEY_TAKEN,
+        raw.PF_PREFAB_PATCH,
+    )
     path = pathlib.Path(info.path.decode()) if info.path else None
     return PrefabInfo(to_uuid(info.id), PrefabKey.parse(info.key.decode()), path, *(bool(info.flags & b) for b in bits))
 
@@ -57,6 +65,8 @@ class PrefabCache(Resource):
 
     The `.prefab` files below `folder` are loaded when something needs them. `reader(id, key)` is asked for the others;
     it returns the bytes of a file, or None. With a `uuid_seed`, the same calls give the same UUIDs.
+    With `fine_overrides`, one field of a list's element overrides alone, a list that is assigned is exactly that list,
+    and an insertion stays between its neighbours.
     """
 
     report: list[Entry]
@@ -72,11 +82,13 @@ class PrefabCache(Resource):
         key_rules: KeyRules | None = None,
         uuid_seed: int = 0,
         allow_outside_folder: bool = False,
+        fine_overrides: bool = False,
     ) -> None:
         expect("types", types, TypeRegistry)
         options = make(
             raw.pf_cache_options,
-            flags=flag(allow_outside_folder, raw.PF_CACHE_ALLOW_OUTSIDE_FOLDER),
+            flags=flag(allow_outside_folder, raw.PF_CACHE_ALLOW_OUTSIDE_FOLDER)
+            | flag(fine_overrides, raw.PF_CACHE_FINE_OVERRIDES),
             uuid_seed=uuid_seed,
             folder=None if folder is None else path_text(folder),
             limits=c.pointer(from_limits(limits)),
@@ -116,6 +128,29 @@ class PrefabCache(Resource):
         if root.collection._project is not project:
             raise BadHandleError("the object is from another cache")
         return project.prefab(*produced(raw.pf_prefab_create, root.collection, root.handle, key_text(key)))
+
+    def create_variant(self, base: Prefab, key: PrefabKey | str) -> Prefab:
+        """A variant of `base` that overrides nothing yet."""
+        return Prefab(self._project_of(base), created(raw.pf_prefab_create_variant, base, key_text(key)), [])
+
+    def create_patch(self, prefab: Prefab, key: PrefabKey | str) -> Prefab:
+        """A layer over `prefab` that reaches all its instances. Patches stack in the order they are made or loaded."""
+        return Prefab(self._project_of(prefab), created(raw.pf_prefab_create_patch, prefab, key_text(key)), [])
+
+    def _project_of(self, prefab: Prefab) -> Project:
+        expect("prefab", prefab, Prefab)
+        if prefab._project is not self._open_project():
+            raise BadHandleError("the prefab is from another cache")
+        return prefab._project
+
+    def find_id(self, id: UUID) -> Object | Component | None:
+        """The object or component with this UUID, in any of the open scenes."""
+        address, handle = c.POINTER(raw.pf_collection)(), c.c_uint64()
+        reference = own(address)
+        raw.pf_cache_find_id(self, from_uuid(id), address, handle)
+        reference.close()
+        scenes = [scene for scene in self._open_project().scenes if not scene.closed]
+        return next(filter(None, (scene.find_handle(handle.value) for scene in scenes)), None)
 
     def find(self, key: PrefabKey | str | UUID) -> Prefab | None:
         """The prefab with this key, former key or UUID. It is loaded if need be."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes as c
+import json
 import pathlib
 import warnings
 from collections.abc import Iterable, Mapping
@@ -14,7 +15,20 @@ from . import _bulk
 from . import _raw as raw
 from ._bulk import Found
 from ._component import Component
-from ._convert import OMITTED, Bytes, Path, boolean, copy_bytes, integer, listed, packed_floats, path_text
+from ._convert import (
+    OMITTED,
+    Bytes,
+    Path,
+    array,
+    boolean,
+    copy_bytes,
+    expect,
+    integer,
+    listed,
+    make,
+    packed_floats,
+    path_text,
+)
 from ._convert import text as utf8
 from ._data import type_id
 from ._destroyed import Destroyed, take_destroyed
@@ -75,6 +89,7 @@ class Collection(Resource):
     def __init__(self, cache: PrefabCache) -> None:
         self._start(created(raw.pf_collection_create, cache), cache._open_project(), [])
         self._warns_if_unsaved = True
+        self._project.scenes.add(self)
 
     def _start(self, pointer: Pointer, project: Project, report: list[Entry]) -> None:
         self._pointer, self._project, self.report = pointer, project, report
@@ -90,6 +105,7 @@ class Collection(Resource):
     def _adopt_scene(cls, pointer: Pointer, project: Project, report: list[Entry]) -> Collection:
         scene = cls._adopt(pointer, project, report)
         scene._warns_if_unsaved = True
+        project.scenes.add(scene)
         return scene
 
     def __del__(self) -> None:
@@ -170,14 +186,33 @@ class Collection(Resource):
 
     # ---- Making and finding objects
 
-    def create(self, name: str = "", parent: Object | None = None) -> Object:
-        """Makes an object, as the last child of `parent` or the last root."""
+    def create(self, name: str = "", parent: Object | None = None, *, id: UUID | None = None) -> Object:
+        """Makes an object, as the last child of `parent` or the last root. Without an `id` it gets a new UUID."""
+        if id is not None:
+            return self._make(parent, id, name=name)
         return Object(self, number(raw.pf_object_create, self, self._handle_of(parent), name))
 
     def instantiate(
-        self, prefab: Prefab, parent: Object | None = None, *, transform: Transform | None = None
+        self,
+        prefab: Prefab,
+        parent: Object | None = None,
+        *,
+        transform: Transform | None = None,
+        id: UUID | None = None,
+        parameters: Mapping[str, Any] | None = None,
     ) -> Object:
-        """Places an instance, and returns its root."""
+        """Places an instance, and returns its root. The UUIDs of its members follow from its `id`."""
+        if id is not None or parameters is not None:
+            place = None if transform is None else c.pointer(from_transform(transform))
+            expect("prefab", prefab, Resource)
+            with prefab._pointer as address:
+                return self._make(
+                    parent,
+                    id,
+                    prefab=address,
+                    transform=place,
+                    parameters_json=self._arguments(prefab, parameters or {}),
+                )
         return self.instantiate_many(prefab, 1 if transform is None else [transform], parent)[0]
 
     def instantiate_many(
@@ -192,6 +227,33 @@ class Collection(Resource):
         roots = room(c.c_uint64, count)
         raw.pf_prefab_instantiate(prefab, self, self._handle_of(parent), transforms, count, roots)
         return self._objects(roots)
+
+    def duplicate(self, objects: Iterable[Object], parent: Object | None = None) -> list[Object]:
+        """Copies subtrees together, so that references among them follow, and gives the copies in order.
+
+        Without a `parent`, each goes beside its original, or among the roots if that is in another collection.
+        """
+        originals = listed("objects", objects)
+        handles, copies = self._handles_of(originals), room(c.c_uint64, len(originals))
+        source = originals[0].collection if originals else self
+        target = None if source == self and parent is None else self
+        raw.pf_objects_duplicate(source, handles, len(handles), target, self._handle_of(parent), copies)
+        return self._objects(copies)
+
+    def copy(self, objects: Iterable[Object]) -> str:
+        """Several subtrees as text, for `paste_many` in any cache or process."""
+        handles = self._handles_of(listed("objects", objects))
+        return buffer_bytes(created(raw.pf_objects_copy, self, handles, len(handles))).decode()
+
+    def paste_many(self, text: str, parent: Object | None = None) -> list[PastedObject]:
+        """As `paste`, for a text with any number of roots."""
+        data, count = utf8("text", text) or b"", c.c_size_t()
+        report = reported(raw.pf_objects_paste, self, self._handle_of(parent), data, len(data), count)
+        siblings = items(raw.pf_object_children, self, self._handle_of(parent))
+        roots = [PastedObject(self, handle) for handle in siblings[len(siblings) - count.value :]]
+        for root in roots:
+            root.report = report
+        return roots
 
     def paste(self, text: str, parent: Object | None = None) -> PastedObject:
         """Adds a subtree from `Object.copy`, with new UUIDs. The result's `report` warns of what it cannot find."""
@@ -374,12 +436,35 @@ class Collection(Resource):
             raise wrong_type("object", "an Object or None", thing)
         return 0 if thing is None else thing.handle
 
+    def _handles_of(self, objects: list[Object]) -> c.Array[c.c_uint64]:
+        for thing in objects:
+            expect("object", thing, Object)
+        return array(c.c_uint64, [thing.handle for thing in objects])
+
+    def _make(self, parent: Object | None, id: UUID | None, **more: Any) -> Object:
+        options = make(raw.pf_make_options, parent=self._handle_of(parent), id=from_uuid(id), **more)
+        return Object(self, number(raw.pf_collection_make, self, options))
+
+    def _arguments(self, prefab: Prefab, values: Mapping[str, Any]) -> str:
+        expect("parameters", values, Mapping)
+        kinds, encoder = prefab.root.parameters, self._encoder()
+        pairs = [f"{json.dumps(name)}: {encoder.text(kinds.kind(name), value)}" for name, value in values.items()]
+        return "{" + ", ".join(pairs) + "}"
+
+    def _is_far(self, target: Any) -> bool:
+        """Whether a reference must name it by UUID: it is one, or it lies in another scene of this cache."""
+        scenes = self._project.scenes
+        is_elsewhere = isinstance(target, Handle) and target.collection != self
+        return isinstance(target, UUID) or (is_elsewhere and self in scenes and target.collection in scenes)
+
     def _schema(self) -> Schema:
         return Schema(self._project.types)
 
     def _encoder(self) -> Encoder:
-        # Asking this collection for the UUID refuses a target from another.
-        return Encoder(self._schema(), lambda target: Handle(self, target.handle).id)
+        # Asking this collection for the UUID refuses a target that it cannot refer to.
+        return Encoder(
+            self._schema(), lambda target: (target if self._is_far(target) else Handle(self, target.handle)).id
+        )
 
     def _check_fits(self, kind: str, value: Any) -> None:
         """Checking before an edit leaves no failure to roll back, which would take other threads' edits along."""

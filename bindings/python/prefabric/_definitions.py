@@ -21,6 +21,7 @@ class Field:
     """A field of a struct. Without a `default` it is zero, empty or null.
 
     `was` is its name in the version before. `offset` counts only in a StructType that has a `size`.
+    `attributes` are for inspectors: "range", "tooltip", "unit", "color", "hidden", and any of your own that JSON can hold.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Field:
     was: str | None = None
     transient: bool = False
     offset: int = 0
+    attributes: Mapping[str, Any] | None = None
 
 
 class Rename(NamedTuple):
@@ -75,6 +77,7 @@ class StructType:
     size: int = 0
     align: int = 0
     conversions: Sequence[Conversion] = ()
+    attributes: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,7 @@ class EnumType:
     _: KW_ONLY
     version: int = 0
     renames: Sequence[Rename] = ()
+    attributes: Mapping[str, Any] | None = None
 
 
 Definition = StructType | EnumType
@@ -128,6 +132,7 @@ def to_raw(types: Pointer, definitions: list[Definition]) -> c.Array[raw.pf_type
 
 def _type_def(definition: Definition, encoder: Encoder) -> raw.pf_type_def:
     renames = listed("renames", definition.renames)
+    owners: list[tuple[str | None, Mapping[str, Any] | None]] = [(None, definition.attributes)]
     body: dict[str, Any]
     if isinstance(definition, EnumType):
         members = [_member_def(definition.kind, name, value) for name, value in _members(definition).items()]
@@ -139,12 +144,16 @@ def _type_def(definition: Definition, encoder: Encoder) -> raw.pf_type_def:
     else:
         fields = [_field_def(field, encoder) for field in definition.fields]
         renames += [Rename(field.was, field.name) for field in definition.fields if field.was is not None]
+        owners += [(field.name, field.attributes) for field in definition.fields]
         body = {"fields": array(raw.pf_field_def, fields), "field_count": len(fields)}
         body |= {"size": definition.size, "align": definition.align}
         conversions = [_conversion_def(conversion) for conversion in listed("conversions", definition.conversions)]
         body |= {"conversions": array(raw.pf_conversion_def, conversions), "conversion_count": len(conversions)}
+    attributes = [_attributes_def(field, given) for field, given in owners if given is not None]
     return make(
         raw.pf_type_def,
+        attributes=array(raw.pf_attributes_def, attributes),
+        attribute_count=len(attributes),
         name=definition.name,
         version=definition.version,
         renames=array(raw.pf_rename_def, [_rename_def(rename) for rename in renames]),
@@ -164,6 +173,18 @@ def _field_def(field: Field, encoder: Encoder) -> raw.pf_field_def:
         flags=flag(field.transient, raw.PF_FIELD_TRANSIENT),
         default_json=None if field.default is None else encoder.text(field.kind, field.default),
     )
+
+
+def _attributes_def(field: str | None, attributes: Mapping[str, Any]) -> raw.pf_attributes_def:
+    try:
+        return make(raw.pf_attributes_def, field=field, json=json.dumps({**attributes}, allow_nan=False))
+    except (TypeError, ValueError):
+        raise wrong_type("attributes", "a mapping of names to JSON values", attributes) from None
+
+
+def _attributes_of(types: Pointer, name: str, field: str | None = None) -> Mapping[str, Any] | None:
+    with types:
+        return json.loads(output(raw.pf_types_attributes, types, name, field).json) or None
 
 
 def _member_def(kind: str, name: str, value: int) -> raw.pf_member_def:
@@ -233,10 +254,26 @@ def read_back(types: Pointer, name: str) -> Definition:
         conversions = [_to_conversion(output(raw.pf_types_conversion_at, types, name, index)) for index in indices]
     layout = schema.layout(name)
     if layout.enum_kind is not None:
-        return EnumType(name, layout.members, layout.enum_kind, version=info.version, renames=renames)
+        return EnumType(
+            name,
+            layout.members,
+            layout.enum_kind,
+            version=info.version,
+            renames=renames,
+            attributes=_attributes_of(types, name),
+        )
     fields = []
     for field, slot in layout.slots.items():
         default = None if slot.default_json is None else Decoder(schema).value(slot.kind, slot.default_json)
-        fields.append(Field(field, slot.kind, default, transient=slot.transient, offset=slot.offset))
+        fields.append(
+            Field(
+                field,
+                slot.kind,
+                default,
+                transient=slot.transient,
+                offset=slot.offset,
+                attributes=_attributes_of(types, name, field),
+            )
+        )
     history: dict[str, Any] = {"version": info.version, "renames": renames, "conversions": conversions or ()}
-    return StructType(name, fields, size=info.size, align=info.align, **history)
+    return StructType(name, fields, size=info.size, align=info.align, attributes=_attributes_of(types, name), **history)

@@ -61,6 +61,8 @@ class Encoder:
         if isinstance(value, Handle):
             target = self._reference(value)
             return target and {"$ref": str(target)}
+        if kind == "ref" and isinstance(value, UUID):
+            return {"$ref": str(value)}
         if isinstance(value, Asset):
             return {"source": str(value.source), "item": str(value.item)}
         if isinstance(value, Mapping):

@@ -10,9 +10,11 @@ from . import _data, _inspect
 from . import _raw as raw
 from ._component import Component
 from ._convert import OMITTED, boolean, expect, floats
+from ._fields import Fields
 from ._handle import Handle
 from ._inspect import Provenance
 from ._interrupts import Later
+from ._parameters import Exposed, Parameters
 from ._raw import Attribute
 from ._report import Entry, apply_target, reported
 from ._results import buffer_bytes, created, flag, from_uuid, items, number, output, text
@@ -53,10 +55,27 @@ class Object(Handle):
     def parent(self, parent: Object | None) -> None:
         self.move(parent)
 
-    def move(self, parent: Object | None, *, before: Object | None = None) -> None:
-        """Puts it under `parent`, just before one of that parent's children, or last."""
+    def move(
+        self,
+        parent: Object | None,
+        *,
+        before: Object | None = None,
+        keep_world: bool = False,
+        leave_instance: bool = False,
+    ) -> None:
+        """Puts it under `parent`, just before one of that parent's children, or last.
+
+        With `leave_instance` a member may go outside its instance. It keeps its UUID, and still follows its prefab.
+        """
         collection = self._collection
-        raw.pf_object_move(collection, self._handle, collection._handle_of(parent), collection._handle_of(before))
+        place = collection._handle_of(parent), collection._handle_of(before)
+        flags = flag(keep_world, raw.PF_MOVE_KEEP_WORLD) | flag(leave_instance, raw.PF_MOVE_LEAVE_INSTANCE)
+        raw.pf_object_reparent(collection, self._handle, *place, flags)
+
+    def transfer(self, collection: Collection, parent: Object | None = None) -> Object:
+        """Moves the subtree to another scene, with its UUIDs, overrides and runtime values. Returns it there."""
+        under = self._collection._handle_of(parent)
+        return Object(collection, number(raw.pf_object_transfer, self._collection, self._handle, collection, under))
 
     @property
     def children(self) -> list[Object]:
@@ -192,7 +211,21 @@ class Object(Handle):
         """Whether it is the root of an instance whose prefab is missing."""
         return self._has(raw.PF_OBJECT_PLACEHOLDER)
 
+    @property
+    def is_nested_root(self) -> bool:
+        """Whether it is a member, and the root of an instance that a prefab placed."""
+        return self._has(raw.PF_OBJECT_NESTED_ROOT)
+
+    @property
+    def has_left_instance(self) -> bool:
+        return self._has(raw.PF_OBJECT_LEFT_INSTANCE)
+
     # ---- The transform
+
+    @property
+    def fields(self) -> Fields:
+        """Its transform and parameters by path. Setting one axis, such as "translation.y", overrides that alone."""
+        return Fields(self._collection, self._handle)
 
     @property
     def transform(self) -> Transform:
@@ -236,7 +269,29 @@ class Object(Handle):
         """Its world matrix, column after column. For many objects, use `Collection.world`."""
         return tuple(output(raw.pf_object_world, self._collection, self._handle).m)
 
+    @world.setter
+    def world(self, matrix: Iterable[float]) -> None:
+        raw.pf_object_set_world(self._collection, self._handle, raw.pf_matrix(floats("world", matrix, 16)))
+
     # ---- Instances and overrides
+
+    @property
+    def parameters(self) -> Parameters:
+        """Those of the instance, nested instance or prefab with this root. Any other object has none."""
+        return Parameters(self.fields)
+
+    def exposed(self) -> list[Exposed]:
+        """Each field that one of its parameters drives, and then its public names."""
+        collection = self._collection
+        with collection._pointer:
+            return [
+                Exposed(row.name.decode(), collection.find_handle(row.thing), row.path and row.path.decode())
+                for row in items(raw.pf_object_exposed, collection, self._handle)
+            ]
+
+    def find_public(self, name: str) -> Object | Component | None:
+        """What has this public name in the instance or prefab with this root."""
+        return self._collection.find_handle(number(raw.pf_object_find_public, self._collection, self._handle, name))
 
     def overrides(self) -> list[Entry]:
         """What the collection changes on it and below. An instance root's name, transform and place are not listed."""
@@ -260,7 +315,10 @@ class Object(Handle):
         raw.pf_object_unpack(self._collection, self._handle, flag(completely, raw.PF_UNPACK_COMPLETELY))
 
     def replace_prefab(self, prefab: Prefab) -> list[Entry]:
-        """Makes the instance with this root an instance of another prefab. Members that match keep their identity."""
+        """Makes the instance with this root an instance of another prefab. Members that match keep their identity.
+
+        For a nested instance this is an override, which `fields.revert("prefab")` takes back.
+        """
         return reported(raw.pf_object_replace_prefab, self._collection, self._handle, prefab)
 
     def provenance(self, attribute: Attribute) -> Provenance:

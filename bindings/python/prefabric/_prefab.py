@@ -10,6 +10,7 @@ from . import _raw as raw
 from ._collection import Collection
 from ._convert import Path, array, listed, make, path_text
 from ._document import Document
+from ._handle import Handle
 from ._keys import PrefabKey, key_text
 from ._object import Object
 from ._pointer import Pointer, Resource
@@ -89,6 +90,34 @@ class Prefab(Resource):
     def duplicate(self, key: PrefabKey | str) -> Prefab:
         """An independent prefab with the same content and a new UUID."""
         return Prefab(self._project, created(raw.pf_prefab_duplicate, self, key_text(key)), [])
+
+    def set_base(self, base: Prefab) -> list[Entry]:
+        """Makes it a variant of `base`. It keeps its UUIDs and values, and its instances keep what they set."""
+        return reported(raw.pf_prefab_set_base, self, base)
+
+    def expose(self, name: str, component: Handle, field: str | None = None) -> None:
+        """Makes the parameter `name` drive a component's field, or a parameter of the nested instance with that root.
+
+        Without a `field`, it gives the component or object the public name `name`.
+        """
+        raw.pf_prefab_expose(self, name, self.collection._handle_of(component), field, 0)
+
+    def unexpose(self, name: str, component: Handle | None = None, field: str | None = None) -> None:
+        """Takes back one `expose` with the same arguments or, given only the name, a whole parameter."""
+        path = "" if component is None else field
+        raw.pf_prefab_expose(self, name, self.collection._handle_of(component), path, raw.PF_EXPOSE_REMOVE)
+
+    def rename_parameter(self, old: str, new: str) -> None:
+        """Instances keep their values, also in closed files."""
+        raw.pf_prefab_rename_parameter(self, old, new)
+
+    def patches(self) -> list[Entry]:
+        """Its patches in order, and then a PATCH_CONFLICT for each value that two of them set."""
+        return reported(raw.pf_prefab_patches, self)
+
+    def remove_patch(self) -> None:
+        """Takes this patch off its prefab, and leaves its file alone."""
+        raw.pf_prefab_remove_patch(self)
 
     def dependents(self, *, read_files: bool = False) -> list[Entry]:
         """The loaded prefabs and open scenes that use it; with `read_files`, also those of the folder."""

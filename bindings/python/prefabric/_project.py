@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from ._reader import Reader
 from ._report import Entry
 
 if TYPE_CHECKING:
+    from ._collection import Collection
     from ._data import Data
     from ._prefab import Prefab
 
@@ -26,6 +28,7 @@ class Project:
         self.types = types
         # What each type and path stood for when it was last used.
         self.data: dict[tuple[str, str], Data] = {}
+        self.scenes: weakref.WeakSet[Collection] = weakref.WeakSet()
         self._reader = reader
         self._wrap_prefab = wrap_prefab
 

@@ -63,6 +63,7 @@ PF_ENTRY_PART_AMBIGUOUS = 68
 PF_ENTRY_EDIT_CONFLICT = 69
 PF_ENTRY_MESH_CHANGED = 70
 PF_ENTRY_MODEL_MOVED = 71
+PF_ENTRY_PATCH_CONFLICT = 80
 PF_ATTRIBUTE_NAME = 1
 PF_ATTRIBUTE_VISIBLE = 2
 PF_ATTRIBUTE_TRANSLATION = 3
@@ -74,12 +75,16 @@ PF_ATTRIBUTE_REMOVED = 8
 PF_ATTRIBUTE_ADDED = 9
 PF_ATTRIBUTE_FIELD = 10
 PF_FIELD_TRANSIENT = 1
+PF_HINT_RANGE = 1
+PF_HINT_COLOR = 2
+PF_HINT_HIDDEN = 4
 PF_STAGE_ADDING = 1
 PF_STAGE_SAVING = 2
 PF_STAGE_DEFINING = 3
 PF_STAGE_DONE = 4
 PF_REINSTANCER_DRY_RUN = 1
 PF_CACHE_ALLOW_OUTSIDE_FOLDER = 1
+PF_CACHE_FINE_OVERRIDES = 2
 PF_UNLOAD_DISCARD_CHANGES = 1
 PF_FILE_FOLDER = 1
 PF_FILE_READ_ONLY = 2
@@ -95,12 +100,18 @@ PF_PREFAB_LOADED = 1
 PF_PREFAB_UNSAVED = 2
 PF_PREFAB_FILE_MISSING = 4
 PF_PREFAB_KEY_TAKEN = 8
+PF_PREFAB_PATCH = 16
 PF_UNPACK_COMPLETELY = 1
 PF_OBJECT_VISIBLE = 1
 PF_OBJECT_DO_NOT_SAVE = 2
 PF_OBJECT_INSTANCE_ROOT = 4
 PF_OBJECT_MEMBER = 8
 PF_OBJECT_PLACEHOLDER = 16
+PF_OBJECT_NESTED_ROOT = 32
+PF_OBJECT_LEFT_INSTANCE = 64
+PF_MOVE_KEEP_WORLD = 1
+PF_MOVE_LEAVE_INSTANCE = 2
+PF_EXPOSE_REMOVE = 1
 PF_VIEW_WRITE = 1
 PF_WRITE_SKIP_MISSING = 1
 PF_WRITE_POSE = 2
@@ -233,6 +244,7 @@ class EntryKind(enum.IntEnum):
     EDIT_CONFLICT = PF_ENTRY_EDIT_CONFLICT
     MESH_CHANGED = PF_ENTRY_MESH_CHANGED
     MODEL_MOVED = PF_ENTRY_MODEL_MOVED
+    PATCH_CONFLICT = PF_ENTRY_PATCH_CONFLICT
 
 
 class Change(enum.IntFlag):
@@ -506,6 +518,15 @@ class pf_conversion_def(c.Structure):
     )
 
 
+class pf_attributes_def(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("field", c.c_char_p),
+        ("json", c.c_char_p),
+    )
+
+
 class pf_type_def(c.Structure):
     _fields_ = (
         ("struct_size", c.c_uint32),
@@ -523,6 +544,8 @@ class pf_type_def(c.Structure):
         ("rename_count", c.c_size_t),
         ("conversions", c.POINTER(pf_conversion_def)),
         ("conversion_count", c.c_size_t),
+        ("attributes", c.POINTER(pf_attributes_def)),
+        ("attribute_count", c.c_size_t),
     )
 
 
@@ -607,6 +630,19 @@ class pf_type_info(c.Structure):
         ("conversion_count", c.c_uint64),
     )
 
+
+class pf_attributes(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("flags", c.c_uint32),
+        ("least", c.c_double),
+        ("most", c.c_double),
+        ("tooltip", c.c_char_p),
+        ("unit", c.c_char_p),
+        ("json", c.c_char_p),
+        ("reserved", c.c_void_p),
+    )
+
 pf_types_count = Function(
     "pf_types_count",
     c.c_size_t,
@@ -654,6 +690,15 @@ pf_types_rename_at = Function(
     ("type_name", c.c_char_p),
     ("index", c.c_size_t),
     ("rename", c.POINTER(pf_rename_def)),
+)
+
+pf_types_attributes = Function(
+    "pf_types_attributes",
+    Function.STATUS,
+    ("types", c.POINTER(pf_types)),
+    ("type_name", c.c_char_p),
+    ("field", c.c_char_p),
+    ("attributes", c.POINTER(pf_attributes)),
 )
 
 pf_types_defaults = Function(
@@ -1707,6 +1752,180 @@ pf_object_world = Function(
     ("world", c.POINTER(pf_matrix)),
 )
 
+pf_object_set_world = Function(
+    "pf_object_set_world",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("world", c.POINTER(pf_matrix)),
+)
+
+
+class pf_make_options(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("parent", pf_object),
+        ("id", pf_uuid),
+        ("prefab", c.POINTER(pf_prefab)),
+        ("type_name", c.c_char_p),
+        ("name", c.c_char_p),
+        ("transform", c.POINTER(pf_transform)),
+        ("parameters_json", c.c_char_p),
+        ("reserved_pointer", c.c_void_p),
+    )
+
+pf_collection_make = Function(
+    "pf_collection_make",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("options", c.POINTER(pf_make_options)),
+    ("made", c.POINTER(pf_handle)),
+)
+
+pf_object_reparent = Function(
+    "pf_object_reparent",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("parent", pf_object),
+    ("before", pf_object),
+    ("flags", c.c_uint32),
+)
+
+pf_object_transfer = Function(
+    "pf_object_transfer",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("target", c.POINTER(pf_collection)),
+    ("parent", pf_object),
+    ("moved", c.POINTER(pf_object)),
+)
+
+pf_cache_find_id = Function(
+    "pf_cache_find_id",
+    Function.STATUS,
+    ("cache", c.POINTER(pf_cache)),
+    ("id", pf_uuid),
+    ("scene", c.POINTER(c.POINTER(pf_collection))),
+    ("found", c.POINTER(pf_handle)),
+)
+
+pf_objects_duplicate = Function(
+    "pf_objects_duplicate",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("objects", c.POINTER(pf_object)),
+    ("count", c.c_size_t),
+    ("target", c.POINTER(pf_collection)),
+    ("parent", pf_object),
+    ("copies", c.POINTER(pf_object)),
+)
+
+pf_objects_copy = Function(
+    "pf_objects_copy",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("objects", c.POINTER(pf_object)),
+    ("count", c.c_size_t),
+    ("buffer", c.POINTER(c.POINTER(pf_buffer))),
+)
+
+pf_objects_paste = Function(
+    "pf_objects_paste",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("parent", pf_object),
+    ("bytes", c.c_void_p),
+    ("size", c.c_size_t),
+    ("count", c.POINTER(c.c_size_t)),
+    ("report", c.POINTER(c.POINTER(pf_report))),
+)
+
+pf_prefab_create_variant = Function(
+    "pf_prefab_create_variant",
+    Function.STATUS,
+    ("base", c.POINTER(pf_prefab)),
+    ("key", c.c_char_p),
+    ("variant", c.POINTER(c.POINTER(pf_prefab))),
+)
+
+pf_prefab_set_base = Function(
+    "pf_prefab_set_base",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("base", c.POINTER(pf_prefab)),
+    ("report", c.POINTER(c.POINTER(pf_report))),
+)
+
+
+class pf_exposed(c.Structure):
+    _fields_ = (
+        ("thing", pf_handle),
+        ("name", c.c_char_p),
+        ("path", c.c_char_p),
+    )
+
+pf_prefab_expose = Function(
+    "pf_prefab_expose",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("name", c.c_char_p),
+    ("thing", pf_handle),
+    ("path", c.c_char_p),
+    ("flags", c.c_uint32),
+)
+
+pf_prefab_rename_parameter = Function(
+    "pf_prefab_rename_parameter",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("from", c.c_char_p),
+    ("to", c.c_char_p),
+)
+
+pf_object_exposed = Function(
+    "pf_object_exposed",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("exposed", c.POINTER(pf_exposed)),
+    ("item_size", c.c_size_t),
+    ("capacity", c.c_size_t),
+    ("count", c.POINTER(c.c_size_t)),
+)
+
+pf_object_find_public = Function(
+    "pf_object_find_public",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("object", pf_object),
+    ("name", c.c_char_p),
+    ("found", c.POINTER(pf_handle)),
+)
+
+pf_prefab_create_patch = Function(
+    "pf_prefab_create_patch",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("key", c.c_char_p),
+    ("patch", c.POINTER(c.POINTER(pf_prefab))),
+)
+
+pf_prefab_patches = Function(
+    "pf_prefab_patches",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("report", c.POINTER(c.POINTER(pf_report))),
+)
+
+pf_prefab_remove_patch = Function(
+    "pf_prefab_remove_patch",
+    Function.STATUS,
+    ("patch", c.POINTER(pf_prefab)),
+)
+
 pf_component_add = Function(
     "pf_component_add",
     Function.STATUS,
@@ -1833,6 +2052,15 @@ pf_field_set_json = Function(
     ("component", pf_component),
     ("path", c.c_char_p),
     ("json", c.c_char_p),
+)
+
+pf_field_reference = Function(
+    "pf_field_reference",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("component", pf_component),
+    ("path", c.c_char_p),
+    ("id", c.POINTER(pf_uuid)),
 )
 
 pf_field_kind = Function(

@@ -1,7 +1,7 @@
 """An independent check: the same random edits in prefabric and in OpenUSD compose to the same trees.
 
 A prefab or scene is a layer, an instance a reference, an object an Xform, a component a Scope under it, an override an
-`over`, a removal a deactivation, and a `ref` a relationship. USD cannot move a referenced prim, so nothing is moved.
+`over`, a removal a deactivation, and a `ref` a relationship. A patch is a stronger sublayer, and a move a relocation.
 """
 
 import itertools
@@ -58,14 +58,27 @@ def compare(root, stage):
     return pairs
 
 
+def stack_of(*layers):
+    stack = Sdf.Layer.CreateAnonymous()
+    stack.subLayerPaths, stack.defaultPrim = [layer.identifier for layer in layers], "Root"
+    return stack
+
+
 class Twin:
     """One prefab or scene on both sides. `pairs` is what the last comparison matched."""
 
-    def __init__(self, root, prefab, serials):
+    def __init__(self, root, prefab, serials, patched=None):
         self.root, self.prefab, self.collection, self.serials = root, prefab, root.collection, serials
-        self.stage = Usd.Stage.CreateInMemory()
-        self.layer = self.stage.GetRootLayer()
-        self.stage.SetDefaultPrim(self.stage.DefinePrim("/Root", "Xform"))
+        self.patched, self.layer = patched, Sdf.Layer.CreateAnonymous()
+        if patched:
+            self.stage = Usd.Stage.Open(stack_of(self.layer, patched.layer))
+            self.stage.SetEditTarget(self.layer)
+            patched.stack.subLayerPaths.insert(0, self.layer.identifier)
+        else:
+            self.stage = Usd.Stage.Open(self.layer)
+            self.stage.SetDefaultPrim(self.stage.DefinePrim("/Root", "Xform"))
+        # What its instances refer to: its own layer, under its patches.
+        self.stack = stack_of(self.layer)
         self.pairs = []
         self.removed = {}
 
@@ -117,7 +130,7 @@ class Editor:
             return False
         inner = self.dice.choice(fitting)
         self.twin.collection.instantiate(inner.prefab, parent=self.object)
-        self.twin.new_prim(self.prim, "Xform").GetReferences().AddReference(inner.layer.identifier)
+        self.twin.new_prim(self.prim, "Xform").GetReferences().AddReference(inner.stack.identifier)
         return True
 
     def rename(self):
@@ -177,7 +190,7 @@ class Editor:
         component.apply(field)
         node = scope.GetPrimIndex().rootNode
         arc = next(child for child in node.children if child.hasSpecs or child.children)
-        inner = next(twin for twin in self.inner if twin.layer == arc.layerStack.identifier.rootLayer)
+        inner = next(twin for twin in self.inner if twin.stack == arc.layerStack.identifier.rootLayer)
         inner.stage.GetPrimAtPath(arc.path).GetAttribute(field).Set(scope.GetAttribute(field).Get())
         return scope.GetAttribute(field).Clear()
 
@@ -192,6 +205,24 @@ class Editor:
         if not is_own:
             prim.SetActive(False)
             self.twin.removed[id] = path
+        return True
+
+    def move(self):
+        """To the end of any other parent, which may be outside the object's instance."""
+        parent, holder = self.twin.pick(self.dice, pf.Object)
+        if holder.GetPath().HasPrefix(self.prim.GetPath()) or parent == self.object.parent:
+            return False
+        # USD's editor loses a move of something that an earlier relocation came out of.
+        if any(source.HasPrefix(self.prim.GetPath()) for source, _ in self.twin.layer.relocates):
+            return False
+        name, order = f"p{next(self.twin.serials)}", holder.GetChildrenNames()
+        namespace = Usd.NamespaceEditor(self.twin.stage)
+        if not (namespace.ReparentPrim(self.prim, holder, name) and namespace.CanApplyEdits()):
+            return False
+        path = holder.GetPath()
+        self.object.move(parent, leave_instance=True)
+        assert namespace.ApplyEdits()
+        self.twin.stage.GetPrimAtPath(path).SetChildrenReorder([*order, name])
         return True
 
     def revert_removal(self):
@@ -228,7 +259,7 @@ def start_twins(dice, cache):
         prefab = cache.create(workshop.instantiate(base.prefab) if base else workshop.create("Top"), f"P:{index}")
         twins.append(Twin(prefab.root, prefab, serials))
         if base:
-            twins[-1].stage.GetDefaultPrim().GetReferences().AddReference(base.layer.identifier)
+            twins[-1].stage.GetDefaultPrim().GetReferences().AddReference(base.stack.identifier)
         else:
             start_object(twins[-1].stage.GetDefaultPrim(), "Top")
     twins.append(Twin(pf.Collection(cache).create("Level"), None, serials))
@@ -238,20 +269,50 @@ def start_twins(dice, cache):
     return twins
 
 
-@pytest.mark.parametrize("seed", range(FIRST_SEED, END_SEED))
-def test_random_edits_compose_as_in_usd(types, seed):
-    dice, cache = random.Random(seed), pf.PrefabCache(types, ".", uuid_seed=seed + 1)
-    twins, made = start_twins(dice, cache), 0
-    while made < EDITS:
-        index = dice.randrange(len(twins))
-        [edit] = dice.choices(list(WEIGHTS), list(WEIGHTS.values()))
-        editor = Editor(dice, twins[index], twins[:index])
-        if edit(editor):
+def edit_at_random(dice, twins, weights, count, first=0):
+    """Edits the twins from `first` on. A patch may use what its prefab may."""
+    made = 0
+    while made < count:
+        index = dice.randrange(first, len(twins))
+        [edit] = dice.choices(list(weights), list(weights.values()))
+        earlier = twins[: twins.index(twins[index].patched or twins[index])]
+        if edit(Editor(dice, twins[index], [twin for twin in earlier if not twin.patched])):
             made += 1
             print(made, edit.__name__, "in", index)
             # An apply changes an inner prefab too.
             for twin in twins if edit is Editor.apply_field else twins[index:]:
                 twin.pairs = compare(twin.root, twin.stage)
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, END_SEED))
+def test_patches_compose_as_sublayers(types, seed):
+    dice, cache = random.Random(seed), pf.PrefabCache(types, uuid_seed=seed + 1)
+    twins = start_twins(dice, cache)
+    edit_at_random(dice, twins, WEIGHTS, EDITS // 2)
+    for number, patched in enumerate(sorted(dice.choices(twins[:PREFABS], k=3), key=twins.index)):
+        patch = cache.create_patch(patched.prefab, f"Mod:{number}")
+        twin = Twin(patch.root, patch, patched.serials, patched)
+        twin.pairs = compare(twin.root, twin.stage)
+        twins.insert(twins.index(patched) + 1, twin)
+    edit_at_random(dice, twins, {**WEIGHTS, Editor.apply_field: 0}, EDITS)
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, END_SEED))
+def test_moves_compose_as_relocations(types, seed):
+    dice, cache = random.Random(seed), pf.PrefabCache(types, uuid_seed=seed + 1)
+    twins = start_twins(dice, cache)
+    edit_at_random(dice, twins, {**WEIGHTS, Editor.destroy: 0}, EDITS)
+    edit_at_random(dice, twins, {Editor.add_instance: 1, Editor.add_child: 1}, 4, PREFABS)
+    edit_at_random(dice, twins, {Editor.move: 1}, 5, PREFABS)
+    values = [Editor.rename, Editor.show_or_hide, Editor.transform, Editor.set_field]
+    edit_at_random(dice, twins, dict.fromkeys(values, 1), EDITS // 4)
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, END_SEED))
+def test_random_edits_compose_as_in_usd(types, seed):
+    dice, cache = random.Random(seed), pf.PrefabCache(types, ".", uuid_seed=seed + 1)
+    twins = start_twins(dice, cache)
+    edit_at_random(dice, twins, WEIGHTS, EDITS)
 
     level = twins[-1]
     level.collection.save("level.scene", binary=seed % 2 == 1)

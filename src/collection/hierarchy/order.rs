@@ -8,10 +8,8 @@ use super::siblings::{Sibling, Siblings};
 use crate::base::pool::Slot;
 use crate::base::{Result, ensure};
 use crate::identity::Id;
+pub use crate::layer::TOP;
 use crate::layer::{Anchor, Position, Record};
-
-/// The parent of the collection's roots.
-pub const TOP: Id = Id::own(Uuid::nil());
 
 /// Where the layer places a thing: under which parent, and where among its siblings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

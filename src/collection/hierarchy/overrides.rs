@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use uuid::Uuid;
 
+use super::crossings::Destination;
 use super::order::{OrderKey, TOP};
 use crate::base::loops::find_loops;
 use crate::base::pool::Slot;
@@ -70,7 +71,11 @@ impl Collection {
         }
         while let Some(uuid) = work.instances.pop() {
             let Some(slot) = self.blocks.slot(uuid) else { continue };
+            let were_left = self.left_places(slot);
             let absence_changed = self.apply_structural_overrides(slot);
+            if were_left != self.left_places(slot) {
+                self.push_reparented_into(uuid, &mut work);
+            }
             if absence_changed {
                 work.diminished.push(slot);
                 self.push_reparented_into(uuid, &mut work);
@@ -124,9 +129,11 @@ impl Collection {
         }
     }
 
-    /// Whether a member may lie under something outside its own block.
-    pub fn has_crossings(&self) -> bool {
-        !self.reparented_into.is_empty()
+    /// All that another instance's `destination` can depend on in a block with members that have left.
+    fn left_places(&self, slot: Slot) -> Option<(Reparented, Vec<Option<Id>>)> {
+        let extra = self.blocks[slot].extra.as_ref().filter(|extra| !extra.left.is_empty())?;
+        let parents = extra.left.iter().map(|index| Some(extra.order_keys.get(index)?.parent));
+        Some((extra.reparented.clone(), parents.collect()))
     }
 
     fn push_reparented_into(&mut self, owner: Uuid, work: &mut Worklist) {
@@ -225,6 +232,7 @@ impl Collection {
         let (mut was_absent, mut old_keys) = Default::default();
         if let Some(extra) = &mut self.blocks[slot].extra {
             extra.reparented.clear();
+            extra.left.clear();
             (was_absent, old_keys) = (std::mem::take(&mut extra.absent), std::mem::take(&mut extra.order_keys));
         }
         for key in old_keys.values() {
@@ -238,17 +246,22 @@ impl Collection {
                 removed.push(loc.index);
             }
             if record.parent.is_some() || record.position.is_some() {
-                moves.push((loc.index, record.parent_id(), record.position.unwrap_or_default()));
+                moves.push((loc.index, record.parent_id(), record.position.unwrap_or_default(), record.leaves));
             }
         }
-        let mut reparented = Reparented::new();
-        for (index, parent, _) in &moves {
-            if let Some(above) = parent.and_then(|parent| self.nearest_member_above(slot, parent)) {
-                reparented.insert(*index, above);
+        let (mut reparented, mut left) = (Reparented::new(), Vec::new());
+        for &(index, parent, _, leaves) in &moves {
+            match parent.and_then(|parent| self.destination(slot, parent)) {
+                Some(Destination::Under(above)) => _ = reparented.insert(index, above),
+                Some(Destination::Outside) if leaves && shape.members[index].tag.is_none() => {
+                    reparented.insert(index, ROOT);
+                    left.push(index);
+                }
+                _ => {}
             }
         }
         drop_looping_moves(&shape, &mut reparented);
-        for (index, parent, position) in moves {
+        for (index, parent, position, _) in moves {
             if parent.is_none() || reparented.contains_key(&index) {
                 self.place_member(Loc { slot, index }, parent, position);
             }
@@ -261,28 +274,8 @@ impl Collection {
         if !removed.is_empty() {
             extra.absent = absent_members(&shape, &reparented, &removed);
         }
-        extra.reparented = reparented;
+        (extra.reparented, extra.left) = (reparented, left);
         extra.absent != was_absent
-    }
-
-    /// The member of the instance in `slot` that `target` is, or lies under. `None` if `target` is no valid parent.
-    /// The answer depends on each owner on the way, so each is noted in `reparented_into`.
-    fn nearest_member_above(&mut self, slot: Slot, mut target: Id) -> Option<MemberIndex> {
-        let instance = self.blocks[slot].uuid;
-        loop {
-            if target.owner != instance {
-                self.reparented_into.entry(target.owner).or_default().insert(instance);
-            }
-            let loc = self.blocks.locate(target).filter(|loc| !self.is_component(*loc))?;
-            if loc.slot == slot {
-                return Some(loc.index);
-            }
-            let record = self.layer.own(target.owner)?;
-            if self.is_removed(loc) || record.removed || record.do_not_save {
-                return None;
-            }
-            target = record.parent_id()?;
-        }
     }
 }
 

@@ -5,6 +5,7 @@ use uuid::Uuid;
 
 use super::order::{OrderKey, TOP};
 use super::siblings::{Sibling, Siblings};
+use crate::base::OrderBy;
 use crate::collection::{Collection, Loc, MemberIndex};
 use crate::identity::Id;
 use crate::layer::{Anchor, Position};
@@ -76,12 +77,15 @@ impl Collection {
         }
 
         let groups = self.order.under(self.blocks.id(parent), components);
-        let mut groups: SmallVec<[_; 3]> = groups.map(|(anchor, siblings)| (anchor, Some(siblings))).collect();
+        let mut groups: SmallVec<[_; 3]> =
+            groups.map(|(anchor, siblings)| (self.settled_anchor(parent, anchor, siblings), Some(siblings))).collect();
+        if self.layer.may_have_neighbours() {
+            groups.order_by_key(|(place, _)| *place);
+        }
         let mut push_group = |anchor: Anchor, out: &mut Vec<Loc>| {
-            if let Ok(found) = groups.binary_search_by_key(&anchor, |(anchor, _)| *anchor)
-                && let Some(siblings) = groups[found].1.take()
-            {
-                out.extend(siblings.iter().filter_map(placed));
+            let first = groups.partition_point(|((it, _), _)| *it < anchor);
+            for (_, siblings) in groups[first..].iter_mut().take_while(|((it, _), _)| *it == anchor) {
+                out.extend(siblings.take().into_iter().flat_map(Siblings::iter).filter_map(placed));
             }
         };
         push_group(Anchor::Start, out);

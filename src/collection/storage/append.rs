@@ -47,7 +47,10 @@ impl Collection {
             count > 0 && record.own && !record.removed && record.visible.is_none() && record.fields.is_empty()
         );
         let known = self.blocks.sources.of_record(&record);
-        let template = known.map_or_else(|| env.template_for(&record), |it| self.blocks.sources[it].template.clone());
+        let template = known.map_or_else(
+            || env.template_for(&SourceKey::of(&record), &record),
+            |it| self.blocks.sources[it].template.clone(),
+        );
         let record_bytes = record_bytes(env.schema, &record).saturating_mul(count as u64);
         let blocks = smallvec![Arrivals { template: &template, source: known, count }];
         let demand = Demand { blocks, record_bytes, ..Demand::new(TouchedTypes::All) };

@@ -84,6 +84,8 @@ pub struct Extra {
     pub order_keys: HashMap<MemberIndex, OrderKey>,
     /// The members that have another parent, each with the nearest member that it now lies under.
     pub reparented: HashMap<MemberIndex, MemberIndex>,
+    /// Those of them that lie under no member. They count as lying under the root.
+    pub left: Vec<MemberIndex>,
     /// Its instance, unless that is its source's plain one.
     instance: Option<Arc<Instance>>,
     /// The numbering that its serial's handles follow, if its template has only a root by now. Otherwise zero.

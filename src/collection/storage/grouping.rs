@@ -92,6 +92,7 @@ impl Collection {
         if let Some(extra) = &block.extra {
             signature.absent.clone_from(&extra.absent);
             signature.is_reshaped = !extra.reparented.is_empty();
+            signature.has_left_members = !extra.left.is_empty();
         }
         self.find_customised(slot, signature);
         self.find_components(slot, signature, guests);

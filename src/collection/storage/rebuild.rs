@@ -66,8 +66,11 @@ pub struct StaleBlocks {
 
 impl Env<'_> {
     /// The template for an own record.
-    pub(in crate::collection) fn template_for(&self, record: &Record) -> Arc<Template> {
-        let of_prefab = || self.library.template(&record.instance.as_ref()?.prefab);
+    pub(in crate::collection) fn template_for(&self, key: &SourceKey, record: &Record) -> Arc<Template> {
+        let of_prefab = || match key {
+            SourceKey::Recipe(recipe) => self.library.compose(recipe),
+            _ => self.library.template(&record.instance.as_ref()?.prefab),
+        };
         match &record.ty {
             Some(tag) => Arc::new(Template::bare_component(self.schema, tag)),
             None => of_prefab().unwrap_or_else(|| Arc::new(Template::bare_object(self.schema))),
@@ -205,12 +208,17 @@ impl Collection {
     ) -> Result<Option<StaleBlocks>> {
         self.try_record_spawns()?;
         let (mut slots, mut templates, mut freed) = (Vec::new(), Vec::new(), Size::default());
-        for source in prefabs.into_iter().filter_map(|prefab| self.blocks.sources.of_prefab(prefab)) {
-            let Source { key: SourceKey::Prefab(prefab), template: old, count, .. } = &self.blocks.sources[source]
-            else {
-                continue;
+        let (prefabs, sources) = (Vec::from_iter(prefabs), &self.blocks.sources);
+        let recipes = sources.recipes().filter(|(recipe, _)| recipe.prefabs().any(|prefab| prefabs.contains(&prefab)));
+        let plain = prefabs.iter().filter_map(|prefab| sources.of_prefab(prefab));
+        for source in plain.chain(recipes.map(|(_, source)| source)) {
+            let Source { key, template: old, count, .. } = &sources[source];
+            let current = match key {
+                SourceKey::Recipe(recipe) if old.is_composed_of(&env.library.sources(recipe)) => continue,
+                SourceKey::Recipe(recipe) => env.library.compose(recipe),
+                _ => key.prefabs().find_map(|prefab| env.library.template(prefab)),
             };
-            let new = match env.library.template(prefab) {
+            let new = match current {
                 Some(new) if !Arc::ptr_eq(&new, old) => new,
                 None if old.shape.prefab.is_some() => Arc::new(Template::bare_object(env.schema)),
                 _ => continue,
@@ -267,7 +275,8 @@ impl Collection {
                 ty.is_open || ty.tag != *tag || ty.has_guessed_renames() || schema.holds_guessed_renames(ty)
             })
         };
-        let behind = self.layer.iter().filter(|(_, record)| record.ty.as_ref().is_some_and(is_behind));
+        let behind =
+            self.layer.iter().filter(|(_, record)| record.ty.as_ref().map_or(!record.fields.is_empty(), is_behind));
         for (id, mut record) in behind.map(|(id, record)| (id, Box::new(record.clone()))).collect::<Vec<_>>() {
             record.migrate(schema);
             self.layer.put(id, Some(record));
@@ -307,7 +316,9 @@ impl Collection {
         let (mut owners, mut new_blocks) = (Vec::new(), Vec::new());
         for (uuid, identity) in identities.into_iter().rev() {
             let Some(record) = self.layer.own(uuid) else { continue };
-            let source = self.blocks.sources.for_record(record, || env.template_for(record));
+            let key = self.source_key(uuid, record);
+            let sources = &mut self.blocks.sources;
+            let source = sources.of(&key).unwrap_or_else(|| sources.add(key.clone(), env.template_for(&key, record)));
             new_blocks.push(NewBlock { uuid, source, identity: Some(identity) });
             owners.push(uuid);
         }

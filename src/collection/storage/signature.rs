@@ -16,6 +16,8 @@ pub struct Signature {
     pub has_children: bool,
     /// Whether one of its members has another parent than in the template.
     pub is_reshaped: bool,
+    /// Whether one of them has left the instance, so that its world matrix follows something else.
+    pub has_left_members: bool,
     /// As `Extra::absent`.
     pub absent: Vec<bool>,
     /// Its root if that lies under an object that is off. If it is reshaped, every object that is off.

@@ -9,7 +9,7 @@ use super::archetypes::ArchetypeIndex;
 use super::signature::Signature;
 use crate::base::{Result, Str, ensure};
 use crate::collection::usage::Listing;
-use crate::collection::{CollectionIndex, Template, Usage};
+use crate::collection::{CollectionIndex, Recipe, Template, Usage};
 use crate::identity::{IdMap, PrefabRef};
 use crate::layer::{Instance, Record};
 
@@ -24,9 +24,20 @@ pub enum SourceKey {
     Object,
     Component(Str),
     Prefab(PrefabRef),
+    Recipe(Arc<Recipe>),
 }
 
 impl SourceKey {
+    pub fn prefabs(&self) -> impl Iterator<Item = &PrefabRef> {
+        let (plain, recipe) = match self {
+            SourceKey::Prefab(prefab) => (Some(prefab), None),
+            SourceKey::Recipe(recipe) => (None, Some(recipe)),
+            _ => (None, None),
+        };
+        plain.into_iter().chain(recipe.into_iter().flat_map(|recipe| recipe.prefabs()))
+    }
+
+    /// For a record whose instance, if it has one, needs no recipe.
     pub fn of(record: &Record) -> SourceKey {
         match (&record.instance, &record.ty) {
             (_, Some(tag)) => SourceKey::Component(tag.name.clone()),
@@ -47,7 +58,7 @@ pub struct Source {
     pub(super) customised: HashMap<Arc<Signature>, ArchetypeIndex>,
     /// For a prefab, what the blocks and records that pin nothing share.
     pub(super) plain_instance: Option<Arc<Instance>>,
-    listing: Option<Listing>,
+    listings: Vec<Listing>,
 }
 
 #[derive(Default)]
@@ -55,7 +66,7 @@ pub struct Sources {
     slab: Slab<Source>,
     /// Apart from `by_key`, so that a spawn finds its source without cloning a key.
     by_prefab: HashMap<PrefabRef, SourceIndex>,
-    /// The sources of own objects and components.
+    /// The sources of own objects, components and recipes.
     by_key: HashMap<SourceKey, SourceIndex>,
     /// Where the sources that are prefabs are listed, and under which index.
     usage: Option<(Usage, CollectionIndex)>,
@@ -69,7 +80,7 @@ impl Clone for Sources {
             template: source.template.clone(),
             customised: source.customised.clone(),
             plain_instance: source.plain_instance.clone(),
-            listing: None,
+            listings: Vec::new(),
             ..*source
         };
         let slab = self.slab.iter().map(|(index, source)| (index, copy(source))).collect();
@@ -97,9 +108,7 @@ impl Source {
     }
 
     fn list_in(&mut self, usage: &Usage, user: CollectionIndex) {
-        if let SourceKey::Prefab(prefab) = &self.key {
-            self.listing = Some(usage.list(user, prefab));
-        }
+        self.listings = self.key.prefabs().map(|prefab| usage.list(user, prefab)).collect();
     }
 }
 
@@ -119,7 +128,7 @@ impl Sources {
     pub fn unlist(&mut self) {
         self.usage = None;
         for (_, source) in &mut self.slab {
-            source.listing = None;
+            source.listings.clear();
         }
     }
 
@@ -141,9 +150,11 @@ impl Sources {
         }
     }
 
-    /// The source for an own record, which is added if no block uses it yet.
-    pub fn for_record(&mut self, record: &Record, template: impl FnOnce() -> Arc<Template>) -> SourceIndex {
-        self.of_record(record).unwrap_or_else(|| self.add(SourceKey::of(record), template()))
+    pub fn recipes(&self) -> impl Iterator<Item = (&Recipe, SourceIndex)> {
+        self.by_key.iter().filter_map(|(key, source)| match key {
+            SourceKey::Recipe(recipe) => Some((&**recipe, *source)),
+            _ => None,
+        })
     }
 
     pub fn add(&mut self, key: SourceKey, template: Arc<Template>) -> SourceIndex {
@@ -156,8 +167,8 @@ impl Sources {
             SourceKey::Prefab(prefab) => Some(Arc::new(Instance { prefab: prefab.clone(), ids: IdMap::default() })),
             _ => None,
         };
-        let (plain, customised, listing) = Default::default();
-        let mut source = Source { key, template, count: 0, plain, customised, plain_instance, listing };
+        let (plain, customised, listings) = Default::default();
+        let mut source = Source { key, template, count: 0, plain, customised, plain_instance, listings };
         if let Some((usage, user)) = &self.usage {
             source.list_in(usage, *user);
         }
@@ -177,11 +188,11 @@ impl Sources {
 
     pub(super) fn validate(&self) -> Result<()> {
         ensure!(self.by_prefab.len() + self.by_key.len() == self.slab.len(), "no index has a source that is gone");
-        for (index, Source { key, count, listing, .. }) in &self.slab {
-            let should_be_listed = self.usage.is_some() && matches!(key, SourceKey::Prefab(_));
+        for (index, Source { key, count, listings, .. }) in &self.slab {
+            let listed = if self.usage.is_some() { key.prefabs().count() } else { 0 };
             ensure!(self.of(key) == Some(SourceIndex::new(index)), "source {key:?} is found by its key");
             ensure!(*count > 0, "source {key:?} is in use");
-            ensure!(listing.is_some() == should_be_listed, "source {key:?} is listed if it is a prefab in a cache");
+            ensure!(listings.len() == listed, "source {key:?} is listed if it is a prefab in a cache");
         }
         Ok(())
     }

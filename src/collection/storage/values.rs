@@ -10,7 +10,7 @@ use crate::collection::{
     TouchedTypes, VISIBILITIES,
 };
 use crate::identity::{Id, PrefabRef};
-use crate::layer::Unit;
+use crate::layer::{Attr, Unit};
 use crate::schema::heap::{self, Held};
 use crate::schema::{Decoder, Kind, Leaf, LeafIndex, Schema, TRANSFORM, Type, TypeIndex, VISIBLE, read_handle};
 
@@ -212,10 +212,16 @@ impl Collection {
 
     fn overriding(&self, schema: &Schema, loc: Loc, aspect: Aspect) -> Overriding {
         let resolver = self.resolver(schema);
+        if matches!(aspect, Aspect::Leaf(leaf) if resolver.driven(loc, leaf).is_some()) {
+            return Overriding::Whole;
+        }
         let Some(record) = resolver.record(loc) else { return Overriding::Nothing };
         let (Aspect::Leaf(leaf), Some(ty)) = (aspect, resolver.type_of(loc)) else {
-            let is_set = record.attrs().any(|attr| Aspect::of(&attr, None) == Some(aspect));
-            return if is_set { Overriding::Whole } else { Overriding::Nothing };
+            return match record.attrs().find(|attr| Aspect::of(attr, None) == Some(aspect)) {
+                Some(Attr::Field(_)) => Overriding::Part,
+                Some(_) => Overriding::Whole,
+                None => Overriding::Nothing,
+            };
         };
         let leaf = &ty.leaves[leaf];
         match record.fields.of_leaf(&leaf.path).first() {
@@ -228,23 +234,29 @@ impl Collection {
     /// Rewrites the fields of a record that hold a reference which was not bound, or whose target has gone.
     pub(in crate::collection) fn rebind(&mut self, admitted: &Admitted, schema: &Schema, referrer: Id) {
         let resolver = self.resolver(schema);
-        let Some((loc, ty)) = self.blocks.locate(referrer).and_then(|loc| Some((loc, resolver.type_of(loc)?.clone())))
+        let Some((loc, record)) = self.blocks.locate(referrer).and_then(|loc| Some((loc, resolver.record(loc)?)))
         else {
             return;
         };
-        let Some(record) = resolver.record(loc) else { return };
         let refers = |leaf: &Leaf| record.fields.of_leaf(&leaf.path).iter().any(|(_, value)| value.has_references());
+        let leaves: Vec<(Loc, LeafIndex)> = match resolver.type_of(loc) {
+            Some(ty) => ty.stored_leaves().filter(|(_, leaf)| refers(leaf)).map(|(leaf, _)| (loc, leaf)).collect(),
+            None => resolver.driven_by(loc, record),
+        };
         let fail_if_loose = |handle: Handle| -> Result<_> {
             match self.blocks.locate_handle(handle) {
                 Some(_) => Ok(None),
                 None => Err(Error::new(ErrorKind::BadHandle, "unbound")),
             }
         };
-        let (decoder, row) = (Decoder { schema, references: &fail_if_loose, sparse: false }, self.raw_bytes(loc, &ty));
-        let loose = ty
-            .stored_leaves()
-            .filter(|(_, leaf)| refers(leaf) && decoder.read(&leaf.kind, &row[leaf.range.clone()]).is_err());
-        for leaf in loose.map(|(leaf, _)| leaf).collect::<Vec<_>>() {
+        let decoder = Decoder { schema, references: &fail_if_loose, sparse: false };
+        let is_loose = |&(loc, leaf): &(Loc, LeafIndex)| {
+            resolver.type_of(loc).is_some_and(|ty| {
+                let Leaf { kind, range, .. } = &ty.leaves[leaf];
+                decoder.read(kind, &self.raw_bytes(loc, ty)[range.clone()]).is_err()
+            })
+        };
+        for (loc, leaf) in leaves.into_iter().filter(is_loose).collect::<Vec<_>>() {
             self.rewrite(admitted, schema, loc, Aspect::Leaf(leaf));
         }
         self.mark_dirty(referrer.owner);

@@ -73,7 +73,7 @@ impl Collection {
             let size = archetype.len() * archetype.objects * size_of::<Mat4>();
             let template = &self.blocks.sources[archetype.source].template;
             let world = archetype.world.get_or_insert_with(|| WorldColumn::new(template));
-            if archetype.movers > 0 {
+            if archetype.movers > 0 || archetype.signature.has_left_members {
                 world.mark_all();
             }
             if !world.is_current() {
@@ -171,11 +171,15 @@ impl Collection {
 
     fn update_reshaped(&mut self, slot: Slot, above: Option<Mat4>) {
         let mut found = Vec::new();
-        self.walk(Some(Loc::root(slot)), false, above, |loc, above| {
-            let matrix = self.transform(loc).matrix_under(above);
-            found.extend((loc.slot == slot).then(|| (self.matrix_index(loc), matrix)));
-            (loc.slot == slot || self.has_crossings()).then_some(Some(matrix))
-        });
+        let left = self.left_members(slot).iter().map(|index| Loc { slot, index: *index });
+        let left = left.map(|loc| (loc, self.parent(loc).map(|parent| self.world_matrix(parent))));
+        for (top, above) in left.chain([(Loc::root(slot), above)]) {
+            self.walk(Some(top), false, above, |loc, above| {
+                let matrix = self.transform(loc).matrix_under(above);
+                found.extend((loc.slot == slot).then(|| (self.matrix_index(loc), matrix)));
+                (loc.slot == slot || self.has_crossings()).then_some(Some(matrix))
+            });
+        }
         let Some(world) = &mut self.archetypes[self.blocks[slot].rows.archetype].world else { return };
         let matrices: &mut [Mat4] = bytemuck::cast_slice_mut(world.matrices.get_mut(0..world.matrices.size()));
         for (index, matrix) in found {

@@ -6,7 +6,7 @@ use oxc_index::{IndexVec, index_vec};
 use uuid::Uuid;
 
 use super::{
-    FormerUuids, Member, MemberIndex, MemberNumber, Numbering, OVERHEAD_BYTES, ROOT, RowIndex, Shape, Table,
+    FormerUuids, Interface, Member, MemberIndex, MemberNumber, Numbering, OVERHEAD_BYTES, ROOT, RowIndex, Shape, Table,
     TableIndex, Template,
 };
 use crate::base::{Size, Str, Transform};
@@ -34,7 +34,7 @@ impl Template {
     pub fn bare_component(schema: &Schema, tag: &Arc<TypeTag>) -> Self {
         let mut builder = TemplateBuilder::new(schema, None);
         let defaults = schema.component(&tag.name).map(|ty| ty.defaults.clone()).unwrap_or_default();
-        builder.add_component(Uuid::nil(), ROOT, tag, defaults);
+        builder.add_component(Uuid::nil(), ROOT, ROOT, tag, defaults);
         builder.finish(&mut Numbering::for_root_alone())
     }
 }
@@ -66,10 +66,11 @@ impl<'a> TemplateBuilder<'a> {
         &mut self,
         uuid: Uuid,
         object: MemberIndex,
+        scope: MemberIndex,
         tag: &Arc<TypeTag>,
         values: Arc<[Value]>,
     ) -> MemberIndex {
-        let mut member = Member { tag: Some(tag.clone()), ..unfinished(uuid, object) };
+        let mut member = Member { scope, tag: Some(tag.clone()), ..unfinished(uuid, object) };
         if let Ok(ty) = self.schema.component(&tag.name) {
             let (table, row) = self.add_row(ty, &[]);
             (member.table, member.row) = (Some(table), row);
@@ -79,6 +80,14 @@ impl<'a> TemplateBuilder<'a> {
 
     pub fn set_former_uuids(&mut self, former_uuids: Vec<FormerUuids>, borrowed: Vec<Uuid>) {
         (self.shape.former_uuids, self.shape.borrowed) = (former_uuids, borrowed);
+    }
+
+    pub fn index_of(&self, uuid: Uuid) -> Option<MemberIndex> {
+        self.shape.index_of(uuid)
+    }
+
+    pub fn set_interface(&mut self, interface: Interface) {
+        self.shape.interface = interface;
     }
 
     pub fn mark_incomplete(&mut self) {

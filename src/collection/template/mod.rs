@@ -1,7 +1,9 @@
 //! A prefab, flattened so that making an instance is a copy of each table and one pass over its references.
 
 mod builder;
+mod interface;
 mod numbering;
+mod recipe;
 mod shape;
 
 use std::cell::Cell;
@@ -11,8 +13,10 @@ use std::sync::Arc;
 
 pub use builder::TemplateBuilder;
 use hashbrown::HashMap;
+pub use interface::{Driven, Interface, Parameter};
 pub use numbering::{MOST_MEMBERS, MemberNumber, NUMBER_BITS, Numbering};
 use oxc_index::{IndexVec, define_index_type};
+pub use recipe::{Composition, Recipe};
 pub use shape::{FormerUuids, Member, MemberIndex, ROOT, Shape};
 
 use crate::base::{Result, Size, Str, ensure};
@@ -48,6 +52,8 @@ pub struct Template {
     pub unshared_leaves: BTreeMap<(MemberIndex, LeafIndex), u64>,
     /// What one instance adds to a collection, without its record.
     pub size: Size,
+    /// Set if it has swaps or patches in it.
+    pub composition: Option<Arc<Composition>>,
     /// The heap values that the tables name.
     held: HashMap<(MemberIndex, LeafIndex), Vec<Held>>,
 }
@@ -113,6 +119,7 @@ impl Template {
         ensure!(self.shape.members == fresh.shape.members, "the template has the prefab's members");
         ensure!(self.shape.former_uuids == fresh.shape.former_uuids, "the template has its members' former UUIDs");
         ensure!(self.shape.incomplete == fresh.shape.incomplete, "the template knows whether a prefab is missing");
+        ensure!(self.shape.interface == fresh.shape.interface, "the template has the prefab's interface");
         ensure!(self.names == fresh.names, "the template has the prefab's names");
         for table in &self.tables {
             for &index in table.members.iter().filter(|index| self.shape.members[**index].tag.is_some()) {

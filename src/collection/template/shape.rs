@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use oxc_index::IndexVec;
 use uuid::Uuid;
 
-use super::{MemberNumber, RowIndex, TableIndex};
+use super::{Interface, MemberNumber, RowIndex, TableIndex};
 use crate::base::{Result, ensure};
 use crate::schema::TypeTag;
 
@@ -35,6 +35,7 @@ pub struct Shape {
     pub former_uuids: Vec<FormerUuids>,
     /// The members that come from a prefab which stands in for another by its key.
     pub borrowed: Vec<Uuid>,
+    pub interface: Interface,
     pub(super) by_uuid: HashMap<Uuid, MemberIndex>,
     pub(super) by_number: IndexVec<MemberNumber, Option<MemberIndex>>,
 }
@@ -80,6 +81,22 @@ impl Shape {
         let climb = std::iter::successors(Some(index - 1), |above| Some(self.members[*above].parent));
         let mut earlier = climb.take_while(|above| *above != parent).map(|above| &self.members[above]);
         earlier.find(|member| member.parent == parent)
+    }
+
+    /// The next child of the same parent before or after a member: a component for a component, else an object.
+    pub fn sibling(&self, index: MemberIndex, is_later: bool) -> Option<MemberIndex> {
+        let member = &self.members[index];
+        let found = match is_later {
+            true => Some(member.end).filter(|next| *next < self.members[member.parent].end),
+            false => self.index_of(self.previous(index)?.uuid),
+        };
+        found.filter(|it| self.members[*it].tag.is_some() == member.tag.is_some())
+    }
+
+    /// Whether a member is part of the nested instance with this root, and not an addition to that.
+    pub fn belongs_to(&self, index: MemberIndex, root: MemberIndex) -> bool {
+        let outer = |it: &MemberIndex| (*it != ROOT).then(|| self.members[*it].scope);
+        std::iter::successors(Some(index), outer).any(|scope| scope == root)
     }
 
     /// The components and child objects of a member, in order.

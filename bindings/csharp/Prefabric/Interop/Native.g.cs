@@ -109,6 +109,15 @@ internal unsafe struct pf_conversion_def
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_attributes_def
+{
+    public uint struct_size;
+    public uint reserved;
+    public byte* field;
+    public byte* json;
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct pf_type_def
 {
     public uint struct_size;
@@ -126,6 +135,8 @@ internal unsafe struct pf_type_def
     public nuint rename_count;
     public pf_conversion_def* conversions;
     public nuint conversion_count;
+    public pf_attributes_def* attributes;
+    public nuint attribute_count;
 }
 
 internal sealed class pf_types : NativeHandle
@@ -148,6 +159,19 @@ internal unsafe struct pf_type_info
     public nuint rename_count;
     public ulong layout;
     public ulong conversion_count;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_attributes
+{
+    public uint struct_size;
+    public uint flags;
+    public double least;
+    public double most;
+    public byte* tooltip;
+    public byte* unit;
+    public byte* json;
+    public void* reserved;
 }
 
 internal sealed class pf_reinstancer : NativeHandle
@@ -301,6 +325,29 @@ internal unsafe struct pf_prefab_info
     public uint flags;
     public uint reserved;
     public byte* key;
+    public byte* path;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_make_options
+{
+    public uint struct_size;
+    public uint reserved;
+    public ulong parent;
+    public pf_uuid id;
+    public IntPtr prefab;
+    public byte* type_name;
+    public byte* name;
+    public pf_transform* transform;
+    public byte* parameters_json;
+    public void* reserved_pointer;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_exposed
+{
+    public ulong thing;
+    public byte* name;
     public byte* path;
 }
 
@@ -713,6 +760,7 @@ internal static unsafe partial class Native
     public const uint PF_ENTRY_EDIT_CONFLICT = 69;
     public const uint PF_ENTRY_MESH_CHANGED = 70;
     public const uint PF_ENTRY_MODEL_MOVED = 71;
+    public const uint PF_ENTRY_PATCH_CONFLICT = 80;
     public const uint PF_ATTRIBUTE_NAME = 1;
     public const uint PF_ATTRIBUTE_VISIBLE = 2;
     public const uint PF_ATTRIBUTE_TRANSLATION = 3;
@@ -724,12 +772,16 @@ internal static unsafe partial class Native
     public const uint PF_ATTRIBUTE_ADDED = 9;
     public const uint PF_ATTRIBUTE_FIELD = 10;
     public const uint PF_FIELD_TRANSIENT = 1;
+    public const uint PF_HINT_RANGE = 1;
+    public const uint PF_HINT_COLOR = 2;
+    public const uint PF_HINT_HIDDEN = 4;
     public const uint PF_STAGE_ADDING = 1;
     public const uint PF_STAGE_SAVING = 2;
     public const uint PF_STAGE_DEFINING = 3;
     public const uint PF_STAGE_DONE = 4;
     public const uint PF_REINSTANCER_DRY_RUN = 1;
     public const uint PF_CACHE_ALLOW_OUTSIDE_FOLDER = 1;
+    public const uint PF_CACHE_FINE_OVERRIDES = 2;
     public const uint PF_UNLOAD_DISCARD_CHANGES = 1;
     public const uint PF_FILE_FOLDER = 1;
     public const uint PF_FILE_READ_ONLY = 2;
@@ -745,12 +797,18 @@ internal static unsafe partial class Native
     public const uint PF_PREFAB_UNSAVED = 2;
     public const uint PF_PREFAB_FILE_MISSING = 4;
     public const uint PF_PREFAB_KEY_TAKEN = 8;
+    public const uint PF_PREFAB_PATCH = 16;
     public const uint PF_UNPACK_COMPLETELY = 1;
     public const uint PF_OBJECT_VISIBLE = 1;
     public const uint PF_OBJECT_DO_NOT_SAVE = 2;
     public const uint PF_OBJECT_INSTANCE_ROOT = 4;
     public const uint PF_OBJECT_MEMBER = 8;
     public const uint PF_OBJECT_PLACEHOLDER = 16;
+    public const uint PF_OBJECT_NESTED_ROOT = 32;
+    public const uint PF_OBJECT_LEFT_INSTANCE = 64;
+    public const uint PF_MOVE_KEEP_WORLD = 1;
+    public const uint PF_MOVE_LEAVE_INSTANCE = 2;
+    public const uint PF_EXPOSE_REMOVE = 1;
     public const uint PF_VIEW_WRITE = 1;
     public const uint PF_WRITE_SKIP_MISSING = 1;
     public const uint PF_WRITE_POSE = 2;
@@ -899,6 +957,9 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_types_rename_at(pf_types types, byte[]? type_name, nuint index, pf_rename_def* rename);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_types_attributes(pf_types types, byte[]? type_name, byte[]? field, pf_attributes* attributes);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_types_defaults(pf_types types, byte[]? type_name, void* bytes, nuint size);
@@ -1219,6 +1280,57 @@ internal static unsafe partial class Native
     public static extern uint pf_object_world(pf_collection collection, ulong @object, pf_matrix* world);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_set_world(pf_collection collection, ulong @object, pf_matrix* world);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_make(pf_collection collection, pf_make_options* options, ulong* made);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_reparent(pf_collection collection, ulong @object, ulong parent, ulong before, uint flags);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_transfer(pf_collection collection, ulong @object, pf_collection target, ulong parent, ulong* moved);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_cache_find_id(pf_cache cache, pf_uuid id, out pf_collection scene, ulong* found);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_objects_duplicate(pf_collection collection, ulong* objects, nuint count, pf_collection target, ulong parent, ulong* copies);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_objects_copy(pf_collection collection, ulong* objects, nuint count, out pf_buffer buffer);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_objects_paste(pf_collection collection, ulong parent, void* bytes, nuint size, nuint* count, out pf_report report);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_create_variant(pf_prefab @base, byte[]? key, out pf_prefab variant);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_set_base(pf_prefab prefab, pf_prefab @base, out pf_report report);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_expose(pf_prefab prefab, byte[]? name, ulong thing, byte[]? path, uint flags);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_rename_parameter(pf_prefab prefab, byte[]? from, byte[]? to);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_exposed(pf_collection collection, ulong @object, pf_exposed* exposed, nuint item_size, nuint capacity, nuint* count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_object_find_public(pf_collection collection, ulong @object, byte[]? name, ulong* found);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_create_patch(pf_prefab prefab, byte[]? key, out pf_prefab patch);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_patches(pf_prefab prefab, out pf_report report);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_remove_patch(pf_prefab patch);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_component_add(pf_collection collection, ulong @object, byte[]? type_name, void* value, nuint size, ulong* component);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1256,6 +1368,9 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_field_set_json(pf_collection collection, ulong component, byte[]? path, byte[]? json);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_field_reference(pf_collection collection, ulong component, byte[]? path, pf_uuid* id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_field_kind(pf_collection collection, ulong component, byte[]? path, byte* text, nuint capacity, nuint* length);

@@ -18,6 +18,12 @@ public sealed class CacheOptions
     public string? Folder { get; set; }
     /// <summary>Lets links in the folder lead out of it.</summary>
     public bool AllowOutsideFolder { get; set; }
+
+    /// <summary>
+    /// One field of a list's element overrides alone, a list that is assigned by its path is exactly that list, and an
+    /// insertion stays between its neighbours. New projects want it.
+    /// </summary>
+    public bool FineOverrides { get; set; }
     /// <summary>
     /// Asked for prefabs that the folder lacks. It is kept for as long as the cache, or a scene or prefab of it.
     /// </summary>

@@ -65,6 +65,48 @@ public sealed unsafe class Prefab : IDisposable, IEquatable<Prefab>
         return new Prefab(copy, Raw);
     }
 
+    /// <summary>Makes a variant of it that overrides nothing yet.</summary>
+    public Prefab CreateVariant(PrefabKey key)
+    {
+        Check(pf_prefab_create_variant(Raw, key.Raw, out pf_prefab variant));
+        return new Prefab(variant, Raw);
+    }
+
+    /// <summary>Makes it a variant. It keeps its UUIDs and values, and its instances keep what they set.</summary>
+    public IReadOnlyList<ReportEntry> SetBase(Prefab prefab) =>
+        TakeReport(pf_prefab_set_base(Raw, Required(prefab).Raw, out var report), report);
+
+    /// <summary>
+    /// Makes a parameter drive a component's field, or a parameter of the nested instance with that root. With no
+    /// path, it gives the target a public name.
+    /// </summary>
+    public void Expose(string name, Handle target, string? path = null) =>
+        Check(pf_prefab_expose(Raw, Utf8(name), target.Bits, Utf8(path), 0));
+
+    /// <summary>
+    /// Takes back one <see cref="Expose"/> with the same arguments or, given only the name, a whole parameter.
+    /// </summary>
+    public void Unexpose(string name, Handle target = default, string? path = null) =>
+        Check(pf_prefab_expose(Raw, Utf8(name), target.Bits, Utf8(target.Bits == 0 ? "" : path), PF_EXPOSE_REMOVE));
+
+    /// <summary>Renames a parameter. Instances keep their values, also in closed files.</summary>
+    public void RenameParameter(string from, string to) => Check(pf_prefab_rename_parameter(Raw, Utf8(from), Utf8(to)));
+
+    /// <summary>
+    /// Makes a layer over it that reaches all its instances. Patches stack in the order they are made or loaded.
+    /// </summary>
+    public Prefab CreatePatch(PrefabKey key)
+    {
+        Check(pf_prefab_create_patch(Raw, key.Raw, out pf_prefab patch));
+        return new Prefab(patch, Raw);
+    }
+
+    /// <summary>Lists its patches in order, and then each value that two of them set.</summary>
+    public IReadOnlyList<ReportEntry> ListPatches() => TakeReport(pf_prefab_patches(Raw, out var report), report);
+
+    /// <summary>Takes this patch off its prefab, and leaves its file alone.</summary>
+    public void RemovePatch() => Check(pf_prefab_remove_patch(Raw));
+
     /// <summary>Flattens it as it is now. The report warns of what the template lacks.</summary>
     public Template CreateTemplate(ICollection<ReportEntry>? report = null)
     {

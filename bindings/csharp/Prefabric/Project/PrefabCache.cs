@@ -16,7 +16,8 @@ public sealed unsafe class PrefabCache : IDisposable
         var given = new pf_cache_options
         {
             struct_size = (uint)sizeof(pf_cache_options),
-            flags = Flag(options.AllowOutsideFolder, PF_CACHE_ALLOW_OUTSIDE_FOLDER),
+            flags = Flag(options.AllowOutsideFolder, PF_CACHE_ALLOW_OUTSIDE_FOLDER)
+                | Flag(options.FineOverrides, PF_CACHE_FINE_OVERRIDES),
             uuid_seed = options.UuidSeed,
             folder = arena.Text(options.Folder),
             reader = reader == null ? IntPtr.Zero : ReaderBridge.Function,
@@ -96,6 +97,16 @@ public sealed unsafe class PrefabCache : IDisposable
         if (status == PF_ERROR_NOT_FOUND) return null;
         Check(status);
         return new DocumentMesh(mesh);
+    }
+
+    /// <summary>A new reference to the open scene that has an object or component with this UUID, or null.</summary>
+    public Collection? FindScene(Guid id, out Handle found)
+    {
+        ulong bits;
+        Check(pf_cache_find_id(Raw, id.ToNative(), out pf_collection scene, &bits));
+        found = new Handle(bits);
+        scene.JoinProjectOf(Raw);
+        return bits == 0 ? null : new Collection(scene, isBorrowed: false);
     }
 
     /// <summary>Lists the prefabs that are loaded or have a known file, by key. It loads none.</summary>

@@ -11,8 +11,11 @@ namespace Prefabric;
 public readonly record struct PrefabInfo(
     Guid Id, PrefabKey Key, string? Path, bool IsLoaded, bool IsUnsaved, bool IsFileMissing, bool IsKeyTaken)
 {
+    /// <summary>Whether it is a patch, which takes effect while it is loaded, and cannot be placed.</summary>
+    public bool IsPatch { get; init; }
+
     internal static unsafe PrefabInfo Of(pf_prefab_info raw) => new(
         raw.id.ToGuid(), PrefabKey.Parse(Text(raw.key)), OptionalText(raw.path), (raw.flags & PF_PREFAB_LOADED) != 0,
         (raw.flags & PF_PREFAB_UNSAVED) != 0, (raw.flags & PF_PREFAB_FILE_MISSING) != 0,
-        (raw.flags & PF_PREFAB_KEY_TAKEN) != 0);
+        (raw.flags & PF_PREFAB_KEY_TAKEN) != 0) { IsPatch = (raw.flags & PF_PREFAB_PATCH) != 0 };
 }

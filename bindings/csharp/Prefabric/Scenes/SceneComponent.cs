@@ -108,6 +108,17 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     /// <summary>Sets a string, or an enum by the name of a member.</summary>
     public void SetText(string path, string text) => Check(pf_field_set_text(Owner, Bits, Utf8(path), Utf8(text)));
 
+    /// <summary>The UUID that a reference names, also if that is in another scene or gone. Empty for none.</summary>
+    public Guid GetReference(string path)
+    {
+        pf_uuid id;
+        Check(pf_field_reference(Owner, Bits, Utf8(path), &id));
+        return id.ToGuid();
+    }
+
+    /// <summary>Makes a reference name a UUID, which may be in another scene.</summary>
+    public void SetReference(string path, Guid id) => SetJson(path, id == Guid.Empty ? "null" : $"{{\"$ref\": \"{id}\"}}");
+
     /// <summary>Any field as JSON, on one line.</summary>
     public string GetJson(string path = "") => ReadField(pf_field_get_json, path);
 

@@ -15,6 +15,7 @@ public readonly unsafe partial struct SceneObject
 
     /// <summary>
     /// Makes the instance with this root an instance of another prefab. Members that match keep their UUIDs.
+    /// For a nested instance this is an override, with the path "prefab".
     /// </summary>
     public IReadOnlyList<ReportEntry> ReplacePrefab(Prefab prefab) =>
         TakeReport(pf_object_replace_prefab(Owner, Bits, Required(prefab).Raw, out var report), report);

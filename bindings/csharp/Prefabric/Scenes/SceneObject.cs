@@ -179,6 +179,29 @@ public readonly unsafe partial struct SceneObject : IEquatable<SceneObject>
     public void Move(SceneObject? parent, SceneObject? before = null) =>
         Check(pf_object_move(Owner, Bits, BitsOf(parent), BitsOf(before)));
 
+    /// <summary>As <see cref="Move"/>, with more choices.</summary>
+    /// <param name="parent">Null for a root.</param>
+    /// <param name="before">Null for last.</param>
+    /// <param name="keepWorld">The local transform changes so that the world transform stays.</param>
+    /// <param name="leaveInstance">A member may leave its instance. It keeps its UUID and follows its prefab.</param>
+    public void Reparent(
+        SceneObject? parent, SceneObject? before = null, bool keepWorld = false, bool leaveInstance = false)
+    {
+        uint flags = Flag(keepWorld, PF_MOVE_KEEP_WORLD) | Flag(leaveInstance, PF_MOVE_LEAVE_INSTANCE);
+        Check(pf_object_reparent(Owner, Bits, BitsOf(parent), BitsOf(before), flags));
+    }
+
+    /// <summary>Moves the subtree to another scene, with its UUIDs, overrides and runtime writes.</summary>
+    public SceneObject Transfer(Collection scene, SceneObject? parent = null)
+    {
+        ulong moved;
+        Check(pf_object_transfer(Owner, Bits, Required(scene).Raw, BitsOf(parent), &moved));
+        return new SceneObject(scene, moved);
+    }
+
+    /// <summary>Sets the local transform that gives it this world matrix. Shear is lost.</summary>
+    public void SetWorld(Mat4 world) => Check(pf_object_set_world(Owner, Bits, (pf_matrix*)&world));
+
     /// <summary>Destroys it and its subtree. For a member this records a removal, which can be reverted.</summary>
     public void Destroy() => Check(pf_object_destroy(Owner, Bits));
 

@@ -57,3 +57,14 @@ public sealed class DefaultJsonAttribute(string json) : Attribute
 /// <summary>The field is zero on spawn, never saved or compared, and kept through re-instancing.</summary>
 [AttributeUsage(Targets.Members)]
 public sealed class TransientAttribute : Attribute;
+
+/// <summary>
+/// What a field or a type tells an inspector, as a JSON object: "range", "tooltip", "unit", "color", "hidden", and any
+/// of your own.
+/// </summary>
+[AttributeUsage(Targets.Types | Targets.Members, Inherited = false)]
+public sealed class AttributesJsonAttribute(string json) : Attribute
+{
+    /// <summary>The JSON.</summary>
+    public string Json { get; } = json;
+}

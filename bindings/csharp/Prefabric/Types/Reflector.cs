@@ -35,6 +35,7 @@ internal static class Reflector
         {
             Version = type.GetCustomAttribute<TypeVersionAttribute>()?.Version ?? 0,
             Source = Kinds.SourceOf(type),
+            AttributesJson = type.GetCustomAttribute<AttributesJsonAttribute>()?.Json,
         };
         foreach (FormerNameAttribute former in InOrder(type.GetCustomAttributes<FormerNameAttribute>(), type.Name))
             definition.Renames.Add(new Rename(former.Name, null, former.Version));
@@ -48,6 +49,7 @@ internal static class Reflector
         {
             DefaultJson = member.Attribute<DefaultJsonAttribute>()?.Json,
             IsTransient = member.IsTransient,
+            AttributesJson = member.Attribute<AttributesJsonAttribute>()?.Json,
         };
         definition.Fields.Add(field);
         AddRenames(definition, member);

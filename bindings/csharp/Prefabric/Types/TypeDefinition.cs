@@ -20,6 +20,9 @@ public sealed unsafe class FieldDefinition(string name, string kind)
     public string Kind { get; set; } = kind;
     /// <summary>Its default as JSON, if it has one.</summary>
     public string? DefaultJson { get; set; }
+
+    /// <summary>Its attributes for inspectors as a JSON object, if it has any.</summary>
+    public string? AttributesJson { get; set; }
     /// <summary>Whether it is zero on spawn, never saved or compared, and kept through re-instancing.</summary>
     public bool IsTransient { get; set; }
     /// <summary>Where it lies in the struct. Ignored if the type's size is zero.</summary>
@@ -73,6 +76,9 @@ public sealed unsafe class TypeDefinition
     /// <summary>The conversions of a struct, in the order that they apply.</summary>
     public List<ConversionAttribute> Conversions { get; } = [];
 
+    /// <summary>Its own attributes for inspectors as a JSON object, if it has any.</summary>
+    public string? AttributesJson { get; set; }
+
     internal byte[]? Defaults { get; set; }
 
     /// <summary>The full name of the C# type that it describes, unless that chose its stored name.</summary>
@@ -121,7 +127,21 @@ public sealed unsafe class TypeDefinition
         raw.renames = arena.Copy(Renames.ConvertAll(rename => ToNative(rename, arena)).ToArray(), out raw.rename_count);
         raw.conversions =
             arena.Copy(Conversions.ConvertAll(it => Required(it).ToNative(arena)).ToArray(), out raw.conversion_count);
+        var attributes = Fields.Select(field => ((string?)field.Name, field.AttributesJson)).Append((null, AttributesJson));
+        raw.attributes = arena.Copy(
+            attributes.Where(it => it.Item2 != null).Select(it => ToNative(it.Item1, it.Item2, arena)).ToArray(),
+            out raw.attribute_count);
         return raw;
+    }
+
+    private static pf_attributes_def ToNative(string? field, string? json, Arena arena) =>
+        new() { struct_size = (uint)sizeof(pf_attributes_def), field = arena.Text(field), json = arena.Text(json) };
+
+    private static string? AttributesOf(pf_types types, byte[]? type, string? field)
+    {
+        var found = new pf_attributes { struct_size = (uint)sizeof(pf_attributes) };
+        Check(pf_types_attributes(types, type, Utf8(field), &found));
+        return Text(found.json) is var json and not "{}" ? json : null;
     }
 
     private static pf_member_def ToNative(EnumMember member, Arena arena) =>
@@ -152,6 +172,8 @@ public sealed unsafe class TypeDefinition
             Check(pf_types_field_at(types, name, index, &field));
             type.Fields.Add(FieldDefinition.From(field));
         }
+        type.AttributesJson = AttributesOf(types, name, null);
+        foreach (FieldDefinition field in type.Fields) field.AttributesJson = AttributesOf(types, name, field.Name);
         for (nuint index = 0; index < info.member_count; index++)
         {
             var member = new pf_member_def { struct_size = (uint)sizeof(pf_member_def) };

@@ -1,5 +1,4 @@
-// Writes a project that uses every feature of every file format into the current folder. A release that changes a
-// format adds a new folder of these to tests/golden; the folders that are there never change.
+// Writes a project that uses every feature of format 1 into the current folder.
 #include "describe.h"
 #include "guards.h"
 #include "models.h"

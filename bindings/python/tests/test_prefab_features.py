@@ -1,0 +1,128 @@
+"""Parameters, swaps, finer overrides, leaving, patches, several scenes, restructuring and attributes."""
+
+import uuid
+
+import pytest
+
+import prefabric as pf
+
+
+class Cast:
+    """A Knight that holds a Sword, and a scene with one of them."""
+
+    def __init__(self):
+        self.types = pf.TypeRegistry()
+        fields = [
+            pf.Field("hp", "i32", 1),
+            pf.Field("at", "vec3"),
+            pf.Field("foe", "ref"),
+            pf.Field("bag", "list<i32>"),
+        ]
+        self.types.define("Stats", fields)
+        self.cache = pf.PrefabCache(self.types, fine_overrides=True)
+        self.scene = pf.Collection(self.cache)
+        self.placed = self.scene.create("Knight")
+        self.held = self.scene.create("Sword", self.placed)
+        self.placed.add("Stats", bag=[1, 2])
+        self.held.add("Stats")
+        self.sword = self.cache.create(self.held, "Item:Sword")
+        self.knight = self.cache.create(self.placed, "Actor:Knight")
+
+
+@pytest.fixture
+def cast():
+    return Cast()
+
+
+def test_parameters_are_a_mapping(cast):
+    cast.sword.expose("damage", cast.sword.root.get("Stats"), "hp")
+    cast.knight.expose("power level", cast.knight.root.find("Sword"), "damage")
+    cast.knight.expose("home", cast.knight.root.get("Stats"), "at")
+    cast.knight.expose("weapon", cast.knight.root.find("Sword"))
+    other = cast.scene.instantiate(cast.knight, parameters={"power level": 7, "home": (1, 2, 3)})
+    assert dict(other.parameters) == {"home": (1, 2, 3), "power level": 7}
+    assert other.find_public("weapon").get("Stats")["hp"] == 7
+    assert other.exposed()[0] == pf.Exposed("home", other.get("Stats"), "at")
+
+    cast.knight.rename_parameter("power level", "power")
+    assert other.parameters["power"] == 7
+    del other.parameters["power"]
+    assert other.parameters["power"] == 1
+    cast.knight.unexpose("home")
+    assert "home" not in other.parameters and len(cast.scene.orphans()) == 1
+    with pytest.raises(pf.NotFoundError, match="pwoer"):
+        other.parameters["pwoer"] = 2
+
+
+def test_a_swap_is_an_override(cast):
+    fire = cast.cache.create_variant(cast.sword, "Item:FireSword")
+    fire.root.get("Stats")["hp"] = 9
+    assert cast.held.is_nested_root
+    cast.held.replace_prefab(fire)
+    assert cast.held.get("Stats")["hp"] == 9
+    cast.held.fields.revert("prefab")
+    assert cast.held.get("Stats")["hp"] == 1
+
+
+def test_finer_overrides(cast):
+    cast.held.fields["translation.y"] = 5
+    cast.placed.get("Stats")["bag"] = [2]
+    cast.knight.root.find("Sword").translation = (1, 2, 3)
+    cast.knight.root.get("Stats").append("bag", 3)
+    assert (cast.held.translation, cast.placed.get("Stats")["bag"]) == ((1, 5, 3), [2])
+
+
+def test_a_member_leaves_where_it_stands(cast):
+    cast.placed.translation = (4, 0, 0)
+    cast.held.move(None, keep_world=True, leave_instance=True)
+    assert cast.held.has_left_instance and cast.held.translation == (4, 0, 0)
+    cast.placed.world = (*cast.placed.world[:12], 7, 8, 9, 1)
+    assert cast.placed.translation == (7, 8, 9)
+
+
+def test_patches_stack(cast):
+    patches = [cast.cache.create_patch(cast.sword, f"Mod:{hp}") for hp in (2, 3)]
+    for hp, patch in enumerate(patches, 2):
+        patch.root.get("Stats")["hp"] = hp
+    assert cast.held.get("Stats")["hp"] == 3
+    assert cast.sword.patches()[-1].kind == pf.EntryKind.PATCH_CONFLICT
+    assert [info.patch for info in cast.cache.browse()] == [False, False, True, True]
+    patches[1].remove_patch()
+    assert cast.held.get("Stats")["hp"] == 2
+
+
+def test_several_scenes(cast):
+    cave = pf.Collection(cast.cache)
+    dragon, stats_id = cave.create("Dragon"), cast.placed.get("Stats").id
+    cast.placed.get("Stats")["foe"] = dragon
+    assert cast.placed.get("Stats")["foe"] is None and cast.placed.get("Stats").reference("foe") == dragon.id
+    assert cast.cache.find_id(dragon.id).collection == cave and cast.cache.find_id(uuid.uuid4()) is None
+    moved = cast.placed.transfer(cave)
+    assert (moved.get("Stats").id, moved.get("Stats")["foe"], cast.scene.roots) == (stats_id, dragon, [])
+
+
+def test_restructuring(cast):
+    chosen = uuid.uuid4()
+    foe = cast.scene.create("Foe", id=chosen)
+    cast.placed.get("Stats")["foe"] = foe
+    for knight, copied in (
+        cast.scene.duplicate([cast.placed, foe]),
+        cast.scene.paste_many(cast.scene.copy([cast.placed, foe])),
+    ):
+        assert knight.get("Stats")["foe"] == copied != foe
+    assert foe.id == chosen
+
+    ghost = cast.cache.create(cast.scene.create("Ghost"), "Actor:Ghost")
+    ghost.set_base(cast.knight)
+    assert cast.scene.find("Ghost/Sword") is not None
+
+
+def test_attributes_are_kept_in_the_types_file():
+    types, loaded = pf.TypeRegistry(), pf.TypeRegistry()
+    reach = pf.Field("reach", "f32", attributes={"range": [0, 5], "mine": {"a": 1}})
+    types.define(pf.StructType("Lamp", [reach], attributes={"tooltip": "It shines"}))
+    loaded.load_bytes(types.to_bytes())
+    assert (loaded["Lamp"].attributes, loaded["Lamp"].fields[0].attributes) == (
+        {"tooltip": "It shines"},
+        reach.attributes,
+    )

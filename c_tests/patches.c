@@ -1,0 +1,84 @@
+// Patches: layers that mods lay over a prefab.
+#include "prefab_features.h"
+
+static void they_stack_and_reach_every_instance(Guards cast, const pf_collection *scene) {
+    pf_object gun = at(scene, spawn(cast.guard, scene, 0), "Arm/Gun"), own = spawn(cast.gun, scene, 0);
+    uint64_t before = looks(scene, 0), file = file_hash(inside(cast.gun));
+    pf_prefab *heavy = patch_of(cast.gun, "Mod:Heavy"), *light = patch_of(cast.gun, "Mod:Light");
+    pf_report *report;
+    set_hp(scene, own, 5);
+    listen_to(scene);
+    UNDOABLE(cast.world.cache, scene, pf_object_create(inside(heavy), root_of(heavy), "Bipod", NULL));
+    CHECK(was_told(scene, at(scene, gun, "Bipod"), PF_EVENT_CREATED));
+    set_hp(inside(heavy), root_of(heavy), 200), set_hp(inside(light), root_of(light), 50);
+    set_speed(inside(cast.gun), root_of(cast.gun), 3);
+    CHECK(stats_of(scene, gun).hp == 50 && stats_of(scene, gun).speed == 3 && stats_of(scene, own).hp == 5);
+    undo(cast.world.cache);
+    CHECK(file_hash(inside(cast.gun)) == file);
+
+    OK(pf_prefab_patches(cast.gun, &report));
+    pf_entry conflict = entry_at(report, 2);
+    CHECK(pf_report_count(report) == 3 && same_id(entry_at(report, 0).other, resource_of(heavy)));
+    CHECK(conflict.kind == PF_ENTRY_PATCH_CONFLICT && same_id(conflict.other, resource_of(light)));
+    SAME_TEXT(conflict.path, "hp");
+    REFUSES(cast, pf_prefab_instantiate(heavy, scene, 0, NULL, 1, NULL), PF_ERROR_WRONG_TYPE, "is a patch");
+    REFUSES(cast, pf_prefab_remove_patch(cast.gun), PF_ERROR_WRONG_TYPE, "not a patch");
+    REFUSES(cast, pf_prefab_instantiate(cast.guard, inside(heavy), root_of(heavy), NULL, 1, NULL), PF_ERROR_CYCLE, "");
+
+    OK(pf_prefab_remove_patch(light));
+    CHECK(stats_of(scene, gun).hp == 200);
+    OK(pf_prefab_remove_patch(heavy));
+    OK(pf_override_revert_all(scene, own));
+    CHECK(looks(scene, 0) == before);
+    pf_report_free(report), pf_prefab_free(heavy), pf_prefab_free(light);
+}
+
+static void a_save_outlives_a_mod(Guards cast, const pf_collection *scene) {
+    pf_object gun = spawn(cast.gun, scene, 0);
+    pf_prefab *mod = patch_of(cast.gun, "Mod:Bipod");
+    create(inside(mod), root_of(mod), "Bipod");
+    pf_buffer *level = saved(scene), *mod_file = saved(inside(mod));
+    OK(pf_game_start(scene, NULL));
+    set_x(scene, at(scene, gun, "Bipod"), 4);
+    uint64_t played = looks(scene, 0);
+
+    OK(pf_prefab_remove_patch(mod));
+    pf_prefab_free(mod);
+    pf_collection *plain = resumed(cast.world.cache, level, scene);
+    SAME_TEXT(tree(plain, 0), "Gun(Scope)");
+    CHECK(orphan_count(plain, PF_ENTRY_ORPHAN_LOST_TARGET) == 1);
+
+    pf_prefab_free(load_prefab(cast.world.cache, mod_file));
+    OK(pf_cache_unload_unused(cast.world.cache, 0, NULL));
+    pf_collection *modded = resumed(cast.world.cache, level, plain);
+    CHECK(looks(modded, 0) == played && looks(scene, 0) == played && orphan_count(modded, 0) == 0);
+    pf_collection_free(plain), pf_collection_free(modded), pf_buffer_free(level), pf_buffer_free(mod_file);
+}
+
+static void a_pack_brings_its_patches_in_order(Guards cast, const pf_collection *scene) {
+    pf_prefab *mods[] = {patch_of(cast.gun, "Mod:Z"), patch_of(cast.gun, "Mod:A")};
+    pf_buffer *pack;
+    pf_prefab_info listed[4];
+    for (int i = 0; i < 2; i++) {
+        set_hp(inside(mods[i]), root_of(mods[i]), i);
+        create(inside(mods[i]), root_of(mods[i]), i ? "Second" : "First");
+        pf_prefab_free(mods[i]);
+    }
+    spawn(cast.guard, scene, 0);
+    SAME_TEXT(tree(scene, at(scene, 0, "Guard/Arm/Gun")), "Gun(Scope,First,Second)");
+    OK(pf_pack_save_memory(cast.world.cache, &pack, NULL));
+    World game = open_world(NULL);
+    pf_buffer *level = saved(scene);
+    OK(pf_pack_load_memory(game.cache, pf_buffer_data(pack), pf_buffer_size(pack), NULL));
+    pf_collection *loaded = load_scene(game.cache, level);
+    CHECK(looks(loaded, 0) == looks(scene, 0) && hp_of(loaded, 0, "Guard/Arm/Gun") == 1);
+    OK(pf_cache_prefabs(game.cache, listed, sizeof listed[0], COUNT(listed), NULL));
+    CHECK(!(listed[1].flags & PF_PREFAB_PATCH) && (listed[2].flags & PF_PREFAB_PATCH));
+    pf_collection_free(loaded), pf_buffer_free(level), pf_buffer_free(pack), close_world(game);
+}
+
+int main(void) {
+    const GuardTest tests[] = {they_stack_and_reach_every_instance, a_save_outlives_a_mod,
+                               a_pack_brings_its_patches_in_order};
+    return run_each(tests, COUNT(tests));
+}

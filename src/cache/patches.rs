@@ -1,0 +1,116 @@
+//! Patches: layers over a prefab that every user of it sees.
+//!
+//! A patch's root is an instance of its prefab alone, with the same UUIDs. A prefab's users get a template that is
+//! composed of it and all its listed patches, so each patch counts as a dependency of those users.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Cache, CollectionRef};
+use crate::base::{Entry, EntryKind, Report, Result, fail, text};
+use crate::collection::{CollectionIndex, Template, Use};
+use crate::edit::{Item, overrides, patched};
+use crate::identity::{Id, PrefabKey};
+use crate::layer::{Attr, FieldKey, ObjectField, Record, Unit};
+
+impl Cache {
+    /// The listed patches of a prefab, in the order that they were loaded.
+    pub fn patches_of(&self, prefab: CollectionIndex) -> impl Iterator<Item = CollectionIndex> {
+        self.patches.get(&self[prefab].id).into_iter().flatten().copied().filter(|patch| self.is_listed(*patch))
+    }
+
+    /// The template that instances of a prefab get.
+    pub fn patched_template(&self, index: CollectionIndex) -> Option<Arc<Template>> {
+        let (own, state) = (self[index].template()?, self[index].prefab.as_ref()?);
+        if self.patches_of(index).next().is_none() {
+            return Some(own);
+        }
+        let patches = self.patches_of(index).map(|patch| self[patch].template());
+        let sources = Vec::from_iter([Some(own)].into_iter().chain(patches));
+        let known = state.lock().patched.clone().filter(|known| known.is_composed_of(&sources));
+        known.or_else(|| {
+            let new = patched(self, &sources)?;
+            // Another thread may have been first, and all users must have one template.
+            let known = &mut state.lock().patched;
+            known.take_if(|known| !known.is_composed_of(&sources));
+            Some(known.get_or_insert(new).clone())
+        })
+    }
+
+    /// The collections that a patch reaches, each with how it names the patched prefab.
+    pub(super) fn uses_of_patch(&self, patch: CollectionIndex) -> Vec<Use> {
+        let target = self[patch].head().and_then(|head| head.patches.as_ref().map(|target| target.id));
+        let mut uses = target.and_then(|id| self.loaded.by_id(id)).map(|it| self.uses_of(*it)).unwrap_or_default();
+        uses.retain(|(user, _)| self[*user].head().is_none_or(|head| head.patches.as_ref().map(|it| it.id) != target));
+        uses
+    }
+
+    /// An entry for each value that a patch sets and a later one sets too.
+    pub fn patch_conflicts(&self, prefab: CollectionIndex) -> Report {
+        let (mut setters, mut report) = (BTreeMap::<(Id, Attr), Vec<(PrefabKey, Attr)>>::new(), Report::new());
+        for patch in self.patches_of(prefab) {
+            let (collection, Some(head)) = (self.lock(patch), self[patch].head()) else { continue };
+            let root = Id::own(head.root);
+            let placement =
+                collection.layer().get(root).into_iter().flat_map(Record::attrs).filter(Attr::places_a_root);
+            let mut items = overrides(&self.schema, &collection, None);
+            items.extend(placement.map(|attr| Item { id: root, attr: Some(attr) }));
+            for item in items {
+                let (Some(attr), Some(entry)) = (&item.attr, item.entry(&collection, None)) else { continue };
+                let is_object = collection.layer().get(item.id).is_some_and(|record| record.ty.is_none());
+                let earlier = setters.entry((item.id, whole_of(attr, is_object))).or_default();
+                for (other, _) in earlier.iter().filter(|(other, set)| *other != head.key && overlap(set, attr)) {
+                    let message = format!("{} in patch {:?} wins over patch {other:?}", entry.message, head.key);
+                    let (kind, message) = (EntryKind::PatchConflict, text::printable(&message));
+                    report.push(Entry { kind, message, other: self[patch].id, handle: 0, ..entry.clone() });
+                }
+                earlier.push((head.key.clone(), attr.clone()));
+            }
+        }
+        report
+    }
+}
+
+/// The whole leaf, translation or scale that an attribute is part of.
+fn whole_of(attr: &Attr, is_object: bool) -> Attr {
+    match attr {
+        Attr::Field(key) if is_object => match ObjectField::of(key) {
+            Some(ObjectField::Axis(whole, _)) => whole,
+            _ => attr.clone(),
+        },
+        Attr::Field(key) => Attr::Field(FieldKey::new(&key.path, Unit::Whole)),
+        _ => attr.clone(),
+    }
+}
+
+/// Whether two parts of one whole set the same value.
+fn overlap(a: &Attr, b: &Attr) -> bool {
+    let (Attr::Field(a), Attr::Field(b)) = (a, b) else { return true };
+    let is_removal = |key: &FieldKey| matches!(key.unit, Unit::Removed(_));
+    a.covers(b) || b.covers(a) || (a.holder() == b.holder() && (is_removal(a) || is_removal(b)))
+}
+
+impl CollectionRef {
+    /// The patches of this prefab in order, then their conflicts.
+    pub fn patches(&self) -> Report {
+        self.cache().read(|cache| {
+            let entry = |patch: CollectionIndex| {
+                let prefab = cache[patch].reference()?;
+                let entry = Entry::new(EntryKind::Prefab, format!("{:?}", prefab.key));
+                Some(Entry { other: prefab.id, path: prefab.key.as_str().into(), ..entry })
+            };
+            cache.patches_of(self.index()).filter_map(entry).chain(cache.patch_conflicts(self.index())).collect()
+        })
+    }
+
+    /// Takes a patch off its prefab, and leaves its file alone.
+    pub fn remove_patch(&self) -> Result<()> {
+        if !self.open().is_patch() {
+            fail!(WrongType, "{} is not a patch", self.open().describe());
+        }
+        self.cache().edit(|edit| match edit.cache.is_listed(self.index()) {
+            true => edit.set_listed(self.index(), false),
+            false => fail!(NotFound, "{} has been removed already", self.open().describe()),
+        })
+    }
+}
