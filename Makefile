@@ -88,4 +88,4 @@ hot-reload: lib
 	$(EXAMPLES_DIR)/host $(EXAMPLES_DIR)/game1.so $(EXAMPLES_DIR)/game2.so
 
 include $(wildcard bindings/*/rules.mk)
-include benches/rules.mk tools/rules.mk tools/platforms/rules.mk
+include benches/rules.mk examples/editor/rules.mk tools/rules.mk tools/platforms/rules.mk

@@ -36,9 +36,10 @@ done
 
 lib=$ROOT/$LIBDIR
 umask 022
-mkdir -p "$ROOT/bin" "$ROOT/include/prefabric" "$ROOT/share/doc/prefabric" "$lib/pkgconfig" "$lib/cmake/prefabric"
+mkdir -p "$ROOT/bin" "$ROOT/include/prefabric/imgui" "$ROOT/share/doc/prefabric" "$lib/pkgconfig" "$lib/cmake/prefabric"
 install -m 755 "$TOOL" "$ROOT/bin/prefabric"
-install -m 644 include/prefabric.h include/prefabric.hpp "$ROOT/include"
+install -m 644 include/prefabric.h include/*.hpp "$ROOT/include"
+install -m 644 include/prefabric/imgui/*.hpp "$ROOT/include/prefabric/imgui"
 install -m 644 include/prefabric/*.hpp "$ROOT/include/prefabric"
 install -m 644 LICENSE-APACHE LICENSE-MIT "$ROOT/share/doc/prefabric"
 install -m 755 "$work/libprefabric.so" "$lib/libprefabric.so.$VERSION"

@@ -115,10 +115,14 @@ static pf_cache *open_project(const char *folder) {
     pf_types *types;
     check(pf_types_create(&types));
     check(pf_types_define(types, &def, 1));
+    char path[PATH_SIZE]; // The tool and the editor read the types from this file.
+    snprintf(path, sizeof path, "%s/prefabric.types", folder);
+    check(pf_types_save(types, path));
 
     pf_cache *cache;
     pf_cache_options options = PF_INIT(pf_cache_options);
     options.folder = folder;
+    options.flags = PF_CACHE_FINE_OVERRIDES;
     check(pf_cache_create(types, &options, &cache, NULL));
     pf_types_free(types); // The cache keeps the registry alive.
     return cache;

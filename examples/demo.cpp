@@ -68,7 +68,8 @@ static void print_with_overrides(pf::Object object) {
 static pf::Cache open_project(const std::string &folder) {
     pf::Types types;
     types.define<Stats>();
-    return pf::Cache(types, {folder}); // The cache keeps the registry alive.
+    types.save(folder + "/prefabric.types"); // The tool and the editor read the types from this file.
+    return pf::Cache(types, {folder, PF_CACHE_FINE_OVERRIDES}); // The cache keeps the registry alive.
 }
 
 // Builds a guard in the scene, with the model as its body and a sword on the model's first node.

@@ -220,7 +220,7 @@ typedef uint32_t pf_entry_kind;
 #define PF_ENTRY_ID_MAPPED 2
 // Field `path` of component `id` refers to something outside the prefab, so it stays an override.
 #define PF_ENTRY_REFERENCE_KEPT 3
-// The collection overrides `attribute` of the thing with UUID `id`.
+// The collection overrides `attribute` of the thing with UUID `id`. For a removal, `other` is its parent in the prefab.
 #define PF_ENTRY_OVERRIDE 4
 // The file `path` was written.
 #define PF_ENTRY_FILE_SAVED 5
@@ -1142,6 +1142,10 @@ PF_API pf_status pf_collection_types(const struct pf_collection *collection, str
 
 // Whether it has been edited since it was loaded or saved.
 PF_API pf_status pf_collection_is_unsaved(const struct pf_collection *collection, uint32_t *unsaved);
+
+// A number that grows whenever the collection may have changed: by an edit here or in a prefab, an undo, a reload or a
+// change of types, but not by a runtime write. Keep what you have worked out from it while this stays the same.
+PF_API pf_status pf_collection_revision(const struct pf_collection *collection, uint64_t *revision);
 
 // The object or component with this UUID, or zero. The first call indexes the collection's members.
 PF_API pf_status pf_collection_find_id(const struct pf_collection *collection, struct pf_uuid id, pf_handle *found);
@@ -2703,6 +2707,12 @@ typedef struct pf_mesh_info {
     size_t morph_target_count;
 } pf_mesh_info;
 
+// A box along the axes, by two opposite corners.
+typedef struct pf_bounds {
+    float least[3];
+    float most[3];
+} pf_bounds;
+
 // A part of a mesh with one material.
 typedef struct pf_primitive {
     uint32_t struct_size;
@@ -2746,6 +2756,10 @@ PF_API pf_status pf_mesh_set_handle(const struct pf_mesh *mesh, uint64_t handle)
 
 // Describes a mesh. The weights are borrowed until `mesh` is freed.
 PF_API pf_status pf_mesh_describe(const struct pf_mesh *mesh, struct pf_mesh_info *info);
+
+// The box around a mesh's vertices, before morphing and skinning. It takes the source's word where that gives one, and
+// so also works for compressed geometry. Fails with PF_ERROR_NOT_FOUND if the mesh has no positions.
+PF_API pf_status pf_mesh_bounds(const struct pf_mesh *mesh, struct pf_bounds *bounds);
 
 // Copies the mesh's PF_TEXT_NAME or PF_TEXT_EXTRAS.
 PF_API
@@ -2881,6 +2895,26 @@ PF_API pf_status pf_node_defaults(struct pf_node *node);
 
 // ==== Reading the parts of a document ================================================================================
 
+#define PF_MATERIAL_DOUBLE_SIDED 1
+// Its alpha blends it with what lies behind.
+#define PF_MATERIAL_BLENDED 2
+
+// What a simple renderer needs of a material. PF_TEXT_JSON has all of it.
+typedef struct pf_material {
+    uint32_t struct_size;
+    // PF_MATERIAL_ bits.
+    uint32_t flags;
+    // Linear red, green, blue and alpha, which multiply the image.
+    float base_color[4];
+    // For pf_document_read_image, or PF_NO_INDEX.
+    uint32_t base_color_image;
+    float metallic;
+    float roughness;
+    float emissive[3];
+    // Where its alpha is below this, nothing is drawn. Zero unless it is masked.
+    float alpha_cutoff;
+} pf_material;
+
 // The number of parts in one list; zero for NULL or an unknown list.
 PF_API uint32_t pf_document_count(const struct pf_document *document, pf_part part);
 
@@ -2911,6 +2945,9 @@ PF_API pf_status pf_document_camera(const struct pf_document *document, uint32_t
 
 // Describes a light. Fails with PF_ERROR_NOT_FOUND past the end.
 PF_API pf_status pf_document_light(const struct pf_document *document, uint32_t index, struct pf_light *light);
+
+// Describes a material. Fails with PF_ERROR_NOT_FOUND past the end.
+PF_API pf_status pf_document_material(const struct pf_document *document, uint32_t index, struct pf_material *material);
 
 // Describes an attribute of a node's GPU instances, such as "TRANSLATION". Its name is borrowed until the document is
 // freed. Fails with PF_ERROR_NOT_FOUND past the end.
@@ -3134,6 +3171,14 @@ typedef struct pf_mesh_component {
     uint32_t index;
 } pf_mesh_component;
 
+// Type "pf.Material". No import makes one: add it beside a "pf.Mesh", as in a variant, to draw that differently.
+typedef struct pf_material_component {
+    // What to draw with: a material of any imported prefab, from pf_prefab_assets.
+    struct pf_asset asset;
+    // The material of the mesh's own model that it stands in for, or all zeros for each of them.
+    struct pf_asset replaces;
+} pf_material_component;
+
 // Type "pf.Morph", beside a mesh that has morph targets.
 typedef struct pf_morph_component {
     // An array<f32>, with one weight for each target.
@@ -3206,8 +3251,8 @@ pf_status pf_prefab_import(const struct pf_cache *cache,
                            struct pf_report **report);
 
 // Finds the mesh that an asset reference names; you own the result. A cache keeps each mesh that was instantiated or
-// imported for as long as a component in it names it. Fails with PF_ERROR_NOT_FOUND after that, and for a prefab that
-// was loaded from a file, until pf_prefab_reimport gives it its model.
+// imported for as long as a component in it names it. It reads one that it lacks as pf_prefab_document does, and
+// fails with PF_ERROR_NOT_FOUND if it cannot.
 PF_API pf_status pf_mesh_find(const struct pf_cache *cache, const struct pf_asset *asset, struct pf_mesh **mesh);
 
 // Plays a clip at `time` seconds onto the first instantiation of the document at or below `object`, whether it was
@@ -3273,9 +3318,15 @@ pf_status pf_prefab_reimport(const struct pf_prefab *prefab,
 // path comes from the prefab's file, so check where it leads if you do not trust that.
 PF_API pf_status pf_prefab_source(const struct pf_prefab *prefab, char *text, size_t capacity, size_t *length);
 
-// The asset reference of each mesh, skin or animation of an imported prefab, in the order of the document that it was
-// last imported from. Store these rather than indices, since they survive a re-import. Fails with PF_ERROR_WRONG_TYPE
-// if the prefab was not imported, or PF_ERROR_DAMAGED.
+// Reads the model of an imported prefab, for its materials, images and clips, and changes nothing. You own the
+// document; while you hold it, the same file is not read again. Fails with PF_ERROR_WRONG_TYPE if the prefab was not
+// imported, PF_ERROR_CONFLICT if the model has gained, lost or reordered parts since, which pf_cache_reload settles,
+// PF_ERROR_REFUSED if it is outside the cache's folder, or as pf_document_load does.
+PF_API pf_status pf_prefab_document(const struct pf_prefab *prefab, struct pf_document **document);
+
+// The asset reference of each mesh, skin, animation or material of an imported prefab, in the order of the document
+// that it was last imported from. Store these rather than indices, since they survive a re-import. Fails with
+// PF_ERROR_WRONG_TYPE if the prefab was not imported, or PF_ERROR_DAMAGED; for materials, also as pf_prefab_document.
 PF_API
 pf_status pf_prefab_assets(const struct pf_prefab *prefab,
                            pf_part part,

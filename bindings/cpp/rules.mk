@@ -27,7 +27,7 @@ CPP_HEADERS := include/prefabric.h include/prefabric.hpp $(wildcard include/pref
 CPP_COMPILE = $(CXX) -std=c++17 -Wall -Wextra -pedantic -Wshadow -Wconversion -Werror -Iinclude $(CXXFLAGS)
 CPP_LINK = -L$(LIB_DIR) -lprefabric -Wl,-rpath,$(abspath $(LIB_DIR))
 CPP_SCRIPT = TOOLS_DIR="$(TOOLS_DIR)" CARGO="$(CARGO)" VERSION=$(VERSION) COMPILE="$(CPP_COMPILE)" LINK="$(CPP_LINK)" \
-	LIB_DIR="$(LIB_DIR)" CPP_DIR="$(CPP_DIR)" bash
+	LIB_DIR="$(LIB_DIR)" CPP_DIR="$(CPP_DIR)" TOOL="$(TOOL)" bash
 
 $(CPP_DIR)/demo: examples/demo.cpp
 $(CPP_DIR)/relay: $(CPP_TESTS)/relay.cpp

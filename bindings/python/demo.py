@@ -56,7 +56,8 @@ def stats_on(guard: pf.Object) -> pf.Component:
 def open_project(folder: Path) -> pf.PrefabCache:
     types = pf.TypeRegistry()
     types.define("Stats", [pf.Field("hp", "i32", 100), pf.Field("speed", "f32", 1.5), pf.Field("weapon", "ref")])
-    return pf.PrefabCache(types, folder)
+    types.save(folder / "prefabric.types")  # The tool and the editor read the types from this file.
+    return pf.PrefabCache(types, folder, fine_overrides=True)
 
 
 def build_guard(scene: pf.Collection, model: pf.Prefab) -> pf.Object:

@@ -35,6 +35,8 @@ public:
     std::string path() const { return detail::text(pf_collection_path, raw_); }
     Types types() const { return Types(detail::types_of(raw_).release()); }
     bool is_unsaved() const { return detail::flag(pf_collection_is_unsaved, raw_); }
+    // It grows whenever the collection may have changed, other than by a runtime write.
+    uint64_t revision() const { return detail::result<uint64_t>(pf_collection_revision, raw_); }
     bool is_undoable() const { return detail::flag(pf_collection_is_undoable, raw_); }
     // False leaves a scene out of the history, as while a game plays in it. That drops its steps.
     void set_undoable(bool undoable) const { detail::call(pf_collection_set_undoable, raw_, undoable ? 1u : 0u); }
@@ -76,7 +78,7 @@ public:
         size_t count = 0;
         detail::call_reporting(report, pf_objects_paste, raw_, parent.raw(), copied.data(), copied.size(), &count);
         const std::vector<Object> siblings = parent ? parent.children() : roots();
-        return {siblings.end() - static_cast<std::ptrdiff_t>(std::min(count, siblings.size())), siblings.end()};
+        return {siblings.end() - static_cast<std::ptrdiff_t>((std::min)(count, siblings.size())), siblings.end()};
     }
 
     // ---- Finding them. A search that finds nothing gives null.

@@ -152,19 +152,24 @@ public:
     }
 };
 
-namespace detail {
-
-// The path of an entry of the bag at `path`, whatever its name holds.
-inline std::string entry_path(std::string path, std::string_view name) {
-    path += "[\"";
-    for (char letter : name) {
+// Any text as a JSON string, with its quotes.
+inline std::string json_string(std::string_view text) {
+    std::string quoted = "\"";
+    for (char letter : text) {
         char escaped[8] = {letter};
         if (letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ')
             std::snprintf(escaped, sizeof escaped, "\\u%04x", static_cast<unsigned>(letter));
-        path += escaped;
+        quoted += escaped;
     }
-    return path + "\"]";
+    return quoted + '"';
 }
+
+// The path of an entry of the bag at `path`, whatever its name holds.
+inline std::string entry_path(const std::string &path, std::string_view name) {
+    return path + '[' + json_string(name) + ']';
+}
+
+namespace detail {
 
 // Lists handles as the class T.
 template <class T, class Function, class... Args>

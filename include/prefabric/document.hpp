@@ -38,6 +38,7 @@ public:
     std::vector<pf_skin> skins() const { return parts<pf_skin>(PF_PART_SKIN, pf_document_skin); }
     std::vector<pf_camera> cameras() const { return parts<pf_camera>(PF_PART_CAMERA, pf_document_camera); }
     std::vector<pf_light> lights() const { return parts<pf_light>(PF_PART_LIGHT, pf_document_light); }
+    std::vector<pf_material> materials() const { return parts<pf_material>(PF_PART_MATERIAL, pf_document_material); }
     std::vector<pf_animation> animations() const {
         return parts<pf_animation>(PF_PART_ANIMATION, pf_document_animation);
     }

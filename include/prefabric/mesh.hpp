@@ -15,6 +15,7 @@ public:
     }
 
     pf_mesh_info info() const { return detail::info<pf_mesh_info>(pf_mesh_describe, raw()); }
+    pf_bounds bounds() const { return detail::result<pf_bounds>(pf_mesh_bounds, raw()); }
     void set_handle(uint64_t handle) const { detail::call(pf_mesh_set_handle, raw(), handle); }
     std::string text(pf_text_kind kind = PF_TEXT_NAME) const { return detail::text(pf_mesh_text, raw(), kind); }
 

@@ -114,7 +114,7 @@ public:
     // ---- What the instance, nested instance or prefab with this root exposes
 
     // Its `remove` reverts it.
-    Field parameter(std::string_view called) const { return field(detail::entry_path("parameters", called)); }
+    Field parameter(std::string_view called) const { return field(entry_path("parameters", called)); }
     // Their text lasts as long as the collection.
     std::vector<pf_exposed> exposed() const { return detail::sized_list<pf_exposed>(pf_object_exposed, in(), raw()); }
     // The object with a public name, or a null Object. For a component, use find_public_handle.

@@ -105,6 +105,7 @@ public:
         return detail::report(pf_prefab_reimport, raw(), document.raw(), scene, &options);
     }
     std::string source() const { return detail::text(pf_prefab_source, raw()); }
+    Document document() const { return Document(detail::result<pf_document *>(pf_prefab_document, raw())); }
     std::vector<pf_asset> assets(pf_part part) const { return detail::list<pf_asset>(pf_prefab_assets, raw(), part); }
 };
 

@@ -143,6 +143,10 @@ impl CollectionRef {
         self.read_live(|_| self.open().path())
     }
 
+    pub fn change_count(&self) -> u64 {
+        self.cache().read(|cache| cache.lock_live(self.index()).change_count())
+    }
+
     pub fn is_unsaved(&self) -> bool {
         self.read_live(|live| live.revision != self.open().file.lock().saved_revision)
     }

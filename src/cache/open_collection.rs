@@ -53,6 +53,11 @@ pub(super) struct PrefabState {
 }
 
 impl Live {
+    /// Grows with each edit of its own, and with each that had the cache to itself.
+    pub(super) fn change_count(&self) -> u64 {
+        self.highest_revision + self.claim
+    }
+
     /// Gives the layer a new revision, and returns the one before.
     pub fn note_edit(&mut self) -> u64 {
         self.highest_revision += 1;

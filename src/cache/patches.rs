@@ -37,6 +37,15 @@ impl Cache {
         })
     }
 
+    /// As `patched_template`, but `None` where that would have to compile.
+    pub(super) fn compiled_with_patches(&self, index: CollectionIndex) -> Option<Arc<Template>> {
+        let sources = Vec::from_iter([index].into_iter().chain(self.patches_of(index)).map(|it| self[it].compiled()));
+        match sources.as_slice() {
+            [own] => own.clone(),
+            _ => self[index].prefab.as_ref()?.lock().patched.clone().filter(|known| known.is_composed_of(&sources)),
+        }
+    }
+
     /// The collections that a patch reaches, each with how it names the patched prefab.
     pub(super) fn uses_of_patch(&self, patch: CollectionIndex) -> Vec<Use> {
         let target = self[patch].head().and_then(|head| head.patches.as_ref().map(|target| target.id));

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::{Cache, Edit};
 use crate::base::{CollectTree, ErrorKind, Result, memory};
-use crate::collection::{Changed, Collection, CollectionIndex, StaleBlocks, Template, TouchedTypes, Use};
+use crate::collection::{Changed, Collection, CollectionIndex, Recipe, StaleBlocks, Template, TouchedTypes, Use};
 use crate::edit::{patch, patch_growth};
 use crate::identity::PrefabRef;
 
@@ -211,15 +211,20 @@ impl Cache {
 
     /// Whether a collection has instances of a prefab whose template is not, or may not be, the current one.
     pub(super) fn is_stale(&self, collection: &Collection, prefab: &PrefabRef) -> bool {
-        let index = self.resolve(prefab);
-        let is_composed = index.is_some_and(|it| self.patches_of(it).next().is_some());
-        let mut recipes = collection.recipes().filter(|(recipe, _)| recipe.prefabs().any(|it| it == prefab));
-        is_composed
-            || recipes.next().is_some()
-            || collection.instances_of(prefab).is_some_and(|(used, _)| match index {
-                Some(index) => self[index].compiled().is_none_or(|current| !Arc::ptr_eq(&current, used)),
-                None => used.shape.prefab.is_some(),
-            })
+        let is_current = |prefab: &PrefabRef, is_unpatched: bool, used: Option<&Arc<Template>>| {
+            let Some(index) = self.resolve(prefab) else { return used.is_none_or(|it| it.shape.prefab.is_none()) };
+            let current = if is_unpatched { self[index].compiled() } else { self.compiled_with_patches(index) };
+            current.zip(used).is_some_and(|(current, used)| Arc::ptr_eq(&current, used))
+        };
+        let is_outdated = |(recipe, used): (&Recipe, &Arc<Template>)| {
+            let Some(composition) = &used.composition else {
+                return !is_current(&recipe.prefab, recipe.is_unpatched, Some(used));
+            };
+            let mut sources = recipe.prefabs().zip(&composition.sources).enumerate();
+            !sources.all(|(at, (prefab, used))| is_current(prefab, at == 0 && recipe.is_unpatched, used.as_ref()))
+        };
+        collection.recipes().filter(|(recipe, _)| recipe.prefabs().any(|it| it == prefab)).any(is_outdated)
+            || collection.instances_of(prefab).is_some_and(|(used, _)| !is_current(prefab, false, Some(used)))
     }
 
     /// Claims each collection that propagation will reach, and fails if one has a view in the way or no room.

@@ -65,8 +65,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let cyclic: Arc<HashSet<usize>> = Arc::new(inventory.cycles().into_iter().flatten().collect());
     let shared = open(&types, &inventory, &cyclic)?;
     let mut models = ModelCheck::new(&project);
-problems.extend(load_patches(&project, &inventory, &shared));
-let in_scenes = LazyCell::new(|| open(&types, &inventory, &cyclic).map(|cache| uuids_in_scenes(&project, &cache)).unwrap_or_default());
+    problems.extend(load_patches(&project, &inventory, &shared));
+    let in_scenes = LazyCell::new(|| {
+        open(&types, &inventory, &cyclic).map(|cache| uuids_in_scenes(&project, &cache)).unwrap_or_default()
+    });
     for at in output::progress("Checking", needed.len()).wrap_iter(needed.into_iter()) {
         let item = &inventory.items[at];
         let mut found = problems::missing_prefabs(&project, &inventory, at);
@@ -98,7 +100,9 @@ let in_scenes = LazyCell::new(|| open(&types, &inventory, &cyclic).map(|cache| u
                 }
             }
         }
-        let mut found = collection.read(|schema, live| problems::inside(&project, &item.path, schema, live, &|uuid| in_scenes.contains(&uuid)));
+        let mut found = collection.read(|schema, live| {
+            problems::inside(&project, &item.path, schema, live, &|uuid| in_scenes.contains(&uuid))
+        });
         problems::find_lines(&item.path, &mut found);
         problems.append(&mut found);
         problems.extend(models.problem(item, || open(&types, &inventory, &cyclic)));
@@ -116,7 +120,8 @@ fn load_patches(project: &Project, inventory: &Inventory, cache: &CacheRef) -> V
     let mut conflicts = Vec::new();
     for item in inventory.items.iter().filter(|item| item.stored.prefab().is_some_and(|head| head.patches.is_some())) {
         // One that does not load is reported with the other files.
-        let report = cache.load_bytes(&item.stored.to_bytes(), Wanted::Prefab).map(|(_, report)| report).unwrap_or_default();
+        let report =
+            cache.load_bytes(&item.stored.to_bytes(), Wanted::Prefab).map(|(_, report)| report).unwrap_or_default();
         let found = report.into_iter().filter(|entry| item.is_chosen && entry.kind == EntryKind::PatchConflict);
         conflicts.extend(found.map(|entry| Problem::new(project, &item.path, "patch_conflict", entry.message)));
     }
@@ -126,7 +131,9 @@ fn load_patches(project: &Project, inventory: &Inventory, cache: &CacheRef) -> V
 /// What a reference from one scene into another may name.
 fn uuids_in_scenes(project: &Project, cache: &CacheRef) -> HashSet<Uuid> {
     let mut uuids = HashSet::new();
-    for (scene, _) in files_below(&project.folder, &["scene"], false).0.iter().filter_map(|path| cache.load(path, Wanted::Scene).ok()) {
+    for (scene, _) in
+        files_below(&project.folder, &["scene"], false).0.iter().filter_map(|path| cache.load(path, Wanted::Scene).ok())
+    {
         scene.read(|_, scene| uuids.extend(scene.subtree(None, true).into_iter().map(|loc| scene.uuid(loc))));
     }
     uuids

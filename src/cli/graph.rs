@@ -117,13 +117,19 @@ impl Graph {
                     }),
                     (None, None) => continue,
                 };
-                let edge =
-                    edges.entry((from, to)).or_insert(Edge { from, to, instances: 0, fields: 0, variant: false, patch: false });
+                let edge = edges.entry((from, to)).or_insert(Edge {
+                    from,
+                    to,
+                    instances: 0,
+                    fields: 0,
+                    variant: false,
+                    patch: false,
+                });
                 (edge.instances, edge.fields) = (edge.instances + instances, edge.fields + fields);
                 if instances > 0 && base.is_some_and(|base| base.id == id) {
-    edge.patch = stored.prefab().is_some_and(|head| head.patches.is_some());
-    edge.variant = !edge.patch;
-}
+                    edge.patch = stored.prefab().is_some_and(|head| head.patches.is_some());
+                    edge.variant = !edge.patch;
+                }
             }
         }
         graph.edges = edges.into_values().collect();
@@ -180,7 +186,7 @@ impl Edge {
         match self.instances {
             _ if self.variant => Some("variant of".into()),
             _ if self.patch => Some("patches".into()),
-0 => Some("names".into()),
+            0 => Some("names".into()),
             1 => None,
             instances => Some(instances.to_string()),
         }

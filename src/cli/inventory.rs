@@ -125,10 +125,10 @@ impl Inventory {
 
     /// The prefabs that a file has instances of, with the number of each.
     pub fn placed(&self, at: usize) -> BTreeMap<PrefabRef, usize> {
-let mut counts = BTreeMap::new();
-for prefab in self.items[at].stored.content.records.values().filter_map(Record::used_prefab) {
-    *counts.entry(prefab).or_default() += 1;
-}
+        let mut counts = BTreeMap::new();
+        for prefab in self.items[at].stored.content.records.values().filter_map(Record::used_prefab) {
+            *counts.entry(prefab).or_default() += 1;
+        }
         counts
     }
 

@@ -127,7 +127,13 @@ pub fn find_lines(path: &Path, problems: &mut [Problem]) {
 
 /// Orphans, dangling references and repeated UUIDs. What follows from a missing prefab is not repeated here.
 /// `is_elsewhere` says whether another scene has a UUID.
-pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Collection, is_elsewhere: &dyn Fn(Uuid) -> bool) -> Vec<Problem> {
+pub fn inside(
+    project: &Project,
+    file: &Path,
+    schema: &Schema,
+    collection: &Collection,
+    is_elsewhere: &dyn Fn(Uuid) -> bool,
+) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut add = |kind, id: Id, message| {
         problems.push(Problem::new(project, file, kind, message).at(id, collection.uuid_of(id)))
@@ -179,8 +185,13 @@ pub fn inside(project: &Project, file: &Path, schema: &Schema, collection: &Coll
     for (loc, record) in records.iter().filter_map(|(id, it)| Some((collection.locate(*id).filter(is_present)?, it))) {
         for (key, value) in record.fields.iter() {
             value.visit_references(&mut |target| {
-                let is_far = || !collection.is_prefab() && collection.locate(target.id).is_none() && is_elsewhere(collection.uuid_of(target.id));
-if collection.locate(target.id).filter(is_present).is_none() && !may_be_waiting(target.id) && !is_far() {
+                let is_far = || {
+                    !collection.is_prefab()
+                        && collection.locate(target.id).is_none()
+                        && is_elsewhere(collection.uuid_of(target.id))
+                };
+                if collection.locate(target.id).filter(is_present).is_none() && !may_be_waiting(target.id) && !is_far()
+                {
                     let name = target.label.as_ref().map_or(target.id.to_string(), |label| format!("{label:?}"));
                     add(
                         "dangling_reference",

@@ -77,8 +77,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 /// The prefab that it is the root of, at whatever depth that is nested.
 fn prefab_of(editor: &Editor, loc: Loc) -> Option<String> {
     let prefab = editor.collection.prefab_at(loc)?;
-let found = editor.prefabs.template(prefab).and_then(|template| editor.prefabs.key_of(template.shape.prefab?));
-Some(found.as_ref().unwrap_or(&prefab.key).as_str().into()) }
+    let found = editor.prefabs.template(prefab).and_then(|template| editor.prefabs.key_of(template.shape.prefab?));
+    Some(found.as_ref().unwrap_or(&prefab.key).as_str().into())
+}
 
 impl Tree {
     fn of(editor: &Editor, has_types: bool) -> Self {
@@ -117,7 +118,7 @@ impl Tree {
                 Some(loc) if is_unjudged => {
                     let record = collection.record(loc).filter(|record| !record.own || record.ty.is_none());
                     let is_meant = |(key, _): &&(FieldKey, _)| orphan.path.is_empty() || key.to_string() == orphan.path;
-for (key, value) in record.into_iter().flat_map(|record| record.fields.iter()).filter(is_meant) {
+                    for (key, value) in record.into_iter().flat_map(|record| record.fields.iter()).filter(is_meant) {
                         let note = place(loc, &format!("{}.{key} = {value}", collection.name(loc)));
                         if let Some((at, note)) = note {
                             tree.objects[at].overrides.push(note);

@@ -28,11 +28,11 @@ impl Collection {
     }
 
     /// Whether its instance has a component whose type is not registered. A parameter that drives that is not listed.
-pub fn has_unknown_types(&self, loc: Loc) -> bool {
-    self.template(loc).shape.members.iter().any(|member| member.table.is_none())
-}
+    pub fn has_unknown_types(&self, loc: Loc) -> bool {
+        self.template(loc).shape.members.iter().any(|member| member.table.is_none())
+    }
 
-/// The parameters that the root of an instance has from its prefab.
+    /// The parameters that the root of an instance has from its prefab.
     pub fn inherited_parameters(&self, root: Loc) -> impl Iterator<Item = Parameter<Loc>> {
         let parameters = self.template(root).shape.interface.parameters_of(root.index);
         parameters.iter().filter_map(move |parameter| parameter.mapped(&|index| Some(root.at(index))))

@@ -58,13 +58,17 @@ impl Editor<'_> {
             fail!(Refused, "cannot {action} {top}: its member {member} has left it; revert that move, or unpack");
         }
         let collection = &*self.collection;
-        let mut incomplete = collection
-            .subtree(Some(top), false)
-            .into_iter()
-            .filter(|loc| loc.is_root() && collection.is_incomplete(*loc));
-        let is_waiting = |(id, record): (Id, &Record)| record.leaves && collection.locate(id).is_none();
-        if incomplete.any(|root| collection.layer().overrides(collection.uuid(root)).any(is_waiting)) {
-            fail!(Refused, "cannot {action} {}: a member of a missing prefab has left it", collection.describe(top));
+        let is_missing = |id: Id| match collection.locate(id) {
+            Some(loc) => !collection.is_present(loc) && !collection.is_removed(loc),
+            None => collection.locate(Id::own(id.owner)).is_some_and(|root| collection.is_incomplete(root)),
+        };
+        let is_waiting = |(id, record): (Id, &Record)| {
+            record.leaves && (is_missing(id) || record.parent_id().is_some_and(is_missing))
+        };
+        let mut roots = collection.subtree(Some(top), false).into_iter().filter(|loc| loc.is_root());
+        if roots.any(|root| collection.layer().overrides(collection.uuid(root)).any(is_waiting)) {
+            let top = collection.describe(top);
+            fail!(Refused, "cannot {action} {top}: a member has left it, and that or its new parent is missing");
         }
         Ok(())
     }

@@ -103,10 +103,12 @@ pub(super) fn fault(
     let inherited = |key| collection.inherited_parameters(loc).find(|it| it.key == key);
     let is_root = collection.is_prefab_root(loc);
     match ObjectField::of(key) {
-Some(ObjectField::Argument(key) | ObjectField::Passed(key)) if inherited(key.clone()).is_none() && collection.has_unknown_types(loc) => {
-    Some((EntryKind::OrphanUnknownType, "its parameter may drive a type that is not registered".into()))
-}
-None => Some((EntryKind::OrphanUnknownField, "an object has no such field".into())),
+        Some(ObjectField::Argument(key) | ObjectField::Passed(key))
+            if inherited(key.clone()).is_none() && collection.has_unknown_types(loc) =>
+        {
+            Some((EntryKind::OrphanUnknownType, "its parameter may drive a type that is not registered".into()))
+        }
+        None => Some((EntryKind::OrphanUnknownField, "an object has no such field".into())),
         Some(ObjectField::Axis(attr, axis)) if record.axes().any(|it| (&it.0, it.1) == (&attr, axis.into())) => None,
         Some(ObjectField::Axis(..)) => Some((EntryKind::OrphanBadValue, "it is not a number".into())),
         Some(ObjectField::Argument(key)) => match inherited(key) {

@@ -102,8 +102,10 @@ impl Item {
             return None;
         }
         let message = collection.path_within(loc, top) + &describe(collection, record, self.attr.as_ref(), top);
+        let parent = (self.attr == Some(Attr::Removed)).then(|| loc.at(collection.member(loc).parent));
         Some(Entry {
             attribute: Some(self.attribute()),
+            other: parent.map(|parent| collection.uuid(parent)).unwrap_or_default(),
             id: collection.uuid(loc),
             handle: if collection.is_present(loc) { collection.handle(loc) } else { 0 },
             path: self.attr.as_ref().map(Attr::path).unwrap_or_default(),

@@ -106,7 +106,11 @@ fn waits(schema: &Schema, collection: &Collection, orphan: &Orphan, any_incomple
     match (orphan.entry.kind, &orphan.attr) {
         (EntryKind::OrphanMissingPrefab | EntryKind::OrphanUnknownType, _) => true,
         (EntryKind::OrphanBadParent, _) | (_, None) => parent_may_arrive(),
-(EntryKind::OrphanLostTarget, Some(Attr::Field(key))) if ["driven", "public"].contains(&&*key.path) && any_incomplete => true,
+        (EntryKind::OrphanLostTarget, Some(Attr::Field(key)))
+            if ["driven", "public"].contains(&&*key.path) && any_incomplete =>
+        {
+            true
+        }
         (EntryKind::OrphanUnknownField | EntryKind::OrphanBadValue, Some(Attr::Field(key))) => {
             collection.layer().get(orphan.id).is_some_and(|record| {
                 (record.ty.is_none() && collection.locate(orphan.id).is_some_and(|it| collection.is_incomplete(it)))

@@ -28,7 +28,10 @@ impl Editor<'_> {
         }
         let Orphan { id, attr, entry } = &orphans[0];
         let source = self.collection.layer().get(*id).cloned().unwrap_or_default();
-        let attrs: Vec<Attr> = match entry.kind { EntryKind::OrphanUnknownType if attr.is_none() => source.fields.iter().map(|(key, _)| Attr::Field(key.clone())).collect(),
+        let attrs: Vec<Attr> = match entry.kind {
+            EntryKind::OrphanUnknownType if attr.is_none() => {
+                source.fields.iter().map(|(key, _)| Attr::Field(key.clone())).collect()
+            }
             _ => orphans.iter().filter(|orphan| orphan.id == *id).filter_map(|orphan| orphan.attr.clone()).collect(),
         };
         if let Some(target_path) = target_path {

@@ -252,12 +252,19 @@ impl Editor<'_> {
         let is_for_parameter = |(field, _)| matches!(field, ObjectField::Argument(_) | ObjectField::Passed(_));
         let has_arguments =
             || collection.layer().group(uuid).any(|(_, record)| record.object_fields().any(is_for_parameter));
-        if !keeps_declarations && (collection.is_incomplete(root) || collection.has_unknown_types(root)) && has_arguments() {
+        if !keeps_declarations
+            && (collection.is_incomplete(root) || collection.has_unknown_types(root))
+            && has_arguments()
+        {
             fail!(
                 Refused,
                 "{} cannot be unpacked while a prefab or a type in it is missing: a parameter may drive that",
                 collection.describe(root)
             );
+        }
+        if !keeps_declarations && collection.is_incomplete(root) && self.has_swaps(uuid) {
+            let name = collection.describe(root);
+            fail!(Refused, "{name} cannot be unpacked while a prefab in it is missing: a swap may concern that");
         }
         let unpacking = Unpacking { keeps_declarations, ..Unpacking::new(uuid, &instance.ids, &inside) };
         let involved = collection.layer().group(uuid).map(|(id, _)| id).chain(collection.mentioning(uuid));

@@ -214,6 +214,13 @@ pub extern "C" fn pf_collection_is_unsaved(collection: Option<&pf_collection>, m
     call(|| unsaved.set("unsaved", required(collection, "collection")?.collection.is_unsaved().into()))
 }
 
+/// A number that grows whenever the collection may have changed: by an edit here or in a prefab, an undo, a reload or a
+/// change of types, but not by a runtime write. Keep what you have worked out from it while this stays the same.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_collection_revision(collection: Option<&pf_collection>, mut revision: Out<u64>) -> pf_status {
+    call(|| revision.set("revision", required(collection, "collection")?.collection.change_count()))
+}
+
 /// The object or component with this UUID, or zero. The first call indexes the collection's members.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_collection_find_id(

@@ -10,6 +10,28 @@ use super::status::{call, pf_status};
 use crate::base::{Result, fail};
 use crate::model::{Contents, Stream, Verbatim, item_at};
 
+pub const PF_MATERIAL_DOUBLE_SIDED: u32 = 1;
+/// Its alpha blends it with what lies behind.
+pub const PF_MATERIAL_BLENDED: u32 = 2;
+
+/// What a simple renderer needs of a material. PF_TEXT_JSON has all of it.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct pf_material {
+    pub struct_size: u32,
+    /// PF_MATERIAL_ bits.
+    pub flags: u32,
+    /// Linear red, green, blue and alpha, which multiply the image.
+    pub base_color: [f32; 4],
+    /// For pf_document_read_image, or PF_NO_INDEX.
+    pub base_color_image: u32,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub emissive: [f32; 3],
+    /// Where its alpha is below this, nothing is drawn. Zero unless it is masked.
+    pub alpha_cutoff: f32,
+}
+
 pub(super) fn contents(document: Option<&pf_document>) -> Result<&Contents> {
     Ok(&required(document, "document")?.document)
 }
@@ -131,6 +153,30 @@ pub extern "C" fn pf_document_camera(
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_document_light(document: Option<&pf_document>, index: u32, mut light: Out<pf_light>) -> pf_status {
     call(|| light.fill(pf_light::describe(item_at(&contents(document)?.lights, index, "light")?), "light"))
+}
+
+/// Describes a material. Fails with PF_ERROR_NOT_FOUND past the end.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_document_material(
+    document: Option<&pf_document>,
+    index: u32,
+    mut material: Out<pf_material>,
+) -> pf_status {
+    call(|| {
+        let found = contents(document)?.material(index)?;
+        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+        let value = pf_material {
+            struct_size: 0,
+            flags: flag(found.is_double_sided, PF_MATERIAL_DOUBLE_SIDED) | flag(found.is_blended, PF_MATERIAL_BLENDED),
+            base_color: found.base_color,
+            base_color_image: found.base_color_image.unwrap_or(PF_NO_INDEX),
+            metallic: found.metallic,
+            roughness: found.roughness,
+            emissive: found.emissive,
+            alpha_cutoff: found.alpha_cutoff.unwrap_or(0.0),
+        };
+        material.fill(value, "material")
+    })
 }
 
 /// Describes an attribute of a node's GPU instances, such as "TRANSLATION". Its name is borrowed until the document is

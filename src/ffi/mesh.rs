@@ -27,6 +27,14 @@ pub struct pf_mesh_info {
     pub morph_target_count: usize,
 }
 
+/// A box along the axes, by two opposite corners.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct pf_bounds {
+    pub least: [f32; 3],
+    pub most: [f32; 3],
+}
+
 /// A part of a mesh with one material.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -119,6 +127,16 @@ pub extern "C" fn pf_mesh_describe(mesh: Option<&pf_mesh>, mut info: Out<pf_mesh
             morph_target_count: mesh.weights.len(),
         };
         info.fill(value, "info")
+    })
+}
+
+/// The box around a mesh's vertices, before morphing and skinning. It takes the source's word where that gives one, and
+/// so also works for compressed geometry. Fails with PF_ERROR_NOT_FOUND if the mesh has no positions.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_mesh_bounds(mesh: Option<&pf_mesh>, mut bounds: Out<pf_bounds>) -> pf_status {
+    call(|| {
+        let [least, most] = required(mesh, "mesh")?.mesh.bounds()?;
+        bounds.set("bounds", pf_bounds { least, most })
     })
 }
 

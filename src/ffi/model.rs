@@ -10,7 +10,7 @@ use super::prefab::{pf_prefab, produce};
 use super::report::pf_report;
 use super::status::{call, pf_status};
 use super::value::pf_asset;
-use crate::base::fail;
+
 use crate::model::{animate, joint_matrices};
 
 /// Makes a root as the last child of `parent`, or as a root if that is zero, and below it one own object for each
@@ -52,8 +52,8 @@ pub extern "C" fn pf_prefab_import(
 }
 
 /// Finds the mesh that an asset reference names; you own the result. A cache keeps each mesh that was instantiated or
-/// imported for as long as a component in it names it. Fails with PF_ERROR_NOT_FOUND after that, and for a prefab that
-/// was loaded from a file, until pf_prefab_reimport gives it its model.
+/// imported for as long as a component in it names it. It reads one that it lacks as pf_prefab_document does, and
+/// fails with PF_ERROR_NOT_FOUND if it cannot.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_mesh_find(
     cache: Option<&pf_cache>,
@@ -62,12 +62,7 @@ pub extern "C" fn pf_mesh_find(
 ) -> pf_status {
     call(|| {
         let (asset, place) = (required(asset, "asset")?, mesh.required("mesh")?);
-        let [source, item] = [asset.source.into(), asset.item.into()];
-        let Some(mesh) =
-            required(cache, "cache")?.cache.read(|cache| cache.context.meshes().find(cache, [source, item]))
-        else {
-            fail!(NotFound, "mesh {item} of model {source} is not loaded");
-        };
+        let mesh = required(cache, "cache")?.cache.find_mesh([asset.source.into(), asset.item.into()])?;
         place.write(owned(pf_mesh { mesh }));
         Ok(())
     })

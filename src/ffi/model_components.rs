@@ -33,6 +33,15 @@ pub struct pf_mesh_component {
     pub index: u32,
 }
 
+/// Type "pf.Material". No import makes one: add it beside a "pf.Mesh", as in a variant, to draw that differently.
+#[repr(C)]
+pub struct pf_material_component {
+    /// What to draw with: a material of any imported prefab, from pf_prefab_assets.
+    pub asset: pf_asset,
+    /// The material of the mesh's own model that it stands in for, or all zeros for each of them.
+    pub replaces: pf_asset,
+}
+
 /// Type "pf.Morph", beside a mesh that has morph targets.
 #[repr(C)]
 pub struct pf_morph_component {
@@ -104,6 +113,7 @@ mod tests {
         assert_layout!("pf.Model", pf_model_component, source, numbering);
         assert_layout!("pf.Node", pf_node_component, root, index);
         assert_layout!("pf.Mesh", pf_mesh_component, asset, index);
+        assert_layout!("pf.Material", pf_material_component, asset, replaces);
         assert_layout!("pf.Morph", pf_morph_component, weights);
         assert_layout!("pf.Skin", pf_skin_component, pose);
         assert_layout!("pf.Pose", pf_pose_component, asset, joints, inverse_bind_matrices, index);

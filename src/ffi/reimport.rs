@@ -2,9 +2,11 @@
 
 use std::ffi::c_char;
 
-use super::args::{In, Out, known_flags, required};
+use super::args::{In, Out, known_flags, owned, required};
 use super::common::pf_uuid;
-use super::document::{PF_PART_ANIMATION, PF_PART_MESH, PF_PART_SKIN, optional_index, pf_document, pf_part};
+use super::document::{
+    PF_PART_ANIMATION, PF_PART_MATERIAL, PF_PART_MESH, PF_PART_SKIN, optional_index, pf_document, pf_part,
+};
 use super::prefab::pf_prefab;
 use super::report::pf_report;
 use super::status::{call, pf_status};
@@ -80,9 +82,22 @@ pub extern "C" fn pf_prefab_source(
     })
 }
 
-/// The asset reference of each mesh, skin or animation of an imported prefab, in the order of the document that it was
-/// last imported from. Store these rather than indices, since they survive a re-import. Fails with PF_ERROR_WRONG_TYPE
-/// if the prefab was not imported, or PF_ERROR_DAMAGED.
+/// Reads the model of an imported prefab, for its materials, images and clips, and changes nothing. You own the
+/// document; while you hold it, the same file is not read again. Fails with PF_ERROR_WRONG_TYPE if the prefab was not
+/// imported, PF_ERROR_CONFLICT if the model has gained, lost or reordered parts since, which pf_cache_reload settles,
+/// PF_ERROR_REFUSED if it is outside the cache's folder, or as pf_document_load does.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_prefab_document(prefab: Option<&pf_prefab>, mut document: Out<*mut pf_document>) -> pf_status {
+    call(|| {
+        let place = document.required("document")?;
+        place.write(owned(pf_document { document: required(prefab, "prefab")?.inside.collection.document()? }));
+        Ok(())
+    })
+}
+
+/// The asset reference of each mesh, skin, animation or material of an imported prefab, in the order of the document
+/// that it was last imported from. Store these rather than indices, since they survive a re-import. Fails with
+/// PF_ERROR_WRONG_TYPE if the prefab was not imported, or PF_ERROR_DAMAGED; for materials, also as pf_prefab_document.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_prefab_assets(
     prefab: Option<&pf_prefab>,
@@ -98,7 +113,8 @@ pub extern "C" fn pf_prefab_assets(
             PF_PART_MESH => ids.meshes,
             PF_PART_SKIN => ids.skins,
             PF_PART_ANIMATION => ids.animations,
-            _ => fail!(InvalidArgument, "`part` is {part}; only meshes, skins and animations are assets"),
+            PF_PART_MATERIAL => prefab.material_ids()?,
+            _ => fail!(InvalidArgument, "`part` is {part}; only meshes, skins, animations and materials are assets"),
         };
         let asset = |item: uuid::Uuid| pf_asset { source: prefab.id().into(), item: item.into() };
         assets.list(capacity, count, items.into_iter().map(asset))

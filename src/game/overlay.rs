@@ -8,7 +8,7 @@ use super::tombstones::superseded_members;
 use super::{ByUuid, Flat, Save, Shelved, is_same_type, pinned, uuid_of};
 use crate::base::loops::find_loops;
 use crate::base::{Attribute, CollectTree, Entry, EntryKind, Result, fail};
-use crate::collection::Library;
+use crate::collection::{Library, Recipe};
 use crate::format::Reverts;
 use crate::identity::Id;
 use crate::layer::{Attr, FieldKey, Record, Records, TOP, Unit};
@@ -84,6 +84,7 @@ impl<'a> Overlay<'a> {
             let ids = members.map(|member| (instance.ids.map(owner, member.uuid), Id::member(owner, member.uuid)));
             self.found.extend(ids.filter(|(uuid, _)| named.contains(uuid)));
         }
+        self.find_swapped_in(library, &named);
         // What the game unpacked may be inside an instance of the level by now. Its values go on as overrides.
         let mut absorbed = HashSet::new();
         let is_member = |uuid: &Uuid| self.found.get(uuid).is_some_and(|id| !is_removed(&self.save, &id.owner));
@@ -94,6 +95,29 @@ impl<'a> Overlay<'a> {
         if !absorbed.is_empty() {
             self.found.clear();
             self.find_members(library);
+        }
+    }
+
+    /// Finds the members that swaps bring. One of those may be the root of another swap.
+    fn find_swapped_in(&mut self, library: &dyn Library, named: &HashSet<Uuid>) {
+        let swaps = Vec::from_iter(self.merged.iter().filter(|(_, record)| record.swap_value().is_some()));
+        let mut known = usize::MAX;
+        while !swaps.is_empty() && std::mem::replace(&mut known, self.found.len()) != self.found.len() {
+            let mut by_instance = HashMap::<Uuid, Vec<(Id, Record)>>::new();
+            for (id, record) in swaps.iter().map(|(uuid, record)| (self.id(**uuid), record)) {
+                by_instance.entry(id.owner).or_default().push((id, record.renamed(|id| self.id(id.owner))));
+            }
+            for (owner, records) in by_instance {
+                let Some(instance) = self.merged.get(&owner).and_then(|it| it.instance.as_ref()) else { continue };
+                let mut overrides = records.iter().filter(|(id, _)| id.is_member()).map(|(id, record)| (*id, record));
+                let template = library.compose(&Recipe::new(&instance.prefab, false, &mut overrides));
+                for member in template.iter().flat_map(|template| &template.shape.members.raw[1..]) {
+                    let uuid = instance.ids.map(owner, member.uuid);
+                    if named.contains(&uuid) {
+                        self.found.entry(uuid).or_insert(Id::member(owner, member.uuid));
+                    }
+                }
+            }
         }
     }
 

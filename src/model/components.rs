@@ -90,6 +90,7 @@ pub fn built_in_types() -> Vec<TypeDef> {
         TypeDef::of_fields(POSE, pose),
         TypeDef::of_fields(CAMERA, camera),
         TypeDef::of_fields(LIGHT, light),
+        TypeDef::of_fields("pf.Material", vec![field("asset", Kind::Asset), field("replaces", Kind::Asset)]),
     ]
 }
 

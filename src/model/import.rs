@@ -8,7 +8,10 @@ use crate::collection::{Env, Handle};
 use crate::format::PrefabHead;
 use crate::identity::{Id, PrefabKey};
 use crate::layer::Record;
-use crate::model::{Baseline, ChosenScene, Document, Fingerprint, Identities, Instantiation, ModelOrigin, Tombstones};
+use crate::model::{
+    Baseline, ChosenScene, Document, Fingerprint, Identities, Instantiation, ModelOrigin, Tombstones,
+    identify_materials,
+};
 
 impl CollectionRef {
     /// Makes own objects of a scene, under a new root, which it returns.
@@ -54,6 +57,7 @@ impl CacheRef {
             ids,
             imported: Baseline::of(&records),
             gone: Tombstones::default(),
+            materials: identify_materials(source, document, &[]),
         };
         records.insert(Id::own(root), Record::own_object(key.parts().1));
         let head = PrefabHead { model: Some(origin.to_json()), ..PrefabHead::new(key.clone(), root) };

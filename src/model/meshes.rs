@@ -21,6 +21,8 @@ pub struct Meshes {
     by_asset: Mutex<HashMap<Asset, Kept>>,
     /// The source UUID of each live document that was instantiated directly.
     sources: Mutex<Vec<(Weak<Document>, Uuid)>>,
+    /// The document that each model prefab has last given out, which it gives again while anyone holds that.
+    documents: Mutex<HashMap<Uuid, Weak<Document>>>,
 }
 
 struct Kept {
@@ -51,6 +53,10 @@ impl Kept {
 
 pub(super) fn asset_of(value: &Value) -> Option<Asset> {
     Some([value.get("source")?.as_uuid()?, value.get("item")?.as_uuid()?])
+}
+
+pub(super) fn asset_value([source, item]: Asset) -> Value {
+    Value::map([("source", Value::text(source.to_string())), ("item", Value::text(item.to_string()))])
 }
 
 fn visit_assets(value: &Value, visit: &mut impl FnMut(Asset, &Value)) {
@@ -89,6 +95,14 @@ impl Meshes {
         })
     }
 
+    pub(super) fn document_of(&self, prefab: Uuid) -> Option<Arc<Document>> {
+        self.documents.lock().get(&prefab)?.upgrade()
+    }
+
+    pub(super) fn note_document(&self, prefab: Uuid, document: &Arc<Document>) {
+        self.documents.lock().insert(prefab, Arc::downgrade(document));
+    }
+
     pub(crate) fn keep(&self, used: Vec<UsedMesh>) {
         let mut by_asset = self.by_asset.lock();
         for (asset, value, mesh) in used.iter().filter_map(|(value, mesh)| Some((asset_of(value)?, value, mesh))) {
@@ -113,6 +127,7 @@ impl Meshes {
 
 impl Attachment for Meshes {
     fn release_unused(&self, cache: &Cache) {
+        self.documents.lock().retain(|_, document| document.strong_count() > 0);
         let mut in_doubt: HashSet<Asset> = HashSet::new();
         let mut by_asset = self.by_asset.lock();
         in_doubt.extend(by_asset.iter_mut().filter_map(|(asset, kept)| (!kept.is_witnessed()).then_some(*asset)));

@@ -136,7 +136,7 @@ impl Instantiation<'_> {
     }
 
     fn asset(&self, item: Uuid) -> Value {
-        Value::map([("source", uuid(self.source)), ("item", uuid(item))])
+        super::meshes::asset_value([self.source, item])
     }
 }
 

@@ -36,7 +36,11 @@ pub fn assert_identities_hold(before: &[Vec<Thing>], after: &[Vec<Thing>]) {
                 handles.get(&thing.uuid).is_none_or(|handle| *handle == thing.handle),
                 "the handle of {thing:?} changed"
             );
-            assert!(uuids.get(&thing.handle).is_none_or(|uuid| *uuid == thing.uuid), "the UUID of {thing:?} changed");
+            assert!(
+                uuids.get(&thing.handle).is_none_or(|uuid| *uuid == thing.uuid),
+                "the UUID of {thing:?} changed from {:?}",
+                uuids.get(&thing.handle)
+            );
         }
     }
 }

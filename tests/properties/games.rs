@@ -30,10 +30,12 @@ pub fn play_and_patch(world: &mut World, dice: &mut Dice, log: &mut Log) {
     let edits: Vec<_> = (0..6).map(|_| attempt(&mut game, draw(dice, true), level, false, dice, log)).collect();
     let (save, _) = game.collections[level].save_game_bytes(Form::Text).unwrap();
     let played = without_links(snapshot(&game.collections[level], true));
-    let (resumed, ..) = resume(world, level, &save, dice);
+    let (resumed, report, _) = resume(world, level, &save, dice);
+    // What lay under a member that the game's swap has lost goes back to its place in the level, with a warning.
+    let is_put_back = edits.contains(&"swap") && report.iter().any(|it| it.message.contains("that parent is gone"));
     // What a game marks "do not save" is as the level has it.
     let is_marked = game.collections[level].read(|_, at| at.layer().iter().any(|(_, record)| record.do_not_save));
-    if !is_marked {
+    if !is_marked && !is_put_back {
         assert_same(&resumed, &played, "loading a save game");
     }
 
@@ -45,7 +47,8 @@ pub fn play_and_patch(world: &mut World, dice: &mut Dice, log: &mut Log) {
     if let Some(patched) = restructured(world, level, dice, log) {
         let (after_patch, report, saved_again) = resume(&patched, level, &save, dice);
         log.extend(report.iter().map(|entry| format!("  {}", entry.message)));
-        assert_kept(&after_patch, &resumed, &report);
+        // An unpack brings a prefab's overrides into the layer of the game's arguments, where they win.
+        assert_kept(&after_patch, &resumed, &report, String::from_utf8_lossy(&save).contains("parameters:"));
         assert_same(&resume(&patched, level, &saved_again, dice).0, &after_patch, "saving again after a patch");
     }
     log.push("back in the original".into());
@@ -74,14 +77,14 @@ fn restructured(world: &World, level: usize, dice: &mut Dice, log: &mut Log) -> 
 }
 
 /// Every thing has the parent, the place among its siblings and the values that it had, unless the load said otherwise.
-fn assert_kept(got: &[Thing], expected: &[Thing], report: &Report) {
+fn assert_kept(got: &[Thing], expected: &[Thing], report: &Report, has_arguments: bool) {
     let reported = |is_about: fn(Attribute) -> bool| -> HashSet<Uuid> {
         report.iter().filter(|entry| entry.attribute.is_none_or(is_about)).map(|entry| entry.id).collect()
     };
     let moved = reported(|it| matches!(it, Attribute::Parent | Attribute::Removed | Attribute::Added));
     let reordered = reported(|it| it == Attribute::Position);
     let mut changed = reported(|it| !matches!(it, Attribute::Parent | Attribute::Position));
-    if report.iter().any(|entry| entry.path.starts_with("parameters:")) {
+    if has_arguments {
         changed.extend(got.iter().filter(|thing| thing.is_component).map(|thing| thing.uuid));
     }
 

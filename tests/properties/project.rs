@@ -89,7 +89,9 @@ pub fn edit_at_the_limit_on_bytes(world: &mut World, dice: &mut Dice, log: &mut 
         let named: Vec<_> = user.read(|_, user| user.prefabs().map(|(prefab, ..)| prefab.clone()).collect());
         named.iter().any(|named| world.prefabs().iter().any(|it| it.id() != named.id && key_of(it) == named.key))
     };
-    if world.collections.iter().any(names_outdated_key) {
+    // So do the members of a nested prefab, until the one that is swapped in is loaded.
+    let has_swaps = |user: &CollectionRef| user.read(|_, user| user.recipes().next().is_some());
+    if world.collections.iter().any(|user| names_outdated_key(user) || has_swaps(user)) {
         return;
     }
     let sizes = world.collections.iter().map(|collection| collection.read(|_, collection| collection.size().bytes));

@@ -121,8 +121,15 @@ impl World {
         for at in order.iter_mut().filter(|at| is_patch(at)) {
             *at = patches.next().unwrap();
         }
-        let mut loaded: Vec<_> =
-            order.into_iter().map(|at| (at, cache.load_bytes(&files[at], Wanted::Either).unwrap().0)).collect();
+        let (mut waiting, mut loaded) = (std::collections::VecDeque::from(order), Vec::new());
+        let mut retries = 0..files.len();
+        while let Some(at) = waiting.pop_front() {
+            match cache.load_bytes(&files[at], Wanted::Either) {
+                // An instance may be larger for as long as the prefab that it swaps in is missing.
+                Err(error) if error.kind == ErrorKind::Limit && retries.next().is_some() => waiting.push_back(at),
+                result => loaded.push((at, result.unwrap().0)),
+            }
+        }
         loaded.sort_by_key(|(at, _)| *at);
         cache.validate().unwrap();
         let collections = loaded.into_iter().map(|(_, collection)| collection).collect();

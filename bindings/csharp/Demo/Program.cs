@@ -74,7 +74,8 @@ PrefabCache OpenProject()
 {
     using var types = new TypeRegistry(); // The cache keeps the registry alive.
     types.Define<Stats>();
-    return new PrefabCache(types, new CacheOptions { Folder = folder });
+    types.Save(Path.Combine(folder, "prefabric.types")); // The tool and the editor read the types from this file.
+    return new PrefabCache(types, new CacheOptions { Folder = folder, FineOverrides = true });
 }
 
 Prefab ImportModel(PrefabCache cache)

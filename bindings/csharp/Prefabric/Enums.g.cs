@@ -49,7 +49,7 @@ public enum EntryKind : uint
     IdMapped = 2,
     /// <summary><c>PF_ENTRY_REFERENCE_KEPT</c>. Field `path` of component `id` refers to something outside the prefab, so it stays an override.</summary>
     ReferenceKept = 3,
-    /// <summary><c>PF_ENTRY_OVERRIDE</c>. The collection overrides `attribute` of the thing with UUID `id`.</summary>
+    /// <summary><c>PF_ENTRY_OVERRIDE</c>. The collection overrides `attribute` of the thing with UUID `id`. For a removal, `other` is its parent in the prefab.</summary>
     Override = 4,
     /// <summary><c>PF_ENTRY_FILE_SAVED</c>. The file `path` was written.</summary>
     FileSaved = 5,

@@ -59,6 +59,24 @@ internal class FeatureTests : Fixture
             True(copies[0].Get<Stats>().Target == copies[1].Handle && copies[1] != foe);
     }
 
+    public void AModelPrefabGivesItsDocument()
+    {
+        string path = Path.Combine(Folder, "crate.gltf");
+        File.WriteAllText(path, """
+            {"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "materials": [{"doubleSided": true}],
+             "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+             "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 2, 3]}]}
+            """);
+        using Document imported = Document.Load(path);
+        using Prefab crate = Cache.Import(imported, "Model:Crate");
+        ulong revision = Scene.Revision;
+        First.Add(new MaterialComponent { Asset = crate.GetAssets(DocumentPart.Material)[0] });
+        using Document document = crate.LoadDocument();
+        using DocumentMesh mesh = document.GetMesh(0);
+        True(Scene.Revision > revision && document.GetMaterial(0).IsDoubleSided);
+        Equal(new Vec3(1, 2, 3), mesh.GetBounds().Most);
+    }
+
     public void AttributesAreRegistered()
     {
         Types.Define<Lamp>();

@@ -38,7 +38,7 @@ from ._keys import KeyRules, PrefabKey
 from ._mesh import Mesh, Primitive, Stream
 from ._object import Object, PastedObject
 from ._parameters import Exposed, Parameters
-from ._parts import Animation, Camera, Channel, Image, Light, Node, Scene, Skin
+from ._parts import Animation, Camera, Channel, Image, Light, Material, Node, Scene, Skin
 from ._prefab import Prefab
 from ._query import Query, Term
 from ._raw import Attribute, Change, EntryKind, Interpolation, Layer, LightKind, Part, Projection, Property, Stage
@@ -103,6 +103,7 @@ __all__ = [
     "LimitError",
     "Limits",
     "Link",
+    "Material",
     "Mesh",
     "MissingFileError",
     "Node",

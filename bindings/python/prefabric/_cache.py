@@ -174,7 +174,7 @@ class PrefabCache(Resource):
         return self._open_project().prefab(*made)
 
     def find_mesh(self, asset: Asset) -> Mesh | None:
-        """The mesh that an asset names. A prefab from a file has no meshes until `Prefab.reimport`."""
+        """The mesh that an asset names. It is read from the prefab's model if need be."""
         try:
             return Mesh._adopt(created(raw.pf_mesh_find, self, from_asset(asset)))
         except NotFoundError:

@@ -176,6 +176,11 @@ class Collection(Resource):
         return bool(number(raw.pf_collection_is_unsaved, self))
 
     @property
+    def revision(self) -> int:
+        """It grows whenever the collection may have changed, other than by a runtime write."""
+        return number(raw.pf_collection_revision, self)
+
+    @property
     def undoable(self) -> bool:
         """Set it to False to leave a scene out of the history, as while a game plays in it. That drops its steps."""
         return bool(number(raw.pf_collection_is_undoable, self))

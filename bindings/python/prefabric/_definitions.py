@@ -21,7 +21,7 @@ class Field:
     """A field of a struct. Without a `default` it is zero, empty or null.
 
     `was` is its name in the version before. `offset` counts only in a StructType that has a `size`.
-    `attributes` are for inspectors: "range", "tooltip", "unit", "color", "hidden", and any of your own that JSON can hold.
+    `attributes` are for inspectors: "range", "tooltip", "unit", "color", "hidden", and your own, as JSON holds them.
     """
 
     name: str

@@ -22,6 +22,7 @@ from ._parts import (
     Channel,
     Image,
     Light,
+    Material,
     Node,
     Scene,
     Skin,
@@ -155,6 +156,21 @@ class Document(Resource):
 
     def _text(self, part: Part, index: int, kind: int) -> str:
         return text(raw.pf_document_text, self, part, index, kind)
+
+    def material(self, index: int) -> Material:
+        """The basics of one of `materials`, with glTF's defaults filled in."""
+        found = output(raw.pf_document_material, self, index)
+        return Material(
+            name=self._text(Part.MATERIAL, index, raw.PF_TEXT_NAME),
+            base_color=tuple(found.base_color),
+            base_color_image=optional_index(found.base_color_image),
+            metallic=found.metallic,
+            roughness=found.roughness,
+            emissive=tuple(found.emissive),
+            alpha_cutoff=found.alpha_cutoff,
+            blended=bool(found.flags & raw.PF_MATERIAL_BLENDED),
+            double_sided=bool(found.flags & raw.PF_MATERIAL_DOUBLE_SIDED),
+        )
 
     def _labels(self, part: Part, index: int) -> dict[str, Any]:
         extras = to_extras(self._text(part, index, raw.PF_TEXT_EXTRAS))

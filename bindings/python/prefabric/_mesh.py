@@ -93,6 +93,12 @@ class Mesh(Resource):
             return list(info.weights[: info.morph_target_count])
 
     @property
+    def bounds(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        """The least and the greatest corner of the box around its vertices, before morphing and skinning."""
+        box = output(raw.pf_mesh_bounds, self)
+        return tuple(box.least), tuple(box.most)
+
+    @property
     def primitives(self) -> list[Primitive]:
         return [self._primitive(index) for index in range(output(raw.pf_mesh_describe, self).primitive_count)]
 

@@ -71,6 +71,21 @@ class Camera:
 
 
 @dataclass(frozen=True)
+class Material:
+    """What a simple renderer needs of a material. `alpha_cutoff` is zero unless it is masked."""
+
+    name: str
+    base_color: Sequence[float]
+    base_color_image: int | None
+    metallic: float
+    roughness: float
+    emissive: Sequence[float]
+    alpha_cutoff: float
+    blended: bool
+    double_sided: bool
+
+
+@dataclass(frozen=True)
 class Light:
     """It shines along its node's -Z. A zero `range` has no cut-off."""
 

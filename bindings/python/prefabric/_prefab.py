@@ -153,8 +153,12 @@ class Prefab(Resource):
         found = text(raw.pf_prefab_source, self)
         return pathlib.Path(found) if found else None
 
+    def document(self) -> Document:
+        """Reads the model of an imported prefab, and changes nothing."""
+        return Document(created(raw.pf_prefab_document, self), [])
+
     def assets(self, part: Part) -> list[Asset]:
-        """The references to each mesh, skin or animation of an imported prefab, which survive a re-import."""
+        """The references to each mesh, skin, animation or material of an imported prefab. They survive a re-import."""
         return [to_asset(asset) for asset in items(raw.pf_prefab_assets, self, part)]
 
     def __eq__(self, other: object) -> bool:

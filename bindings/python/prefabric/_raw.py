@@ -163,6 +163,8 @@ PF_PROJECTION_ORTHOGRAPHIC = 2
 PF_LIGHT_POINT = 1
 PF_LIGHT_SPOT = 2
 PF_LIGHT_DIRECTIONAL = 3
+PF_MATERIAL_DOUBLE_SIDED = 1
+PF_MATERIAL_BLENDED = 2
 PF_PROPERTY_TRANSLATION = 1
 PF_PROPERTY_ROTATION = 2
 PF_PROPERTY_SCALE = 3
@@ -1320,6 +1322,13 @@ pf_collection_is_unsaved = Function(
     Function.STATUS,
     ("collection", c.POINTER(pf_collection)),
     ("unsaved", c.POINTER(c.c_uint32)),
+)
+
+pf_collection_revision = Function(
+    "pf_collection_revision",
+    Function.STATUS,
+    ("collection", c.POINTER(pf_collection)),
+    ("revision", c.POINTER(c.c_uint64)),
 )
 
 pf_collection_find_id = Function(
@@ -3089,6 +3098,13 @@ class pf_mesh_info(c.Structure):
     )
 
 
+class pf_bounds(c.Structure):
+    _fields_ = (
+        ("least", c.c_float * 3),
+        ("most", c.c_float * 3),
+    )
+
+
 class pf_primitive(c.Structure):
     _fields_ = (
         ("struct_size", c.c_uint32),
@@ -3132,6 +3148,13 @@ pf_mesh_describe = Function(
     Function.STATUS,
     ("mesh", c.POINTER(pf_mesh)),
     ("info", c.POINTER(pf_mesh_info)),
+)
+
+pf_mesh_bounds = Function(
+    "pf_mesh_bounds",
+    Function.STATUS,
+    ("mesh", c.POINTER(pf_mesh)),
+    ("bounds", c.POINTER(pf_bounds)),
 )
 
 pf_mesh_text = Function(
@@ -3263,6 +3286,19 @@ pf_node_defaults = Function(
     ("node", c.POINTER(pf_node)),
 )
 
+
+class pf_material(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("flags", c.c_uint32),
+        ("base_color", c.c_float * 4),
+        ("base_color_image", c.c_uint32),
+        ("metallic", c.c_float),
+        ("roughness", c.c_float),
+        ("emissive", c.c_float * 3),
+        ("alpha_cutoff", c.c_float),
+    )
+
 pf_document_count = Function(
     "pf_document_count",
     c.c_uint32,
@@ -3328,6 +3364,14 @@ pf_document_light = Function(
     ("document", c.POINTER(pf_document)),
     ("index", c.c_uint32),
     ("light", c.POINTER(pf_light)),
+)
+
+pf_document_material = Function(
+    "pf_document_material",
+    Function.STATUS,
+    ("document", c.POINTER(pf_document)),
+    ("index", c.c_uint32),
+    ("material", c.POINTER(pf_material)),
 )
 
 pf_document_instance_stream = Function(
@@ -3538,6 +3582,13 @@ class pf_mesh_component(c.Structure):
     )
 
 
+class pf_material_component(c.Structure):
+    _fields_ = (
+        ("asset", pf_asset),
+        ("replaces", pf_asset),
+    )
+
+
 class pf_morph_component(c.Structure):
     _fields_ = (
         ("weights", pf_value),
@@ -3665,6 +3716,13 @@ pf_prefab_source = Function(
     ("text", c.POINTER(c.c_char)),
     ("capacity", c.c_size_t),
     ("length", c.POINTER(c.c_size_t)),
+)
+
+pf_prefab_document = Function(
+    "pf_prefab_document",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("document", c.POINTER(c.POINTER(pf_document))),
 )
 
 pf_prefab_assets = Function(

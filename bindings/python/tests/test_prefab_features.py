@@ -126,3 +126,16 @@ def test_attributes_are_kept_in_the_types_file():
         {"tooltip": "It shines"},
         reach.attributes,
     )
+
+
+def test_a_model_prefab_gives_its_document(tmp_path):
+    (tmp_path / "crate.gltf").write_text("""{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "materials": [{"doubleSided": true}],
+        "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 2, 3]}]}""")
+    cast = Cast()
+    crate = cast.cache.import_document(pf.Document.load(tmp_path / "crate.gltf"), "Model:Crate")
+    revision, wood = cast.scene.revision, crate.assets(pf.Part.MATERIAL)[0]
+    assert cast.placed.add("pf.Material", asset=wood)["asset"] == wood
+    assert cast.scene.revision > revision
+    assert crate.document().material(0).double_sided
+    assert crate.document().meshes[0].bounds == ((0, 0, 0), (1, 2, 3))

@@ -4,6 +4,8 @@ use std::ffi::CString;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use glam::Vec3;
+
 use super::view::View;
 use crate::base::{Result, fail};
 use crate::model::Accessor;
@@ -29,6 +31,24 @@ impl Mesh {
 
     pub fn set_handle(&self, handle: u64) {
         self.host_handle.store(handle, Ordering::Release);
+    }
+
+    /// The least and the greatest corner of a box around its vertices, before morphing and skinning.
+    pub fn bounds(&self) -> Result<[[f32; 3]; 2]> {
+        let (mut least, mut most) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        let positions = self.primitives.iter().filter_map(|it| Stream::find(&it.streams, "POSITION", None).ok());
+        for accessor in positions.filter(|it| it.components() == 3) {
+            // The stated bounds of quantized positions are not scaled as their values are.
+            let is_stated = accessor.bounds.len() == 6 && !accessor.normalized;
+            let points = if is_stated { accessor.bounds.clone() } else { accessor.read_floats()? };
+            for point in points.chunks_exact(3).map(Vec3::from_slice) {
+                (least, most) = (least.min(point), most.max(point));
+            }
+        }
+        if !least.cmple(most).all() {
+            fail!(NotFound, "mesh {:?} has no positions", self.name);
+        }
+        Ok([least.into(), most.into()])
     }
 }
 

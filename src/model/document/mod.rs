@@ -6,6 +6,7 @@ mod contents;
 pub(super) mod hierarchy;
 pub(super) mod image;
 mod joints;
+mod material;
 pub(super) mod mesh;
 pub(super) mod names;
 pub(super) mod node;

@@ -40,12 +40,7 @@ impl CollectionRef {
         if is_known && imported.iter().all(|(path, version)| watch.is_current(path, *version, limits)) {
             return Ok(Report::new());
         }
-        if !context.allow_outside_folder {
-            self.check_source(source, is_known)?;
-        }
-        let (project, allow_outside_folder) = (context.folder.clone(), context.allow_outside_folder);
-        let options = LoadOptions { limits: *limits, folder: None, project, allow_outside_folder };
-        let document = Document::load(source, &options)?;
+        let document = self.load_model(source)?;
         if let Some(absent) = &document.absent_buffer {
             return Err(absent.clone().within(quoted(&source)));
         }
@@ -66,6 +61,16 @@ impl CollectionRef {
         }
         report.insert(0, about_file(EntryKind::FileReloaded, id, source, format!("re-imported {name}")));
         Ok(report)
+    }
+
+    pub(super) fn load_model(&self, source: &Path) -> Result<Document> {
+        let context = self.cache().context();
+        if !context.allow_outside_folder {
+            let is_known = self.open().file.lock().model_files.first().is_some_and(|(path, _)| path == source);
+            self.check_source(source, is_known)?;
+        }
+        let (project, allow_outside_folder) = (context.folder.clone(), context.allow_outside_folder);
+        Document::load(source, &LoadOptions { limits: context.limits, folder: None, project, allow_outside_folder })
     }
 
     /// The path comes from the prefab's file, unless the host has imported from it.

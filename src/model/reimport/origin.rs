@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use crate::base::{Result, fail};
 use crate::format::PrefabHead;
-use crate::model::{Baseline, Document, Fingerprint, Identities, Tombstones};
+use crate::model::{Baseline, Document, Fingerprint, Identities, KnownMaterial, Tombstones};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelOrigin {
@@ -18,6 +18,8 @@ pub struct ModelOrigin {
     pub imported: Baseline,
     #[serde(default, skip_serializing_if = "Tombstones::is_empty")]
     pub gone: Tombstones,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub materials: Vec<KnownMaterial>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

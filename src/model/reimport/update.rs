@@ -8,7 +8,8 @@ use crate::cache::{Cache, CollectionRef, Context, Live, OpenCollection};
 use crate::collection::Changes;
 use crate::format::PrefabHead;
 use crate::model::{
-    Baseline, ChosenScene, Document, Fingerprint, Instantiation, KnownPart, ModelOrigin, UsedMesh, merge,
+    Baseline, ChosenScene, Document, Fingerprint, Instantiation, KnownPart, ModelOrigin, UsedMesh, identify_materials,
+    merge,
 };
 use crate::schema::Schema;
 
@@ -51,6 +52,9 @@ impl Update {
             Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
         let (records, conflicts) = merge(inside, root, &old.imported, &incoming);
         let mesh_changes = MeshChanges::find(&context.meshes(), &meshes, &ids.meshes);
+        // A prefab that has stored no materials stays as it is for as long as its model does.
+        let is_as_it_was = old.materials.is_empty() && old.fingerprint == fingerprint;
+        let materials = if is_as_it_was { Vec::new() } else { identify_materials(source, document, &old.materials) };
         let origin = ModelOrigin {
             source: document.path.as_ref().map(|path| path.to_string_lossy().into_owned()).or(old.source),
             scene: scene.map(|index| ChosenScene { index, name: occurrences.name.clone() }),
@@ -58,6 +62,7 @@ impl Update {
             ids,
             imported: Baseline::of(&incoming),
             gone,
+            materials,
         };
         Ok(Self {
             changes: Changes::between(inside, records),

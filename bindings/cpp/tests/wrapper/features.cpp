@@ -67,3 +67,19 @@ TEST(attributes_are_registered) {
     CHECK(types.attributes("Lantern", "reach").most == 5);
     CHECK(std::string(types.attributes("Lantern").tooltip) == "It shines");
 }
+
+TEST(a_model_prefab_gives_its_document) {
+    Project project;
+    const uint64_t revision = project.scene.revision();
+    const std::string model = R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "materials": [{"doubleSided": true}],
+        "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 2, 3]}]})";
+    std::FILE *file = std::fopen("crate.gltf", "w");
+    CHECK(file && std::fputs(model.c_str(), file) >= 0 && std::fclose(file) == 0);
+    const pf::Prefab crate = project.cache.import_document(pf::Document::load("crate.gltf"), "Model:Crate");
+    const pf::Object placed = project.scene.instantiate(crate).children().at(0);
+    placed.add(pf_material_component{crate.assets(PF_PART_MATERIAL).at(0), {}});
+    CHECK(project.scene.revision() > revision);
+    CHECK(crate.document().materials().at(0).flags == PF_MATERIAL_DOUBLE_SIDED);
+    CHECK(crate.document().mesh(0).bounds().most[2] == 3);
+}

@@ -504,6 +504,13 @@ internal unsafe struct pf_mesh_info
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_bounds
+{
+    public fixed float least[3];
+    public fixed float most[3];
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct pf_primitive
 {
     public uint struct_size;
@@ -588,6 +595,19 @@ internal unsafe struct pf_light
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_material
+{
+    public uint struct_size;
+    public uint flags;
+    public fixed float base_color[4];
+    public uint base_color_image;
+    public float metallic;
+    public float roughness;
+    public fixed float emissive[3];
+    public float alpha_cutoff;
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct pf_animation
 {
     public uint struct_size;
@@ -636,6 +656,13 @@ internal unsafe struct pf_mesh_component
 {
     public pf_asset asset;
     public uint index;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct pf_material_component
+{
+    public pf_asset asset;
+    public pf_asset replaces;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -860,6 +887,8 @@ internal static unsafe partial class Native
     public const uint PF_LIGHT_POINT = 1;
     public const uint PF_LIGHT_SPOT = 2;
     public const uint PF_LIGHT_DIRECTIONAL = 3;
+    public const uint PF_MATERIAL_DOUBLE_SIDED = 1;
+    public const uint PF_MATERIAL_BLENDED = 2;
     public const uint PF_PROPERTY_TRANSLATION = 1;
     public const uint PF_PROPERTY_ROTATION = 2;
     public const uint PF_PROPERTY_SCALE = 3;
@@ -1131,6 +1160,9 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_collection_is_unsaved(pf_collection collection, uint* unsaved);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_collection_revision(pf_collection collection, ulong* revision);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_collection_find_id(pf_collection collection, pf_uuid id, ulong* found);
@@ -1694,6 +1726,9 @@ internal static unsafe partial class Native
     public static extern uint pf_mesh_describe(pf_mesh mesh, pf_mesh_info* info);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_mesh_bounds(pf_mesh mesh, pf_bounds* bounds);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_mesh_text(pf_mesh mesh, uint kind, byte* text, nuint capacity, nuint* length);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1737,6 +1772,9 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_document_light(pf_document document, uint index, pf_light* light);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_document_material(pf_document document, uint index, pf_material* material);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_document_instance_stream(pf_document document, uint node, uint index, pf_stream* stream);
@@ -1809,6 +1847,9 @@ internal static unsafe partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_prefab_source(pf_prefab prefab, byte* text, nuint capacity, nuint* length);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_document(pf_prefab prefab, out pf_document document);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_prefab_assets(pf_prefab prefab, uint part, pf_asset* assets, nuint capacity, nuint* count);

@@ -38,6 +38,16 @@ public struct MorphComponent
     public Value Weights;
 }
 
+/// <summary>Add it beside a mesh, as in a variant, to draw that with another material.</summary>
+[StoredName("pf.Material")]
+public struct MaterialComponent
+{
+    /// <summary>A material of any imported prefab.</summary>
+    public Asset Asset;
+    /// <summary>The material of the mesh's own model that it stands in for, or none for each of them.</summary>
+    public Asset Replaces;
+}
+
 /// <summary>Beside a skinned mesh.</summary>
 [StoredName("pf.Skin")]
 public struct SkinComponent

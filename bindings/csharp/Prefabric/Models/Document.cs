@@ -115,6 +115,14 @@ public sealed unsafe class Document : IDisposable
         return DocumentCamera.From(camera, GetText(DocumentPart.Camera, index));
     }
 
+    /// <summary>Copies the basics of a material.</summary>
+    public DocumentMaterial GetMaterial(int index)
+    {
+        var material = new pf_material { struct_size = (uint)sizeof(pf_material) };
+        Check(pf_document_material(Raw, Index(index), &material));
+        return new DocumentMaterial(material, GetText(DocumentPart.Material, index));
+    }
+
     /// <summary>Copies a light.</summary>
     public DocumentLight GetLight(int index)
     {

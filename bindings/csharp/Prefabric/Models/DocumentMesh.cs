@@ -110,6 +110,14 @@ public sealed unsafe class DocumentMesh : IDisposable
     /// <summary>Gives up this reference.</summary>
     public void Dispose() => Raw.Dispose();
 
+    /// <summary>Two opposite corners of the box around its vertices, before morphing and skinning.</summary>
+    public (Vec3 Least, Vec3 Most) GetBounds()
+    {
+        pf_bounds bounds;
+        Check(pf_mesh_bounds(Raw, &bounds));
+        return (*(Vec3*)bounds.least, *(Vec3*)bounds.most);
+    }
+
     private pf_mesh_info Describe()
     {
         var info = new pf_mesh_info { struct_size = (uint)sizeof(pf_mesh_info) };

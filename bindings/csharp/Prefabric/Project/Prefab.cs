@@ -137,11 +137,18 @@ public sealed unsafe class Prefab : IDisposable, IEquatable<Prefab>
     }
 
     /// <summary>
-    /// The asset reference of each mesh, skin or animation of an imported prefab. They survive a re-import.
+    /// The asset reference of each mesh, skin, animation or material of an imported prefab. They survive a re-import.
     /// </summary>
     public Asset[] GetAssets(DocumentPart part) =>
         ReadList<Asset>((assets, capacity, count) =>
             pf_prefab_assets(Raw, (uint)part, (pf_asset*)assets, capacity, count));
+
+    /// <summary>Reads the model of an imported prefab, and changes nothing.</summary>
+    public Document LoadDocument()
+    {
+        Check(pf_prefab_document(Raw, out pf_document document));
+        return new Document(document);
+    }
 
     /// <summary>Deletes it and its file, as a step that can be undone. The report warns of what used it.</summary>
     public IReadOnlyList<ReportEntry> Delete() => TakeReport(pf_prefab_delete(Raw, out var report), report);

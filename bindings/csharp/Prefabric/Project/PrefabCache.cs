@@ -89,7 +89,7 @@ public sealed unsafe class PrefabCache : IDisposable
     }
 
     /// <summary>
-    /// The mesh that an asset reference names. Null for a prefab from a file, until it is re-imported.
+    /// The mesh that an asset reference names. It is read from the prefab's model if need be, or else is null.
     /// </summary>
     public DocumentMesh? FindMesh(Asset asset)
     {

@@ -27,6 +27,17 @@ public sealed unsafe partial class Collection
         }
     }
 
+    /// <summary>It grows whenever the collection may have changed, other than by a runtime write.</summary>
+    public ulong Revision
+    {
+        get
+        {
+            ulong revision;
+            Check(pf_collection_revision(Raw, &revision));
+            return revision;
+        }
+    }
+
     /// <summary>
     /// False leaves a scene out of the history, as while a game plays in it. That drops its steps.
     /// </summary>
