@@ -61,7 +61,7 @@ test-all: test-cpp-examples test-cpp-entt test-cpp-install test-cpp-source test-
 test-cpp-wrapper: lib $(CPP_DIR)/wrapper-exceptions $(CPP_DIR)/wrapper-no-exceptions
 	@$(CPP_SCRIPT) $(CPP_TESTS)/wrapper.sh
 
-test-cpp-examples: lib $(CPP_DIR)/demo
+test-cpp-examples: lib $(CPP_DIR)/demo $(if $(filter test,$(PROFILE)),,tool)
 	@$(CPP_SCRIPT) $(CPP_TESTS)/examples.sh
 
 test-cpp-entt: lib

@@ -125,7 +125,9 @@ void Editor::draw_unsaved_dialog() {
     ImGui::SetNextWindowSize({ImGui::GetFontSize() * 28, ImGui::GetFontSize() * 12});
     if (!ImGui::BeginPopupModal("Unsaved changes", nullptr, ImGuiWindowFlags_NoResize)) return;
     ImGui::BeginChild("files", {0, -ImGui::GetFrameHeightWithSpacing()});
-    for (const pf::Entry &entry : unsaved_) ImGui::TextWrapped("%s", entry.message.c_str());
+    ImGui::TextUnformatted("These have changes that are not saved:");
+    for (const pf::Entry &entry : unsaved_)
+        ImGui::BulletText("%s", (entry.kind == PF_ENTRY_SCENE ? project_.level_name() : entry.path).c_str());
     ImGui::EndChild();
     const bool saves = toggle_button("Save", true), discards = toggle_button("Discard", false);
     // A save that fails ends the action with a message, and nothing is closed.

@@ -130,7 +130,7 @@ quietly "$TOOL" check "$project"
 # The program of docs/panels.md opens its window.
 awk '/^```$/ { on = 0 } on; /^```cpp$/ { on = 1 }' docs/panels.md >"$work/panels.cpp"
 $COMPILE $FLAGS "$work/panels.cpp" -o "$work/panels" $LINK $LIBS
-launch env -C "$work" ./panels
+launch "$work/panels"
 shoot panels
 
 echo "The panels and the editor work"
