@@ -19,7 +19,7 @@ static inline Bytes sample(const char *name) {
     static struct {
         const char *name;
         Bytes bytes;
-    } known[32];
+    } known[64];
     size_t i = 0;
     while (known[i].name && strcmp(known[i].name, name) != 0) i++;
     if (!known[i].name) known[i].name = name, known[i].bytes = read_file(golden(name));

@@ -47,7 +47,8 @@ static inline pf_handle any_handle(Session *s, const pf_collection *in, int comp
 static inline const char *any_path(Session *s) {
     return PICK(s, "", "health", "target", "text", "stuff", "hand", "hand.item", "belt[1].note", "grid[3]", "path",
                 "path[0]", "bag", "bag[0]", "bag[1].item", "brain", "brain.item", "extras", "extras.friend",
-                "extras[\"a b\"]", "spawns", "body", "hp", "bag[", "\xff");
+                "extras[\"a b\"]", "spawns", "body", "hp", "bag[", "\xff", "items[0].count", "route", "size.y",
+                "angle", "extras[\"a b\"].price");
 }
 
 static inline const char *any_json(Session *s) {
@@ -95,6 +96,58 @@ static inline void edit_structure(Session *s, const pf_collection *in) {
     default: TRY(pf_component_add(in, one, PICK(s, "Kit", "Slot", "Stuff", "pf.Pose", "No"), NULL, 0, NULL));
     }
     keep_prefab(s, made), keep_file(s, file);
+}
+
+static inline void restructure(Session *s, const pf_collection *in) {
+    pf_handle both[2];
+    both[0] = any_handle(s, in, 0), both[1] = any_handle(s, in, 0);
+    const pf_prefab *prefab = s->prefabs[draw(s, PREFABS)];
+    const char *key = PICK(s, "A:a", "A:b", "Mod:a", "Mod:b");
+    const pf_collection *target = any_collection(s);
+    const pf_matrix sheared = {{1, (float)draw(s, 2), 0, 0, 0, 1, 0, 0, 0, 0, (float)draw(s, 3), 0, 4, 0, 0, 1}};
+    pf_make_options options = PF_INIT(pf_make_options);
+    pf_prefab *made = NULL;
+    pf_buffer *file = NULL;
+    switch (draw(s, 11)) {
+    case 0: TRY(pf_object_reparent(in, both[0], both[1], 0, draw(s, 5))); break;
+    case 1: TRY(pf_object_transfer(in, both[0], target, any_handle(s, target, 0), NULL)); break;
+    case 2: TRY(pf_object_set_world(in, both[0], &sheared)); break;
+    case 3: TRY(pf_objects_duplicate(in, both, draw(s, 3), target, 0, NULL)); break;
+    case 4: TRY(pf_objects_copy(in, both, draw(s, 3), &file)); break;
+    case 5: TRY(pf_objects_paste(in, both[0], pf_buffer_data(s->file), pf_buffer_size(s->file), NULL, NULL)); break;
+    case 6: TRY(pf_prefab_create_variant(prefab, key, &made)); break;
+    case 7: TRY(pf_prefab_create_patch(prefab, key, &made)); break;
+    case 8: TRY(pf_prefab_remove_patch(prefab)); break;
+    case 9: TRY(pf_prefab_set_base(prefab, s->prefabs[draw(s, PREFABS)], NULL)); break;
+    default:
+        options.parent = both[0], options.prefab = prefab, options.id.bytes[0] = (uint8_t)draw(s, 3);
+        options.parameters_json = PICK(s, NULL, "{}", "{\"might\": 2}", "{\"a\": null}", "[");
+        TRY(pf_collection_make(in, &options, NULL));
+    }
+    keep_prefab(s, made), keep_file(s, file);
+}
+
+static inline void edit_the_interface(Session *s, const pf_collection *in) {
+    const pf_prefab *prefab = s->prefabs[draw(s, PREFABS)];
+    const char *name = PICK(s, "a", "might", "damage", "turn", "muzzle", "");
+    const char *path = PICK(s, "parameters.a", "parameters.might", "parameters.turn", "parameters", "scale.y", "scale.w");
+    pf_handle object = any_handle(s, in, 0), found;
+    pf_handle inner = any_handle(s, pf_prefab_collection(prefab), draw(s, 3) != 0);
+    pf_exposed exposed[4];
+    pf_uuid id;
+    char text[64];
+    switch (draw(s, 7)) {
+    case 0: TRY(pf_prefab_expose(prefab, name, inner, any_path(s), draw(s, 4) == 0)); break;
+    case 1: TRY(pf_prefab_expose(prefab, name, inner, PICK(s, NULL, "damage", "might"), draw(s, 4) == 0)); break;
+    case 2: TRY(pf_prefab_rename_parameter(prefab, name, PICK(s, "a", "might", "turn"))); break;
+    case 3: case 4: TRY(pf_field_set_json(in, object, path, any_json(s))); break;
+    case 5: TRY(pf_field_remove(in, object, path)); break;
+    default:
+        TRY(pf_object_exposed(in, object, exposed, sizeof *exposed, COUNT(exposed), NULL));
+        TRY(pf_object_find_public(in, object, name, &found));
+        TRY(pf_field_get_json(in, object, path, text, sizeof text, NULL));
+        TRY(pf_field_reference(in, any_handle(s, in, 1), any_path(s), &id));
+    }
 }
 
 static inline void edit_values(Session *s, const pf_collection *in) {
@@ -201,18 +254,20 @@ static inline void manage_the_project(Session *s, const pf_collection *in) {
 }
 
 static inline void abuse_calls(const uint8_t *bytes, size_t size) {
-    const char *keys[] = {"Prop:Gun", "Actor:Guard", "Actor:Knight", "Model:Robot"};
     Session session = {.bytes = bytes, .end = bytes + size}, *s = &session;
+    const Samples *samples = &samples_of_format[draw(s, 2)];
     OK(pf_types_create(&s->types));
     s->cache = small_cache(s->types), s->other_cache = small_cache(s->types);
-    OK(pf_pack_load_memory(s->cache, sample("project.pack").data, sample("project.pack").size, NULL));
-    for (size_t i = 0; i < COUNT(keys); i++) OK(pf_prefab_find(s->cache, NULL, keys[i], &s->prefabs[i], NULL));
-    s->scenes[0] = sample_level(s->cache), s->scenes[SCENES - 1] = sample_level(s->other_cache);
+    OK(pf_pack_load_memory(s->cache, sample(samples->pack).data, sample(samples->pack).size, NULL));
+    for (size_t i = 0; i < COUNT(samples->keys); i++)
+        OK(pf_prefab_find(s->cache, NULL, samples->keys[i], &s->prefabs[i], NULL));
+    s->scenes[0] = sample_level(s->cache, samples), s->scenes[SCENES - 1] = sample_level(s->other_cache, samples);
     OK(pf_collection_create(s->cache, &s->scenes[1]));
     OK(pf_history_set_limit(s->cache, 1 << 20));
 
     void (*const groups[])(Session *, const pf_collection *) = {
-        edit_structure, edit_structure, edit_values, settle_an_entry, manage_the_project, manage_the_project};
+        edit_structure, edit_structure,  restructure,        edit_the_interface,
+        edit_values,    settle_an_entry, manage_the_project, manage_the_project};
     for (int calls = 0; calls < MOST_CALLS && s->bytes < s->end; calls++) {
         const pf_collection *in = any_collection(s);
         groups[draw(s, COUNT(groups))](s, in);

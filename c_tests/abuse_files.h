@@ -4,15 +4,37 @@
 
 #include "abuse.h"
 
-static inline pf_collection *sample_level(const pf_cache *cache) {
-    Bytes level = sample("binary/level.scene");
+// The golden project of one format.
+typedef struct Samples {
+    const char *types, *pack, *level, *text_level, *prefabs[5], *keys[4];
+} Samples;
+
+#define FORMAT2 "../format2/"
+static const Samples samples_of_format[2] = {
+    {"project.types", "project.pack", "binary/level.scene", "text/level.scene",
+     {"binary/gun.prefab", "binary/guard.prefab", "binary/robot.prefab", "binary/knight.prefab"},
+     {"Prop:Gun", "Actor:Guard", "Actor:Knight", "Model:Robot"}},
+    {FORMAT2 "project.types", FORMAT2 "project.pack", FORMAT2 "binary/level.scene", FORMAT2 "text/level.scene",
+     {FORMAT2 "binary/gun.prefab", FORMAT2 "binary/rifle.prefab", FORMAT2 "binary/guard.prefab",
+      FORMAT2 "binary/king.prefab", FORMAT2 "binary/medals.prefab"},
+     {"Item:Gun", "Actor:Guard", "Actor:King", "Item:Rifle"}}};
+
+// A file is tried among the golden files of the format that it claims.
+static inline const Samples *samples_for(const uint8_t *bytes, size_t size) {
+    char head[64] = "";
+    if (size > 0) memcpy(head, bytes, size < sizeof head ? size : sizeof head - 1);
+    return &samples_of_format[head[8] == 2 || strstr(head, "\"format\": 2")];
+}
+
+static inline pf_collection *sample_level(const pf_cache *cache, const Samples *samples) {
+    Bytes level = sample(samples->level);
     pf_collection *scene = NULL;
     TRY(pf_collection_load_memory(cache, level.data, level.size, &scene, NULL));
     return scene;
 }
 
 static inline void load_samples(const pf_cache *cache, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && names[i]; i++) {
         pf_prefab *prefab = NULL;
         TRY(pf_prefab_load_memory(cache, sample(names[i]).data, sample(names[i]).size, &prefab, NULL));
         pf_prefab_free(prefab);
@@ -28,7 +50,7 @@ static inline void reimport_sample(const pf_prefab *prefab) {
 
 // The bytes are tried as a types file, a pack, a prefab, a scene, a save game and a clipboard, among the golden files.
 static inline int abuse_layers(const uint8_t *bytes, size_t size) {
-    const char *prefabs[] = {"binary/gun.prefab", "binary/guard.prefab", "binary/robot.prefab", "binary/knight.prefab"};
+    const Samples *samples = samples_for(bytes, size);
     pf_types *types;
     pf_prefab *prefab = NULL;
     pf_collection *scene = NULL;
@@ -36,19 +58,20 @@ static inline int abuse_layers(const uint8_t *bytes, size_t size) {
     pf_cache *cache = small_cache(types);
     int accepted = TRY(pf_types_load_memory(types, bytes, size, NULL, NULL));
     accepted = accepted || TRY(pf_pack_load_memory(cache, bytes, size, NULL));
-    TRY(pf_types_load_memory(types, sample("project.types").data, sample("project.types").size, NULL, NULL));
+    TRY(pf_types_load_memory(types, sample(samples->types).data, sample(samples->types).size, NULL, NULL));
     accepted |= TRY(pf_prefab_load_memory(cache, bytes, size, &prefab, NULL));
     pf_status as_scene = pf_collection_load_memory(cache, bytes, size, &scene, NULL);
     accepted |= TRY(as_scene);
     // A file that is refused as damaged is refused by the calls below too, so most inputs skip their cost.
     if (accepted || as_scene == PF_ERROR_WRONG_TYPE) {
-        load_samples(cache, prefabs, COUNT(prefabs));
-        pf_collection *level = sample_level(cache);
+        load_samples(cache, samples->prefabs, COUNT(samples->prefabs));
+        pf_collection *level = sample_level(cache, samples);
         if (level) {
             OK(pf_game_start(level, NULL));
             accepted |= TRY(pf_game_load_memory(level, bytes, size, NULL));
             TRY(pf_object_paste(level, 0, bytes, size, NULL, NULL));
-            Bytes original = sample("text/level.scene");
+            TRY(pf_objects_paste(level, 0, bytes, size, NULL, NULL));
+            Bytes original = sample(samples->text_level);
             if (scene) exercise(types, scene, 0);
             if (scene) TRY(pf_collection_reload_memory(scene, original.data, original.size, 0, NULL));
             if (prefab) TRY(pf_prefab_instantiate(prefab, level, 0, NULL, 1, NULL));

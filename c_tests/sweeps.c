@@ -32,8 +32,10 @@ static int sweep(const char *name, Reader whole, Reader mutated, int rounds) {
 
 int main(void) {
     const char *given = getenv("PREFABRIC_ROUNDS");
-    const char *text[] = {"project.types", "text/gun.prefab", "text/robot.prefab", "text/level.scene", "text/game.save"};
-    const char *binary[] = {"project.pack", "binary/gun.prefab", "binary/level.scene", "binary/game.save"};
+    const char *text[] = {"project.types", "text/gun.prefab", "text/robot.prefab", "text/level.scene", "text/game.save",
+                          FORMAT2 "text/king.prefab", FORMAT2 "text/medals.prefab", FORMAT2 "text/level.scene"};
+    const char *binary[] = {"project.pack", "binary/gun.prefab", "binary/level.scene", "binary/game.save",
+                            FORMAT2 "binary/guard.prefab", FORMAT2 "binary/game.save"};
     int rounds = given ? atoi(given) : 100, accepted = 0;
     for (size_t i = 0; i < COUNT(text); i++) accepted += sweep(text[i], abuse_layers, abuse_layers, rounds);
     for (size_t i = 0; i < COUNT(binary); i++) accepted += sweep(binary[i], abuse_layers, abuse_binary, rounds);

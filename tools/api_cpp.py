@@ -14,6 +14,7 @@ Tag = dict[str, str]
 TYPES = ("class", "struct", "union", "enum")
 # The wrapper's classes inherit its public members.
 PUBLIC_DETAIL = "prefabric::detail::Owner"
+DETAILS = ("prefabric::detail::", "prefabric::imgui::internal::")
 
 
 def preprocessed(include: Path, *options: str) -> str:
@@ -23,7 +24,9 @@ def preprocessed(include: Path, *options: str) -> str:
             copy = Path(folder, header.relative_to(include))
             copy.parent.mkdir(exist_ok=True)
             copy.write_text(re.sub(r'#include (<.*>|".*\.h")', "", header.read_text()))
-        return output_of("c++", "-std=c++17", "-E", "-P", *options, Path(folder, "prefabric.hpp"))
+        # A release from before the panels has only the wrapper.
+        entry = "prefabric_imgui.hpp" if (include / "prefabric_imgui.hpp").exists() else "prefabric.hpp"
+        return output_of("c++", "-std=c++17", "-E", "-P", *options, Path(folder, entry))
 
 
 def tags_of(code: str) -> list[Tag]:
@@ -46,7 +49,7 @@ def public_tags(tags: list[Tag]) -> Iterator[Tag]:
     hidden = tuple(f"{full_name(tag)}::" for tag in private + functions)
     for tag in tags:
         name = full_name(tag)
-        is_detail = name.startswith("prefabric::detail::") and not name.startswith(f"{PUBLIC_DETAIL}::")
+        is_detail = name.startswith(DETAILS) and not name.startswith(f"{PUBLIC_DETAIL}::")
         # A member that is defined outside its class has no access, and is also declared inside.
         is_member = tag.get("scopeKind") in ("class", "struct") and "specialization" not in tag
         is_public = tag.get("access") == "public" if is_member else True

@@ -178,7 +178,9 @@ private:
         const Entry &removal = removals_[rows_[row].removal];
         const ImVec2 start = start_of(rows_[row]);
         if (ImGui::Selectable("##row") || ImGui::IsItemClicked(ImGuiMouseButton_Right)) ImGui::OpenPopup("removal");
-        paint(paint({start.x + ImGui::GetFontSize(), start.y}, "- ", error_color), removal.message, dim_color());
+        tooltip(removal.message);
+        const std::string without_path = removal.message.substr(removal.message.rfind('/') + 1);
+        paint(paint({start.x + ImGui::GetFontSize(), start.y}, "- ", error_color), without_path, dim_color());
         if (!ImGui::BeginPopup("removal")) return;
         if (choice("Restore")) work_.edit("Restore", [this, removal] { work_.collection().revert(removal); });
         ImGui::EndPopup();
