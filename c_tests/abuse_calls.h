@@ -18,7 +18,9 @@ typedef struct Session {
     pf_handle remembered[REMEMBERED];
 } Session;
 
-static inline uint32_t draw(Session *s, size_t below) { return s->bytes < s->end ? (uint32_t)(*s->bytes++ % below) : 0; }
+static inline uint32_t draw(Session *s, size_t below) {
+    return s->bytes < s->end ? (uint32_t)(*s->bytes++ % below) : 0;
+}
 
 #define PICK(s, ...) ((const char *[]){__VA_ARGS__})[draw(s, COUNT(((const char *[]){__VA_ARGS__})))]
 
@@ -52,9 +54,9 @@ static inline const char *any_path(Session *s) {
 }
 
 static inline const char *any_json(Session *s) {
-    return PICK(s, "1", "null", "\"Wood\"", "[]", "[[1, 2]]", "[{}, {\"note\": \"n\"}]", "{}", "{\"health\": 5}", "1e999",
-                "{\"$kind\": \"Slot\", \"value\": {}}", "{\"$kind\": \"Kit\", \"value\": {\"bag\": [{}]}}", "{",
-                "{\"$ref\": \"01234567-89ab-4def-8123-456789abcdef\"}");
+    return PICK(s, "1", "null", "\"Wood\"", "[]", "[[1, 2]]", "[{}, {\"note\": \"n\"}]", "{}", "{\"health\": 5}",
+                "1e999", "{\"$kind\": \"Slot\", \"value\": {}}", "{\"$kind\": \"Kit\", \"value\": {\"bag\": [{}]}}",
+                "{", "{\"$ref\": \"01234567-89ab-4def-8123-456789abcdef\"}");
 }
 
 static inline void keep_prefab(Session *s, pf_prefab *prefab) {
@@ -130,15 +132,18 @@ static inline void restructure(Session *s, const pf_collection *in) {
 static inline void edit_the_interface(Session *s, const pf_collection *in) {
     const pf_prefab *prefab = s->prefabs[draw(s, PREFABS)];
     const char *name = PICK(s, "a", "might", "damage", "turn", "muzzle", "");
-    const char *path = PICK(s, "parameters.a", "parameters.might", "parameters.turn", "parameters", "scale.y", "scale.w");
+    const char *path =
+        PICK(s, "parameters.a", "parameters.might", "parameters.turn", "parameters", "scale.y", "scale.w");
     pf_handle object = any_handle(s, in, 0), found;
     pf_handle inner = any_handle(s, pf_prefab_collection(prefab), draw(s, 3) != 0);
+    pf_status (*change)(const pf_prefab *, const char *, pf_handle, const char *) =
+        draw(s, 4) ? pf_prefab_expose : pf_prefab_unexpose;
     pf_exposed exposed[4];
     pf_uuid id;
     char text[64];
     switch (draw(s, 7)) {
-    case 0: TRY(pf_prefab_expose(prefab, name, inner, any_path(s), draw(s, 4) == 0)); break;
-    case 1: TRY(pf_prefab_expose(prefab, name, inner, PICK(s, NULL, "damage", "might"), draw(s, 4) == 0)); break;
+    case 0: TRY(change(prefab, name, inner, any_path(s))); break;
+    case 1: TRY(change(prefab, name, inner, PICK(s, NULL, "damage", "might"))); break;
     case 2: TRY(pf_prefab_rename_parameter(prefab, name, PICK(s, "a", "might", "turn"))); break;
     case 3: case 4: TRY(pf_field_set_json(in, object, path, any_json(s))); break;
     case 5: TRY(pf_field_remove(in, object, path)); break;
@@ -204,7 +209,8 @@ static inline void change_a_type(Session *s) {
     uint32_t first = draw(s, COUNT(names));
     for (size_t i = 0; i < COUNT(fields); i++) {
         const char *kind = PICK(s, "ref", "string", "Stuff", "u8", "f64", "list<Slot>", "any", "bag", "Slot[2]", "Kit");
-        fields[i] = (pf_field_def){sizeof *fields, draw(s, 8) == 1, names[(first + i) % COUNT(names)], kind, 0, 0, NULL};
+        fields[i] =
+            (pf_field_def){sizeof *fields, draw(s, 8) == 1, names[(first + i) % COUNT(names)], kind, 0, 0, NULL};
     }
     pf_rename_def rename = PF_RENAME(names[draw(s, COUNT(names))], fields[0].name, 0);
     pf_type_def def = PF_INIT(pf_type_def);
@@ -242,7 +248,8 @@ static inline void manage_the_project(Session *s, const pf_collection *in) {
     case 19: reimport_sample(*prefab); break;
     case 20:
         pf_collection_free(*scene), *scene = NULL;
-        if (!TRY(pf_collection_load_memory(s->cache, bytes, size, scene, NULL))) OK(pf_collection_create(s->cache, scene));
+        if (!TRY(pf_collection_load_memory(s->cache, bytes, size, scene, NULL)))
+            OK(pf_collection_create(s->cache, scene));
         break;
     case 21: TRY(pf_transaction_propagate(s->cache)); break;
     case 22: TRY(pf_collection_set_undoable(in, draw(s, 3) != 0)); break;

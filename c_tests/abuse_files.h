@@ -144,7 +144,8 @@ static inline int abuse_gltf(const uint8_t *bytes, size_t size) {
     limits.file_bytes = 1 << 20, limits.objects = 400, options.limits = &limits;
     if (!TRY(pf_document_load_memory(bytes, size, &options, &document, NULL))) return 0;
     pf_mesh *mesh;
-    for (uint32_t i = 0; i < 8 && TRY(pf_document_mesh(document, i, &mesh)); i++) read_geometry(mesh), pf_mesh_free(mesh);
+    for (uint32_t i = 0; i < 8 && TRY(pf_document_mesh(document, i, &mesh)); i++)
+        read_geometry(mesh), pf_mesh_free(mesh);
     TRY(pf_document_read_image(document, 0, NULL, 0, NULL));
     TRY(pf_document_read_instance_stream(document, 0, "TRANSLATION", NULL, 0, NULL));
 

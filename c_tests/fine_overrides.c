@@ -92,7 +92,8 @@ static void an_insertion_stays_between_its_neighbours(int is_moved) {
     pf_object root = at(shop.scene, 0, "Shop");
     OK(pf_field_insert(shop.scene, shop.placed, "numbers", 2));
     OK(pf_object_move(shop.scene, create(shop.scene, root, "x"), root, at(shop.scene, root, "C")));
-    OK(is_moved ? pf_field_move(shop.inside, shop.base, "numbers", 1, 3) : pf_field_remove(shop.inside, shop.base, "numbers[1]"));
+    OK(is_moved ? pf_field_move(shop.inside, shop.base, "numbers", 1, 3)
+                : pf_field_remove(shop.inside, shop.base, "numbers[1]"));
     pf_object lost = part(shop.prefab, "B");
     OK(is_moved ? pf_object_move(shop.inside, lost, root_of(shop.prefab), 0) : pf_object_destroy(shop.inside, lost));
     SAME_TEXT(json_of(shop.scene, shop.placed, "numbers"), is_moved ? "[1, 0, 3, 4, 2]" : "[1, 0, 3, 4]");

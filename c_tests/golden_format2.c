@@ -30,7 +30,8 @@ static void the_level_and_its_save_open(const char *folder, int is_packed) {
     describe("got", world.scene), is_as("got", "", "level.expected");
     OK(pf_object_find_public(world.scene, at(world.scene, 0, "Guard"), "muzzle", &muzzle));
     CHECK(muzzle == at(world.scene, 0, "Guard/Arm/Rifle/Scope"));
-    OK(pf_collection_save(world.scene, "copy", PF_SAVE_TEXT | PF_SAVE_COPY, NULL)), is_as("copy", "text/", "level.scene");
+    OK(pf_collection_save(world.scene, "copy", PF_SAVE_TEXT | PF_SAVE_COPY, NULL)),
+        is_as("copy", "text/", "level.scene");
     OK(pf_types_save(world.types, "copy")), is_as("copy", "", "project.types");
 
     OK(pf_game_start(world.scene, NULL));

@@ -86,6 +86,10 @@ static void a_variant_keeps_its_material_through_a_new_export(World world, pf_pr
     CHECK(same_id(seen.asset.item, after[0].item) && same_id(seen.replaces.item, after[2].item));
     FAILS(pf_prefab_document(variant, &document), PF_ERROR_WRONG_TYPE, "not imported");
     pf_prefab_free(variant);
+
+    export_boat(WOOD "," CLOTH("Canvas"), ",{'name':'Mast'}");
+    OK(pf_document_load("boat.gltf", NULL, &document, NULL));
+    CHECK(count_entries(reimport(boat, document), PF_ENTRY_PART_GONE) == 1);
 }
 
 int main(void) {

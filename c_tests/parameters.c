@@ -5,7 +5,7 @@
 static void wire(Guards cast) {
     expose(cast.gun, "damage", root_of(cast.gun), "hp");
     expose(cast.guard, "power", root_of(cast.guard), "hp");
-    OK(pf_prefab_expose(cast.guard, "power", part(cast.guard, "Arm/Gun"), "damage", 0));
+    OK(pf_prefab_expose(cast.guard, "power", part(cast.guard, "Arm/Gun"), "damage"));
 }
 
 static void one_value_drives_fields_at_any_depth(Guards cast, const pf_collection *scene) {
@@ -16,7 +16,8 @@ static void one_value_drives_fields_at_any_depth(Guards cast, const pf_collectio
     UNDOABLE(cast.world.cache, scene, pf_field_set_json(scene, guard, "parameters.power", "7"));
     CHECK(was_told(scene, first(scene, gun, "Stats"), PF_EVENT_VALUE));
     CHECK(stats_of(scene, guard).hp == 7 && stats_of(scene, gun).hp == 7 && override_count(scene, 0) == 1);
-    CHECK(overrides(scene, id_of(scene, guard), PF_ATTRIBUTE_FIELD, "parameters:power") && equals_fresh_load(cast.world));
+    CHECK(overrides(scene, id_of(scene, guard), PF_ATTRIBUTE_FIELD, "parameters:power") &&
+          equals_fresh_load(cast.world));
 
     set_hp(scene, gun, 9);
     set_json(scene, guard, "parameters.power", "8");
@@ -31,7 +32,7 @@ static void a_closed_level_follows_rewiring_and_renaming(Guards cast, const pf_c
     expose(cast.guard, "power", root_of(cast.guard), "hp");
     set_json(scene, spawn(cast.guard, scene, 0), "parameters.power", "7");
     pf_buffer *file = saved(scene);
-    OK(pf_prefab_expose(cast.guard, "power", 0, "", PF_EXPOSE_REMOVE));
+    OK(pf_prefab_unexpose(cast.guard, "power", 0, NULL));
     CHECK(hp_of(scene, 0, "Guard") == 100 && orphan_count(scene, PF_ENTRY_ORPHAN_UNKNOWN_FIELD) == 1);
 
     expose(cast.guard, "power", part(cast.guard, "Arm/Gun"), "hp");
@@ -77,7 +78,7 @@ static void they_are_listed_with_the_public_names(Guards cast, const pf_collecti
     pf_handle found;
     size_t count;
     wire(cast);
-    OK(pf_prefab_expose(cast.guard, "muzzle", part(cast.guard, "Arm/Gun/Scope"), NULL, 0));
+    OK(pf_prefab_expose(cast.guard, "muzzle", part(cast.guard, "Arm/Gun/Scope"), NULL));
     pf_object guard = spawn(cast.guard, scene, 0), scope = at(scene, guard, "Arm/Gun/Scope");
     OK(pf_object_exposed(scene, guard, all, sizeof all[0], COUNT(all), &count));
     CHECK(count == 3 && all[0].thing == first(scene, guard, "Stats") && all[2].thing == scope && !all[2].path);
@@ -114,9 +115,9 @@ static void a_tool_without_the_types_prunes_none(Guards cast, const pf_collectio
 static void mistakes_are_refused(Guards cast, const pf_collection *scene) {
     pf_component stats = first(inside(cast.guard), root_of(cast.guard), "Stats");
     wire(cast);
-    REFUSES(cast, pf_prefab_expose(cast.guard, "power", stats, "speed", 0), PF_ERROR_WRONG_TYPE, "is i32");
-    REFUSES(cast, pf_prefab_expose(cast.guard, "other", stats, "hp", 0), PF_ERROR_CONFLICT, "\"power\" drives");
-    REFUSES(cast, pf_prefab_expose(cast.guard, "", stats, "speed", 0), PF_ERROR_INVALID_ARGUMENT, "empty");
+    REFUSES(cast, pf_prefab_expose(cast.guard, "power", stats, "speed"), PF_ERROR_WRONG_TYPE, "is i32");
+    REFUSES(cast, pf_prefab_expose(cast.guard, "other", stats, "hp"), PF_ERROR_CONFLICT, "\"power\" drives");
+    REFUSES(cast, pf_prefab_expose(cast.guard, "", stats, "speed"), PF_ERROR_INVALID_ARGUMENT, "empty");
     REFUSES(cast, pf_prefab_rename_parameter(cast.guard, "none", "some"), PF_ERROR_NOT_FOUND, "none");
     pf_object guard = spawn(cast.guard, scene, 0);
     REFUSES(cast, pf_field_set_json(scene, guard, "parameters.none", "1"), PF_ERROR_NOT_FOUND, "no parameter");

@@ -6,7 +6,7 @@
 #include "retype.h"
 
 static inline void expose(const pf_prefab *prefab, const char *name, pf_object object, const char *field) {
-    OK(pf_prefab_expose(prefab, name, first(inside(prefab), object, "Stats"), field, 0));
+    OK(pf_prefab_expose(prefab, name, first(inside(prefab), object, "Stats"), field));
 }
 
 static inline pf_prefab *variant_of(const pf_prefab *base, const char *key) {

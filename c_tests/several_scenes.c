@@ -41,7 +41,8 @@ static void one_undo_takes_back_both_scenes(Guards cast, const pf_collection *to
     pf_object guard = spawn(cast.guard, town, 0);
     OK(pf_collection_create(cast.world.cache, &cave));
     REFUSES(cast, pf_object_transfer(town, at(town, guard, "Hat"), cave, 0, NULL), PF_ERROR_REFUSED, "member");
-    REFUSES(cast, pf_object_transfer(town, guard, inside(cast.gun), root_of(cast.gun), NULL), PF_ERROR_WRONG_TYPE, "scene");
+    REFUSES(cast, pf_object_transfer(town, guard, inside(cast.gun), root_of(cast.gun), NULL), PF_ERROR_WRONG_TYPE,
+            "scene");
     pf_buffer *file = saved(town);
     pf_collection *twin = load_scene(cast.world.cache, file);
     REFUSES(cast, pf_object_transfer(town, guard, twin, 0, NULL), PF_ERROR_CONFLICT, "already");

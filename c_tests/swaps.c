@@ -17,7 +17,8 @@ static void references_and_overrides_hold(Guards cast, const pf_collection *scen
     set_x(scene, scope, 4);
     uint64_t before = looks(scene, 0);
     listen_to(scene);
-    UNDOABLE(cast.world.cache, inside(king), pf_object_replace_prefab(inside(king), part(king, "Arm/Gun"), rifle, NULL));
+    UNDOABLE(cast.world.cache, inside(king),
+             pf_object_replace_prefab(inside(king), part(king, "Arm/Gun"), rifle, NULL));
     SAME_TEXT(tree(scene, gun), "Gun(Scope,Stock)");
     CHECK(was_told(scene, at(scene, gun, "Stock"), PF_EVENT_CREATED) && (flags_of(scene, gun) & PF_OBJECT_NESTED_ROOT));
     CHECK(stats_of(scene, gun).hp == 500 && stats_of(scene, placed).target == gun);
@@ -37,7 +38,8 @@ static void references_and_overrides_hold(Guards cast, const pf_collection *scen
 
 static void it_is_applied_with_no_uuid_changing(Guards cast, const pf_collection *scene) {
     pf_prefab *rifle = make_rifle(scene);
-    pf_object guard = spawn(cast.guard, scene, 0), other = spawn(cast.guard, scene, 0), gun = at(scene, guard, "Arm/Gun");
+    pf_object guard = spawn(cast.guard, scene, 0), other = spawn(cast.guard, scene, 0),
+              gun = at(scene, guard, "Arm/Gun");
     pf_uuid others_scope = id_of(scene, at(scene, other, "Arm/Gun/Scope"));
     OK(pf_object_replace_prefab(scene, gun, rifle, NULL));
     uint64_t before = looks(scene, guard);
@@ -75,8 +77,10 @@ static void a_game_saves_it(Guards cast, const pf_collection *scene) {
 static void mistakes_are_refused(Guards cast, const pf_collection *scene) {
     pf_prefab *king = variant_of(cast.guard, "Actor:King");
     pf_object guard = spawn(cast.guard, scene, 0);
-    REFUSES(cast, pf_object_replace_prefab(scene, at(scene, guard, "Hat"), cast.gun, NULL), PF_ERROR_REFUSED, "not the root");
-    REFUSES(cast, pf_object_replace_prefab(inside(king), part(king, "Arm/Gun"), king, NULL), PF_ERROR_CYCLE, "Actor:King");
+    REFUSES(cast, pf_object_replace_prefab(scene, at(scene, guard, "Hat"), cast.gun, NULL), PF_ERROR_REFUSED,
+            "not the root");
+    REFUSES(cast, pf_object_replace_prefab(inside(king), part(king, "Arm/Gun"), king, NULL), PF_ERROR_CYCLE,
+            "Actor:King");
     pf_prefab_free(king);
 }
 

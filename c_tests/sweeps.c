@@ -1,4 +1,5 @@
-// The fuzz targets on seeded input: golden files cut short or mutated, and random calls. PREFABRIC_ROUNDS sets how many.
+// The fuzz targets on seeded input: golden files cut short or mutated, and random calls. PREFABRIC_ROUNDS sets how
+// many.
 #include "abuse_calls.h"
 
 static uint64_t state = 1;

@@ -220,7 +220,8 @@ typedef uint32_t pf_entry_kind;
 #define PF_ENTRY_ID_MAPPED 2
 // Field `path` of component `id` refers to something outside the prefab, so it stays an override.
 #define PF_ENTRY_REFERENCE_KEPT 3
-// The collection overrides `attribute` of the thing with UUID `id`. For a removal, `other` is its parent in the prefab.
+// The collection overrides `attribute` of the thing with UUID `id`. For a removal, `other` is its parent in the
+// prefab.
 #define PF_ENTRY_OVERRIDE 4
 // The file `path` was written.
 #define PF_ENTRY_FILE_SAVED 5
@@ -1586,9 +1587,6 @@ pf_status pf_prefab_set_base(const struct pf_prefab *prefab,
 
 // ==== Parameters and public names ====================================================================================
 
-// Takes away what the call would add. With a `thing` of zero and a `path` that is not NULL, it is the whole parameter.
-#define PF_EXPOSE_REMOVE 1
-
 // One field that a parameter drives, or one public name. Its text is borrowed while the cache or its scenes live.
 typedef struct pf_exposed {
     // The component that has the field, or what has the public name. Zero if this collection has removed it.
@@ -1599,15 +1597,18 @@ typedef struct pf_exposed {
 } pf_exposed;
 
 // Makes the parameter `name`, new or not, drive the field `path` of a component in the prefab, or the parameter `path`
-// of a nested instance's root. With a NULL `path`, it gives the object or component the public name `name`. `flags`
-// are PF_EXPOSE_ bits. Fails with PF_ERROR_WRONG_TYPE if the parameter has another kind or the path is not a whole
-// field, and PF_ERROR_CONFLICT if another parameter drives that.
+// of a nested instance's root. With a NULL `path`, it gives the object or component the public name `name`. Fails
+// with PF_ERROR_WRONG_TYPE if the parameter has another kind or the path is not a whole field, and PF_ERROR_CONFLICT
+// if another parameter drives that.
+PF_API pf_status pf_prefab_expose(const struct pf_prefab *prefab, const char *name, pf_handle thing, const char *path);
+
+// Takes back a pf_prefab_expose with the same arguments or, with a `thing` of zero, the whole parameter `name`. Fails
+// with PF_ERROR_NOT_FOUND if the prefab exposes no such thing.
 PF_API
-pf_status pf_prefab_expose(const struct pf_prefab *prefab,
-                           const char *name,
-                           pf_handle thing,
-                           const char *path,
-                           uint32_t flags);
+pf_status pf_prefab_unexpose(const struct pf_prefab *prefab,
+                             const char *name,
+                             pf_handle thing,
+                             const char *path);
 
 // Renames a parameter. Instances keep their values, also in closed files. Fails with PF_ERROR_NOT_FOUND, and with
 // PF_ERROR_CONFLICT if the new name is taken.
@@ -1615,6 +1616,7 @@ PF_API pf_status pf_prefab_rename_parameter(const struct pf_prefab *prefab, cons
 
 // Lists what the root of an instance, a nested instance or a prefab exposes: each parameter by name, once for each
 // field that it drives at any depth, and then the public names. Any other object has none.
+// A parameter's value is at the path "parameters.NAME" of that root, for the pf_field_ calls.
 PF_API
 pf_status pf_object_exposed(const struct pf_collection *collection,
                             pf_object object,
@@ -1760,8 +1762,8 @@ pf_status pf_field_set_json(const struct pf_collection *collection,
                             const char *path,
                             const char *json);
 
-// The UUID that a reference names, also if that is in another scene or gone, so that the field reads as zero. It is all
-// zeros for a reference to nothing. To name something in another scene, use pf_field_set_json.
+// The UUID that a reference names, also if that is in another scene or gone, so that the field reads as zero. It is
+// all zeros for a reference to nothing. To name something in another scene, use pf_field_set_json.
 PF_API
 pf_status pf_field_reference(const struct pf_collection *collection,
                              pf_component component,
@@ -1794,7 +1796,8 @@ pf_status pf_field_entry_name(const struct pf_collection *collection,
                               size_t capacity,
                               size_t *length);
 
-// Lists the elements of an array or list as C values of the kind that you expect. References to absent things are zero.
+// Lists the elements of an array or list as C values of the kind that you expect. References to absent things are
+// zero.
 PF_API
 pf_status pf_field_get_array(const struct pf_collection *collection,
                              pf_component component,
@@ -3257,8 +3260,8 @@ PF_API pf_status pf_mesh_find(const struct pf_cache *cache, const struct pf_asse
 
 // Plays a clip at `time` seconds onto the first instantiation of the document at or below `object`, whether it was
 // made directly or through prefabs. These are runtime writes, so no override is recorded. Fails with
-// PF_ERROR_NOT_FOUND if there is no such clip or instantiation, as after a change to the model that was not re-imported,
-// and PF_ERROR_BUSY while a view is open on a type that the clip drives.
+// PF_ERROR_NOT_FOUND if there is no such clip or instantiation, as after a change to the model that was not
+// re-imported, and PF_ERROR_BUSY while a view is open on a type that the clip drives.
 PF_API
 pf_status pf_document_animate(const struct pf_document *document,
                               uint32_t animation,

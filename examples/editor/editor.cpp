@@ -28,7 +28,7 @@ std::vector<Editor::Command> Editor::commands() {
     const int ctrl = GLFW_MOD_CONTROL;
     const auto new_scene = [this] {
         panels_.ask("The new scene's file", "new.scene", [this](const std::string &name) {
-            guard_level([this, name] { project_.new_level(name); });
+            guard_level([this, path = project_.free_level_path(name)] { project_.new_level(path); });
         });
     };
     const auto import = [this] {
@@ -36,7 +36,7 @@ std::vector<Editor::Command> Editor::commands() {
     };
     const auto copy = [this] {
         panels_.run([this] {
-            const pf::Buffer text = panels_.collection().copy_all(panels_.topmost());
+            const pf::Buffer text = panels_.collection().copy_many(panels_.topmost());
             ImGui::SetClipboardText(std::string(text).c_str());
         });
     };
@@ -44,7 +44,8 @@ std::vector<Editor::Command> Editor::commands() {
         panels_.edit("Paste", [this] {
             const char *text = ImGui::GetClipboardText();
             pf::Report warnings;
-            panels_.select(panels_.collection().paste_all(text ? text : "", panels_.or_top({}), &warnings));
+            const pf::Object beside = panels_.selection().empty() ? pf::Object() : panels_.selection().back().parent();
+            panels_.select(panels_.collection().paste_many(text ? text : "", panels_.or_top(beside), &warnings));
             panels_.say(warnings);
         });
     };

@@ -39,17 +39,21 @@ struct Camera {
     float yaw = 0.45f, pitch = 0.42f, distance = 10;
     glm::vec2 corner{0}, size{1};
 
-    glm::vec3 back() const { return {std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)}; }
+    glm::vec3 back() const {
+        return {std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
+    }
     glm::vec3 eye() const { return target + back() * distance; }
     glm::mat4 matrix() const {
         return glm::perspective(0.7f, size.x / size.y, distance / 100, distance * 100) *
                glm::lookAt(eye(), target, {0, 1, 0});
     }
 
-    void frame(const Box &box, float margin) {
+    // It goes into a large scene, and stands back from a small one.
+    void frame(const Box &box, bool shows_all) {
         if (box.is_empty()) return;
         target = (box.least + box.most) / 2.0f;
-        distance = std::max(glm::distance(box.least, box.most), 0.5f) * margin;
+        const float across = std::max(glm::distance(box.least, box.most), 0.5f);
+        distance = shows_all ? across * 1.8f : std::max(across * 0.85f, std::min(across * 1.8f, 12.0f));
     }
 
     // Where a point is in the window, unless it is behind the camera.

@@ -97,7 +97,8 @@ void Handles::follow(Tool tool, const Camera &camera) {
     const glm::vec3 moved = *now - first_grip_, axis = *held_ == center ? glm::vec3(0, 1, 0) : axes_[*held_];
     if (tool == Tool::scale) {
         const float growth = snapped(glm::dot(moved, axis) / length_, 0.1f);
-        const glm::vec3 factor = glm::pow(glm::vec3(2), growth * (*held_ == center ? glm::vec3(1) : glm::mat3(1)[*held_]));
+        const glm::vec3 factor =
+            glm::pow(glm::vec3(2), growth * (*held_ == center ? glm::vec3(1) : glm::mat3(1)[*held_]));
         return work_.drag("Scale", [starts = starts_, factor] {
             for (const Start &start : starts) {
                 const glm::vec3 scale = start.scale * factor;
@@ -106,10 +107,12 @@ void Handles::follow(Tool tool, const Camera &camera) {
         });
     }
     const glm::vec3 on_ground = {snapped(moved.x, 0.5f), 0, snapped(moved.z, 0.5f)};
-    glm::mat4 change = glm::translate(glm::mat4(1), *held_ == center ? on_ground : axis * snapped(glm::dot(moved, axis), 0.5f));
+    glm::mat4 change =
+        glm::translate(glm::mat4(1), *held_ == center ? on_ground : axis * snapped(glm::dot(moved, axis), 0.5f));
     if (tool == Tool::rotate) {
         const glm::vec3 from = first_grip_ - first_pivot_, to = *now - first_pivot_;
-        const float angle = snapped(std::atan2(glm::dot(glm::cross(from, to), axis), glm::dot(from, to)), glm::radians(15.0f));
+        const float angle =
+            snapped(std::atan2(glm::dot(glm::cross(from, to), axis), glm::dot(from, to)), glm::radians(15.0f));
         change = glm::translate(glm::rotate(glm::translate(glm::mat4(1), first_pivot_), angle, axis), -first_pivot_);
     }
     work_.drag(tool == Tool::move ? "Move" : "Rotate", [starts = starts_, change] {

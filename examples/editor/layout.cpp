@@ -66,12 +66,14 @@ void Editor::draw_file_lists() {
     };
     if (const std::string scene = choose("Open a scene", {".scene"}); !scene.empty())
         guard_level([this, scene] { panels_.say(project_.open_level(scene)); });
-    if (const std::string model = choose("Import from the project", {".gltf", ".glb"}); !model.empty()) import_model(model);
+    if (const std::string model = choose("Import from the project", {".gltf", ".glb"}); !model.empty())
+        import_model(model);
 }
 
 void Editor::draw_panels() {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
-    const float em = ImGui::GetFontSize(), top = ImGui::GetFrameHeight(), bar = top + 2 * ImGui::GetStyle().WindowPadding.y;
+    const float em = ImGui::GetFontSize(), top = ImGui::GetFrameHeight(),
+                bar = top + 2 * ImGui::GetStyle().WindowPadding.y;
     const float left = std::floor(std::min(em * 20, window.x / 4)), right = std::floor(std::min(em * 24, window.x / 3));
     const float middle = window.x - left - right, bottom = window.y - bar, shelf = std::floor(bottom * 0.76f);
     const float split = std::floor(bottom * 0.6f);
@@ -86,7 +88,9 @@ void Editor::draw_panels() {
     pane("Toolbar", {left, top}, {middle, bar}, [&] { draw_toolbar(); });
     pane("Status", {0, bottom}, {window.x, bar}, [&] { draw_status(); });
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-    pane("Viewport", {left, top + bar}, {middle, shelf - top - bar}, [&] { viewport_.update(); }, ImGuiWindowFlags_NoBackground);
+    pane(
+        "Viewport", {left, top + bar}, {middle, shelf - top - bar}, [&] { viewport_.update(); },
+        ImGuiWindowFlags_NoBackground);
     ImGui::PopStyleVar();
 }
 
@@ -101,7 +105,8 @@ void Editor::draw_toolbar() {
         if (toggle_button("Back", false)) panels_.close_prefab();
         ImGui::Text("Editing %s", panels_.prefab().key().str().c_str());
     } else {
-        ImGui::TextDisabled("%s", project_.is_playing() ? "Playing a copy of the level" : project_.level_name().c_str());
+        ImGui::TextDisabled("%s",
+                            project_.is_playing() ? "Playing a copy of the level" : project_.level_name().c_str());
     }
 }
 

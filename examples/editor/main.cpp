@@ -21,7 +21,8 @@ void set_style() {
     style.FrameRounding = style.GrabRounding = style.PopupRounding = style.TabRounding = 3;
     style.ScrollbarSize = 11;
     const auto paint = [&](ImU32 rgb, std::initializer_list<ImGuiCol> parts) {
-        for (const ImGuiCol part : parts) style.Colors[part] = ImColor(IM_COL32(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255));
+        for (const ImGuiCol part : parts)
+            style.Colors[part] = ImColor(IM_COL32(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255));
     };
     paint(0x16181c, {ImGuiCol_MenuBarBg, ImGuiCol_Border, ImGuiCol_ScrollbarBg, ImGuiCol_FrameBg});
     paint(0x23262c, {ImGuiCol_WindowBg, ImGuiCol_Tab});

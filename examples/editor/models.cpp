@@ -19,7 +19,8 @@ Models::Model &Models::load(pf::Uuid id) {
             if (!images.count(image)) images[image] = upload(model.document, image);
             // Nothing is sorted, so what is blended is only cut out.
             const float cutoff = source.flags & PF_MATERIAL_BLENDED ? 0.1f : source.alpha_cutoff;
-            const Material material = {glm::make_vec4(source.base_color), glm::make_vec3(source.emissive), images[image], cutoff};
+            const Material material = {glm::make_vec4(source.base_color), glm::make_vec3(source.emissive),
+                                       images[image], cutoff};
             model.materials[model.material_assets.at(index++).item] = material;
         }
     });
@@ -53,7 +54,8 @@ Primitive Models::upload(const Model &model, const pf::Mesh &mesh, uint32_t inde
     const auto fill_buffer = [&](GLenum target, const auto &numbers) {
         glGenBuffers(1, &buffers_.emplace_back());
         glBindBuffer(target, buffers_.back());
-        glBufferData(target, static_cast<GLsizeiptr>(numbers.size() * sizeof numbers[0]), numbers.data(), GL_STATIC_DRAW);
+        glBufferData(target, static_cast<GLsizeiptr>(numbers.size() * sizeof numbers[0]), numbers.data(),
+                     GL_STATIC_DRAW);
     };
     // In the order of the vertex shader's inputs.
     const std::string inputs[] = {"POSITION", "NORMAL", "TEXCOORD_0", "JOINTS_0", "WEIGHTS_0"};
@@ -72,7 +74,8 @@ Primitive Models::upload(const Model &model, const pf::Mesh &mesh, uint32_t inde
     fill_buffer(GL_ELEMENT_ARRAY_BUFFER, indices);
     uploaded.topology = primitive.topology;
     uploaded.index_count = static_cast<GLsizei>(indices.size());
-    if (primitive.material < model.material_assets.size()) uploaded.material = model.material_assets[primitive.material].item;
+    if (primitive.material < model.material_assets.size())
+        uploaded.material = model.material_assets[primitive.material].item;
     return uploaded;
 }
 

@@ -25,7 +25,8 @@ std::string Project::level_name() const {
 std::vector<std::string> Project::files(std::initializer_list<std::string_view> endings) const {
     std::vector<std::string> names;
     std::error_code ignored;
-    for (const auto &file : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, ignored)) {
+    for (const auto &file :
+         fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, ignored)) {
         if (std::count(endings.begin(), endings.end(), file.path().extension().string()))
             names.push_back(file.path().lexically_relative(folder).string());
     }
@@ -40,9 +41,13 @@ pf::Report Project::open_level(const std::string &name) {
     return warnings;
 }
 
-void Project::new_level(const std::string &name) {
+fs::path Project::free_level_path(const std::string &name) const {
     const fs::path path = (folder / name).replace_extension(".scene");
     if (fs::exists(path)) throw pf::Error(PF_ERROR_CONFLICT, path.string() + " exists already");
+    return path;
+}
+
+void Project::new_level(const fs::path &path) {
     pf::Scene made(cache);
     made.save(path);
     level_ = std::move(made);

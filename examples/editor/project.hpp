@@ -23,7 +23,9 @@ public:
     std::vector<std::string> files(std::initializer_list<std::string_view> endings) const;
 
     pf::Report open_level(const std::string &name);
-    void new_level(const std::string &name);
+    // Fails if a file has that name.
+    std::filesystem::path free_level_path(const std::string &name) const;
+    void new_level(const std::filesystem::path &path);
     pf::Report save();
     // A GLB file from outside the project is copied into it first.
     pf::Prefab import_model(const std::filesystem::path &path, pf::Report &warnings);

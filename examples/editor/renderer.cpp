@@ -57,7 +57,8 @@ void main() {
 
 GLuint link_program() {
     const GLuint program = glCreateProgram();
-    for (const auto &[stage, source] : {std::pair(GL_VERTEX_SHADER, vertex_shader), {GL_FRAGMENT_SHADER, fragment_shader}}) {
+    for (const auto &[stage, source] :
+         {std::pair(GL_VERTEX_SHADER, vertex_shader), {GL_FRAGMENT_SHADER, fragment_shader}}) {
         const GLuint shader = glCreateShader(static_cast<GLenum>(stage));
         glShaderSource(shader, 1, &source, nullptr);
         glCompileShader(shader);
@@ -100,7 +101,8 @@ Sight::Sight(Models &models, pf::Collection in, pf::Object top) {
 
 Box Sight::bounds() const {
     Box box;
-    for (const Item &item : items) box.add(item.mesh->bounds, item.joints.empty() ? item.world : to_glm(item.joints[0]));
+    for (const Item &item : items)
+        box.add(item.mesh->bounds, item.joints.empty() ? item.world : to_glm(item.joints[0]));
     for (const Marker &marker : markers) box.add(marker.position);
     return box;
 }
@@ -115,7 +117,10 @@ Renderer::Renderer(Models &models) : models_(models), program_(link_program()) {
 
     std::vector<glm::vec3> ends;
     for (int line = -grid_lines / 2; line <= grid_lines / 2; line++)
-        ends.insert(ends.end(), {{line, 0, -grid_lines / 2}, {line, 0, grid_lines / 2}, {-grid_lines / 2, 0, line}, {grid_lines / 2, 0, line}});
+        ends.insert(ends.end(), {{line, 0, -grid_lines / 2},
+                                 {line, 0, grid_lines / 2},
+                                 {-grid_lines / 2, 0, line},
+                                 {grid_lines / 2, 0, line}});
     GLuint buffer = 0;
     glGenVertexArrays(1, &grid_);
     glBindVertexArray(grid_);
@@ -133,7 +138,8 @@ Renderer::Renderer(Models &models) : models_(models), program_(link_program()) {
     for (const int at : {0, 1}) {
         glBindRenderbuffer(GL_RENDERBUFFER, pixel[at]);
         glRenderbufferStorage(GL_RENDERBUFFER, at ? GL_DEPTH_COMPONENT24 : GL_RGBA8, 1, 1);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, at ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixel[at]);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, at ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                  pixel[at]);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
@@ -175,7 +181,8 @@ void Renderer::draw_item(const Sight::Item &item) {
 void Renderer::draw_grid(const Camera &camera) {
     const float cell = std::pow(10.0f, std::floor(std::log10(camera.distance / 3)));
     const glm::vec3 center = glm::round(camera.target / cell) * cell;
-    const glm::mat4 world = glm::scale(glm::translate(glm::mat4(1), {center.x, -0.02f * cell, center.z}), glm::vec3(cell));
+    const glm::mat4 world =
+        glm::scale(glm::translate(glm::mat4(1), {center.x, -0.02f * cell, center.z}), glm::vec3(cell));
     set_view(camera.matrix(), {1, 1, 1, 0.07f});
     glUniformMatrix4fv(uniform("world"), 1, GL_FALSE, glm::value_ptr(world));
     glUniform1i(uniform("is_skinned"), 0);
@@ -187,7 +194,8 @@ void Renderer::draw_grid(const Camera &camera) {
 void Renderer::draw(const Sight &sight, const Camera &camera) {
     const glm::vec2 scale = to_glm(ImGui::GetIO().DisplayFramebufferScale);
     const glm::ivec2 size = camera.size * scale;
-    const glm::ivec2 corner = glm::vec2(camera.corner.x, ImGui::GetIO().DisplaySize.y - camera.corner.y - camera.size.y) * scale;
+    const glm::ivec2 corner =
+        glm::vec2(camera.corner.x, ImGui::GetIO().DisplaySize.y - camera.corner.y - camera.size.y) * scale;
     glViewport(corner.x, corner.y, size.x, size.y);
     glScissor(corner.x, corner.y, size.x, size.y);
     glEnable(GL_SCISSOR_TEST);
@@ -214,7 +222,8 @@ void Renderer::draw(const Sight &sight, const Camera &camera) {
         box.add(item.mesh->bounds, item.world);
         if (box.most.y > 0.05f) draw_item(item);
     }
-    for (const int test : {GL_STENCIL_TEST, GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST}) glDisable(static_cast<GLenum>(test));
+    for (const int test : {GL_STENCIL_TEST, GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST})
+        glDisable(static_cast<GLenum>(test));
 }
 
 pf::Object Renderer::pick(const Sight &sight, const Camera &camera, glm::vec2 pointer) {

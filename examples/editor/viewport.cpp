@@ -37,7 +37,7 @@ void Viewport::frame_selection() {
         box.add(Sight(models_, work_.collection(), top).bounds(), glm::mat4(1));
         box.add(to_glm(top.world())[3]);
     }
-    camera().frame(box, work_.prefab() || !work_.selection().empty() ? 1.8f : 0.85f);
+    camera().frame(box, work_.prefab() || !work_.selection().empty());
 }
 
 Camera Viewport::inset() const {
@@ -52,7 +52,8 @@ void Viewport::navigate() {
     Camera &view = camera();
     if (ImGui::IsItemHovered()) view.distance = glm::clamp(view.distance * std::pow(0.88f, io.MouseWheel), 0.01f, 1e5f);
     if (!ImGui::IsItemActive()) return;
-    if (ImGui::IsMouseDragging(ImGuiMouseButton_Middle) || (ImGui::IsMouseDragging(ImGuiMouseButton_Right) && io.KeyShift)) {
+    if (ImGui::IsMouseDragging(ImGuiMouseButton_Middle) ||
+        (ImGui::IsMouseDragging(ImGuiMouseButton_Right) && io.KeyShift)) {
         const glm::vec3 right = glm::normalize(glm::cross({0, 1, 0}, view.back())), up = glm::cross(view.back(), right);
         view.target += (up * io.MouseDelta.y - right * io.MouseDelta.x) * view.distance * 0.73f / view.size.y;
     } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Right)) {
@@ -79,8 +80,10 @@ void Viewport::pick(const Sight &sight) {
         if (above.flags() & PF_OBJECT_INSTANCE_ROOT) break;
     }
     if (hit && ImGui::GetIO().KeyCtrl) return work_.toggle(levels.back());
-    const auto current = std::find_if(levels.begin(), levels.end(), [&](pf::Object it) { return work_.is_selected(it); });
-    work_.select(hit ? std::vector{current == levels.begin() ? levels.back() : current[-1]} : std::vector<pf::Object>());
+    const auto current =
+        std::find_if(levels.begin(), levels.end(), [&](pf::Object it) { return work_.is_selected(it); });
+    work_.select(hit ? std::vector{current == levels.begin() ? levels.back() : current[-1]}
+                     : std::vector<pf::Object>());
 }
 
 void Viewport::accept_prefab() {
@@ -106,7 +109,10 @@ void Viewport::paint_overlays(const Sight &sight) {
             if (from && to && !(corner & axis)) list.AddLine(to_imgui(*from), to_imgui(*to), selection_color);
         }
     }
-    list.AddText(to_imgui(camera().corner + 8.0f),  IM_COL32(255, 255, 255, 110), "Right drag: orbit    Middle drag: pan    F: frame");
+    const char *hint = "Right drag: orbit    Middle drag: pan    F: frame";
+    const glm::vec2 hint_end = camera().corner + to_glm(ImGui::CalcTextSize(hint)) + glm::vec2(16, 12);
+    list.AddRectFilled(to_imgui(camera().corner), to_imgui(hint_end), IM_COL32(51, 57, 69, 200));
+    list.AddText(to_imgui(camera().corner + glm::vec2(8, 6)), IM_COL32(255, 255, 255, 130), hint);
     if (!work_.prefab()) return;
     const Camera small = inset();
     list.AddRect(to_imgui(small.corner), to_imgui(small.corner + small.size), IM_COL32(0, 0, 0, 255), 0, 0, 2);

@@ -63,18 +63,19 @@ public:
     }
 
     // These three take subtrees together, so that references among them follow. Each copy goes beside its original.
-    std::vector<Object> duplicate_all(Span<const Object> originals) const {
+    std::vector<Object> duplicate_many(Span<const Object> originals) const {
         std::vector<pf_object> all = raw_handles(originals);
-        if (!detail::call(pf_objects_duplicate, raw_, all.data(), all.size(), nullptr, everything, all.data())) return {};
+        if (!detail::call(pf_objects_duplicate, raw_, all.data(), all.size(), nullptr, everything, all.data()))
+            return {};
         std::vector<Object> copies;
         for (pf_object made : all) copies.emplace_back(raw_, made);
         return copies;
     }
-    Buffer copy_all(Span<const Object> originals) const {
+    Buffer copy_many(Span<const Object> originals) const {
         const std::vector<pf_object> all = raw_handles(originals);
         return Buffer(detail::result<pf_buffer *>(pf_objects_copy, raw_, all.data(), all.size()));
     }
-    std::vector<Object> paste_all(std::string_view copied, Object parent = {}, Report *report = nullptr) const {
+    std::vector<Object> paste_many(std::string_view copied, Object parent = {}, Report *report = nullptr) const {
         size_t count = 0;
         detail::call_reporting(report, pf_objects_paste, raw_, parent.raw(), copied.data(), copied.size(), &count);
         const std::vector<Object> siblings = parent ? parent.children() : roots();

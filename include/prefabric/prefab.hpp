@@ -79,11 +79,11 @@ public:
 
     // Makes a parameter drive a component's field, or a nested root's parameter. With no path, it is a public name.
     void expose(Text name, Handle target, Text path = {}) const {
-        detail::call(pf_prefab_expose, raw(), name, target.raw(), path, 0u);
+        detail::call(pf_prefab_expose, raw(), name, target.raw(), path);
     }
     // Takes back one expose with the same arguments or, given only the name, a whole parameter.
     void unexpose(Text name, Handle target = {}, Text path = {}) const {
-        detail::call(pf_prefab_expose, raw(), name, target.raw(), target ? path : Text(""), uint32_t{PF_EXPOSE_REMOVE});
+        detail::call(pf_prefab_unexpose, raw(), name, target.raw(), path);
     }
     void rename_parameter(Text from, Text to) const { detail::call(pf_prefab_rename_parameter, raw(), from, to); }
 

@@ -3,15 +3,16 @@
 //! A patch's root is an instance of its prefab alone, with the same UUIDs. A prefab's users get a template that is
 //! composed of it and all its listed patches, so each patch counts as a dependency of those users.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Cache, CollectionRef};
 use crate::base::{Entry, EntryKind, Report, Result, fail, text};
-use crate::collection::{CollectionIndex, Template, Use};
+use crate::collection::{Collection, CollectionIndex, Loc, Template, Use};
 use crate::edit::{Item, overrides, patched};
 use crate::identity::{Id, PrefabKey};
 use crate::layer::{Attr, FieldKey, ObjectField, Record, Unit};
+use crate::schema::Schema;
 
 impl Cache {
     /// The listed patches of a prefab, in the order that they were loaded.
@@ -54,9 +55,14 @@ impl Cache {
         uses
     }
 
-    /// An entry for each value that a patch sets and a later one sets too.
+    /// An entry for each value that a patch sets and a later one sets too, and for what one removes and another uses.
     pub fn patch_conflicts(&self, prefab: CollectionIndex) -> Report {
         let (mut setters, mut report) = (BTreeMap::<(Id, Attr), Vec<(PrefabKey, Attr)>>::new(), Report::new());
+        let (mut removals, mut users) = (Vec::new(), BTreeMap::<Id, Vec<PrefabKey>>::new());
+        let conflict = |entry: &Entry, patch: &PrefabKey, other: &PrefabKey| {
+            let message = text::printable(&format!("{} in patch {patch:?} wins over patch {other:?}", entry.message));
+            Entry { kind: EntryKind::PatchConflict, message, handle: 0, ..entry.clone() }
+        };
         for patch in self.patches_of(prefab) {
             let (collection, Some(head)) = (self.lock(patch), self[patch].head()) else { continue };
             let root = Id::own(head.root);
@@ -65,19 +71,47 @@ impl Cache {
             let mut items = overrides(&self.schema, &collection, None);
             items.extend(placement.map(|attr| Item { id: root, attr: Some(attr) }));
             for item in items {
-                let (Some(attr), Some(entry)) = (&item.attr, item.entry(&collection, None)) else { continue };
-                let is_object = collection.layer().get(item.id).is_some_and(|record| record.ty.is_none());
-                let earlier = setters.entry((item.id, whole_of(attr, is_object))).or_default();
-                for (other, _) in earlier.iter().filter(|(other, set)| *other != head.key && overlap(set, attr)) {
-                    let message = format!("{} in patch {:?} wins over patch {other:?}", entry.message, head.key);
-                    let (kind, message) = (EntryKind::PatchConflict, text::printable(&message));
-                    report.push(Entry { kind, message, other: self[patch].id, handle: 0, ..entry.clone() });
+                let Some((loc, entry)) = collection.locate(item.id).zip(item.entry(&collection, None)) else {
+                    continue;
+                };
+                let entry = Entry { other: self[patch].id, ..entry };
+                if item.attr == Some(Attr::Removed) {
+                    removals.push((item.id, head.key.clone(), entry));
+                    continue;
                 }
-                earlier.push((head.key.clone(), attr.clone()));
+                for above in collection.lineage(loc).map(|loc| collection.id(loc)).filter(Id::is_member) {
+                    let known = users.entry(above).or_default();
+                    known.extend((known.last() != Some(&head.key)).then(|| head.key.clone()));
+                }
+                let mut rivals = BTreeSet::new();
+                for (thing, attr) in item.attr.iter().flat_map(|attr| values_set(&self.schema, &collection, loc, attr))
+                {
+                    let whole = whole_of(&attr, !collection.is_component(thing));
+                    let earlier = setters.entry((collection.id(thing), whole)).or_default();
+                    let others = earlier.iter().filter(|(other, set)| *other != head.key && overlap(set, &attr));
+                    rivals.extend(others.map(|(other, _)| other.clone()));
+                    earlier.push((head.key.clone(), attr));
+                }
+                report.extend(rivals.iter().map(|other| conflict(&entry, &head.key, other)));
             }
+        }
+        for (id, patch, entry) in removals {
+            let others = users.get(&id).into_iter().flatten().filter(|other| **other != patch);
+            report.extend(others.map(|other| conflict(&entry, &patch, other)));
         }
         report
     }
+}
+
+/// The attribute itself and, for a parameter's value, the fields that it drives.
+fn values_set(schema: &Schema, collection: &Collection, loc: Loc, attr: &Attr) -> Vec<(Loc, Attr)> {
+    let mut parameters = collection.inherited_parameters(loc);
+    let parameter = parameters.find(|it| Attr::Field(ObjectField::Argument(it.key.clone()).key()) == *attr);
+    let driven = parameter.into_iter().flat_map(|it| it.fields).filter_map(|field| {
+        let leaf = &collection.resolver(schema).type_of(field.component)?.leaves[field.leaf];
+        Some((field.component, Attr::Field(FieldKey::new(&leaf.path, Unit::Whole))))
+    });
+    driven.chain([(loc, attr.clone())]).collect()
 }
 
 /// The whole leaf, translation or scale that an attribute is part of.

@@ -59,6 +59,8 @@ impl Pending {
 #[derive(Default)]
 struct Impact {
     touched: TouchedTypes,
+    /// Whether anything changes at all, for which a composed template is made again.
+    is_change: bool,
     /// The bytes that value edits add to them.
     growth: u64,
 }
@@ -236,11 +238,12 @@ impl Cache {
             for (prefab, each) in incoming.remove(&index).unwrap_or_default() {
                 let is_composed = self.resolve(&prefab).is_some_and(|it| self.patches_of(it).next().is_some())
                     || collection.recipes().next().is_some();
-                impact.touched.add(if is_composed { &TouchedTypes::All } else { &each.touched });
+                impact.is_change |= each.is_change;
+                impact.touched.add(if is_composed && each.is_change { &TouchedTypes::All } else { &each.touched });
                 impact.growth += each.growth * collection.instances_of(&prefab).map_or(0, |(_, count)| count as u64);
             }
             if self.pending.outdated(index).any(|prefab| self.is_stale(&collection, prefab)) {
-                impact.touched = TouchedTypes::All;
+                (impact.touched, impact.is_change) = (TouchedTypes::All, true);
             }
             let admitted = collection.admit_rewrite(&self.schema, &impact.touched);
             let fits = admitted.and_then(|_| collection.check_growth(self.env(), impact.growth));
@@ -255,6 +258,7 @@ impl Cache {
                 }
                 None => {}
             }
+            impact.is_change |= self.pending.0.get(&index).is_some_and(|work| !work.changed.is_empty());
             let impact = Arc::new(impact);
             for (user, prefab) in self.uses_of(index) {
                 incoming.entry(user).or_default().push((prefab, impact.clone()));

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use prefabric::base::platform::walk::files_below;
-use prefabric::base::{EntryKind, ErrorKind, Result};
+use prefabric::base::{EntryKind, ErrorKind, Result, quoted};
 use prefabric::cache::{CacheOptions, CacheRef, CollectionRef, Types};
 use prefabric::edit::saved_records;
 use prefabric::files::Wanted;
@@ -24,7 +24,8 @@ use crate::project::{Project, ProjectOptions};
 use crate::stale::ModelCheck;
 use crate::twins;
 
-/// Finds missing prefabs, duplicate IDs and keys, orphans, dangling references, cycles and stale models; exits 1 if there are any
+/// Finds missing prefabs, duplicate IDs and keys, orphans, dangling references, cycles and stale models; exits 1 if
+/// there are any
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("repairs").multiple(true)))]
 pub struct Arguments {
@@ -53,6 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if !fixed.is_empty() && !arguments.dry_run {
         inventory = Inventory::read(&project.folder, &paths)?;
     }
+    warn_of_case_collisions(&inventory);
     let inventory = Arc::new(inventory);
     let chosen: Vec<usize> = inventory.chosen().collect();
     let needed = inventory.with_dependencies(chosen.iter().copied());
@@ -113,6 +115,17 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     problems.sort();
     print(arguments, chosen.len() + inventory.damaged.len(), &problems, &pruned, &fixed)?;
     Ok(output::status(problems.is_empty()))
+}
+
+/// A clone on Windows or macOS has room for only one of two such files.
+fn warn_of_case_collisions(inventory: &Inventory) {
+    let mut seen = HashMap::new();
+    for item in inventory.items.iter().filter(|item| item.is_chosen) {
+        if let Some(other) = seen.insert(item.path.to_string_lossy().to_lowercase(), &item.path) {
+            let [one, other] = [other, &item.path].map(|path| quoted(path));
+            output::warning(&format!("{one} and {other} differ only in case, so they collide on Windows and macOS"));
+        }
+    }
 }
 
 /// The project is checked with all its patches on, as a pack of it would have them. Returns their conflicts.

@@ -22,7 +22,7 @@ pub struct Get {
     file: PathBuf,
     /// The object's path, as messages give it, or its UUID
     object: String,
-    /// TYPE.PATH, or TYPE for a whole component; or name, visible, translation, rotation or scale
+    /// TYPE.PATH, or TYPE for a whole component; or name, visible, translation, rotation, scale or parameters.NAME
     field: String,
     #[command(flatten)]
     project: ProjectOptions,
@@ -82,6 +82,11 @@ impl Get {
                 let mut components = collection.components(object);
                 let shortest = components.iter().filter_map(|loc| Some(path_in(*loc)?.len())).min();
                 components.retain(|loc| path_in(*loc).is_some_and(|path| Some(path.len()) == shortest));
+                if components.is_empty()
+                    && ["parameters", "translation", "scale"].iter().any(|it| self.field.starts_with(it))
+                {
+                    return Ok(Field::Of(object, &self.field));
+                }
                 let component = only(collection, components, "component", &self.field)
                     .map_err(|it| it.within(collection.describe(object)))?;
                 Field::Of(component, path_in(component).unwrap_or_default())

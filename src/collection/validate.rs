@@ -16,7 +16,8 @@ use crate::layer::Record;
 use crate::schema::{Decoder, Schema, Type};
 
 impl Collection {
-    /// Fails with the first invariant that does not hold. It changes nothing, and takes time in proportion to the whole.
+    /// Fails with the first invariant that does not hold. It changes nothing, and takes time in proportion to the
+    /// whole.
     pub fn validate(&self, schema: &Schema) -> Result<()> {
         self.layer.validate()?;
         self.blocks.validate()?;

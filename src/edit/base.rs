@@ -12,9 +12,13 @@ use super::hierarchy_snapshot::HierarchySnapshot;
 use super::move_into_prefab::id_mapped;
 use super::value_snapshot::ValueSnapshot;
 use crate::base::{Report, Result, fail};
-use crate::collection::{Changes, Loc, Numbering, Template};
+use crate::collection::{Changes, Collection, Loc, Numbering, Parameter, Template};
 use crate::identity::{Id, IdMap, PrefabRef};
 use crate::layer::{Attr, Instance, ObjectField, Record};
+
+fn parameters_by_uuid(collection: &Collection, parameters: Vec<Parameter<Loc>>) -> Vec<Parameter<Uuid>> {
+    parameters.iter().filter_map(|it| it.mapped(&|loc| Some(collection.uuid(loc)))).collect()
+}
 
 impl Editor<'_> {
     /// What has the same path of names as a member of the base becomes that member, and keeps its UUID and values.
@@ -55,11 +59,34 @@ impl Editor<'_> {
         }
         let values = ValueSnapshot::of(self.schema, collection, &kept);
         let hierarchy = HierarchySnapshot::of(collection, root, true).renamed(rename);
+        let own = parameters_by_uuid(collection, collection.parameters(self.schema, root));
         self.commit(changes)?;
         self.adopt_members()?;
+        self.check_parameters_agree(&own)?;
         self.restore_hierarchy(&hierarchy, "setting the base")?;
         self.restore_values(&values, &rename)?;
         Ok(report)
+    }
+
+    /// Closed files name a parameter by its key, so one of the base's cannot stand beside another with that key.
+    fn check_parameters_agree(&self, own: &[Parameter<Uuid>]) -> Result<()> {
+        let inherited = self.collection.inherited_parameters(self.prefab_root()?).collect();
+        for base in parameters_by_uuid(self.collection, inherited) {
+            for own in own.iter().filter(|own| own.key == base.key || own.name == base.name) {
+                if (&own.key, &own.name) != (&base.key, &base.name)
+                    || base.fields.iter().any(|it| !own.fields.contains(it))
+                {
+                    fail!(
+                        Conflict,
+                        "the prefab's parameter {:?} would be confused with the base's {:?}, since they have or once \
+                         had one name; remove one, and expose it under another name",
+                        own.name,
+                        base.name
+                    );
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The things that become members, each with its UUID in the base. A nested instance does so whole or not at all.

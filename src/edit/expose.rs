@@ -84,8 +84,8 @@ impl Editor<'_> {
         if let Some((key, _)) = renamed.iter().find(|(key, last)| ***last == *name && !is_live(key)) {
             return key.clone();
         }
-        let candidates = (1..).map(|nth| if nth == 1 { name.into() } else { Str::from(format!("{name}~{nth}")) });
-        let mut free = candidates.filter(|key| !is_live(key) && renamed.iter().all(|(other, _)| other != key));
+        let mut free = super::rekeying::candidate_keys(name)
+            .filter(|key| !is_live(key) && renamed.iter().all(|(other, _)| other != key));
         let key = free.next().unwrap_or_default();
         if *key != *name {
             let renamed = ObjectField::ParameterName(key.clone()).key();

@@ -36,7 +36,8 @@ impl HierarchySnapshot {
 }
 
 impl Editor<'_> {
-    /// Repositions siblings that are not in the order of `hierarchy`. Fails if something is gone or under another parent.
+    /// Repositions siblings that are not in the order of `hierarchy`. Fails if something is gone or under another
+    /// parent.
     pub fn restore_hierarchy(&mut self, hierarchy: &HierarchySnapshot, action: &str) -> Result<()> {
         let collection = &*self.collection;
         let mut families: BTreeMap<(Loc, bool), Vec<Loc>> = BTreeMap::new();

@@ -28,6 +28,9 @@ pub struct Making<'a> {
 
 impl Editor<'_> {
     pub fn make(&mut self, thing: NewThing, making: &Making) -> Result<Handle> {
+        if making.parameters.is_some() && !matches!(thing, NewThing::Instance(_)) {
+            fail!(InvalidArgument, "only an instance has parameters, and no prefab is given");
+        }
         let uuid = making.id.unwrap_or_else(|| self.fresh_uuid());
         let mut record = Record { own: true, name: making.name.map(Into::into), ..Record::default() };
         let mut uuids = vec![uuid];

@@ -37,6 +37,7 @@ mod pins;
 mod prune;
 mod reading;
 mod reattach;
+mod rekeying;
 mod relocation;
 mod remap;
 mod replace;

@@ -24,7 +24,8 @@ pub fn orphans(schema: &Schema, collection: &Collection) -> Report {
 }
 
 impl Editor<'_> {
-    /// The orphans that an entry names. With no attribute, all that have this UUID. A parent and a position go together.
+    /// The orphans that an entry names. With no attribute, all that have this UUID. A parent and a position go
+    /// together.
     pub(super) fn select_orphans(&self, uuid: Uuid, attribute: Option<Attribute>, path: &str) -> Result<Vec<Orphan>> {
         let is_named = |orphan: &Orphan| match (attribute, &orphan.attr) {
             (None, _) => true,

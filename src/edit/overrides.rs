@@ -101,7 +101,15 @@ impl Item {
         {
             return None;
         }
-        let message = collection.path_within(loc, top) + &describe(collection, record, self.attr.as_ref(), top);
+        let argument = || {
+            let Some(Attr::Field(key)) = &self.attr else { return None };
+            let mut parameters = collection.inherited_parameters(loc);
+            let parameter = parameters.find(|it| ObjectField::Argument(it.key.clone()).key() == *key)?;
+            let text = describe(collection, record, self.attr.as_ref(), top);
+            Some(text.replacen(&key.to_string(), &format!("parameters.{}", parameter.name), 1))
+        };
+        let what = argument().unwrap_or_else(|| describe(collection, record, self.attr.as_ref(), top));
+        let message = collection.path_within(loc, top) + &what;
         let parent = (self.attr == Some(Attr::Removed)).then(|| loc.at(collection.member(loc).parent));
         Some(Entry {
             attribute: Some(self.attribute()),
@@ -203,9 +211,14 @@ impl Editor<'_> {
                 changes.touch(*id, aspect);
             }
         }
+        let swap = Some(Attr::Field(ObjectField::Swap.key()));
+        let swaps = items.iter().filter(|item| item.attr == swap);
+        let names = Vec::from_iter(swaps.map(|item| super::rekeying::ParameterNames::of(collection, item.id)));
         self.delete_owners(additions, &mut changes, |_| {});
         self.commit(changes)?;
-        let swap = Some(Attr::Field(ObjectField::Swap.key()));
-        if items.iter().any(|item| item.attr == swap) { self.adopt_members() } else { Ok(()) }
+        if !names.is_empty() {
+            self.adopt_members()?;
+        }
+        names.iter().try_for_each(|names| self.rekey_parameters(names))
     }
 }

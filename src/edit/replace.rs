@@ -12,6 +12,7 @@ use uuid::Uuid;
 use super::Editor;
 use super::counterparts::{Unlisted, counterparts};
 use super::move_into_prefab::id_mapped;
+use super::rekeying::ParameterNames;
 use crate::base::{CollectTree, Entry, EntryKind, Report, Result, fail};
 use crate::collection::{Changes, Collection, Loc, ROOT, Template};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
@@ -20,6 +21,12 @@ use crate::schema::Reference;
 
 impl Editor<'_> {
     pub fn replace_prefab(&mut self, root: Loc, prefab: &PrefabRef) -> Result<Report> {
+        let names = ParameterNames::of(self.collection, self.collection.id(root));
+        let report = self.replace_members(root, prefab)?;
+        self.rekey_parameters(&names).map(|()| report)
+    }
+
+    fn replace_members(&mut self, root: Loc, prefab: &PrefabRef) -> Result<Report> {
         let Some(instance) = self.collection.prefab_at(root).and(self.collection.instance(root)).cloned() else {
             fail!(
                 Refused,

@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use super::counterparts::counterparts;
 use super::move_into_prefab::id_mapped;
+use super::rekeying::ParameterNames;
 use super::replace::{member_lost, swapped_records};
 use super::{Editor, Item};
 use crate::base::{CollectTree, Report, Result, fail};
@@ -92,6 +93,7 @@ impl Editor<'_> {
             }
         }
         let (collection, id, ids) = (&*self.collection, self.collection.id(loc), ids_of(root, &kept));
+        let names = ParameterNames::of(collection, id);
         if loc.is_root() {
             let pairs = Vec::from_iter(holders.iter().map(|(member, holder)| (holder.member, *member)));
             let mut changes = swapped_records(collection, root, &pairs);
@@ -99,7 +101,8 @@ impl Editor<'_> {
             record.instance = Some(Arc::new(Instance { prefab: swap.prefab.clone(), ids }));
             record.label = record.label.as_ref().map(|_| new.names[ROOT].clone());
             record.fields.put(ObjectField::Swap.key(), None);
-            return self.commit(changes).map(|()| None);
+            self.commit(changes)?;
+            return self.rekey_parameters(&names).map(|()| None);
         }
 
         let matches = holders.into_iter().map(|(member, holder)| (member, holder.into())).collect_tree();
@@ -112,6 +115,7 @@ impl Editor<'_> {
             instance.ids = instance.ids.pinned(id.owner, pins);
         }
         self.commit(changes)?;
+        self.rekey_parameters(&names)?;
         Ok(Some(Item { id, attr: Some(Attr::Field(ObjectField::Swap.key())) }))
     }
 

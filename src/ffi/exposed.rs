@@ -1,35 +1,41 @@
-//! Parameters and public names. An instance's values are at the path "parameters.NAME" of its root, for pf_field_ calls.
+//! Parameters and public names.
 
-use super::args::{Out, Text, known_flags, required};
+use super::args::{Out, Text, required};
 use super::collection::{peek, pf_collection, pf_handle, pf_object};
 use super::prefab::pf_prefab;
 use super::status::{call, pf_status};
 use super::type_listing::Lender;
 
-/// Takes away what the call would add. With a `thing` of zero and a `path` that is not NULL, it is the whole parameter.
-pub const PF_EXPOSE_REMOVE: u32 = 1;
-
 /// Makes the parameter `name`, new or not, drive the field `path` of a component in the prefab, or the parameter `path`
-/// of a nested instance's root. With a NULL `path`, it gives the object or component the public name `name`. `flags`
-/// are PF_EXPOSE_ bits. Fails with PF_ERROR_WRONG_TYPE if the parameter has another kind or the path is not a whole
-/// field, and PF_ERROR_CONFLICT if another parameter drives that.
+/// of a nested instance's root. With a NULL `path`, it gives the object or component the public name `name`. Fails
+/// with PF_ERROR_WRONG_TYPE if the parameter has another kind or the path is not a whole field, and PF_ERROR_CONFLICT
+/// if another parameter drives that.
 #[unsafe(no_mangle)]
-pub extern "C" fn pf_prefab_expose(
+pub extern "C" fn pf_prefab_expose(prefab: Option<&pf_prefab>, name: Text, thing: pf_handle, path: Text) -> pf_status {
+    call(|| {
+        let (name, path) = (name.get("name")?, path.optional("path")?);
+        required(prefab, "prefab")?.inside.collection.edit(|editor| match path {
+            Some(path) => editor.expose(name, editor.collection.thing(thing)?, path),
+            None => editor.set_public_name(name, Some(editor.collection.thing(thing)?)),
+        })
+    })
+}
+
+/// Takes back a pf_prefab_expose with the same arguments or, with a `thing` of zero, the whole parameter `name`. Fails
+/// with PF_ERROR_NOT_FOUND if the prefab exposes no such thing.
+#[unsafe(no_mangle)]
+pub extern "C" fn pf_prefab_unexpose(
     prefab: Option<&pf_prefab>,
     name: Text,
     thing: pf_handle,
     path: Text,
-    flags: u32,
 ) -> pf_status {
     call(|| {
-        let (name, path, removes) =
-            (name.get("name")?, path.optional("path")?, known_flags(flags, PF_EXPOSE_REMOVE)? != 0);
-        required(prefab, "prefab")?.inside.collection.edit(|editor| match (path, removes) {
-            (Some(path), false) => editor.expose(name, editor.collection.thing(thing)?, path),
-            (Some(_), true) if thing == 0 => editor.unexpose(name, None),
-            (Some(path), true) => editor.unexpose(name, Some((editor.collection.thing(thing)?, path))),
-            (None, false) => editor.set_public_name(name, Some(editor.collection.thing(thing)?)),
-            (None, true) => editor.set_public_name(name, None),
+        let (name, path) = (name.get("name")?, path.optional("path")?);
+        required(prefab, "prefab")?.inside.collection.edit(|editor| match path {
+            _ if thing == 0 => editor.unexpose(name, None),
+            Some(path) => editor.unexpose(name, Some((editor.collection.thing(thing)?, path))),
+            None => editor.set_public_name(name, None),
         })
     })
 }
@@ -57,6 +63,7 @@ pub struct pf_exposed {
 
 /// Lists what the root of an instance, a nested instance or a prefab exposes: each parameter by name, once for each
 /// field that it drives at any depth, and then the public names. Any other object has none.
+/// A parameter's value is at the path "parameters.NAME" of that root, for the pf_field_ calls.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_object_exposed(
     collection: Option<&pf_collection>,

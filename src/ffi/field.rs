@@ -157,8 +157,8 @@ pub extern "C" fn pf_field_set_json(
     })
 }
 
-/// The UUID that a reference names, also if that is in another scene or gone, so that the field reads as zero. It is all
-/// zeros for a reference to nothing. To name something in another scene, use pf_field_set_json.
+/// The UUID that a reference names, also if that is in another scene or gone, so that the field reads as zero. It is
+/// all zeros for a reference to nothing. To name something in another scene, use pf_field_set_json.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_field_reference(
     collection: Option<&pf_collection>,
@@ -222,7 +222,8 @@ pub extern "C" fn pf_field_entry_name(
     })
 }
 
-/// Lists the elements of an array or list as C values of the kind that you expect. References to absent things are zero.
+/// Lists the elements of an array or list as C values of the kind that you expect. References to absent things are
+/// zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_field_get_array(
     collection: Option<&pf_collection>,

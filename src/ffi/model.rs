@@ -70,8 +70,8 @@ pub extern "C" fn pf_mesh_find(
 
 /// Plays a clip at `time` seconds onto the first instantiation of the document at or below `object`, whether it was
 /// made directly or through prefabs. These are runtime writes, so no override is recorded. Fails with
-/// PF_ERROR_NOT_FOUND if there is no such clip or instantiation, as after a change to the model that was not re-imported,
-/// and PF_ERROR_BUSY while a view is open on a type that the clip drives.
+/// PF_ERROR_NOT_FOUND if there is no such clip or instantiation, as after a change to the model that was not
+/// re-imported, and PF_ERROR_BUSY while a view is open on a type that the clip drives.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_document_animate(
     document: Option<&pf_document>,

@@ -32,7 +32,8 @@ pub const PF_ENTRY_WARNING: pf_entry_kind = 1;
 pub const PF_ENTRY_ID_MAPPED: pf_entry_kind = 2;
 /// Field `path` of component `id` refers to something outside the prefab, so it stays an override.
 pub const PF_ENTRY_REFERENCE_KEPT: pf_entry_kind = 3;
-/// The collection overrides `attribute` of the thing with UUID `id`. For a removal, `other` is its parent in the prefab.
+/// The collection overrides `attribute` of the thing with UUID `id`. For a removal, `other` is its parent in the
+/// prefab.
 pub const PF_ENTRY_OVERRIDE: pf_entry_kind = 4;
 /// The file `path` was written.
 pub const PF_ENTRY_FILE_SAVED: pf_entry_kind = 5;

@@ -141,6 +141,9 @@ pub extern "C" fn pf_objects_duplicate(
         // The host may pass one array for both.
         let (collection, objects) =
             (&required(collection, "collection")?.collection, objects.slice(count, "objects")?.to_vec());
+        if target.is_none() && parent != 0 {
+            crate::base::fail!(InvalidArgument, "a `parent` needs a `target`, which may be the collection itself");
+        }
         let wanted = if copies.required("copies").is_ok() { count } else { 0 };
         let copies = copies.slice(wanted, "copies")?;
         let made = collection.duplicate_all(&objects, target.map(|target| (&target.collection, parent)))?;

@@ -9,7 +9,8 @@ use crate::format::{self, Form, Head, LayerFile};
 
 impl CollectionRef {
     pub fn copy_text(&self, objects: &[Handle]) -> Result<Vec<u8>> {
-        // It changes nothing, but reads the prefabs that the subtree uses, which a transaction may have yet to propagate.
+        // It changes nothing, but reads the prefabs that the subtree uses, which a transaction may have yet to
+        // propagate.
         let records = self.edit(|editor| {
             editor.copy_as_scene(&objects.iter().map(|it| editor.collection.object(*it)).collect::<Result<Vec<_>>>()?)
         })?;

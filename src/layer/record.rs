@@ -169,7 +169,10 @@ impl Record {
     pub fn tidy(&mut self) {
         self.parent.take_if(|parent| self.own && parent.id == TOP);
         self.leaves &= !self.own && self.parent.is_some();
-        let follows = |among: &[Uuid]| matches!(self.position, Some(Position { anchor: Anchor::After(it), .. }) if among.contains(&it));
+        let follows = |among: &[Uuid]| match self.position {
+            Some(Position { anchor: Anchor::After(it), .. }) => among.contains(&it),
+            _ => false,
+        };
         if self.neighbours.as_ref().is_some_and(|among| !follows(among)) {
             self.neighbours = None;
         }

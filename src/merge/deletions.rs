@@ -15,7 +15,8 @@ use super::three_way::{ConflictKind, Conflicts};
 use crate::base::CollectTree;
 use crate::format::{Head, LayerFile, Reverts};
 use crate::identity::Id;
-use crate::layer::{Anchor, Attr, Record, Records};
+use crate::layer::{Anchor, Attr, ObjectField, Record, Records};
+use crate::schema::Value;
 
 /// What a side did that needs a thing to exist.
 enum Need {
@@ -135,7 +136,7 @@ pub fn keep_needed(base: &Records, taker: &mut Records, worker: &Records, we_too
                 }
                 (ConflictKind::MovedIntoPrefab, "moved it into a prefab".into())
             }
-            Some(_) if !target.is_member() => continue,
+            Some(_) if !target.is_member() && arguments(worker, target) == arguments(base, target) => continue,
             Some(now) if prefab(now) != prefab(was) && own(worker, target.owner).map(prefab) == Some(prefab(was)) => {
                 (ConflictKind::Restructured, format!("changed its instance to {}", prefab_text(now)))
             }
@@ -161,6 +162,12 @@ pub fn keep_needed(base: &Records, taker: &mut Records, worker: &Records, we_too
         let subject = Subject::Taken { id, taker: if we_took { Side::Ours } else { Side::Theirs } };
         conflicts.add(kind, subject, None, Three { base: "present".into(), ours, theirs });
     }
+}
+
+/// What a record says to the parameters of its instance, which needs that instance's prefab.
+fn arguments(records: &Records, root: Id) -> Vec<(ObjectField, &Value)> {
+    let fields = records.get(&root).into_iter().flat_map(Record::object_fields);
+    fields.filter(|(field, _)| matches!(field, ObjectField::Argument(_) | ObjectField::Passed(_))).collect()
 }
 
 fn pinned(records: &Records) -> HashSet<Uuid> {

@@ -69,7 +69,8 @@ impl<'a> Names<'a> {
     }
 
     fn parent(&self, id: Id) -> Option<Id> {
-        self.record(id).and_then(Record::parent_id).or(id.is_member().then_some(Id::own(id.owner)))
+        let parent = self.record(id).and_then(Record::parent_id).filter(|parent| *parent != TOP);
+        parent.or(id.is_member().then_some(Id::own(id.owner)))
     }
 
     fn suffix(&self, id: Id) -> &str {

@@ -16,7 +16,9 @@ fn golden() -> Project {
 #[test]
 fn swaps_and_patches_are_shown_and_followed() {
     let project = golden();
-    project.run("tree level.scene").says(0, &["Rifle <Item:Rifle>", "parameters:power = 7"]);
+    project.run("tree level.scene").says(0, &["Rifle <Item:Rifle>", "parameters.might = 7"]);
+    project.run("set level.scene Guard parameters.might 8").says(0, &[]);
+    project.run("get level.scene Guard parameters.might").says(0, &["8"]);
     project.run("graph").says(0, &["[label=\"patches\"]"]);
     project.run("find Item:Rifle").says(0, &["king.prefab"]);
     project.delete("rifle.prefab");
@@ -57,4 +59,25 @@ fn two_fields_of_one_element_merge() {
     project.run("merge level.scene ours theirs").says(0, &[]);
     project.write("level.scene", project.read("ours"));
     project.run("get level.scene Guard Kit.items[0]").says(0, &[r#"{"count": 6, "price": 5}"#]);
+}
+
+#[test]
+fn an_unpack_conflicts_with_a_new_value_for_a_parameter() {
+    let project = golden();
+    let base = std::fs::read(project.path("level.scene")).unwrap();
+    project.write("base.scene", &base);
+    project.write("theirs.scene", &base);
+    project.run("set theirs.scene Guard parameters.might 8").says(0, &[]);
+    project.edit("level.scene", |level| {
+        level.0.edit(|editor| editor.unpack(editor.collection.children(None)[0], true)).unwrap();
+    });
+    project.run("merge base.scene level.scene theirs.scene").says(1, &["changed its instance"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn paths_that_differ_only_in_case_are_a_warning() {
+    let project = golden();
+    std::fs::rename(project.path("rifle.prefab"), project.path("Gun.prefab")).unwrap();
+    project.run("check").says(1, &["differ only in case"]);
 }

@@ -41,7 +41,8 @@ pub fn play_and_patch(world: &mut World, dice: &mut Dice, log: &mut Log) {
 
     // A patch may move what the game re-attached in among the members of a missing prefab, which has one warning only.
     // What the game's own swap brings takes its UUIDs from the instance around it, which a patch may change.
-    if edits.contains(&"swap") || (edits.contains(&"re-attach") && !world.withheld.is_empty()) {
+    let reverts_a_swap = String::from_utf8_lossy(&save).contains("fields/prefab");
+    if edits.contains(&"swap") || reverts_a_swap || (edits.contains(&"re-attach") && !world.withheld.is_empty()) {
         return log.push("back in the original".into());
     }
     if let Some(patched) = restructured(world, level, dice, log) {

@@ -116,7 +116,10 @@ impl World {
         let cache = new_cache(types, 1 + dice.below(1 << 30) as u64, limits);
         let mut order: Vec<usize> = (0..files.len()).collect();
         dice.shuffle(&mut order);
-        let is_patch = |at: &usize| matches!(format::read(&files[*at], &Limits::DEFAULT).unwrap().head, Head::Prefab(head) if head.patches.is_some());
+        let is_patch = |at: &usize| match format::read(&files[*at], &Limits::DEFAULT).unwrap().head {
+            Head::Prefab(head) => head.patches.is_some(),
+            _ => false,
+        };
         let mut patches = (0..files.len()).filter(is_patch);
         for at in order.iter_mut().filter(|at| is_patch(at)) {
             *at = patches.next().unwrap();

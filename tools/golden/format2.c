@@ -69,9 +69,9 @@ int main(void) {
     set_json(base, kit, "", "{\"items\": [{\"count\": 1, \"price\": 2}], \"steps\": [1, 2, 3], \"route\": [1],"
                             "\"extras\": {\"a b\": {\"$kind\": \"Item\", \"value\": {\"count\": 1}}}}");
     expose(guard, "power", root_of(guard), "hp");
-    OK(pf_prefab_expose(guard, "power", spawn(gun, base, part(guard, "Arm")), "damage", 0));
-    OK(pf_prefab_expose(guard, "turn", kit, "angle", 0));
-    OK(pf_prefab_expose(guard, "muzzle", part(guard, "Arm/Gun/Scope"), NULL, 0));
+    OK(pf_prefab_expose(guard, "power", spawn(gun, base, part(guard, "Arm")), "damage"));
+    OK(pf_prefab_expose(guard, "turn", kit, "angle"));
+    OK(pf_prefab_expose(guard, "muzzle", part(guard, "Arm/Gun/Scope"), NULL));
     OK(pf_prefab_rename_parameter(guard, "power", "might"));
     pf_prefab *king = variant_of(guard, "Actor:King"), *mod = patch_of(guard, "Mod:Medals");
     OK(pf_object_replace_prefab(inside(king), part(king, "Arm/Gun"), rifle, NULL));

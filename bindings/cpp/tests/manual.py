@@ -16,7 +16,9 @@ BLOCK = re.compile(r"^```(cpp|console)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?",
 
 
 def output_of(script, folder):
-    done = subprocess.run(["bash", "-ec", script], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
     assert done.returncode == 0, f"{script}\n{done.stdout}"
     return done.stdout
 

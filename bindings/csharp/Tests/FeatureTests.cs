@@ -55,7 +55,8 @@ internal class FeatureTests : Fixture
     {
         SceneObject foe = Scene.Create("Foe");
         StatsOf(First).SetReference("Target", foe.Id);
-        foreach (SceneObject[] copies in new[] { Scene.Duplicate([First, foe]), Scene.PasteMany(Scene.Copy([First, foe])) })
+        SceneObject[] both = [First, foe];
+        foreach (SceneObject[] copies in new[] { Scene.Duplicate(both), Scene.PasteMany(Scene.Copy(both)) })
             True(copies[0].Get<Stats>().Target == copies[1].Handle && copies[1] != foe);
     }
 

@@ -100,12 +100,11 @@ class Prefab(Resource):
 
         Without a `field`, it gives the component or object the public name `name`.
         """
-        raw.pf_prefab_expose(self, name, self.collection._handle_of(component), field, 0)
+        raw.pf_prefab_expose(self, name, self.collection._handle_of(component), field)
 
     def unexpose(self, name: str, component: Handle | None = None, field: str | None = None) -> None:
         """Takes back one `expose` with the same arguments or, given only the name, a whole parameter."""
-        path = "" if component is None else field
-        raw.pf_prefab_expose(self, name, self.collection._handle_of(component), path, raw.PF_EXPOSE_REMOVE)
+        raw.pf_prefab_unexpose(self, name, self.collection._handle_of(component), field)
 
     def rename_parameter(self, old: str, new: str) -> None:
         """Instances keep their values, also in closed files."""

@@ -111,7 +111,6 @@ PF_OBJECT_NESTED_ROOT = 32
 PF_OBJECT_LEFT_INSTANCE = 64
 PF_MOVE_KEEP_WORLD = 1
 PF_MOVE_LEAVE_INSTANCE = 2
-PF_EXPOSE_REMOVE = 1
 PF_VIEW_WRITE = 1
 PF_WRITE_SKIP_MISSING = 1
 PF_WRITE_POSE = 2
@@ -1883,7 +1882,15 @@ pf_prefab_expose = Function(
     ("name", c.c_char_p),
     ("thing", pf_handle),
     ("path", c.c_char_p),
-    ("flags", c.c_uint32),
+)
+
+pf_prefab_unexpose = Function(
+    "pf_prefab_unexpose",
+    Function.STATUS,
+    ("prefab", c.POINTER(pf_prefab)),
+    ("name", c.c_char_p),
+    ("thing", pf_handle),
+    ("path", c.c_char_p),
 )
 
 pf_prefab_rename_parameter = Function(

@@ -139,3 +139,63 @@ def test_a_model_prefab_gives_its_document(tmp_path):
     assert cast.scene.revision > revision
     assert crate.document().material(0).double_sided
     assert crate.document().meshes[0].bounds == ((0, 0, 0), (1, 2, 3))
+
+
+def axe_with(cast, name):
+    made = cast.scene.create("Axe")
+    made.add("Stats")
+    axe = cast.cache.create(made, "Item:Axe")
+    axe.expose(name, axe.root.get("Stats"), "hp")
+    return axe
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_new_prefab_takes_parameters_by_todays_names(nested):
+    cast = Cast()
+    cast.sword.expose("dmg", cast.sword.root.get("Stats"), "hp")
+    cast.sword.rename_parameter("dmg", "damage")
+    cast.knight.expose("power", cast.knight.root.find("Sword"), "damage")
+    held = cast.held if nested else cast.scene.instantiate(cast.sword)
+    held.parameters["damage"] = 5
+    held.replace_prefab(axe_with(cast, "damage"))
+    assert (held.get("Stats")["hp"], cast.scene.orphans(), list(cast.placed.parameters)) == (5, [], ["power"])
+    if nested:
+        cast.scene.revert(next(entry for entry in held.overrides() if entry.path == "prefab"))
+        assert (held.get("Stats")["hp"], cast.scene.orphans()) == (5, [])
+
+
+def test_a_value_never_goes_to_a_parameter_that_only_once_had_its_name():
+    cast = Cast()
+    cast.sword.expose("dmg", cast.sword.root.get("Stats"), "hp")
+    axe = axe_with(cast, "dmg")
+    axe.rename_parameter("dmg", "weight")
+    held = cast.scene.instantiate(cast.sword, parameters={"dmg": 77})
+    held.replace_prefab(axe)
+    assert (dict(held.parameters), len(cast.scene.orphans())) == ({"weight": 1}, 1)
+    axe.expose("dmg", axe.root.add("Stats"), "hp")
+    assert dict(held.parameters) == {"weight": 1, "dmg": 77}
+
+
+def test_a_base_with_another_parameter_of_one_name_is_refused():
+    cast = Cast()
+    cast.sword.expose("dmg", cast.sword.root.get("Stats"), "at")
+    axe = axe_with(cast, "dmg")
+    with pytest.raises(pf.ConflictError, match="confused"):
+        axe.set_base(cast.sword)
+    cast.sword.unexpose("dmg")
+    cast.sword.expose("dmg", cast.sword.root.get("Stats"), "hp")
+    axe.set_base(cast.sword)
+
+
+def test_patches_conflict_through_parameters_and_removals():
+    cast = Cast()
+    cast.knight.expose("health", cast.knight.root.get("Stats"), "hp")
+    one, other = (cast.cache.create_patch(cast.knight, key) for key in ("Mod:One", "Mod:Other"))
+    one.root.parameters["health"] = 5
+    other.root.get("Stats")["hp"] = 6
+    one.root.find("Sword").destroy()
+    other.collection.create("Gem", other.root.find("Sword"))
+    assert [str(entry) for entry in cast.knight.patches()[2:]] == [
+        'Knight Stats.hp = 6 in patch "Mod:Other" wins over patch "Mod:One"',
+        'Knight/Sword: removed in patch "Mod:One" wins over patch "Mod:Other"',
+    ]

@@ -120,7 +120,9 @@ size_t random_input_can_all_be_undone(unsigned seed) {
     Bench it;
     it.guard.expose("health", it.guard.root().component("All"), "hp");
     it.scene.instantiate(it.guard.create_variant("Actor:Captain")).children()[0].destroy();
-    const auto files = [&] { return std::string(it.scene.save_memory()) + std::string(it.guard.collection().save_memory()); };
+    const auto files = [&] {
+        return std::string(it.scene.save_memory()) + std::string(it.guard.collection().save_memory());
+    };
     const std::string before = files();
     it.cache.set_history_limit(1 << 30);
     std::mt19937 dice(seed);
@@ -130,7 +132,8 @@ size_t random_input_can_all_be_undone(unsigned seed) {
     for (int step = 0; step < 700; step++) {
         // Half of the clicks go just beside the last, where a menu would have opened.
         const bool is_in_dialog = ImGui::GetIO().WantTextInput && dice() % 2;
-        at = dice() % 2 ? ImVec2(at.x + below(40), at.y + below(90)) : ImVec2(below(900), below(dice() % 3 ? 750 : 110));
+        at =
+            dice() % 2 ? ImVec2(at.x + below(40), at.y + below(90)) : ImVec2(below(900), below(dice() % 3 ? 750 : 110));
         if (is_in_dialog) ImGui::GetIO().AddInputCharactersUTF8(dice() % 2 ? "A:%s" : "7");
         ImGui::GetIO().KeysDown[13] = is_in_dialog;
         ImGui::GetIO().KeyCtrl = dice() % 8 == 0;
@@ -154,7 +157,8 @@ void only_what_is_in_sight_is_drawn(bool is_timed) {
             change();
             const auto start = std::chrono::steady_clock::now();
             it.frame();
-            times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+            times.push_back(
+                std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
         }
         std::sort(times.begin(), times.end());
         if (is_timed) std::printf("%s: %.2f ms\n", what, times[times.size() / 2]);
@@ -167,7 +171,8 @@ void only_what_is_in_sight_is_drawn(bool is_timed) {
     time("a frame with everything selected", [] {});
     it.frame();
     it.drag(row(3), row(3));
-    CHECK(it.panels.selection().size() == 1 && std::count(crowd.end() - 20, crowd.end(), it.panels.selection()[0]) == 1);
+    CHECK(it.panels.selection().size() == 1 &&
+          std::count(crowd.end() - 20, crowd.end(), it.panels.selection()[0]) == 1);
 }
 
 } // namespace

@@ -88,9 +88,17 @@ key ctrl+b
 key ctrl+p
 click 100 90
 key Delete
+key ctrl+z
 shoot playing
 key ctrl+p
 ! is_unsaved || fail "playing changed the level"
+
+# Deleting a prefab asks first.
+click 60 545 3
+click 100 676
+shoot delete
+[ -e "$project/Actor/Guard.prefab" ] || fail "a prefab was deleted without a question"
+click 580 422
 
 # A changed file is reloaded, and a model from outside the project is imported.
 quietly "$TOOL" set "$project/level.scene" Recruit Stats.speed 9

@@ -64,7 +64,8 @@ private:
         std::multimap<Uuid, uint32_t> removed_under;
         std::vector<Row> waiting;
         const auto push = [&](const std::vector<Object> &objects, uint32_t depth) {
-            for (auto object = objects.rbegin(); object != objects.rend(); ++object) waiting.push_back({*object, depth});
+            for (auto object = objects.rbegin(); object != objects.rend(); ++object)
+                waiting.push_back({*object, depth});
         };
         push(work_.collection().roots(), 0);
         while (!waiting.empty()) {
@@ -79,7 +80,8 @@ private:
                 removals_.push_back(std::move(entry));
             }
             const auto [first, last] = removed_under.equal_range(row.object.id());
-            for (auto removal = first; removal != last; ++removal) waiting.push_back({{}, row.depth + 1, removal->second});
+            for (auto removal = first; removal != last; ++removal)
+                waiting.push_back({{}, row.depth + 1, removal->second});
             removed_under.erase(first, last);
             push(row.object.children(), row.depth + 1);
         }
@@ -158,7 +160,7 @@ private:
         return std::any_of(overrides.begin(), overrides.end(), is_removal);
     }
 
-    static void paint_label(Object object, ImVec2 at) {
+    void paint_label(Object object, ImVec2 at) const {
         const uint32_t flags = object.flags();
         const bool is_root = flags & (PF_OBJECT_INSTANCE_ROOT | PF_OBJECT_NESTED_ROOT);
         const bool is_own = !(flags & PF_OBJECT_MEMBER) || (flags & PF_OBJECT_INSTANCE_ROOT);
@@ -168,10 +170,9 @@ private:
         const std::string name = object.name();
         at = paint(at, name.empty() ? "(no name)" : name, flags & PF_OBJECT_VISIBLE ? color : dim_color());
         if ((flags & PF_OBJECT_MEMBER) && is_overridden(object)) at = paint(at, " *", override_color);
-        const Report levels = is_root ? object.prefabs() : Report();
         if (flags & PF_OBJECT_PLACEHOLDER) at = paint(at, "  missing", error_color);
-        if (!levels.empty()) at = paint(at, "  " + own_prefab(object, levels).path, dim_color());
-        if (flags & PF_OBJECT_LEFT_INSTANCE) paint(at, "  left its instance", override_color);
+        if (flags & PF_OBJECT_LEFT_INSTANCE) at = paint(at, "  detached", override_color);
+        if (is_root) paint(at, "  " + own_prefab(work_.cache(), object), dim_color());
     }
 
     void draw_removal(size_t row) {
@@ -226,7 +227,12 @@ private:
             const uint32_t how = PF_MOVE_KEEP_WORLD | (ImGui::GetIO().KeyAlt ? PF_MOVE_LEAVE_INSTANCE : 0u);
             work_.edit("Move", [this, dragged, parent, how, before = is_before ? target : Object()] {
                 if (!work_.is_selected(dragged)) work_.select({dragged});
-                for (Object moved : work_.topmost()) moved.move(parent, before, how);
+                for (Object moved : work_.topmost()) {
+                    const auto error = attempt([&] { moved.move(parent, before, how); });
+                    if (!error) continue;
+                    const bool alt_helps = error->status() == PF_ERROR_REFUSED && is_member(moved) && !work_.prefab();
+                    detail::fail(error->status(), error->what() + std::string(alt_helps ? " (hold Alt to ask)" : ""));
+                }
                 if (parent) set_open(parent, true);
             });
         }

@@ -77,7 +77,8 @@ private:
         text(first.name());
         tooltip(first.id().str());
         for (const Entry &level : first.prefabs()) {
-            const float room = ImGui::GetContentRegionAvail().x + ImGui::GetCursorScreenPos().x - ImGui::GetItemRectMax().x;
+            const float room =
+                ImGui::GetContentRegionAvail().x + ImGui::GetCursorScreenPos().x - ImGui::GetItemRectMax().x;
             if (room > ImGui::CalcTextSize(level.path.c_str()).x + ImGui::GetFontSize()) ImGui::SameLine();
             text(level.path, level.id ? instance_color : error_color);
             tooltip(level.id ? "Click to open this prefab." : "This prefab is missing.");
@@ -94,6 +95,11 @@ private:
             (void)attempt([&] { parameter.hints = types_.attributes(driven.type(), exposed.path); });
             const bool is_of_open_prefab = work_.prefab() && first == work_.prefab().root();
             rows_.draw(parameter, [&] { is_of_open_prefab ? parameter_menu(name) : void(); });
+            if (!driven || !(driven.provenance(PF_ATTRIBUTE_FIELD, exposed.path).flags & PF_PROVENANCE_OVERRIDE))
+                continue;
+            ImGui::TableNextRow();
+            ImGui::TableSetColumnIndex(1);
+            wrapped_text("The override of " + driven.type() + "." + exposed.path + " wins over this.", dim_color());
         }
     }
 
@@ -176,7 +182,9 @@ private:
                 if (!info.enum_kind && !is_innate && !(types_.attributes(name).flags & PF_HINT_HIDDEN))
                     options.push_back({name, name});
             }
-            const auto key = [](const Picker::Option &it) { return std::pair(it.label.rfind("pf.", 0) == 0, it.label); };
+            const auto key = [](const Picker::Option &it) {
+                return std::pair(it.label.rfind("pf.", 0) == 0, it.label);
+            };
             std::sort(options.begin(), options.end(), [&](const auto &a, const auto &b) { return key(a) < key(b); });
             return options;
         });

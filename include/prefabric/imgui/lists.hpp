@@ -49,7 +49,8 @@ private:
         if (choice("Revert")) work_.edit("Revert", [in, entry] { in.revert(entry); });
         // An addition goes to the prefabs of what it was added to.
         Handle member = thing;
-        if (entry.attribute == PF_ATTRIBUTE_ADDED) member = in.object(thing) ? in.object(thing).parent() : object_of(thing);
+        if (entry.attribute == PF_ATTRIBUTE_ADDED)
+            member = in.object(thing) ? in.object(thing).parent() : object_of(thing);
         if (const Uuid level = apply_levels(member))
             work_.edit("Apply", [this, in, entry, level] { work_.say(in.apply(entry, work_.load(level))); });
     }
@@ -67,14 +68,19 @@ public:
         if (!work_.collection()) return;
         if (revision_.changed(work_.revision())) entries_ = work_.collection().orphans();
         if (!entries_.empty()) {
-            if (ImGui::Button("Prune all")) work_.edit("Prune", [this] { work_.say(work_.collection().prune_all()); });
+            if (ImGui::Button("Prune all")) work_.edit("Prune", [this] { prune_all(); });
+            tooltip("Deletes the orphans, except those that only need a missing prefab or type to return.");
             ImGui::SameLine();
-            text("What waits for a missing prefab or type stays.", dim_color());
+            text("These are kept, but have no effect. Click one to prune or re-attach it.", dim_color());
         }
         draw_entries(entries_, "Everything takes effect.", [&](const Entry &entry) { menu(entry); });
     }
 
 private:
+    void prune_all() {
+        for (const Entry &entry : work_.collection().prune_all()) work_.say("Pruned " + entry.message);
+    }
+
     void menu(const Entry &entry) {
         const Collection in = work_.collection();
         if (choice("Prune")) work_.edit("Prune", [in, entry] { in.prune(entry); });
@@ -163,7 +169,16 @@ private:
                 work_.say(users);
             });
         }
-        if (choice("Delete")) work_.edit("Delete " + key, [this, id] { work_.say(work_.load(id).remove()); });
+        if (choice("Delete...")) work_.run([this, id, key] { confirm_deletion(id, key); });
+    }
+
+    void confirm_deletion(Uuid id, const std::string &key) {
+        const size_t users = work_.load(id).dependents(PF_DEPENDENTS_READ_FILES).size();
+        const std::string question = "Delete " + key + "? Its file goes at once, and only undo brings that back. " +
+                                     "The prefabs and scenes that use it: " + std::to_string(users) + ".";
+        work_.confirm(question, [this, id, key] {
+            work_.edit("Delete " + key, [this, id] { work_.say(work_.load(id).remove()); });
+        });
     }
 
     Workspace &work_;
@@ -179,15 +194,17 @@ inline void draw_history(Workspace &work) {
     pf_history_count(cache, PF_HISTORY_UNDO, &done);
     pf_history_count(cache, PF_HISTORY_REDO, &undone);
     ImGui::BeginChild("steps");
+    ImGuiStorage &state = *ImGui::GetStateStorage();
+    const ImGuiID shown = ImGui::GetID("current");
+    const float current = static_cast<float>(done) * ImGui::GetTextLineHeightWithSpacing();
+    if (state.GetFloat(shown) != current) ImGui::SetScrollFromPosY(current - ImGui::GetScrollY());
+    state.SetFloat(shown, current);
     visible_rows(done + undone + 1, [&](size_t row) {
         char name[256] = "Start";
         if (row > done) pf_history_name(cache, PF_HISTORY_REDO, row - done - 1, name, sizeof name, nullptr);
         else if (row > 0) pf_history_name(cache, PF_HISTORY_UNDO, done - row, name, sizeof name, nullptr);
         if (!choice(*name ? name : "Edit", row == done, row > done ? dim_color() : plain_color())) return;
-        work.run([&work, row, done] {
-            for (size_t at = done; at > row; at--) work.cache().undo();
-            for (size_t at = done; at < row; at++) work.cache().redo();
-        });
+        row < done ? work.undo(done - row) : work.redo(row - done);
     });
     ImGui::EndChild();
 }

@@ -55,7 +55,9 @@ public:
     bool row(const Property &it, bool has_parts, const std::function<void()> &more_menu,
              const std::function<void()> &widget) {
         const pf_provenance origin = origin_of(it, it.things->front());
-        const bool is_override = origin.flags & PF_PROVENANCE_OVERRIDE;
+        bool is_override = false;
+        for (size_t at = 0; at < (std::min)(it.things->size(), Property::most_compared); at++)
+            is_override = is_override || (origin_of(it, (*it.things)[at]).flags & PF_PROVENANCE_OVERRIDE);
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
         ImGuiStorage &state = *ImGui::GetStateStorage();
@@ -65,12 +67,14 @@ public:
         const bool is_clicked = ImGui::InvisibleButton("label", {-FLT_MIN, height});
         if (is_clicked && has_parts) state.SetBool(open, !state.GetBool(open));
         if ((is_clicked && !has_parts) || ImGui::IsItemClicked(ImGuiMouseButton_Right)) ImGui::OpenPopup("menu");
-        const bool is_cut_off = ImGui::CalcTextSize(it.label.c_str()).x + size * (1 + depth_) > ImGui::GetItemRectSize().x;
+        const bool is_cut_off =
+            ImGui::CalcTextSize(it.label.c_str()).x + size * (1 + depth_) > ImGui::GetItemRectSize().x;
         tooltip(it.hints.tooltip && *it.hints.tooltip ? it.hints.tooltip : is_cut_off ? it.label : "");
         ImVec2 at = {start.x + size * (0.4f + 0.7f * depth_), start.y + ImGui::GetStyle().FramePadding.y};
         if (has_parts) paint_arrow({at.x - size / 4, at.y}, state.GetBool(open));
         paint({at.x + (has_parts ? size * 0.75f : 0), at.y}, it.label, is_override ? override_color : plain_color());
-        if (is_override) ImGui::GetWindowDrawList()->AddRectFilled(start, {start.x + 2, start.y + height}, override_color);
+        if (is_override)
+            ImGui::GetWindowDrawList()->AddRectFilled(start, {start.x + 2, start.y + height}, override_color);
         if (ImGui::BeginPopup("menu")) {
             menu(it, origin);
             if (more_menu) more_menu();
@@ -150,15 +154,19 @@ private:
         work_.edit(verb + it.label, it.for_each(std::move(how)));
     }
 
-    static bool count_and_add_button(size_t count, bool can_grow) {
-        text(std::to_string(count) + (count == 1 ? " item" : " items"), dim_color());
+    // The button also opens the row, to show what it adds.
+    static bool count_and_add_button(const Property &it, bool can_grow) {
+        const size_t count = it.field().size();
+        text(it.is_mixed() ? "(mixed)" : std::to_string(count) + (count == 1 ? " item" : " items"), dim_color());
         if (!can_grow) return false;
         ImGui::SameLine();
-        return ImGui::Button("+", {ImGui::GetFrameHeight(), 0});
+        if (!ImGui::Button("+", {ImGui::GetFrameHeight(), 0})) return false;
+        ImGui::GetStateStorage()->SetBool(ImGui::GetID("open"), true);
+        return true;
     }
 
     void sequence_head(const Property &it) {
-        if (count_and_add_button(it.field().size(), it.kind.back() == '>'))
+        if (count_and_add_button(it,  it.kind.back() == '>'))
             change(it, "Add to ", [](const Field &field) { field.insert(field.size()); });
     }
 
@@ -221,7 +229,7 @@ private:
     }
 
     void bag_head(const Property &it) {
-        if (count_and_add_button(it.field().size(), true)) ImGui::OpenPopup("kinds");
+        if (count_and_add_button(it,  true)) ImGui::OpenPopup("kinds");
         if (!ImGui::BeginPopup("kinds")) return;
         const auto json = picker_.draw([&] {
             const Picker::Options zeros = {{"bool", "false"},  {"i32", "0"},          {"f32", "0"},
@@ -231,12 +239,13 @@ private:
             for (const auto &[kind, zero] : zeros) options.push_back({kind, typed(kind, zero)});
             for (const Picker::Option &option : struct_options()) options.push_back(option);
             return options;
-        });
+        }, "The kind of the new entry");
         ImGui::EndPopup();
         if (!json) return;
         work_.ask("The new entry's name", "", [this, it, json](const std::string &name) {
             const std::vector<std::string> names = it.field().entry_names();
-            if (std::count(names.begin(), names.end(), name)) return work_.say(it.label + " has that entry already", true);
+            if (std::count(names.begin(), names.end(), name))
+                return work_.say(it.label + " has that entry already", true);
             change(it.part(entry_path(it.path, name), "", name), "Add ", [json](const Field &field) {
                 field.set_json(*json);
             });

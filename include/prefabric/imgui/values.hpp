@@ -29,11 +29,12 @@ struct Property {
         return {things, part_path, std::move(part_kind), std::move(part_label), hints};
     }
 
-    // It looks at the first few, so that a large selection costs no more than a small one.
+    // Only the first few are looked at, so that a large selection costs no more than a small one.
+    static constexpr size_t most_compared = 32;
     bool is_mixed() const {
         bool differs = false;
         const auto compare = [&] {
-            for (size_t at = 1; at < (std::min)(things->size(), size_t{32}); at++)
+            for (size_t at = 1; at < (std::min)(things->size(), most_compared); at++)
                 differs = differs || field_of((*things)[at], path).json() != field().json();
         };
         return attempt(compare) || differs;
@@ -104,7 +105,8 @@ private:
     template <class T> void number(const Property &it, ImGuiDataType type, std::string format) {
         if (it.is_mixed()) format = "(" + format + ")";
         if (it.hints.unit && *it.hints.unit) format += ' ';
-        for (const char *letter = it.hints.unit; letter && *letter; letter++) format.append(*letter == '%' ? 2 : 1, *letter);
+        for (const char *letter = it.hints.unit; letter && *letter; letter++)
+            format.append(*letter == '%' ? 2 : 1, *letter);
         // ImGui's sliders take only half of a type's range.
         const auto bound = [](double end) {
             const double most = static_cast<double>((std::numeric_limits<T>::max)()) / (sizeof(T) < 4 ? 1 : 2.01);
@@ -113,9 +115,10 @@ private:
         const T least = bound(it.hints.least), most = bound(it.hints.most);
         const float speed = std::is_integral_v<T> ? 0.25f : 0.02f;
         T value = it.field().get<T>();
-        const bool has_changed = it.hints.flags & PF_HINT_RANGE
-                                     ? ImGui::SliderScalar("##value", type, &value, &least, &most, format.c_str())
-                                     : ImGui::DragScalar("##value", type, &value, speed, nullptr, nullptr, format.c_str());
+        const bool has_changed =
+            it.hints.flags & PF_HINT_RANGE
+                ? ImGui::SliderScalar("##value", type, &value, &least, &most, format.c_str())
+                : ImGui::DragScalar("##value", type, &value, speed, nullptr, nullptr, format.c_str());
         if (has_changed) set(it, value);
     }
 
@@ -158,7 +161,9 @@ private:
         std::array<float, 3> angles = angles_;
         if (std::memcmp(&q, &rotation_, sizeof q) != 0) {
             const double x = q.x, y = q.y, z = q.z, w = q.w;
-            const auto degrees = [&](double angle) { return static_cast<float>(std::round(angle * radian * 100) / 100 + 0.0); };
+            const auto degrees = [&](double angle) {
+                return static_cast<float>(std::round(angle * radian * 100) / 100 + 0.0);
+            };
             const double sine = std::clamp(2 * (w * x - y * z), -1.0, 1.0);
             angles = {degrees(std::asin(sine)), degrees(std::atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y))),
                       degrees(std::atan2(2 * (x * y + w * z), 1 - 2 * (x * x + z * z)))};
@@ -166,7 +171,8 @@ private:
         }
         bool has_changed = false;
         const char *format = it.is_mixed() ? "(%.4g\xc2\xb0)" : "%.4g\xc2\xb0";
-        axes(3, [&](int axis) { has_changed |= ImGui::DragFloat("##angle", angles.data() + axis, 0.5f, 0, 0, format); });
+        axes(3,
+             [&](int axis) { has_changed |= ImGui::DragFloat("##angle", angles.data() + axis, 0.5f, 0, 0, format); });
         if (!has_changed) return;
         const auto half = [&](size_t axis) { return static_cast<float>(angles[axis] / radian / 2); };
         const float sx = std::sin(half(0)), cx = std::cos(half(0)), sy = std::sin(half(1)), cy = std::cos(half(1));
@@ -219,7 +225,8 @@ private:
             Picker::Options options = {{"none", "null"}};
             for (Object object : work_.collection().objects()) {
                 options.push_back({object.name(), json_of(object)});
-                for (Component component : object.components()) options.push_back({name_of(component), json_of(component)});
+                for (Component component : object.components())
+                    options.push_back({name_of(component), json_of(component)});
             }
             return options;
         }, target ? plain_color() : id ? error_color : dim_color());
@@ -256,8 +263,10 @@ private:
         (void)attempt([&] {
             const Prefab source = work_.cache().find_id(model);
             const Document document = source.document();
-            const std::pair<pf_part, const char *> parts[] = {
-                {PF_PART_MATERIAL, "material"}, {PF_PART_MESH, "mesh"}, {PF_PART_SKIN, "skin"}, {PF_PART_ANIMATION, "clip"}};
+            const std::pair<pf_part, const char *> parts[] = {{PF_PART_MATERIAL, "material"},
+                                                              {PF_PART_MESH, "mesh"},
+                                                              {PF_PART_SKIN, "skin"},
+                                                              {PF_PART_ANIMATION, "clip"}};
             for (const auto &[part, word] : parts) {
                 uint32_t index = 0;
                 for (const pf_asset &one : source.assets(part)) {
@@ -275,12 +284,17 @@ private:
         for (const Picker::Option &option : assets_of(value.source)) {
             if (option.value == json_of(value)) current = option.label;
         }
+        const Component holder = work_.collection().component(it.things->front());
+        const std::string type = holder ? holder.type() : "";
+        const char *sort = type == "pf.Material" ? "(material of " : type == "pf.Mesh" ? "(mesh of " : "";
         pick(it, current, [&] {
             Picker::Options options = {{"none", "null"}};
             assets_.clear();
             for (const pf_prefab_info &info : work_.cache().prefabs()) {
                 if (!(info.flags & PF_PREFAB_LOADED)) continue;
-                for (const Picker::Option &option : assets_of(info.id)) options.push_back(option);
+                for (const Picker::Option &option : assets_of(info.id)) {
+                    if (matches(option.label, sort)) options.push_back(option);
+                }
             }
             return options;
         }, Uuid(value.item) ? plain_color() : dim_color());

@@ -38,7 +38,7 @@ inline constexpr ImU32 added_color = IM_COL32(130, 215, 140, 255);
 inline constexpr ImU32 error_color = IM_COL32(255, 120, 110, 255);
 
 inline ImU32 plain_color() { return ImGui::GetColorU32(ImGuiCol_Text); }
-inline ImU32 dim_color() { return ImGui::GetColorU32(ImGuiCol_TextDisabled); }
+inline ImU32 dim_color() { return ImGui::GetColorU32(ImGuiCol_Text, 0.55f); }
 
 inline std::string one_line(std::string text) {
     std::replace_if(text.begin(), text.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
@@ -129,8 +129,8 @@ public:
     };
     using Options = std::vector<Option>;
 
-    // `list` is called when the popup opens.
-    std::optional<std::string> draw(const std::function<Options()> &list) {
+    // `list` is called when the popup opens. Enter picks the first match, and Escape closes the popup.
+    std::optional<std::string> draw(const std::function<Options()> &list, const char *hint = "Search") {
         const bool is_new = ImGui::IsWindowAppearing();
         if (is_new) {
             wanted_.clear();
@@ -138,19 +138,24 @@ public:
             (void)attempt([&] { options_ = list(); });
             ImGui::SetKeyboardFocusHere();
         }
-        if (search_box(wanted_) || is_new) {
+        const std::string before = wanted_;
+        ImGui::SetNextItemWidth(-FLT_MIN);
+        const bool is_entered = input_text("##search", wanted_, hint, ImGuiInputTextFlags_EnterReturnsTrue);
+        const bool is_left = ImGui::IsItemDeactivated() && !ImGui::IsAnyMouseDown();
+        if (ImGui::IsItemEdited() || wanted_ != before || is_new) {
             found_.clear();
             for (const Option &option : options_) {
                 if (matches(option.label, wanted_)) found_.push_back(&option);
             }
         }
         std::optional<std::string> picked;
+        if (is_entered && !found_.empty()) picked = found_[0]->value;
         ImGui::BeginChild("options", {ImGui::GetFontSize() * 20, ImGui::GetFontSize() * 14});
         visible_rows(found_.size(), [&](size_t row) {
             if (choice(found_[row]->label)) picked = found_[row]->value;
         });
         ImGui::EndChild();
-        if (picked) ImGui::CloseCurrentPopup();
+        if (picked || is_left) ImGui::CloseCurrentPopup();
         return picked;
     }
 

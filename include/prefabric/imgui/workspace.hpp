@@ -115,6 +115,12 @@ public:
         question_ = {std::move(question), std::move(suggestion), std::move(then), true};
     }
 
+    // Asks in a dialog whether to go on.
+    void confirm(std::string question, Action then) {
+        ask(std::move(question), "", [then = std::move(then)](const std::string &) { then(); });
+        question_.takes_text = false;
+    }
+
     // Call it once a frame, after the panels and before ImGui::Render.
     void end_frame() {
         draw_question();
@@ -142,8 +148,8 @@ public:
 
     // ---- The commands of the panels' menus, for your own menus and shortcuts
 
-    void undo() { run([this] { cache_.undo(); }); }
-    void redo() { run([this] { cache_.redo(); }); }
+    void undo(size_t steps = 1) { step(&Cache::undo, steps); }
+    void redo(size_t steps = 1) { step(&Cache::redo, steps); }
     void delete_selection() {
         edit("Delete", [this] {
             std::vector<pf_object> all;
@@ -151,7 +157,7 @@ public:
             collection().destroy(all);
         });
     }
-    void duplicate_selection() { edit("Duplicate", [this] { select(collection().duplicate_all(topmost())); }); }
+    void duplicate_selection() { edit("Duplicate", [this] { select(collection().duplicate_many(topmost())); }); }
     // A null `parent` means among a scene's roots, or under a prefab's root.
     void create_object(Object parent = {}) {
         edit("Create object", [this, parent] { select({collection().create("Object", or_top(parent))}); });
@@ -180,8 +186,16 @@ private:
     struct Question {
         std::string text, answer;
         std::function<void(const std::string &)> then;
-        bool is_new = false;
+        bool is_new = false, takes_text = true;
     };
+
+    // While a game is shown, the steps are those of a level that is out of sight.
+    void step(void (Cache::*once)() const, size_t steps) {
+        run([this, once, steps] {
+            if (collection() && !collection().is_undoable()) return say("A game's changes cannot be undone.", true);
+            for (size_t count = 0; count < steps; count++) (cache_.*once)();
+        });
+    }
 
     void report_failure(const std::optional<Error> &error) {
         if (error) say(error->what(), true);
@@ -197,11 +211,13 @@ private:
         ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5f, 0.5f});
         const ImGuiWindowFlags flags = ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoTitleBar;
         if (!ImGui::BeginPopupModal("##prefabric.question", nullptr, flags)) return;
+        ImGui::PushTextWrapPos(ImGui::GetFontSize() * 27);
         internal::text(question_.text);
-        if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+        ImGui::PopTextWrapPos();
+        if (ImGui::IsWindowAppearing() && question_.takes_text) ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(ImGui::GetFontSize() * 26);
         const ImGuiInputTextFlags input = ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
-        const bool is_entered = internal::input_text("##answer", question_.answer, "", input);
+        const bool is_entered = question_.takes_text && internal::input_text("##answer", question_.answer, "", input);
         const ImVec2 size = {ImGui::GetFontSize() * 6, 0};
         const bool is_accepted = ImGui::Button("OK", size) || is_entered;
         if (is_accepted) run([asked = question_] { asked.then(asked.answer); });
@@ -230,14 +246,13 @@ struct Watch {
     bool changed(uint64_t now) { return std::exchange(seen, now) != now; }
 };
 
-// Of the prefabs that the root of an instance or a nested instance comes through, the one that it is an instance of.
-// That is the first that its parent does not come through.
-inline const Entry &own_prefab(Object root, const Report &levels) {
-    const bool is_nested = (root.flags() & PF_OBJECT_NESTED_ROOT) && root.parent();
-    const Report outer = is_nested ? root.parent().prefabs() : Report();
-    const auto same = [](const Entry &a, const Entry &b) { return a.other == b.other; };
-    const auto own = std::mismatch(levels.begin(), levels.end(), outer.begin(), outer.end(), same).first;
-    return own == levels.end() ? levels.back() : *own;
+// The key of the prefab that an object is an instance of: the first that it comes through and is the root of.
+inline std::string own_prefab(const Cache &cache, Object root) {
+    for (const Entry &level : root.prefabs()) {
+        const Prefab prefab = level.id ? cache.find_id(level.other) : Prefab();
+        if (!prefab || prefab.root().id() == level.id) return level.path;
+    }
+    return "";
 }
 
 // Each option's value is the prefab's UUID.

@@ -36,8 +36,8 @@ impl Collection {
         std::iter::successors(Some(loc), above).find(|it| extra.left.contains(&it.index))
     }
 
-    /// `None` if `target` is no valid parent for a member of the instance in `slot`. The answer depends on each owner on
-    /// the way, so each is noted in `reparented_into`.
+    /// `None` if `target` is no valid parent for a member of the instance in `slot`. The answer depends on each owner
+    /// on the way, so each is noted in `reparented_into`.
     pub(super) fn destination(&mut self, slot: Slot, mut target: Id) -> Option<Destination> {
         let instance = self.blocks[slot].uuid;
         // A loop among other instances is broken when those are looked at, and then this one is looked at again.

@@ -4,6 +4,7 @@ use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::base::{Entry, EntryKind, Report};
 use crate::model::Document;
 
 /// A material as it was imported.
@@ -13,6 +14,17 @@ pub struct KnownMaterial {
     name: String,
     /// A digest of everything but its name, from when the list last changed.
     content: Uuid,
+}
+
+/// An entry for each material that is gone, since components may still name it.
+pub fn lost_materials(old: &[KnownMaterial], new: &[KnownMaterial]) -> Report {
+    let kept: HashSet<Uuid> = new.iter().map(|material| material.id).collect();
+    let entry = |material: &KnownMaterial| Entry {
+        id: material.id,
+        path: "materials".into(),
+        ..Entry::new(EntryKind::PartGone, format!("material {:?} is gone", material.name))
+    };
+    old.iter().filter(|material| !kept.contains(&material.id)).map(entry).collect()
 }
 
 /// The document's materials. Each takes the UUID of an `old` one with its name or, failing that, its content or its

@@ -55,6 +55,7 @@ impl Update {
         // A prefab that has stored no materials stays as it is for as long as its model does.
         let is_as_it_was = old.materials.is_empty() && old.fingerprint == fingerprint;
         let materials = if is_as_it_was { Vec::new() } else { identify_materials(source, document, &old.materials) };
+        let lost = super::materials::lost_materials(&old.materials, &materials);
         let origin = ModelOrigin {
             source: document.path.as_ref().map(|path| path.to_string_lossy().into_owned()).or(old.source),
             scene: scene.map(|index| ChosenScene { index, name: occurrences.name.clone() }),
@@ -68,7 +69,7 @@ impl Update {
             changes: Changes::between(inside, records),
             head: Arc::new(PrefabHead { model: Some(origin.to_json()), ..head.without_model() }),
             meshes,
-            report: [document.warnings.clone(), matches, mesh_changes.report.clone(), conflicts].concat(),
+            report: [document.warnings.clone(), matches, lost, mesh_changes.report.clone(), conflicts].concat(),
             mesh_changes,
             revision: live.revision,
             schema: schema.clone(),

@@ -57,7 +57,8 @@ TEST(references_among_copies_follow) {
     Project project;
     const std::vector<pf::Object> both = {project.first, project.scene.create("Foe")};
     project.first.component<Stats>().field("target").set_reference(both[1].id());
-    for (const auto &copies : {project.scene.duplicate_all(both), project.scene.paste_all(project.scene.copy_all(both))})
+    for (const auto &copies :
+         {project.scene.duplicate_many(both), project.scene.paste_many(project.scene.copy_many(both))})
         CHECK(copies.at(0).get<Stats>().target == copies.at(1) && copies[1] != both[1]);
 }
 

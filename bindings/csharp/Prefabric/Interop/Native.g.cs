@@ -835,7 +835,6 @@ internal static unsafe partial class Native
     public const uint PF_OBJECT_LEFT_INSTANCE = 64;
     public const uint PF_MOVE_KEEP_WORLD = 1;
     public const uint PF_MOVE_LEAVE_INSTANCE = 2;
-    public const uint PF_EXPOSE_REMOVE = 1;
     public const uint PF_VIEW_WRITE = 1;
     public const uint PF_WRITE_SKIP_MISSING = 1;
     public const uint PF_WRITE_POSE = 2;
@@ -1342,7 +1341,10 @@ internal static unsafe partial class Native
     public static extern uint pf_prefab_set_base(pf_prefab prefab, pf_prefab @base, out pf_report report);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern uint pf_prefab_expose(pf_prefab prefab, byte[]? name, ulong thing, byte[]? path, uint flags);
+    public static extern uint pf_prefab_expose(pf_prefab prefab, byte[]? name, ulong thing, byte[]? path);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern uint pf_prefab_unexpose(pf_prefab prefab, byte[]? name, ulong thing, byte[]? path);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern uint pf_prefab_rename_parameter(pf_prefab prefab, byte[]? from, byte[]? to);

@@ -81,13 +81,13 @@ public sealed unsafe class Prefab : IDisposable, IEquatable<Prefab>
     /// path, it gives the target a public name.
     /// </summary>
     public void Expose(string name, Handle target, string? path = null) =>
-        Check(pf_prefab_expose(Raw, Utf8(name), target.Bits, Utf8(path), 0));
+        Check(pf_prefab_expose(Raw, Utf8(name), target.Bits, Utf8(path)));
 
     /// <summary>
     /// Takes back one <see cref="Expose"/> with the same arguments or, given only the name, a whole parameter.
     /// </summary>
     public void Unexpose(string name, Handle target = default, string? path = null) =>
-        Check(pf_prefab_expose(Raw, Utf8(name), target.Bits, Utf8(target.Bits == 0 ? "" : path), PF_EXPOSE_REMOVE));
+        Check(pf_prefab_unexpose(Raw, Utf8(name), target.Bits, Utf8(path)));
 
     /// <summary>Renames a parameter. Instances keep their values, also in closed files.</summary>
     public void RenameParameter(string from, string to) => Check(pf_prefab_rename_parameter(Raw, Utf8(from), Utf8(to)));

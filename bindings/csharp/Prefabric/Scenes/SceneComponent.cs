@@ -117,7 +117,8 @@ public readonly unsafe struct SceneComponent : IEquatable<SceneComponent>
     }
 
     /// <summary>Makes a reference name a UUID, which may be in another scene.</summary>
-    public void SetReference(string path, Guid id) => SetJson(path, id == Guid.Empty ? "null" : $"{{\"$ref\": \"{id}\"}}");
+    public void SetReference(string path, Guid id) =>
+        SetJson(path, id == Guid.Empty ? "null" : $"{{\"$ref\": \"{id}\"}}");
 
     /// <summary>Any field as JSON, on one line.</summary>
     public string GetJson(string path = "") => ReadField(pf_field_get_json, path);

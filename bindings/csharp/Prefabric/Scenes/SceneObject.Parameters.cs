@@ -45,7 +45,8 @@ public readonly unsafe partial struct SceneObject
         using var lease = owner.Hold();
         pf_exposed[] rows = ReadList<pf_exposed>((items, capacity, count) =>
             pf_object_exposed(owner, bits, items, (nuint)sizeof(pf_exposed), capacity, count));
-        return Array.ConvertAll(rows, row => new Exposed(Text(row.name), new Handle(row.thing), OptionalText(row.path)));
+        return Array.ConvertAll(rows, row =>
+            new Exposed(Text(row.name), new Handle(row.thing), OptionalText(row.path)));
     }
 
     /// <summary>What has this public name in the instance or prefab with this root, or the null handle.</summary>

@@ -127,7 +127,8 @@ public sealed unsafe class TypeDefinition
         raw.renames = arena.Copy(Renames.ConvertAll(rename => ToNative(rename, arena)).ToArray(), out raw.rename_count);
         raw.conversions =
             arena.Copy(Conversions.ConvertAll(it => Required(it).ToNative(arena)).ToArray(), out raw.conversion_count);
-        var attributes = Fields.Select(field => ((string?)field.Name, field.AttributesJson)).Append((null, AttributesJson));
+        var attributes = Fields.Select(field => ((string?)field.Name, field.AttributesJson))
+            .Append((null, AttributesJson));
         raw.attributes = arena.Copy(
             attributes.Where(it => it.Item2 != null).Select(it => ToNative(it.Item1, it.Item2, arena)).ToArray(),
             out raw.attribute_count);
