@@ -1579,7 +1579,8 @@ PF_API pf_status pf_prefab_create_variant(const struct pf_prefab *base, const ch
 
 // Makes a prefab a variant of `base`. What has the same path of names as a member of the base becomes that member, is
 // reported as PF_ENTRY_ID_MAPPED, and keeps its UUID and values; the rest become additions. The prefab gains what only
-// the base has. A variant is rebased, as by pf_object_replace_prefab. Fails with PF_ERROR_CYCLE.
+// the base has. A variant is rebased, as by pf_object_replace_prefab. Fails with PF_ERROR_CYCLE, and
+// with PF_ERROR_REFUSED if the two have different parameters of one name.
 PF_API
 pf_status pf_prefab_set_base(const struct pf_prefab *prefab,
                              const struct pf_prefab *base,

@@ -77,7 +77,7 @@ impl Editor<'_> {
                     || base.fields.iter().any(|it| !own.fields.contains(it))
                 {
                     fail!(
-                        Conflict,
+                        Refused,
                         "the prefab's parameter {:?} would be confused with the base's {:?}, since they have or once \
                          had one name; remove one, and expose it under another name",
                         own.name,

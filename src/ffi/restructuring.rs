@@ -202,7 +202,8 @@ pub extern "C" fn pf_prefab_create_variant(
 
 /// Makes a prefab a variant of `base`. What has the same path of names as a member of the base becomes that member, is
 /// reported as PF_ENTRY_ID_MAPPED, and keeps its UUID and values; the rest become additions. The prefab gains what only
-/// the base has. A variant is rebased, as by pf_object_replace_prefab. Fails with PF_ERROR_CYCLE.
+/// the base has. A variant is rebased, as by pf_object_replace_prefab. Fails with PF_ERROR_CYCLE, and
+/// with PF_ERROR_REFUSED if the two have different parameters of one name.
 #[unsafe(no_mangle)]
 pub extern "C" fn pf_prefab_set_base(
     prefab: Option<&pf_prefab>,

@@ -319,6 +319,14 @@ pub(super) fn lay(record: &mut Record, saved: &Record) {
     if record.ty.is_none() {
         return;
     }
+    // An update of the level may have brought up an axis or a part, which would outrank the whole that the game set.
+    for (whole, _) in saved.fields.iter() {
+        let is_piece = |key: &&FieldKey| matches!(key.unit, Unit::Index(_) | Unit::Part(_)) && whole.covers(key);
+        let pieces = record.fields.of_leaf(&whole.path).iter().map(|(key, _)| key).filter(is_piece);
+        for key in pieces.cloned().collect::<Vec<_>>() {
+            record.fields.put(key, None);
+        }
+    }
     for (key, value) in saved.fields.iter() {
         let insertion = match key.unit {
             Unit::Element(element) => Some(FieldKey::new(&key.path, Unit::Added(element))),

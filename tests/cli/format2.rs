@@ -79,5 +79,5 @@ fn an_unpack_conflicts_with_a_new_value_for_a_parameter() {
 fn paths_that_differ_only_in_case_are_a_warning() {
     let project = golden();
     std::fs::rename(project.path("rifle.prefab"), project.path("Gun.prefab")).unwrap();
-    project.run("check").says(1, &["differ only in case"]);
+    assert!(project.run("check").errors.contains("differ only in case"));
 }

@@ -456,20 +456,12 @@ class Collection(Resource):
         pairs = [f"{json.dumps(name)}: {encoder.text(kinds.kind(name), value)}" for name, value in values.items()]
         return "{" + ", ".join(pairs) + "}"
 
-    def _is_far(self, target: Any) -> bool:
-        """Whether a reference must name it by UUID: it is one, or it lies in another scene of this cache."""
-        scenes = self._project.scenes
-        is_elsewhere = isinstance(target, Handle) and target.collection != self
-        return isinstance(target, UUID) or (is_elsewhere and self in scenes and target.collection in scenes)
-
     def _schema(self) -> Schema:
         return Schema(self._project.types)
 
     def _encoder(self) -> Encoder:
-        # Asking this collection for the UUID refuses a target that it cannot refer to.
-        return Encoder(
-            self._schema(), lambda target: (target if self._is_far(target) else Handle(self, target.handle)).id
-        )
+        # Asking this collection for the UUID refuses a target from another, which only its UUID can name.
+        return Encoder(self._schema(), lambda target: Handle(self, target.handle).id)
 
     def _check_fits(self, kind: str, value: Any) -> None:
         """Checking before an edit leaves no failure to roll back, which would take other threads' edits along."""

@@ -56,7 +56,7 @@ class Fields(Handle):
                 raise missing from error
         if kind == "string" and isinstance(value, str):
             raw.pf_field_set_text(collection, self._handle, path, value)
-        elif kind in INLINE and not isinstance(value, Typed) and not (kind == "ref" and collection._is_far(value)):
+        elif kind in INLINE and not isinstance(value, Typed) and not (kind == "ref" and isinstance(value, UUID)):
             # Bytes also reach a transient field, which JSON does not.
             data = pack_inline(kind, path, value, collection._handle_of)
             raw.pf_field_set(collection, self._handle, path, kind, data, len(data))

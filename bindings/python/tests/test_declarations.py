@@ -20,6 +20,7 @@ NOT_NEEDED = {
     "pf_uuid_parse": "uuid.UUID does this",
     "pf_value_retain": "values are copied into Python's own",
     "pf_component_set": "Component.update names the fields that it sets",
+    "pf_object_move": "pf_object_reparent does this, and takes flags",
     "pf_query_close": "a Query is opened once, and freeing it closes it",
     "pf_node_defaults": "Node has the defaults",
 }

@@ -94,7 +94,7 @@ def test_patches_stack(cast):
 def test_several_scenes(cast):
     cave = pf.Collection(cast.cache)
     dragon, stats_id = cave.create("Dragon"), cast.placed.get("Stats").id
-    cast.placed.get("Stats")["foe"] = dragon
+    cast.placed.get("Stats")["foe"] = dragon.id
     assert cast.placed.get("Stats")["foe"] is None and cast.placed.get("Stats").reference("foe") == dragon.id
     assert cast.cache.find_id(dragon.id).collection == cave and cast.cache.find_id(uuid.uuid4()) is None
     moved = cast.placed.transfer(cave)
@@ -138,7 +138,7 @@ def test_a_model_prefab_gives_its_document(tmp_path):
     assert cast.placed.add("pf.Material", asset=wood)["asset"] == wood
     assert cast.scene.revision > revision
     assert crate.document().material(0).double_sided
-    assert crate.document().meshes[0].bounds == ((0, 0, 0), (1, 2, 3))
+    assert crate.document().mesh(0).bounds == ((0, 0, 0), (1, 2, 3))
 
 
 def axe_with(cast, name):
@@ -180,7 +180,7 @@ def test_a_base_with_another_parameter_of_one_name_is_refused():
     cast = Cast()
     cast.sword.expose("dmg", cast.sword.root.get("Stats"), "at")
     axe = axe_with(cast, "dmg")
-    with pytest.raises(pf.ConflictError, match="confused"):
+    with pytest.raises(pf.RefusedError, match="confused"):
         axe.set_base(cast.sword)
     cast.sword.unexpose("dmg")
     cast.sword.expose("dmg", cast.sword.root.get("Stats"), "hp")
