@@ -214,7 +214,7 @@ fn apply_swaps(
     }
     let mut gained = Vec::new();
     for (item, swap) in &swaps {
-        gained.extend(edit.on(below, |inside| inside.install_swap(item.id.member, swap))?);
+        gained.extend(edit.on(below, |inside| inside.apply_swap(item.id.member, swap))?);
     }
     edit.on(below, |inside| inside.adopt_members())?;
     edit.propagate_to(index)?;

@@ -119,6 +119,26 @@ impl Editor<'_> {
         Ok(Some(Item { id, attr: Some(Attr::Field(ObjectField::Swap.key())) }))
     }
 
+    /// As `install_swap`, in the prefab itself. If that has come to make the same swap by itself, its members have
+    /// their own UUIDs, which its other instances rely on.
+    pub fn apply_swap(&mut self, root: Uuid, swap: &Swap) -> Result<Option<Item>> {
+        let found =
+            self.collection.locate_uuid(root).filter(|loc| self.collection.prefab_at(*loc) == Some(&swap.prefab));
+        if let Some((loc, new)) = found.zip(self.prefabs.template(&swap.prefab)) {
+            let ids = ids_of(root, swap);
+            if new.shape.members.iter().skip(1).any(|it| self.collection.locate_uuid(ids.map(root, it.uuid)).is_none())
+            {
+                let name = self.collection.describe(loc);
+                fail!(
+                    Refused,
+                    "the prefab has {:?} at {name} already, with other UUIDs; revert the swap",
+                    swap.prefab.key
+                );
+            }
+        }
+        self.install_swap(root, swap)
+    }
+
     pub(super) fn has_swaps(&self, instance: Uuid) -> bool {
         self.collection.layer().overrides(instance).any(|(_, record)| record.swap_value().is_some())
     }

@@ -199,3 +199,29 @@ def test_patches_conflict_through_parameters_and_removals():
         'Knight Stats.hp = 6 in patch "Mod:Other" wins over patch "Mod:One"',
         'Knight/Sword: removed in patch "Mod:One" wins over patch "Mod:Other"',
     ]
+
+
+def test_applying_a_swap_that_the_prefab_has_made_since_moves_no_uuid():
+    cast = Cast()
+    made = cast.scene.create("Axe")
+    axe = cast.cache.create(made, "Item:Axe")
+    cast.held.replace_prefab(axe)
+    axe.root.add("Stats")
+    cast.knight.root.find("Sword").replace_prefab(axe)
+    other = cast.scene.instantiate(cast.knight).children[0]
+    before = other.get("Stats").id
+    with pytest.raises(pf.RefusedError, match="with other UUIDs"):
+        cast.placed.apply()
+    assert other.get("Stats").id == before
+
+
+def test_a_saved_vector_outranks_an_axis_that_an_unpack_brings_up():
+    cast = Cast()
+    cast.knight.root.find("Sword").get("Stats")["at.y"] = 7
+    level = cast.scene.to_bytes()
+    game = pf.Game(cast.scene)
+    cast.held.get("Stats")["at"] = (1, 2, 3)
+    updated = pf.Collection.from_bytes(cast.cache, level)
+    updated.roots[0].unpack()
+    pf.Game(updated).load_bytes(game.to_bytes())
+    assert updated.find("Knight/Sword").get("Stats")["at"] == (1, 2, 3)
