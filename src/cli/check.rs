@@ -122,7 +122,7 @@ fn warn_of_case_collisions(inventory: &Inventory) {
     let mut seen = HashMap::new();
     for item in inventory.items.iter().filter(|item| item.is_chosen) {
         if let Some(other) = seen.insert(item.path.to_string_lossy().to_lowercase(), &item.path) {
-            let [one, other] = [other, &item.path].map(|path| quoted(path));
+            let [one, other] = [other, &item.path].map(quoted);
             output::warning(&format!("{one} and {other} differ only in case, so they collide on Windows and macOS"));
         }
     }

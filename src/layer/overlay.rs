@@ -46,11 +46,14 @@ impl Forced {
     }
 }
 
+/// The elements of an inherited list by their IDs, once something has asked for one.
+type Elements = OnceCell<HashMap<Uuid, Value>>;
+
 /// What the entries of one record are laid over. It keeps the last leaf, since a list may have thousands of entries.
 pub struct Bases<'a> {
     inherited: Box<dyn Fn(LeafIndex) -> Value + 'a>,
     /// The leaf, its `Fields::base`, and that one's elements.
-    last: Option<(LeafIndex, Value, OnceCell<HashMap<Uuid, Value>>)>,
+    last: Option<(LeafIndex, Value, Elements)>,
 }
 
 impl<'a> Bases<'a> {

@@ -166,7 +166,7 @@ void only_what_is_in_sight_is_drawn(bool is_timed) {
     };
     it.panels.select({crowd.back()});
     time("a frame", [] {});
-    time("the frame after an edit", [&] { crowd.back().set_name("Last"); });
+    time("the frame after an edit", [&] { crowd.back().set_name(crowd.back().name() + "x"); });
     it.panels.select(crowd);
     time("a frame with everything selected", [] {});
     it.frame();
