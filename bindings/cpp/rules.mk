@@ -27,7 +27,7 @@ CPP_HEADERS := include/prefabric.h include/prefabric.hpp $(wildcard include/pref
 CPP_COMPILE = $(CXX) -std=c++17 -Wall -Wextra -pedantic -Wshadow -Wconversion -Werror -Iinclude $(CXXFLAGS)
 CPP_LINK = -L$(LIB_DIR) -lprefabric -Wl,-rpath,$(abspath $(LIB_DIR))
 CPP_SCRIPT = TOOLS_DIR="$(TOOLS_DIR)" CARGO="$(CARGO)" VERSION=$(VERSION) COMPILE="$(CPP_COMPILE)" LINK="$(CPP_LINK)" \
-	LIB_DIR="$(LIB_DIR)" CPP_DIR="$(CPP_DIR)" TOOL="$(TOOL)" bash
+	LIB_DIR="$(LIB_DIR)" CPP_DIR="$(CPP_DIR)" bash
 
 $(CPP_DIR)/demo: examples/demo.cpp
 $(CPP_DIR)/relay: $(CPP_TESTS)/relay.cpp
@@ -62,7 +62,7 @@ test-cpp-wrapper: lib $(CPP_DIR)/wrapper-exceptions $(CPP_DIR)/wrapper-no-except
 	@$(CPP_SCRIPT) $(CPP_TESTS)/wrapper.sh
 
 test-cpp-examples: lib $(CPP_DIR)/demo $(if $(filter test,$(PROFILE)),,tool)
-	@$(CPP_SCRIPT) $(CPP_TESTS)/examples.sh
+	@TOOL="$(TOOL)" $(CPP_SCRIPT) $(CPP_TESTS)/examples.sh
 
 test-cpp-entt: lib
 	@$(CPP_SCRIPT) $(CPP_TESTS)/entt.sh test

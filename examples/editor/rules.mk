@@ -34,4 +34,5 @@ editor-sample: lib
 
 test-all: test-editor
 test-editor: $(EDITOR_DIR)/editor $(if $(filter test,$(PROFILE)),,tool)
-	@EDITOR_DIR="$(EDITOR_DIR)" FLAGS="$(EDITOR_FLAGS)" LIBS="$(EDITOR_LIBS)" $(CPP_SCRIPT) examples/editor/tests/run.sh
+	@EDITOR_DIR="$(EDITOR_DIR)" FLAGS="$(EDITOR_FLAGS)" LIBS="$(EDITOR_LIBS)" TOOL="$(TOOL)" \
+		$(CPP_SCRIPT) examples/editor/tests/run.sh

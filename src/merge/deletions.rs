@@ -170,6 +170,22 @@ fn arguments(records: &Records, root: Id) -> Vec<(ObjectField, &Value)> {
     fields.filter(|(field, _)| matches!(field, ObjectField::Argument(_) | ObjectField::Passed(_))).collect()
 }
 
+/// Whether the merge has brought back an instance that `side` deleted after taking members out of it. Those are own
+/// things by now, and the instance would bring their UUIDs a second time. Without the prefab, they are known only by
+/// having a derived or pinned UUID, and by lying under nothing that was unpacked.
+pub fn revives_what_was_unpacked(base: &Records, side: &Records, merged: &Records) -> bool {
+    let is_instance = |records, uuid| own(records, uuid).is_some_and(|record| record.instance.is_some());
+    let is_revived = |uuid| own(side, uuid).is_none() && is_instance(base, uuid) && is_instance(merged, uuid);
+    if !merged.keys().any(|id| is_revived(id.owner)) {
+        return false;
+    }
+    let pinned = pinned(base);
+    let was_member = |uuid: Uuid| own(base, uuid).is_none() && (uuid.get_version_num() == 5 || pinned.contains(&uuid));
+    let is_unpacked = |uuid| was_member(uuid) || (is_instance(base, uuid) && !is_instance(side, uuid));
+    let mut former = side.iter().filter(|(id, record)| record.own && record.ty.is_none() && was_member(id.owner));
+    former.any(|(_, record)| record.parent_id().is_none_or(|parent| !is_unpacked(parent.owner)))
+}
+
 fn pinned(records: &Records) -> HashSet<Uuid> {
     let instances = records.values().filter_map(|record| record.instance.as_ref());
     instances.flat_map(|instance| instance.ids.pinned_results()).collect()

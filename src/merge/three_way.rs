@@ -117,7 +117,13 @@ pub fn merge(base: Option<&LayerFile>, ours: &LayerFile, theirs: &LayerFile) -> 
     };
     // Rare pairs of restructurings, such as two prefabs made of one object, have no sound combination.
     let limits = Limits { file_bytes: u64::MAX, ..Limits::default() };
-    if let Err(error) = format::read(&format::write(&merged, Form::Binary), &limits) {
+    let revives = |side| deletions::revives_what_was_unpacked(sides.base, side, &merged.records);
+    let cause = match format::read(&format::write(&merged, Form::Binary), &limits) {
+        Err(error) => Some(error.to_string()),
+        Ok(_) => (revives(sides.ours) || revives(sides.theirs))
+            .then(|| "one side deleted an instance and kept a member of it, and the other needs the instance".into()),
+    };
+    if let Some(error) = cause {
         let theirs = format!("cannot be combined with it: {error}");
         conflicts.add(
             ConflictKind::File,

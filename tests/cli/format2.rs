@@ -81,3 +81,15 @@ fn paths_that_differ_only_in_case_are_a_warning() {
     std::fs::rename(project.path("rifle.prefab"), project.path("Gun.prefab")).unwrap();
     assert!(project.run("check").errors.contains("differ only in case"));
 }
+
+#[test]
+fn an_instance_is_not_brought_back_beside_a_member_that_outlived_it() {
+    let project = golden();
+    let base = std::fs::read(project.path("level.scene")).unwrap();
+    project.write("base.scene", &base);
+    project.write("theirs.scene", &base);
+    project.run("set theirs.scene Guard parameters.might 8").says(0, &[]);
+    project.edit("level.scene", |level| level.destroy("Guard"));
+    project.run("merge base.scene level.scene theirs.scene").says(1, &["kept a member of it"]);
+    assert_eq!(project.open("level.scene").paths(), "Boots");
+}

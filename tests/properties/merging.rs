@@ -114,7 +114,7 @@ struct Touched {
 }
 
 impl Touched {
-    fn by(step: &Step, things: &[Thing]) -> Self {
+    fn by(step: &Step, things: &[Thing], has_crossings: bool) -> Self {
         let parent = |uuid: &Uuid| things.iter().find(|thing| thing.uuid == *uuid).unwrap().parent;
         let lineage = |uuid| std::iter::successors(Some(uuid), parent);
         let (Step { action, thing, other }, mut touched) = (step, Self::default());
@@ -137,6 +137,9 @@ impl Touched {
             }
         }
         // An instance that a member has left is unpacked when it is destroyed.
+        if has_crossings && matches!(action, Action::Destroy | Action::Unpack) {
+            written.extend(things.iter().map(|thing| (thing.uuid, "existence")));
+        }
         if matches!(action, Action::Leave | Action::Swap) {
             touched.read.extend(things.iter().map(|thing| (thing.uuid, "existence".into())));
         }
@@ -191,7 +194,7 @@ fn history(branches: &[&Branch], tries: usize, avoided: &Touched, dice: &mut Dic
     for _ in 0..tries {
         let things = snapshot(branches[0].collection(), true);
         let Some(step) = draw(branches[0], &things, dice) else { break };
-        let touched = Touched::by(&step, &things);
+        let touched = Touched::by(&step, &things, branches[0].collection().read(|_, live| live.has_crossings()));
         if touched.meets(avoided) {
             continue;
         }

@@ -95,13 +95,15 @@ run_c_tests() {
     echo "$passed of ${#names[@]} C tests passed"
 }
 
-# The writer of the golden files uses every format, with seeded UUIDs.
+# The writers of the golden files use every format, with seeded UUIDs.
 saves_the_same_bytes_as_linux() {
-    "$root/tools/golden/make.sh" "$LIB_DIR" "$work/linux"
-    mkdir -p "$work/other/text" "$work/other/binary"
-    cp "$root/tools/golden/robot.gltf" "$work/other"
-    build_program golden "$root/tools/golden/make.c"
-    (cd "$work/other" && quietly "${launch[@]}" "$work/golden$suffix")
+    mkdir -p "$work/linux" "$work"/other/format{1,2}/{text,binary}
+    cp "$root/tools/golden/robot.gltf" "$work/other/format1"
+    for format in format1 format2; do
+        "$root/tools/golden/make.sh" "$LIB_DIR" "$work/linux/$format"
+        build_program golden "$root/tools/golden/$format.c"
+        (cd "$work/other/$format" && quietly "${launch[@]}" "$work/golden$suffix")
+    done
     diff -r "$work/linux" "$work/other" || fail "the files above differ from those that Linux saves"
     echo "$(find "$work/other" -type f | wc -l) files have the same bytes as on Linux"
 }
