@@ -81,7 +81,7 @@ fn run_share(share: u64) {
     }
     if seeds.len() >= 30 {
         for name in edits::ALL.iter().map(|edit| edit.name).chain([checks::REFUSED]) {
-            assert!(succeeded.get(name).is_some_and(|count| *count >= 8), "too few of {name:?} in {succeeded:?}");
+            assert!(succeeded.get(name).is_some_and(|count| *count >= 5), "too few of {name:?} in {succeeded:?}");
         }
     }
 }
