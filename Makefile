@@ -9,9 +9,9 @@ LIB_DIR := target/debug/deps
 BUILD_LIB := $(CARGO) test --workspace --no-run
 else ifeq ($(PROFILE),small)
 LIB_DIR := target/small
-# Cargo optimizes at link time only if there is no rlib. By default LLVM inlines much, even when optimizing for size.
-BUILD_LIB := $(CARGO) rustc --profile small --lib --crate-type cdylib,staticlib -- \
-	-Cllvm-args=-inline-threshold=30 -Cllvm-args=-inlinehint-threshold=30
+# Cargo optimizes at link time only if there is no rlib. The flags are for our crate alone: it inlines little, and has
+# frame pointers, which take more off the tables for unwinding than they add to the code.
+BUILD_LIB := $(CARGO) rustc --profile small --lib --crate-type cdylib,staticlib -- $(shell cat .cargo/small.args)
 else
 # The tool's feature is on, so that the tool links this build and does not need one of its own.
 LIB_DIR := target/$(PROFILE_DIR)

@@ -2,6 +2,8 @@
 
 BENCH_DIR := target/bench
 BENCH_VENV := .tools/bench
+# Setting the variable keeps the flags of .cargo/config.toml from the peers.
+PEER_CARGO := RUSTFLAGS="$$RUSTFLAGS" $(CARGO)
 
 $(BENCH_VENV)/installed: benches/requirements.txt
 	python3 -m venv $(BENCH_VENV)
@@ -21,7 +23,7 @@ FIRST_DIR := $(abspath $(BENCH_DIR))/first-release
 $(FIRST_DIR)/built:
 	mkdir -p $(@D)
 	git archive $(FIRST_RELEASE) | tar -x -C $(@D)
-	cd $(@D) && $(CARGO) rustc --release --locked --lib --crate-type cdylib --target-dir target
+	cd $(@D) && $(PEER_CARGO) rustc --release --locked --lib --crate-type cdylib --target-dir target
 	touch $@
 
 $(BENCH_DIR)/saves-first-release: benches/c/saves.c $(wildcard benches/c/*.h) $(FIRST_DIR)/built
@@ -44,5 +46,5 @@ bench-doc: BENCH_FLAGS := --update-doc
 bench-doc: bench
 
 bench: lib $(BENCH_PROGRAMS) $(BENCH_VENV)/installed
-	$(CARGO) build --release --locked --manifest-path benches/Cargo.toml --target-dir $(BENCH_DIR)
+	$(PEER_CARGO) build --release --locked --manifest-path benches/Cargo.toml --target-dir $(BENCH_DIR)
 	$(BENCH_VENV)/bin/python benches/run.py $(BENCH_FLAGS)

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 use prefabric::base::{ErrorKind, Limits, Str};
 use prefabric::format::{self, Form, Head, LayerFile, PrefabHead, SaveHead, SavedUids};
 use prefabric::identity::{Id, IdMap, IdStep, PrefabRef};
 use prefabric::layer::{Anchor, FieldKey, Floats, Instance, Position, Record, Records, Unit};
 use prefabric::schema::{DEEPEST_VALUE, Kind, Reference, TypeTag, Typed, Value};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 use uuid::Uuid;
 
 const FORMS: [Form; 2] = [Form::Text, Form::Binary];

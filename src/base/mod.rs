@@ -25,7 +25,7 @@ pub use limits::{Limits, Size};
 pub use platform::paths::quoted;
 pub use platform::{files, memory};
 pub use report::{Attribute, Entry, EntryKind, Report};
-pub use sorting::{CollectTree, OrderBy};
+pub use sorting::{CollectTree, OrderBy, distinct, grouped};
 pub use transform::Transform;
 
 /// Immutable text that is cheap to share.

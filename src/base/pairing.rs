@@ -1,6 +1,8 @@
 //! The one way to pair the members of two versions of something: a replaced prefab's, a re-exported model's, or a
 //! reassigned list's. The caller tries its keys from the strongest evidence to the weakest.
 
+use std::cmp::Ordering;
+
 use crate::base::OrderBy;
 
 /// Arrays of two hold the old side, then the new.
@@ -67,7 +69,9 @@ impl Pairing {
         if !self.is_open(among) {
             return Vec::new();
         }
-        pairs_by_key(among, ties, |side, item| if self.partners[side][item].is_none() { key(side, item) } else { None })
+        pairs_by_key(among, ties, &|side, item| {
+            if self.partners[side][item].is_none() { key(side, item) } else { None }
+        })
     }
 
     /// Makes the pairs that `propose` finds among all the items.
@@ -83,10 +87,10 @@ impl Pairing {
 pub fn pairs_by_key<K: Ord>(
     among: Candidates,
     ties: Ties,
-    key: impl Fn(usize, usize) -> Option<K>,
+    key: &dyn Fn(usize, usize) -> Option<K>,
 ) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
-    visit_groups(among, key, |[old, new]| {
+    visit_groups(among, key, &mut |[old, new]| {
         let is_settled = match ties {
             Ties::Leave => old.len() == 1 && new.len() == 1,
             Ties::InOrderIfEven => old.len() == new.len(),
@@ -102,17 +106,31 @@ pub fn pairs_by_key<K: Ord>(
 /// Visits the candidates that share each key, in the order of the keys.
 pub fn visit_groups<K: Ord>(
     among: Candidates,
-    key: impl Fn(usize, usize) -> Option<K>,
-    mut visit: impl FnMut(Candidates),
+    key: &dyn Fn(usize, usize) -> Option<K>,
+    visit: &mut dyn FnMut(Candidates),
 ) {
-    let items = [OLD, NEW].into_iter().flat_map(|side| among[side].iter().map(move |&item| (side, item)));
-    let mut keyed: Vec<_> = items.filter_map(|(side, item)| Some((key(side, item)?, side, item))).collect();
-    keyed.order();
-    let mut items = Vec::new();
-    for group in keyed.chunk_by(|a, b| a.0 == b.0) {
-        items.clear();
-        items.extend(group.iter().map(|(_, _, item)| *item));
-        visit(items.split_at(group.partition_point(|(_, side, _)| *side == OLD)).into());
+    let (mut keys, mut items) = (Vec::new(), Vec::new());
+    for side in [OLD, NEW] {
+        for &item in among[side] {
+            if let Some(key) = key(side, item) {
+                keys.push(key);
+                items.push((side, item));
+            }
+        }
+    }
+    visit_ties(&items, &|a, b| keys[a].cmp(&keys[b]), visit);
+}
+
+/// The part of `visit_groups` that is the same for any type of key. `compare` gets two places in `items`.
+#[inline(never)]
+fn visit_ties(items: &[(usize, usize)], compare: &dyn Fn(usize, usize) -> Ordering, visit: &mut dyn FnMut(Candidates)) {
+    let mut places = Vec::from_iter(0..items.len());
+    places.order_by(|a, b| compare(*a, *b).then(items[*a].cmp(&items[*b])));
+    let mut tied = Vec::new();
+    for group in places.chunk_by(|a, b| compare(*a, *b).is_eq()) {
+        tied.clear();
+        tied.extend(group.iter().map(|at| items[*at].1));
+        visit(tied.split_at(group.partition_point(|at| items[*at].0 == OLD)).into());
     }
 }
 

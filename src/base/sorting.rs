@@ -2,6 +2,7 @@
 //!
 //! The standard sorts compile to about 8 KB for each type and closure, and each `collect` into a `BTreeMap` or
 //! `BTreeSet` has a sort of its own. These share one. Only slots and UUIDs, which many lists hold, use `sort_unstable`.
+//! A tree of a new type costs about as much, so one that would be filled once and then walked is a sorted list instead.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -13,6 +14,9 @@ pub trait OrderBy<T> {
     fn order_by_key<Key: Ord>(&mut self, mut key: impl FnMut(&T) -> Key) {
         self.order_by(|a, b| key(a).cmp(&key(b)));
     }
+
+    /// For a key that is costly to make.
+    fn order_by_cached_key<Key: Ord>(&mut self, key: impl FnMut(&T) -> Key);
 
     fn order(&mut self)
     where
@@ -29,6 +33,31 @@ impl<T> OrderBy<T> for [T] {
             permute(sources, &mut |a, b| self.swap(a, b));
         }
     }
+
+    fn order_by_cached_key<Key: Ord>(&mut self, key: impl FnMut(&T) -> Key) {
+        let keys = Vec::from_iter(self.iter().map(key));
+        permute(sorted_places(keys.len(), &mut |a, b| keys[a].cmp(&keys[b])), &mut |a, b| self.swap(a, b));
+    }
+}
+
+/// In order, and each once.
+pub fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.order();
+    items.dedup();
+    items
+}
+
+/// Each key once and in order, with its values in the order that they came in.
+pub fn grouped<Key: Ord, T>(mut pairs: Vec<(Key, T)>) -> Vec<(Key, Vec<T>)> {
+    pairs.order_by(|a, b| a.0.cmp(&b.0));
+    let mut groups = Vec::<(Key, Vec<T>)>::new();
+    for (key, value) in pairs {
+        match groups.last_mut() {
+            Some((last, values)) if *last == key => values.push(value),
+            _ => groups.push((key, vec![value])),
+        }
+    }
+    groups
 }
 
 #[inline(never)]
@@ -81,10 +110,18 @@ mod tests {
     fn it_gives_the_order_of_a_stable_sort() {
         for count in 0..200 {
             let mut ours = Vec::from_iter((0..count).map(|nth| (nth * 37 % 23, nth)));
-            let mut expected = ours.clone();
+            let (mut expected, mut cached) = (ours.clone(), ours.clone());
+            cached.order_by_cached_key(|(key, _)| *key);
             ours.order_by_key(|(key, _)| *key);
             expected.sort_by_key(|(key, _)| *key);
-            assert_eq!(ours, expected);
+            assert_eq!((&ours, &cached), (&expected, &expected));
         }
+    }
+
+    #[test]
+    fn equal_keys_come_together() {
+        assert_eq!(distinct(vec![3, 1, 3, 2, 1]), [1, 2, 3]);
+        let groups = grouped(vec![(2, 'z'), (1, 'b'), (2, 'a'), (1, 'c')]);
+        assert_eq!(groups, [(1, vec!['b', 'c']), (2, vec!['z', 'a'])]);
     }
 }

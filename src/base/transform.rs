@@ -13,8 +13,13 @@ pub struct Transform {
 impl Transform {
     pub const IDENTITY: Self = Self { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
 
-    #[inline]
     pub fn matrix(&self) -> Mat4 {
+        self.matrix_inlined()
+    }
+
+    /// For the loops over whole columns, which a build for size would otherwise slow with a call for each object.
+    #[inline(always)]
+    fn matrix_inlined(&self) -> Mat4 {
         let mut q = Vec4::from(self.rotation);
         // Dividing by the squared length normalises the products below with no square root.
         let mut factor = 2.0 / q.length_squared();
@@ -66,9 +71,9 @@ impl Transform {
     /// Writes the world matrices of trees of one shape, which all lie under `above`. Each tree is a root, and then
     /// an object for each of `parent_rows`, which says where in the tree its parent is.
     pub fn write_matrices(transforms: &[Transform], matrices: &mut [Mat4], parent_rows: &[u32], above: Option<Mat4>) {
-        if parent_rows.is_empty() {
+        if parent_rows.is_empty() && above.is_none() {
             for (out, transform) in matrices.iter_mut().zip(transforms) {
-                *out = transform.matrix_under(above);
+                *out = transform.matrix_inlined();
             }
             return;
         }
@@ -76,7 +81,7 @@ impl Transform {
         for (tree, transforms) in matrices.chunks_exact_mut(size).zip(transforms.chunks_exact(size)) {
             tree[0] = transforms[0].matrix_under(above);
             for (row, (transform, parent)) in (1..).zip(transforms[1..].iter().zip(parent_rows)) {
-                tree[row] = tree[*parent as usize] * transform.matrix();
+                tree[row] = tree[*parent as usize] * transform.matrix_inlined();
             }
         }
     }

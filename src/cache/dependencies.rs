@@ -13,7 +13,14 @@ pub fn post_order<Node: Copy + Eq + Hash>(
     starts: impl IntoIterator<Item = Node>,
     mut next: impl FnMut(Node) -> Vec<Node>,
 ) -> Vec<Node> {
-    let mut stack: Vec<(Node, bool)> = starts.into_iter().map(|start| (start, false)).collect();
+    post_order_from(starts.into_iter().map(|start| (start, false)).collect(), &mut next)
+}
+
+/// The stack says whether each node has been expanded. The closure has no type, so that this is compiled once.
+fn post_order_from<Node: Copy + Eq + Hash>(
+    mut stack: Vec<(Node, bool)>,
+    next: &mut dyn FnMut(Node) -> Vec<Node>,
+) -> Vec<Node> {
     let (mut order, mut seen) = (Vec::new(), HashSet::new());
     while let Some((node, expanded)) = stack.pop() {
         if expanded {

@@ -283,6 +283,6 @@ impl CacheRef {
         prefabs.order();
         prefabs.dedup();
         let _loaded = prefabs.into_iter().map(|id| self.find(id, None)).collect::<Result<Vec<_>>>()?;
-        self.read(|cache| remap(target, rows, |link| cache.follow(link), |_| cache.context.uuids.next()))
+        self.read(|cache| remap(target, rows, &mut |link| cache.follow(link), &mut |_| cache.context.uuids.next()))
     }
 }

@@ -3,11 +3,12 @@
 //! A patch's root is an instance of its prefab alone, with the same UUIDs. A prefab's users get a template that is
 //! composed of it and all its listed patches, so each patch counts as a dependency of those users.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use super::{Cache, CollectionRef};
-use crate::base::{Entry, EntryKind, Report, Result, fail, text};
+use crate::base::{Entry, EntryKind, Report, Result, distinct, fail, text};
 use crate::collection::{Collection, CollectionIndex, Loc, Template, Use};
 use crate::edit::{Item, overrides, patched};
 use crate::identity::{Id, PrefabKey};
@@ -57,8 +58,8 @@ impl Cache {
 
     /// An entry for each value that a patch sets and a later one sets too, and for what one removes and another uses.
     pub fn patch_conflicts(&self, prefab: CollectionIndex) -> Report {
-        let (mut setters, mut report) = (BTreeMap::<(Id, Attr), Vec<(PrefabKey, Attr)>>::new(), Report::new());
-        let (mut removals, mut users) = (Vec::new(), BTreeMap::<Id, Vec<PrefabKey>>::new());
+        let (mut setters, mut report) = (HashMap::<(Id, Attr), Vec<(PrefabKey, Attr)>>::new(), Report::new());
+        let (mut removals, mut users) = (Vec::new(), HashMap::<Id, Vec<PrefabKey>>::new());
         let conflict = |entry: &Entry, patch: &PrefabKey, other: &PrefabKey| {
             let message = text::printable(&format!("{} in patch {patch:?} wins over patch {other:?}", entry.message));
             Entry { kind: EntryKind::PatchConflict, message, handle: 0, ..entry.clone() }
@@ -83,7 +84,7 @@ impl Cache {
                     let known = users.entry(above).or_default();
                     known.extend((known.last() != Some(&head.key)).then(|| head.key.clone()));
                 }
-                let mut rivals = BTreeSet::new();
+                let mut rivals = Vec::new();
                 for (thing, attr) in item.attr.iter().flat_map(|attr| values_set(&self.schema, &collection, loc, attr))
                 {
                     let whole = whole_of(&attr, !collection.is_component(thing));
@@ -92,7 +93,7 @@ impl Cache {
                     rivals.extend(others.map(|(other, _)| other.clone()));
                     earlier.push((head.key.clone(), attr));
                 }
-                report.extend(rivals.iter().map(|other| conflict(&entry, &head.key, other)));
+                report.extend(distinct(rivals).iter().map(|other| conflict(&entry, &head.key, other)));
             }
         }
         for (id, patch, entry) in removals {

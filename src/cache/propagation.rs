@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Cache, Edit};
-use crate::base::{CollectTree, ErrorKind, Result, memory};
+use crate::base::{CollectTree, ErrorKind, Result, distinct, memory};
 use crate::collection::{Changed, Collection, CollectionIndex, Recipe, StaleBlocks, Template, TouchedTypes, Use};
 use crate::edit::{patch, patch_growth};
 use crate::identity::PrefabRef;
@@ -117,8 +117,8 @@ impl Edit<'_> {
             this.cache.check_depths(reached.into_iter().filter(|index| this.cache[*index].is_prefab()))
         };
         // Cycles are settled first, since that rebuilds nothing.
-        let mut refused = self.refuse_misfits(check_depths)?;
-        match self.refuse_misfits(Self::propagate) {
+        let mut refused = self.refuse_misfits(&check_depths)?;
+        match self.refuse_misfits(&Self::propagate) {
             Ok(more) => refused.extend(more),
             Err(error) => {
                 for prefab in &refused {
@@ -132,7 +132,7 @@ impl Edit<'_> {
 
     /// Refuses the fallbacks that keep `attempt` from succeeding. Earlier ones count too, since a load can close a
     /// cycle through them.
-    fn refuse_misfits(&mut self, attempt: impl Fn(&mut Self) -> Result<()>) -> Result<Vec<PrefabRef>> {
+    fn refuse_misfits(&mut self, attempt: &dyn Fn(&mut Self) -> Result<()>) -> Result<Vec<PrefabRef>> {
         let fallbacks = match attempt(self) {
             Err(error) if matches!(error.kind, ErrorKind::Cycle | ErrorKind::Limit) => self.cache.pending_fallbacks(),
             result => return result.map(|()| Vec::new()),
@@ -183,9 +183,9 @@ impl Cache {
     }
 
     /// The references that find their prefab by key, in all that the pending changes reach or rest on.
-    fn pending_fallbacks(&self) -> BTreeMap<PrefabRef, CollectionIndex> {
+    fn pending_fallbacks(&self) -> Vec<(PrefabRef, CollectionIndex)> {
         let reached = self.with_dependencies(self.with_dependents(self.pending.collections()));
-        reached.into_iter().flat_map(|index| self.fallbacks_in(index)).collect_tree()
+        distinct(reached.into_iter().flat_map(|index| self.fallbacks_in(index)).collect())
     }
 
     fn fallbacks_in(&self, index: CollectionIndex) -> Vec<(PrefabRef, CollectionIndex)> {

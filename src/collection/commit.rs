@@ -24,7 +24,7 @@ impl Collection {
         &mut self,
         env: Env,
         mut changes: Changes,
-        approve: impl FnOnce(&TouchedTypes) -> Result<()>,
+        approve: &dyn Fn(&TouchedTypes) -> Result<()>,
     ) -> Result<Committed> {
         let schema = env.schema;
 
@@ -46,7 +46,7 @@ impl Collection {
         let demand = self.demand(schema, &plan, &changes.touched);
         let reaches_all = plan.changes_interface && self.is_prefab();
         let admitted =
-            self.admit(env, &demand, |types| approve(if reaches_all { &TouchedTypes::All } else { types }))?;
+            self.admit(env, &demand, &|types| approve(if reaches_all { &TouchedTypes::All } else { types }))?;
 
         // Take out: remember what the old records gave, and remove the blocks that they made.
         let values_before: Vec<_> = plan.values.iter().map(|value| self.resolved(schema, *value)).collect();
@@ -87,7 +87,7 @@ impl Collection {
         debug_assert!(self.layer.iter().next().is_none());
         let said = records.iter().filter(|(_, record)| !record.says_nothing());
         let mut plan = self.plan(env, said.map(|(id, record)| (*id, Some(record))));
-        let admitted = self.admit(env, &self.demand(env.schema, &plan, &[]), |_| Ok(()))?;
+        let admitted = self.admit(env, &self.demand(env.schema, &plan, &[]), &|_| Ok(()))?;
         let new_blocks = self.arriving_blocks(&plan, &mut Changes::default(), &Changes::default());
         plan.arriving = Vec::new();
         for (id, record) in records.into_iter().filter(|(_, record)| !record.says_nothing()) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Collection, Driven, Loc, Parameter};
-use crate::base::{OrderBy, Str};
+use crate::base::{OrderBy, Str, grouped};
 use crate::identity::{Id, PrefabRef};
 use crate::layer::{ObjectField, Unit};
 use crate::schema::{Drive, Schema, Value};
@@ -38,8 +38,8 @@ impl Collection {
         parameters.iter().filter_map(move |parameter| parameter.mapped(&|index| Some(root.at(index))))
     }
 
-    /// What each parameter that this layer declares leads to, by its key. It looks at every record.
-    pub fn wires(&self, schema: &Schema) -> BTreeMap<Str, Vec<Wire>> {
+    /// What each parameter that this layer declares leads to, in the order of their keys. It looks at every record.
+    pub fn wires(&self, schema: &Schema) -> Vec<(Str, Vec<Wire>)> {
         let mut found = Vec::new();
         for (id, record) in self.layer.iter().filter(|(_, record)| !record.fields.is_empty()) {
             for (key, value) in record.fields.iter().filter(|(key, _)| record.declares(key)) {
@@ -63,11 +63,12 @@ impl Collection {
             let places: hashbrown::HashMap<Loc, usize> = self.subtree(None, true).into_iter().zip(0..).collect();
             found.order_by_key(|(loc, ..)| places.get(loc));
         }
-        let mut wires = BTreeMap::<Str, Vec<Wire>>::new();
-        for (_, parameter, wire) in found {
-            wires.entry(parameter).or_default().push(wire);
-        }
-        wires
+        grouped(found.into_iter().map(|(_, parameter, wire)| (parameter, wire)).collect())
+    }
+
+    /// What one parameter leads to, if this layer declares it.
+    pub fn wires_of(&self, schema: &Schema, key: &Str) -> Option<Vec<Wire>> {
+        self.wires(schema).into_iter().find(|(declared, _)| declared == key).map(|(_, wires)| wires)
     }
 
     /// The parameters of an instance's root or of this prefab's, by name.

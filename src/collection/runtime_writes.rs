@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Admitted, Aspect, Collection, Handle, Loc, TouchedTypes};
 use crate::base::pool::Slot;
-use crate::base::{CollectTree, Result};
+use crate::base::{CollectTree, Result, distinct};
 use crate::schema::{LeafIndex, Schema, Type, TypeIndex};
 
 /// A row whose live bytes differ from what the layers say.
@@ -56,7 +56,7 @@ impl Collection {
     pub fn written_leaves(
         &self,
         schema: &Schema,
-        slots: impl Iterator<Item = Slot>,
+        slots: &mut dyn Iterator<Item = Slot>,
     ) -> Vec<(Loc, TypeIndex, LeafIndex)> {
         let (mut writes, mut leaves) = (Vec::new(), Vec::new());
         for slot in slots {
@@ -77,13 +77,13 @@ impl Collection {
             Some(things) => things.iter().map(|loc| loc.slot).collect_tree(),
             None => self.blocks.slots().collect_tree(),
         };
-        let mut leaves = self.written_leaves(schema, slots.into_iter());
+        let mut leaves = self.written_leaves(schema, &mut slots.into_iter());
         leaves.retain(|(loc, ..)| things.is_none_or(|things| things.contains(loc)));
         self.discard_leaves(schema, &leaves)
     }
 
     pub(super) fn discard_leaves(&mut self, schema: &Schema, leaves: &[(Loc, TypeIndex, LeafIndex)]) -> Result<()> {
-        let types: BTreeSet<TypeIndex> = leaves.iter().map(|(_, ty, _)| *ty).collect_tree();
+        let types = distinct(leaves.iter().map(|(_, ty, _)| *ty).collect());
         let admitted = self.admit_rewrite(schema, &TouchedTypes::Only(types.into_iter().collect()))?;
         for &(loc, ty, leaf) in leaves {
             self.rewrite(&admitted, schema, loc, Aspect::of_leaf(ty, leaf));

@@ -64,7 +64,7 @@ impl Collection {
         env: Env,
         recent: &RecentLeaf,
         edit: UnitEdit,
-        approve: impl FnOnce(&TouchedTypes) -> Result<()>,
+        approve: &dyn Fn(&TouchedTypes) -> Result<()>,
     ) -> Result<Option<Committed>> {
         let (schema, id, aspect) = (env.schema, self.id(recent.loc), Aspect::Leaf(recent.leaf));
         let (Some(content), Some(record)) = (self.spliced(schema, recent, &edit)?, self.record(recent.loc)) else {

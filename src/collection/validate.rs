@@ -202,7 +202,7 @@ mod tests {
         changes.put(PARENT, Record::own_object("parent"));
         changes.put(CHILD, Record { parent: Some(PARENT.into()), ..Record::own_object("child") });
         let env = Env { schema: &schema, library: &(), limits: Some(&Limits::DEFAULT) };
-        collection.commit(env, changes, |_| Ok(())).unwrap();
+        collection.commit(env, changes, &|_| Ok(())).unwrap();
         collection.validate(&schema).unwrap();
         damage(&mut collection);
         collection.validate(&schema).unwrap_err().message.clone()

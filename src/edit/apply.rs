@@ -1,9 +1,8 @@
 //! Moving overrides one level down, into the prefab of their instance: plan here, `receive` there, then `finish` here.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::arguments::in_place_of_argument;
@@ -58,7 +57,7 @@ impl Editor<'_> {
             fail!(Refused, "{} is not part of an instance, or its prefab is missing", collection.describe(within));
         };
         let root = collection.template(within).shape.members[ROOT].uuid;
-        let mut translated = BTreeMap::new();
+        let mut translated = HashMap::new();
         for id in self.named_by(instance, items) {
             let uuid = if id.is_member() { id.member } else { root };
             let there = inside.locate_uuid(uuid).map(|loc| inside.id(loc));
@@ -81,7 +80,7 @@ impl Editor<'_> {
         let tops: Vec<Uuid> =
             items.iter().filter(|item| item.attr.is_none()).filter(is_ours).map(|item| item.id.owner).collect();
         self.check_additions(within, &tops, prefab)?;
-        let moved = MoveIntoPrefab::plan(self, prefab, instance, &tops, outside)?;
+        let moved = MoveIntoPrefab::plan(self, prefab, instance, &tops, &outside)?;
         let hierarchy = HierarchySnapshot::of(collection, within.at(ROOT), true);
         let (values, moves, removals, movers, done, lists) = Default::default();
         let shown = ValueSnapshot::of(self.schema, collection, &self.may_be_hidden(within, items));

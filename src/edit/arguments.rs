@@ -65,7 +65,7 @@ pub(super) fn in_place_of_argument(
         Some((field.component, FieldKey::new(&leaf.path, Unit::Whole), Some(value)))
     };
     let inherited = inside.inherited_parameters(root).filter(|it| it.key == *key).map(Wire::Parameter);
-    let declared = inside.is_prefab_root(root).then(|| inside.wires(schema).remove(key)).flatten();
+    let declared = inside.is_prefab_root(root).then(|| inside.wires_of(schema, key)).flatten();
     let mut set = Vec::new();
     for wire in inherited.chain(declared.into_iter().flatten()) {
         match wire {
@@ -97,7 +97,8 @@ impl Editor<'_> {
         let kind = collection.parameter_kind(self.schema, parameter);
         self.schema.check(&kind, &value)?;
         let key_of = |id| self.prefabs.key_of(id).map(|key| key.as_str().into());
-        let value = self.schema.with_keys(&kind, value, || collection.parameter_value(self.schema, parameter), key_of);
+        let value =
+            self.schema.with_keys(&kind, value, &|| collection.parameter_value(self.schema, parameter), &key_of);
         let value = if let Value::List(items) = &value {
             Value::Array(items.iter().map(|it| it.1.clone()).collect())
         } else {
@@ -106,7 +107,7 @@ impl Editor<'_> {
         let argument = if kind.type_name().is_some() { self.schema.typed(&kind, value) } else { value };
 
         let (root, key) = (parameter.owner, &parameter.key);
-        let entries = match collection.is_prefab_root(root) && collection.wires(self.schema).contains_key(key) {
+        let entries = match collection.is_prefab_root(root) && collection.wires_of(self.schema, key).is_some() {
             true => in_place_of_argument(self.schema, collection, root, key, &argument),
             false => vec![(root, ObjectField::Argument(key.clone()).key(), Some(argument))],
         };

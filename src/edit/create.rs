@@ -32,7 +32,7 @@ impl Editor<'_> {
         if collection.is_prefab_root(top) && collection.inside.is_some_and(|it| it.patches.is_some()) {
             fail!(Refused, "a patch lies over one prefab for good");
         }
-        let mut moved = MoveIntoPrefab::plan(self, prefab.id, top_id.owner, &[top_id.owner], |_| None)?;
+        let mut moved = MoveIntoPrefab::plan(self, prefab.id, top_id.owner, &[top_id.owner], &|_| None)?;
         let root = moved.down(top_id).unwrap_or(top_id);
 
         // The instances inside derive as they did here, so the one around them must not derive again.

@@ -12,7 +12,7 @@ use crate::layer::Record;
 impl Editor<'_> {
     /// Deletes own things, with everything that the layer has placed under them, dormant things included.
     /// `stranded` gets the members of other instances that had been moved there.
-    pub(super) fn delete_owners(&self, mut owners: Vec<Uuid>, changes: &mut Changes, stranded: impl Fn(&mut Record)) {
+    pub(super) fn delete_owners(&self, mut owners: Vec<Uuid>, changes: &mut Changes, stranded: &dyn Fn(&mut Record)) {
         let (collection, mut members) = (&*self.collection, Vec::new());
         while let Some(owner) = owners.pop() {
             if changes.is_deleted(Id::own(owner)) {
@@ -103,7 +103,7 @@ impl Editor<'_> {
                 (!below.is_root() || collection.has_crossings()).then_some(Some(below))
             });
         }
-        self.delete_owners(owners, &mut changes, |record| record.removed = true);
+        self.delete_owners(owners, &mut changes, &|record| record.removed = true);
         if things.is_empty() { Ok(()) } else { self.commit(changes) }
     }
 }

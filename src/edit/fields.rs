@@ -144,7 +144,7 @@ impl Editor<'_> {
     ) {
         let (leaf, resolver) = (&ty.leaves[index], self.collection.resolver(self.schema));
         let key_of = |id| self.prefabs.key_of(id).map(|key| key.as_str().into());
-        value = self.schema.with_keys(&leaf.kind, value, || resolver.value(loc, index), key_of);
+        value = self.schema.with_keys(&leaf.kind, value, &|| resolver.value(loc, index), &key_of);
         if let (Kind::List(_), Value::Array(items)) = (&leaf.kind, &value) {
             value = identify(
                 &resolver.value(loc, index),

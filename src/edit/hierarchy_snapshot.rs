@@ -1,9 +1,7 @@
 //! Keeping a subtree's hierarchy and order as they are, while the records behind them are rewritten.
 
-use std::collections::BTreeMap;
-
 use super::Editor;
-use crate::base::{Result, fail};
+use crate::base::{Result, fail, grouped};
 use crate::collection::{Changes, Collection, Loc, ROOT};
 use crate::identity::Id;
 use crate::layer::{Anchor, Position};
@@ -40,7 +38,7 @@ impl Editor<'_> {
     /// parent.
     pub fn restore_hierarchy(&mut self, hierarchy: &HierarchySnapshot, action: &str) -> Result<()> {
         let collection = &*self.collection;
-        let mut families: BTreeMap<(Loc, bool), Vec<Loc>> = BTreeMap::new();
+        let mut families = Vec::new();
         for (id, parent) in &hierarchy.0 {
             let (loc, parent) =
                 (collection.locate(*id).filter(|loc| collection.is_present(*loc)), collection.locate(*parent));
@@ -49,10 +47,10 @@ impl Editor<'_> {
                 let under = parent.map_or_else(|| "it".into(), |parent| collection.describe(parent));
                 fail!(Refused, "{action} would change what lies under {under}; revert or apply the moves there first");
             };
-            families.entry((parent, collection.is_component(loc))).or_default().push(loc);
+            families.push(((parent, collection.is_component(loc)), loc));
         }
         let mut changes = Changes::default();
-        for ((parent, components), wanted) in families {
+        for ((parent, components), wanted) in grouped(families) {
             let mut current = Vec::new();
             collection.push_below(Some(parent), components, &mut current);
             let is_adrift = |loc: &Loc| match collection.record(*loc).and_then(|record| record.position) {

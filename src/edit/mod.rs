@@ -135,7 +135,7 @@ impl<'a> Editor<'a> {
         let env = Env { limits: None, ..self.env() };
         let spawned = Changes::taking_back(self.collection.record_spawns_of(&self.spawned));
         for inverse in self.inverses.into_iter().rev().chain((!spawned.is_empty()).then_some(spawned)) {
-            self.collection.commit(env, inverse, |_| Ok(()))?;
+            self.collection.commit(env, inverse, &|_| Ok(()))?;
         }
         Ok(())
     }
@@ -165,13 +165,13 @@ impl<'a> Editor<'a> {
                 self.prefabs.check_nesting(outer.prefab, &inner)?;
             }
         }
-        let committed = self.collection.commit(self.env(), changes, self.approval())?;
+        let committed = self.collection.commit(self.env(), changes, &self.approval())?;
         self.note(committed);
         Ok(())
     }
 
     /// Refuses a change to a prefab at once if a view would keep it from reaching the dependents.
-    fn approval(&self) -> impl FnOnce(&TouchedTypes) -> Result<()> + use<'a> {
+    fn approval(&self) -> impl Fn(&TouchedTypes) -> Result<()> + use<'a> {
         let (prefabs, schema, inside) = (self.prefabs, self.schema, self.collection.inside);
         move |touched| inside.map_or(Ok(()), |inside| prefabs.check_dependents(schema, inside.prefab, touched))
     }

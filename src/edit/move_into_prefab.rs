@@ -66,7 +66,7 @@ impl MoveIntoPrefab {
         target: Uuid,
         instance: Uuid,
         tops: &[Uuid],
-        mut outside: impl FnMut(Id) -> Option<Id>,
+        outside: &dyn Fn(Id) -> Option<Id>,
     ) -> Result<Self> {
         let collection = &*editor.collection;
         let (owners, pins, below, above, report) = Default::default();
@@ -82,8 +82,9 @@ impl MoveIntoPrefab {
         };
         // A link to the prefab being edited ends there, and that prefab is locked already.
         let edited = collection.inside.map(|inside| inside.prefab);
-        let follow = |link: Link| (Some(link.prefab) != edited).then(|| editor.prefabs.follow(link)).flatten();
-        let remapped = remap(target, &roots.iter().map(row).collect::<Vec<_>>(), follow, |_| editor.fresh_uuid())?;
+        let mut follow = |link: Link| (Some(link.prefab) != edited).then(|| editor.prefabs.follow(link)).flatten();
+        let remapped =
+            remap(target, &roots.iter().map(row).collect::<Vec<_>>(), &mut follow, &mut |_| editor.fresh_uuid())?;
         // A create takes the future instance's root along, and an apply does not.
         let (is_create, mut taken) = (tops.contains(&instance), HashSet::new());
         for (root, new) in roots.iter().zip(remapped) {
@@ -99,7 +100,7 @@ impl MoveIntoPrefab {
         }
         plan.pin_lost_members(editor, &roots);
         for (id, record) in roots.iter().flat_map(|root| collection.layer().group(collection.uuid(*root))) {
-            plan.take_record(collection, id, record, &mut outside);
+            plan.take_record(collection, id, record, outside);
         }
         Ok(plan)
     }
@@ -137,13 +138,7 @@ impl MoveIntoPrefab {
         }
     }
 
-    fn take_record(
-        &mut self,
-        collection: &Collection,
-        id: Id,
-        record: &Record,
-        outside: &mut impl FnMut(Id) -> Option<Id>,
-    ) {
+    fn take_record(&mut self, collection: &Collection, id: Id, record: &Record, outside: &dyn Fn(Id) -> Option<Id>) {
         let (mut staying, mut going) = (Fields::default(), Record { do_not_save: false, ..record.clone() });
         for (key, value) in record.fields.iter() {
             if record.declares(key) {

@@ -45,7 +45,7 @@ impl Editor<'_> {
             prefabs.uuids().next()
         };
         let copies = Copies { record, parent, count, promised };
-        let (handles, committed) = self.collection.append(self.env(), copies, individual, self.approval())?;
+        let (handles, committed) = self.collection.append(self.env(), copies, individual, &self.approval())?;
         self.note(committed);
         Ok(handles)
     }

@@ -214,7 +214,7 @@ impl Editor<'_> {
         let swap = Some(Attr::Field(ObjectField::Swap.key()));
         let swaps = items.iter().filter(|item| item.attr == swap);
         let names = Vec::from_iter(swaps.map(|item| super::rekeying::ParameterNames::of(collection, item.id)));
-        self.delete_owners(additions, &mut changes, |_| {});
+        self.delete_owners(additions, &mut changes, &|_| {});
         self.commit(changes)?;
         if !names.is_empty() {
             self.adopt_members()?;

@@ -56,7 +56,7 @@ fn shadowed_members(collection: &Collection) -> Vec<Id> {
     shadowed
 }
 
-fn pin(collection: &Collection, pins: impl Iterator<Item = (Id, Uuid)>) -> Changes {
+fn pin(collection: &Collection, pins: &mut dyn Iterator<Item = (Id, Uuid)>) -> Changes {
     let mut by_owner = HashMap::<Uuid, BTreeMap<Uuid, Uuid>>::new();
     for (Id { owner, member }, uuid) in pins {
         by_owner.entry(owner).or_default().insert(member, uuid);
@@ -72,7 +72,7 @@ fn pin(collection: &Collection, pins: impl Iterator<Item = (Id, Uuid)>) -> Chang
 
 /// A member that returns to find its pin's UUID taken gets the one that it would have with no pin.
 pub(super) fn unpinning(collection: &Collection) -> Changes {
-    pin(collection, clashing_members(collection).into_iter().map(|id| (id, derive(id.owner, id.member))))
+    pin(collection, &mut clashing_members(collection).into_iter().map(|id| (id, derive(id.owner, id.member))))
 }
 
 /// A member that turns up to find its derived UUID taken gets another, which is the same on every machine.
@@ -83,7 +83,7 @@ fn displaced_members(collection: &Collection) -> impl Iterator<Item = (Id, Uuid)
 
 /// Pins the members that have turned up: those that are displaced, and those that their instance has a claim on.
 pub fn repinning(collection: &Collection) -> Changes {
-    let mut changes = pin(collection, displaced_members(collection).chain(unpinned_claims(collection)));
+    let mut changes = pin(collection, &mut displaced_members(collection).chain(unpinned_claims(collection)));
     return_loans(collection, &mut changes);
     changes
 }
@@ -93,7 +93,7 @@ impl Editor<'_> {
     /// Returns whether it has left out any.
     pub fn adopt_members_in_passing(&mut self) -> Result<bool> {
         self.commit(unpinning(self.collection))?;
-        let mut changes = pin(self.collection, displaced_members(self.collection));
+        let mut changes = pin(self.collection, &mut displaced_members(self.collection));
         return_loans(self.collection, &mut changes);
         self.commit(changes)?;
         self.commit(adoption(self.collection))?;

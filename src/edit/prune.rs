@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::Editor;
 use super::orphans::{Orphan, find_orphans};
-use crate::base::{Attribute, CollectTree, EntryKind, Report, Result};
+use crate::base::{Attribute, CollectTree, EntryKind, Report, Result, grouped};
 use crate::collection::{Changes, Collection};
 use crate::identity::Id;
 use crate::layer::{Attr, FieldKey, Fields, Unit, anchor_in};
@@ -38,11 +38,11 @@ impl Editor<'_> {
 
     fn prune(&mut self, orphans: &[Orphan]) -> Result<()> {
         let (collection, mut changes, mut owners) = (&*self.collection, Changes::default(), Vec::new());
-        let mut fields = BTreeMap::<Id, Vec<&FieldKey>>::new();
+        let mut fields = Vec::new();
         for Orphan { id, attr, .. } in orphans {
             let record = changes.edit(collection, *id);
             match attr {
-                Some(Attr::Field(key)) => fields.entry(*id).or_default().push(key),
+                Some(Attr::Field(key)) => fields.push((*id, key)),
                 Some(Attr::Parent | Attr::Position) => (record.parent, record.position) = (None, None),
                 Some(attr) => record.clear(attr),
                 None if record.own => {
@@ -52,10 +52,10 @@ impl Editor<'_> {
                 None => record.fields = Fields::default(),
             }
         }
-        for (id, keys) in fields {
+        for (id, keys) in grouped(fields) {
             self.prune_fields(id, &mut changes.edit(collection, id).fields, &keys);
         }
-        self.delete_owners(owners, &mut changes, |_| {});
+        self.delete_owners(owners, &mut changes, &|_| {});
         // A member that had been moved under something deleted goes with it, as when that is destroyed.
         let is_stranded = |id: Id| {
             let parent =

@@ -25,8 +25,8 @@ pub struct Remapped {
 pub fn remap(
     target: Uuid,
     rows: &[Row],
-    mut follow: impl FnMut(Link) -> Option<Link>,
-    mut fresh: impl FnMut(usize) -> Uuid,
+    follow: &mut dyn FnMut(Link) -> Option<Link>,
+    fresh: &mut dyn FnMut(usize) -> Uuid,
 ) -> Result<Vec<Remapped>> {
     let parents = parent_indices(rows)?;
     // Each chain ends at the target, or at the prefab that owns the thing.

@@ -13,10 +13,10 @@ use super::Editor;
 use super::counterparts::{Unlisted, counterparts};
 use super::move_into_prefab::id_mapped;
 use super::rekeying::ParameterNames;
-use crate::base::{CollectTree, Entry, EntryKind, Report, Result, fail};
+use crate::base::{CollectTree, Entry, EntryKind, Report, Result, distinct, fail};
 use crate::collection::{Changes, Collection, Loc, ROOT, Template};
 use crate::identity::{Id, IdMap, IdStep, PrefabRef};
-use crate::layer::{Anchor, Instance, Position, Record};
+use crate::layer::{Anchor, Instance, Position};
 use crate::schema::Reference;
 
 impl Editor<'_> {
@@ -180,11 +180,11 @@ pub(super) fn swapped_records(collection: &Collection, instance: Uuid, pairs: &[
     let swap = |member: Uuid| partners.get(&member).copied().unwrap_or(member);
     let rename = |id: Id| if id.owner == instance { Id { member: swap(id.member), ..id } } else { id };
     let involved = collection.layer().group(instance).map(|(id, _)| id).chain(collection.mentioning(instance));
-    let records: BTreeMap<Id, &Record> =
-        involved.filter_map(|id| Some((id, collection.layer().get(id)?))).collect_tree();
+    let with_record = |id| Some((id, collection.layer().get(id)?));
+    let records = Vec::from_iter(distinct(involved.collect()).into_iter().filter_map(with_record));
 
     let mut changes = Changes::default();
-    for id in records.keys() {
+    for (id, _) in &records {
         changes.delete(*id);
     }
     for (id, record) in records {

@@ -1,8 +1,6 @@
 //! Moving a subtree to another scene, with its UUIDs, its overrides and its runtime writes.
 
-use std::collections::BTreeMap;
-
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::Editor;
@@ -87,7 +85,7 @@ impl Editor<'_> {
 impl Luggage {
     pub fn arrive(&self, editor: &mut Editor, parent: Handle) -> Result<Handle> {
         self.uuids.iter().try_for_each(|uuid| editor.check_uuid_is_free(*uuid))?;
-        let mut named = BTreeMap::new();
+        let mut named = HashMap::new();
         let values = self.writes.iter().filter_map(|write| write.value.as_ref());
         for value in values.chain(self.records.values().flat_map(|record| record.fields.iter().map(|it| &it.1))) {
             value.visit_references(&mut |target| _ = named.insert(target.id, target.id));
@@ -138,7 +136,7 @@ impl Luggage {
         for id in self.owners.iter().flat_map(|owner| collection.layer().referrers(*owner)) {
             changes.extend(collection.layer().get(id).map(|record| (id, record.renamed(rename))));
         }
-        editor.delete_owners(vec![self.top], &mut changes, |record| record.removed = true);
+        editor.delete_owners(vec![self.top], &mut changes, &|record| record.removed = true);
         editor.commit(changes)
     }
 }

@@ -33,7 +33,7 @@ impl Editor<'_> {
             _ => None,
         };
         let Some(edit) = edit else { return Ok(false) };
-        let Some(committed) = self.collection.commit_unit(self.env(), &recent, edit, self.approval())? else {
+        let Some(committed) = self.collection.commit_unit(self.env(), &recent, edit, &self.approval())? else {
             return Ok(false);
         };
         self.note(committed);
@@ -46,7 +46,7 @@ impl Editor<'_> {
         let new = self.schema.updated(&leaf.kind, old, path, update)?;
         self.schema.inspect(&leaf.kind, &new)?;
         let key_of = |id| self.prefabs.key_of(id).map(|key| key.as_str().into());
-        Ok(self.schema.with_keys(&leaf.kind, new, || old.clone(), key_of))
+        Ok(self.schema.with_keys(&leaf.kind, new, &|| old.clone(), &key_of))
     }
 
     fn append_element(&self, recent: &mut RecentLeaf, leaf: &Leaf, id: Uuid) -> Result<Option<UnitEdit>> {

@@ -114,7 +114,7 @@ impl Unpacking {
                         arguments.push((parameter.level, entries));
                     }
                     ObjectField::Passed(key) if inside.is_prefab_root(loc) => {
-                        let (Some(wires), Some(outer)) = (inside.wires(schema).remove(key), Drive::of(&value)) else {
+                        let (Some(wires), Some(outer)) = (inside.wires_of(schema, key), Drive::of(&value)) else {
                             continue;
                         };
                         for wire in wires {

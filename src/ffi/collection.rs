@@ -34,6 +34,16 @@ pub(super) fn read(
     collection: Option<&pf_collection>,
     read: impl FnOnce(&Schema, &mut Collection) -> Result<()>,
 ) -> pf_status {
+    let mut read = Some(read);
+    read_untyped(collection, &mut |schema, collection| read.take().expect("a read runs once")(schema, collection))
+}
+
+/// It takes the closure without its type, so that the guard and the locking are compiled once.
+#[inline(never)]
+fn read_untyped(
+    collection: Option<&pf_collection>,
+    read: &mut dyn FnMut(&Schema, &mut Collection) -> Result<()>,
+) -> pf_status {
     peek(collection, |schema, collection| collection.try_record_spawns().and_then(|()| read(schema, collection)))
 }
 

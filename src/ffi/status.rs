@@ -1,5 +1,6 @@
 //! Statuses and errors. It also holds the guard around every export.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -58,11 +59,8 @@ pub(super) fn c_string(text: &str) -> CString {
 pub(super) fn call(body: impl FnOnce() -> Result<()>) -> pf_status {
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => PF_OK,
-        Ok(Err(error)) => failed(&error),
-        Err(panic) => {
-            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            failed(&Error::new(ErrorKind::Internal, format!("internal error: {}", cause.unwrap_or("unknown"))))
-        }
+        Ok(Err(error)) => failed(error),
+        Err(panic) => panicked(panic),
     }
 }
 
@@ -74,8 +72,17 @@ pub(super) fn free<T>(object: Option<Box<T>>) {
     });
 }
 
+// These two stay out of line and free what they are given, or each export would hold a copy of that code.
 #[cold]
-fn failed(error: &Error) -> pf_status {
+#[inline(never)]
+fn panicked(panic: Box<dyn Any + Send>) -> pf_status {
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    failed(Error::new(ErrorKind::Internal, format!("internal error: {}", cause.unwrap_or("unknown"))))
+}
+
+#[cold]
+#[inline(never)]
+fn failed(error: Error) -> pf_status {
     // The slot is gone only while the thread exits, when nobody is left to read it.
     let _ = LAST_ERROR.try_with(|last| last.replace(Some(c_string(&error.message))));
     match error.kind {

@@ -70,7 +70,7 @@ impl Batch {
         for at in order {
             let mut records = std::mem::take(&mut self.files[at].file.records);
             let parsed = self.files[at].clone();
-            migrate(&basis.schema, records.values_mut(), &parsed, &mut built.report);
+            migrate(&basis.schema, &mut records.values_mut(), &parsed, &mut built.report);
             if basis.loaded.contains(&parsed.file.id) {
                 built.files.push((parsed, None));
                 continue;
@@ -101,10 +101,10 @@ fn build_one(env: Env, schema: &Arc<Schema>, parsed: &Parsed, records: RecordLis
     let collection = &mut open.live_mut().collection;
     collection.fill_from(env, records)?;
     check_pins(collection)?;
-    collection.commit(env, repinning(collection), |_| Ok(()))?;
-    collection.commit(env, adoption(collection), |_| Ok(()))?;
+    collection.commit(env, repinning(collection), &|_| Ok(()))?;
+    collection.commit(env, adoption(collection), &|_| Ok(()))?;
     for _ in 0..DEEPEST_VALUE {
-        if collection.commit(env, relocation(schema, collection), |_| Ok(()))?.inverse.is_empty() {
+        if collection.commit(env, relocation(schema, collection), &|_| Ok(()))?.inverse.is_empty() {
             break;
         }
     }
@@ -179,12 +179,7 @@ impl Cache {
 }
 
 /// Puts the records into today's types, with a warning for each type and field that the registry lacks.
-pub fn migrate<'a>(
-    schema: &Schema,
-    records: impl Iterator<Item = &'a mut Record>,
-    parsed: &Parsed,
-    report: &mut Report,
-) {
+pub fn migrate(schema: &Schema, records: &mut dyn Iterator<Item = &mut Record>, parsed: &Parsed, report: &mut Report) {
     let (mut seen_types, mut unknown_fields) = (HashSet::new(), HashSet::new());
     let mut warn = |text: String| report.push(Entry::warning(format!("{}: {text}", parsed.describe())));
     for record in records {

@@ -30,7 +30,7 @@ impl CollectionRef {
         self.cache().edit(|edit| {
             let mut report = needed.install(edit)?;
             let mut records = std::mem::take(&mut parsed.file.records);
-            migrate(&edit.cache.schema, records.values_mut(), &parsed, &mut report);
+            migrate(&edit.cache.schema, &mut records.values_mut(), &parsed, &mut report);
             let records = records.into_iter().collect_large_tree();
             let fragment = Fragment::from_scene(records, allows_several)
                 .map_err(|error| error.within("the text cannot be pasted"))?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::platform::paths::{folded, is_device_name};
 use crate::base::platform::walk::files_below;
-use crate::base::{Entry, Error, Report, Result, fail, files, quoted};
+use crate::base::{Entry, Error, OrderBy, Report, Result, fail, files, quoted};
 use crate::cache::{CacheOptions, CacheRef, Catalog, Context, KnownPrefab, Types};
 use crate::identity::PrefabKey;
 
@@ -14,7 +14,7 @@ impl CacheRef {
         let folder = options.folder.as_deref().map(real_folder).transpose()?;
         let context = Context::new(CacheOptions { folder, ..options });
         let (mut catalog, (mut found, mut report)) = (Catalog::default(), prefabs_in_folder(&context));
-        found.sort_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
+        found.order_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
         for known in found {
             let (other, path) = (known.id, known.path.display().to_string());
             let warning = |error: Error| Entry { other, path, ..Entry::warning(&error.message) };

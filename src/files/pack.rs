@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::folder::prefabs_in_folder;
 use super::load::Found;
-use crate::base::{CollectTree, Entry, Report, Result, fail, files, quoted};
+use crate::base::{CollectTree, Entry, OrderBy, Report, Result, fail, files, quoted};
 use crate::cache::{Cache, CacheRef, Directory, KnownPrefab, Packed};
 use crate::format::{self, Form, Head, LayerFile, PrefabHead};
 use crate::identity::{PrefabKey, PrefabRef};
@@ -19,7 +19,8 @@ impl CacheRef {
         let (loaded, unloaded, schema) = self.read(|cache| {
             let loaded: Vec<_> = cache.loaded().values().map(|index| self.handle_on(cache, *index)).collect();
             let unloaded = cache.catalog.prefabs.values().filter(|known| cache.prefab(known.id).is_none());
-            let unloaded: BTreeMap<Uuid, KnownPrefab> = unloaded.map(|known| (known.id, known.clone())).collect_tree();
+            let mut unloaded = Vec::from_iter(unloaded.cloned());
+            unloaded.order_by_key(|known| known.id);
             (loaded, unloaded, cache.schema.clone())
         });
         let (context, mut prefabs) = (self.context(), BTreeMap::new());
@@ -27,7 +28,8 @@ impl CacheRef {
         for prefab in loaded {
             prefabs.insert(prefab.id(), prefab.layer_file(None)?.0);
         }
-        for (id, known) in unloaded {
+        for known in unloaded {
+            let id = known.id;
             match self.look_for(id, None)? {
                 Found::Loaded(prefab) => _ = prefabs.insert(id, prefab.layer_file(None)?.0),
                 Found::File(parsed) => {

@@ -28,7 +28,7 @@ impl CacheRef {
             }
         }
         if !self.read(|cache| cache.lists_just(&found)) {
-            found.sort_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
+            found.order_by_cached_key(|known| claim_rank(&known.path, Some(&known.head.key)));
             report.extend(self.write(|cache| cache.update_catalog(found)));
         }
         report

@@ -82,7 +82,7 @@ impl Incoming {
         let mut report = self.needed.clone().install(edit)?;
         edit.propagate_to(index)?;
         let mut wanted = parsed.file.clone().sorted().records;
-        migrate(&edit.cache.schema, wanted.values_mut(), parsed, &mut report);
+        migrate(&edit.cache.schema, &mut wanted.values_mut(), parsed, &mut report);
         let replaced = edit.on(index, |editor| {
             // No file holds what is marked "do not save", so none can take it away.
             let saved = saved_records(editor.collection);

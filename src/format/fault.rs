@@ -1,6 +1,6 @@
 //! Errors in a file that parsed. Their line is looked up only once they happen, so loading keeps no positions.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use serde_json::value::RawValue;
@@ -42,7 +42,7 @@ fn child<'a>(json: &'a str, step: &str) -> Option<&'a str> {
     let raw = if json.starts_with('[') {
         *serde_json::from_str::<Vec<&RawValue>>(json).ok()?.get(step.parse::<usize>().ok()?)?
     } else {
-        *serde_json::from_str::<BTreeMap<String, &RawValue>>(json).ok()?.get(step)?
+        *serde_json::from_str::<HashMap<String, &RawValue>>(json).ok()?.get(step)?
     };
     Some(raw.get())
 }

@@ -79,13 +79,15 @@ impl<'de, K: Deserialize<'de> + Ord + Debug, V: Deserialize<'de>> Visitor<'de> f
         while let Some(key) = input.next_key()? {
             match map.entry(key) {
                 btree_map::Entry::Vacant(slot) => _ = slot.insert(input.next_value()?),
-                btree_map::Entry::Occupied(slot) => {
-                    return Err(de::Error::custom(format_args!("duplicate key {:?}", slot.key())));
-                }
+                btree_map::Entry::Occupied(slot) => return Err(duplicate(slot.key())),
             }
         }
         Ok(map)
     }
+}
+
+fn duplicate<E: de::Error>(key: &dyn Debug) -> E {
+    E::custom(format_args!("duplicate key {key:?}"))
 }
 
 /// Any JSON without a duplicate key.
@@ -141,8 +143,14 @@ impl<'de> Visitor<'de> for JsonVisitor {
         std::iter::from_fn(|| input.next_element::<Json>().transpose()).map(|item| Ok(item?.0)).collect()
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, input: A) -> Result<Value, A::Error> {
-        let entries = UniqueVisitor::<String, Json>(PhantomData).visit_map(input)?;
-        Ok(entries.into_iter().map(|(key, item)| (key, item.0)).collect())
+    fn visit_map<A: MapAccess<'de>>(self, mut input: A) -> Result<Value, A::Error> {
+        let mut object = serde_json::Map::new();
+        while let Some(key) = input.next_key::<String>()? {
+            if object.contains_key(&key) {
+                return Err(duplicate(&key));
+            }
+            object.insert(key, input.next_value::<Json>()?.0);
+        }
+        Ok(object.into())
     }
 }

@@ -3,14 +3,14 @@
 //! Which elements a level's layer anchors depends on which of them it inherits, and a patch changes that. So a save's
 //! anchors are moves over the list as the level shows it, and never mix with the level's own anchors.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::overlay::lay;
 use super::{ByUuid, Located, is_same_type, pinned};
-use crate::base::{CollectTree, OrderBy, Str};
+use crate::base::{CollectTree, OrderBy, distinct};
 use crate::collection::{Changes, Loc};
 use crate::edit::Editor;
 use crate::format::Reverts;
@@ -51,7 +51,7 @@ impl<'a> Below<'a> {
     fn lists<'e>(&self, editor: &'e Editor, uuid: Uuid, loc: Loc, saved: &Record) -> Vec<List<'e>> {
         let resolver = editor.collection.resolver(editor.schema);
         let units = saved.fields.iter().filter(|(key, _)| key.element().is_some());
-        let paths: BTreeSet<&Str> = units.map(|(key, _)| &key.path).collect_tree();
+        let paths = distinct(units.map(|(key, _)| &key.path).collect());
         let is_due = !saved.own && !paths.is_empty() && editor.collection.suits(loc, saved);
         let Some(ty) = resolver.type_of(loc).filter(|_| is_due) else { return Vec::new() };
 

@@ -72,7 +72,7 @@ struct Shelved {
 struct Flat {
     records: ByUuid,
     /// The IDs that it had for members.
-    members: BTreeMap<Uuid, Id>,
+    members: HashMap<Uuid, Id>,
 }
 
 impl Flat {
@@ -111,7 +111,7 @@ impl Flat {
             (namesakes[0].0, known)
         };
         let records = in_order.chunk_by(|a, b| a.0 == b.0).map(joined).collect_large_tree();
-        Self { records, members: members.into_iter().collect_tree() }
+        Self { records, members: members.into_iter().collect() }
     }
 
     /// The ID that a UUID has in this layer.

@@ -136,7 +136,7 @@ impl CollectionRef {
             let (report, mut step) = Edit::attempt(cache, |edit| {
                 let mut report = needed.install(edit)?;
                 save.migrate_reverts(&edit.cache.schema);
-                migrate(&edit.cache.schema, save.records.values_mut(), &parsed, &mut report);
+                migrate(&edit.cache.schema, &mut save.records.values_mut(), &parsed, &mut report);
                 let loaded = edit.on(self.index(), |editor| {
                     let mut play = play.0.lock();
                     report.extend(Arc::make_mut(play.game.as_mut().ok_or_else(not_a_game)?).load(editor, &save)?);

@@ -115,7 +115,7 @@ fn destroy_around_carried_members(editor: &mut Editor) -> Result<()> {
 /// Transient fields stay, since they point at what the host must still free.
 fn forget_runtime_writes(editor: &Editor, changes: &mut Changes) {
     let collection = &*editor.collection;
-    for (loc, ty, leaf) in collection.written_leaves(editor.schema, collection.owners().map(|root| root.slot)) {
+    for (loc, ty, leaf) in collection.written_leaves(editor.schema, &mut collection.owners().map(|root| root.slot)) {
         changes.touch(collection.id(loc), Aspect::of_leaf(ty, leaf));
     }
 }

@@ -4,13 +4,11 @@
 //! that it places to the nearest earlier sibling that it leaves alone, by that sibling's UUID in the scene. The things
 //! that share an anchor are a run, and their ranks order only them.
 
-use std::collections::BTreeSet;
-
 use hashbrown::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::{ByUuid, Located};
-use crate::base::{CollectTree, OrderBy};
+use crate::base::{OrderBy, distinct};
 use crate::collection::{Changes, Collection, Loc};
 use crate::format::Reverts;
 use crate::layer::{Anchor, Attr, Position, Record};
@@ -24,7 +22,7 @@ fn places(collection: &Collection, loc: Loc, record: &Record) -> bool {
 
 /// Each list of siblings that has one of these things in it.
 fn families(collection: &Collection, things: impl Iterator<Item = Loc>) -> Vec<Vec<Loc>> {
-    let parents: BTreeSet<_> = things.map(|loc| (collection.parent(loc), collection.is_component(loc))).collect_tree();
+    let parents = distinct(things.map(|loc| (collection.parent(loc), collection.is_component(loc))).collect());
     let siblings = |(parent, components)| {
         let mut siblings = Vec::new();
         collection.push_below(parent, components, &mut siblings);

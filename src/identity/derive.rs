@@ -109,9 +109,12 @@ impl IdMap {
 
     /// Makes each `(in_prefab, wanted)` pair come out of `map`. An older pin to one of those UUIDs goes.
     pub fn pinned(&self, instance: Uuid, pairs: impl IntoIterator<Item = (Uuid, Uuid)>) -> Self {
+        self.with_pins(instance, pairs.into_iter().collect())
+    }
+
+    fn with_pins(&self, instance: Uuid, pairs: Vec<(Uuid, Uuid)>) -> Self {
         let mut steps = self.steps(instance);
         if let Some((last, inner)) = steps.split_last_mut() {
-            let pairs: Vec<_> = pairs.into_iter().collect();
             let results: HashSet<Uuid> = pairs.iter().map(|(_, wanted)| *wanted).collect();
             last.pins.retain(|_, result| !results.contains(result));
             for (in_prefab, wanted) in pairs {

@@ -1,8 +1,8 @@
 use std::cell::RefCell;
 
+use chacha20::ChaCha12Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 use parking_lot::Mutex;
-use rand_chacha::ChaCha12Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 use uuid::{Builder, Uuid};
 
 use crate::base::platform::random;
@@ -46,5 +46,20 @@ impl UuidSource {
             let digest = Uuid::new_v5(&Uuid::nil(), file).as_u64_pair().1;
             *generator = ChaCha12Rng::seed_from_u64(generator.next_u64() ^ digest);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use uuid::uuid;
+
+    use super::*;
+
+    #[test]
+    fn a_seed_gives_the_uuids_that_the_first_release_gave() {
+        let source = UuidSource::seeded(7);
+        let given = Vec::from_iter((0..20).map(|_| source.next()));
+        assert_eq!(given[0], uuid!("befba86a-e9e0-4207-865f-7e24e8349d4e"));
+        assert_eq!(given[19], uuid!("d5a7b848-5086-4f72-b429-6b8e8ee50b48"));
     }
 }

@@ -258,7 +258,13 @@ impl Fields {
 /// A key that comes twice keeps its last value.
 impl FromIterator<(FieldKey, Value)> for Fields {
     fn from_iter<I: IntoIterator<Item = (FieldKey, Value)>>(entries: I) -> Self {
-        let mut entries = Vec::from_iter(entries);
+        Vec::from_iter(entries).into()
+    }
+}
+
+/// Of two entries with one key, the later stands.
+impl From<Vec<(FieldKey, Value)>> for Fields {
+    fn from(mut entries: Vec<(FieldKey, Value)>) -> Self {
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
             entries = entries.into_iter().collect_tree::<std::collections::BTreeMap<_, _>>().into_iter().collect();
         }

@@ -63,7 +63,7 @@ impl CacheRef {
         let head = PrefabHead { model: Some(origin.to_json()), ..PrefabHead::new(key.clone(), root) };
         let mut open = OpenCollection::new(source, Some(head), schema.clone());
         let env = Env { schema, library: &(), limits: Some(&context.limits) };
-        open.live_mut().collection.commit(env, records.into(), |_| Ok(()))?;
+        open.live_mut().collection.commit(env, records.into(), &|_| Ok(()))?;
         open.live_mut().note_edit();
         open.file.get_mut().model_files = document.files.clone();
 

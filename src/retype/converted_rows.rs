@@ -29,15 +29,15 @@ impl<'a> RowMigration<'a> {
         ty: TypeIndex,
         row: &[u8],
         out: &mut [u8],
-        set: impl Fn(&Leaf) -> bool,
-        mut wrote: impl FnMut(LeafIndex),
+        set: &dyn Fn(&Leaf) -> bool,
+        wrote: &mut dyn FnMut(LeafIndex),
     ) {
         let Revision { old: old_schema, new: new_schema } = self.revision;
         let (old, new) = (&*old_schema.types()[ty], &*new_schema.types()[ty]);
         if new.tag.converted.is_subset(&old.tag.converted) {
             return self.relayout.convert_row(ty, row, out, set, wrote);
         }
-        self.relayout.convert_row(ty, row, out, |leaf| leaf.transient && set(leaf), &mut wrote);
+        self.relayout.convert_row(ty, row, out, &|leaf| leaf.transient && set(leaf), wrote);
 
         // All of the row goes through, since fields that were not set may share a new array with those that were.
         let stored = self.stored(old, row);
@@ -70,7 +70,7 @@ impl<'a> RowMigration<'a> {
                 Some(_) => EntryKind::ValueKept,
             };
             self.outcomes.add(ty, from, &key.path, outcome, 1);
-            written.map(&mut wrote);
+            written.map(&mut *wrote);
         }
     }
 

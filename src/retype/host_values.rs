@@ -85,7 +85,7 @@ impl HostValues {
         let mut start = defaults_of(revision.new, new, &mut results.held)?;
         if let Some(archetype) = &self.archetype {
             let is_set = |leaf: &Leaf| !leaf.transient && differs(leaf, archetype, &self.defaults);
-            migrator.convert_row(self.ty, archetype, &mut start, is_set, |_| {});
+            migrator.convert_row(self.ty, archetype, &mut start, &is_set, &mut |_| {});
         }
         let mut rows = Vec::with_capacity(Self::measure(new, self.count)?);
         for index in 0..self.count {
@@ -96,7 +96,7 @@ impl HostValues {
                 false => is_marked || differs(leaf, row, self.archetype.as_ref().unwrap_or(&self.defaults)),
             };
             rows.extend_from_slice(&start);
-            migrator.convert_row(self.ty, row, &mut rows[at..], is_set, |_| {});
+            migrator.convert_row(self.ty, row, &mut rows[at..], &is_set, &mut |_| {});
         }
         results.buffers.push(rows);
         Ok(())

@@ -105,8 +105,8 @@ fn convert(writes: &mut [RuntimeWrite], revision: Revision, migrator: &mut RowMi
             write.ty,
             live,
             &mut row,
-            |leaf| live[leaf.range.clone()] != resolved[leaf.range.clone()],
-            |leaf| leaves.push(leaf),
+            &|leaf| live[leaf.range.clone()] != resolved[leaf.range.clone()],
+            &mut |leaf| leaves.push(leaf),
         );
         write.resolved.clear();
         write.live.clear();

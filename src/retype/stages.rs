@@ -1,11 +1,12 @@
 //! A type change in four steps. Only the last touches the registry, so dropping it before then abandons it.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use hashbrown::HashSet;
 
 use super::converted_rows::RowMigration;
 use super::live_values::reinstance;
-use crate::base::{Report, Result, fail};
+use crate::base::{Report, Result, distinct, fail};
 use crate::cache::Types;
 use crate::retype::host_values::{Converted, HostValues};
 use crate::schema::{MigrationReport, Revision, Schema, TypeDef, TypeIndex};
@@ -25,7 +26,7 @@ pub struct Reinstancer {
     old: Arc<Schema>,
     /// `old` with the definitions given so far.
     new: Arc<Schema>,
-    added: BTreeSet<TypeIndex>,
+    added: HashSet<TypeIndex>,
     defs: Vec<TypeDef>,
     buffers: Vec<HostValues>,
     results: Converted,
@@ -134,7 +135,7 @@ impl Reinstancer {
         let since = Revision { old: &self.old, new: current };
         let defined = self.defs.iter().filter_map(|def| self.new.find(&def.name));
         let used = defined.flat_map(|ty| ty.tag.uses.keys().chain([ty.name()])).filter_map(|name| self.new.find(name));
-        let relied_on = used.map(|ty| ty.index).chain(self.added.iter().copied());
+        let relied_on = used.map(|ty| ty.index).chain(distinct(self.added.iter().copied().collect()));
         let redefined =
             relied_on.filter(|ty| *ty < self.old.types().len()).find(|ty| since.redefines(&current.types()[*ty]));
         let moved = || self.buffers.iter().map(HostValues::type_index).find(|ty| since.moves(*ty));

@@ -1,6 +1,6 @@
 //! Values as JSON, and as the same data in the binary form. Keys that begin with `$` mark what JSON cannot say.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -205,11 +205,17 @@ fn typed(kind: Kind, entries: &mut BTreeMap<Str, Value>) -> Option<Value> {
     let mut tag = None;
     if let Some(own) = entries.remove("$version") {
         let uses = entries.remove("$uses").unwrap_or(Value::Map(Arc::default()));
-        let uses =
-            uses.entries()?.iter().map(|(name, used)| Some((name.clone(), version(used)?))).collect::<Option<_>>()?;
+        let mut versions = BTreeMap::new();
+        for (name, used) in uses.entries()? {
+            versions.insert(name.clone(), version(used)?);
+        }
         let stamps = entries.remove("$converted").unwrap_or(Value::Array(Arc::default()));
-        let converted = stamps.elements()?.into_iter().map(|stamp| stamp.as_text().cloned()).collect::<Option<_>>()?;
-        tag = Some(Arc::new(TypeTag { name: kind.type_name()?.clone(), version: version(&own)?, uses, converted }));
+        let mut converted = BTreeSet::new();
+        for stamp in stamps.elements()? {
+            converted.insert(stamp.as_text()?.clone());
+        }
+        let name = kind.type_name()?.clone();
+        tag = Some(Arc::new(TypeTag { name, version: version(&own)?, uses: versions, converted }));
     }
     Some(Value::Typed(Arc::new(Typed { kind, tag, value: entries.remove("value")? })))
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Drive, Kind, Rule, Schema, Segment, Type, TypeTag, Value, Waiting};
-use crate::base::{CollectTree, OrderBy, Str};
+use crate::base::{CollectTree, OrderBy, Str, grouped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -161,17 +161,17 @@ impl Schema {
             pieces.retain(|piece| !is_used_up(piece));
             self.rename_heads(holder, &mut pieces);
         }
-        let mut groups = BTreeMap::<Segment, Vec<Piece>>::new();
+        let mut by_head = Vec::new();
         for mut piece in pieces {
             match piece.rest.pop() {
                 Some((head, _)) => {
                     piece.path.push(head.clone());
-                    groups.entry(head).or_default().push(piece);
+                    by_head.push((head, piece));
                 }
                 None => done.push(piece),
             }
         }
-        for (head, group) in groups {
+        for (head, group) in grouped(by_head) {
             let inner = match (&head, kind) {
                 (Segment::Name(name), _) => holder.and_then(|holder| Some(&holder.field(name).ok()?.0.kind)),
                 (Segment::Index(at), Kind::Fixed(element, length)) if *at < *length as usize => Some(&**element),

@@ -68,8 +68,8 @@ impl Schema {
         &self,
         kind: &Kind,
         value: Value,
-        current: impl Fn() -> Value,
-        key_of: impl Fn(Uuid) -> Option<Str>,
+        current: &dyn Fn() -> Value,
+        key_of: &dyn Fn(Uuid) -> Option<Str>,
     ) -> Value {
         if !matches!(kind.innermost(), Kind::Prefab | Kind::Named(_) | Kind::Any | Kind::Bag) {
             return value;

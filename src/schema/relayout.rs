@@ -53,15 +53,15 @@ impl<'a> Relayout<'a> {
         ty: TypeIndex,
         row: &[u8],
         out: &mut [u8],
-        set: impl Fn(&Leaf) -> bool,
-        mut wrote: impl FnMut(LeafIndex),
+        set: &dyn Fn(&Leaf) -> bool,
+        wrote: &mut dyn FnMut(LeafIndex),
     ) {
         let (revision, old) = (self.revision, &*self.revision.old.types()[ty]);
         let steps = self.plans[ty.index()].get_or_insert_with(|| plan(revision, old, false));
         for (step, leaf) in steps.iter_mut().zip(&old.leaves).filter(|(_, leaf)| set(leaf)) {
             let (written, outcome) = step.run(revision, old, leaf, row, out, &mut self.held);
             step.counts[outcome as usize - EntryKind::ValueKept as usize] += 1;
-            written.map(&mut wrote);
+            written.map(&mut *wrote);
         }
     }
 

@@ -215,3 +215,20 @@ fn extras_that_are_too_deep_are_emptied() {
     assert_survives_saving(&document);
     assert_fails(try_text(&format!("{nodes}, \"other\": {too_deep}")), ErrorKind::Limit, "JSON depth limit of 100");
 }
+
+#[test]
+fn a_name_of_any_type_and_a_null_transform_are_read() {
+    let document = text(
+        r#""nodes": [{"name": 7}, {"name": -1.5}, {"name": null}, {"name": [{"a": 1}]}, {"name": {"a": [1]}},
+            {"name": true, "scale": [2, 2, 2], "scale": null, "rotation": null, "translation": null, "matrix": null}]"#,
+    );
+    assert_eq!(Vec::from_iter(document.nodes.iter().map(|node| &*node.name)), ["7", "-1.5", "", "", "", ""]);
+    assert_eq!(document.nodes[5].transform, Node::default().transform);
+    for (node, cause) in
+        [(r#""scale": [1, 2]"#, "length 3"), (r#""rotation": 5"#, "length 4"), (r#""scale": [1, 2, 3, 4]"#, "line 1")]
+    {
+        let read = || try_text(&format!(r#""nodes": [{{}}, {{{node}}}]"#));
+        assert_fails(read(), ErrorKind::Damaged, "node 1");
+        assert_fails(read(), ErrorKind::Damaged, cause);
+    }
+}

@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 use prefabric::base::{ErrorKind, Limits, Result};
 use prefabric::model::{Document, Fingerprint, LoadOptions};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::{Value, json};
 
 /// The text of a glTF file with these top-level properties.

@@ -245,7 +245,7 @@ fn fill(turn: &mut Turn) -> Result<()> {
             let expected = schema.updated(&leaf.kind, &before, &schema.target(ty, &path)?.rest, &update)?;
             editor.update(loc, &path, &update)?;
             assert_eq!(editor.collection.resolver(schema).value(loc, index), expected, "{path}");
-            let written = editor.collection.written_leaves(schema, std::iter::once(loc.slot));
+            let written = editor.collection.written_leaves(schema, &mut std::iter::once(loc.slot));
             assert!(!written.contains(&(loc, ty.index, index)), "{path} is not the heap value that its layers give");
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! The allocator behind everything that the library takes: the system's or the host's, with a count of what is in use.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -10,14 +11,36 @@ static HOSTS: OnceLock<&'static (dyn GlobalAlloc + Sync)> = OnceLock::new();
 #[repr(align(64))]
 struct Share(AtomicUsize);
 
-static SHARES: [Share; 13] = [const { Share(AtomicUsize::new(0)) }; 13];
+/// Each of the first threads to allocate owns a share, and so needs no atomic addition, which would wait for all its
+/// earlier writes. Later threads have the rest in common.
+static SHARES: [Share; OWNED + COMMON] = [const { Share(AtomicUsize::new(0)) }; OWNED + COMMON];
+const OWNED: usize = 64;
+const COMMON: usize = 13;
+
+/// The number of this thread among those that have allocated.
+fn thread_number() -> usize {
+    static THREADS: AtomicUsize = AtomicUsize::new(0);
+    thread_local! {
+        // It has no destructor, so it can be used while the thread ends.
+        static NUMBER: Cell<Option<usize>> = const { Cell::new(None) };
+    }
+    NUMBER.get().unwrap_or_else(|| {
+        let number = THREADS.fetch_add(1, Ordering::Relaxed);
+        NUMBER.set(Some(number));
+        number
+    })
+}
 
 /// Counts bytes as taken, or as given back if negative.
 #[inline]
 pub(super) fn count(bytes: isize) {
-    // Threads have stacks far apart, so they seldom wait for one share.
-    let share = &SHARES[((&raw const bytes).addr() >> 20) % SHARES.len()];
-    share.0.fetch_add(bytes.cast_unsigned(), Ordering::Relaxed);
+    let number = thread_number();
+    if number < OWNED {
+        let Share(share) = &SHARES[number];
+        share.store(share.load(Ordering::Relaxed).wrapping_add_signed(bytes), Ordering::Relaxed);
+    } else {
+        SHARES[OWNED + number % COMMON].0.fetch_add(bytes.cast_unsigned(), Ordering::Relaxed);
+    }
 }
 
 pub fn bytes_in_use() -> usize {
@@ -78,5 +101,29 @@ unsafe impl GlobalAlloc for Counted {
             HOSTS.get().map_or_else(|| System.realloc(start, layout, size), |host| host.realloc(start, layout, size))
         };
         counted(moved, size.cast_signed() - layout.size().cast_signed())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_with_and_without_a_share_of_their_own_are_all_counted() {
+        // Far more than the tests beside this one allocate.
+        const EACH: isize = 1 << 40;
+        let threads = 2 * (OWNED + COMMON);
+        for (bytes, expected) in [(EACH, 1000 * threads), (-EACH, 0)] {
+            std::thread::scope(|scope| {
+                for _ in 0..threads {
+                    scope.spawn(move || {
+                        for _ in 0..1000 {
+                            count(bytes);
+                        }
+                    });
+                }
+            });
+            assert_eq!(bytes_in_use() / EACH.cast_unsigned(), expected);
+        }
     }
 }

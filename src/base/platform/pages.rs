@@ -22,6 +22,17 @@ pub fn populate<T>(list: &mut LargeVec<T>, from: usize) {
     let _ = (list, from);
 }
 
+/// Call it before each push to a list that may grow very long. Now and then it asks for the next pages all at once.
+#[inline]
+pub fn populate_ahead<T>(list: &mut Vec<T>) {
+    const ITEMS: usize = 4096;
+    if !list.is_empty() && list.len().is_multiple_of(ITEMS) {
+        list.reserve(ITEMS);
+        #[cfg(target_os = "linux")]
+        mapped::populate(list.as_mut_ptr().cast(), list.len() * size_of::<T>()..(list.len() + ITEMS) * size_of::<T>());
+    }
+}
+
 /// Asks the processor to fetch memory that will soon be needed.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {
@@ -66,9 +77,10 @@ mod mapped {
 
     pub fn populate(start: *mut u8, bytes: std::ops::Range<usize>) {
         if bytes.end >= SMALLEST && are_mapped() {
-            let first = bytes.start / PAGE * PAGE;
-            // SAFETY: it is only advice about a mapping of ours. A kernel that does not know it faults the pages in.
-            unsafe { libc::madvise(start.wrapping_add(first).cast(), bytes.end - first, libc::MADV_POPULATE_WRITE) };
+            let first = start.wrapping_add(bytes.start).map_addr(|address| address / PAGE * PAGE);
+            let length = start.addr() + bytes.end - first.addr();
+            // SAFETY: it is only advice, and changes no byte. A kernel that does not know it faults the pages in.
+            unsafe { libc::madvise(first.cast(), length, libc::MADV_POPULATE_WRITE) };
         }
     }
 

@@ -122,7 +122,7 @@ impl Collection {
         &mut self,
         env: Env,
         demand: &Demand,
-        approve: impl FnOnce(&TouchedTypes) -> Result<()>,
+        approve: &dyn Fn(&TouchedTypes) -> Result<()>,
     ) -> Result<Admitted> {
         let admitted = self.admit_rewrite(env.schema, &demand.touched)?;
         approve(&demand.touched)?;

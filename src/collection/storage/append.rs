@@ -41,7 +41,7 @@ impl Collection {
         env: Env,
         Copies { record, parent, count, promised }: Copies,
         mut individual: impl FnMut(usize, &mut Record) -> Uuid,
-        approve: impl FnOnce(&TouchedTypes) -> Result<()>,
+        approve: &dyn Fn(&TouchedTypes) -> Result<()>,
     ) -> Result<(Handles, Committed)> {
         debug_assert!(
             count > 0 && record.own && !record.removed && record.visible.is_none() && record.fields.is_empty()

@@ -1,7 +1,6 @@
 //! Archetypes: the blocks that share a source and a signature, with their rows side by side. A hole is filled with
 //! the last block, so a query is worked out once for an archetype, and gives few and long runs.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -16,7 +15,7 @@ use super::sources::SourceIndex;
 use super::world::WorldColumn;
 use crate::base::platform::pages::LargeVec;
 use crate::base::pool::Slot;
-use crate::base::{CollectTree, Result, memory};
+use crate::base::{Result, distinct, memory};
 use crate::collection::template::RowIndex;
 use crate::collection::{Handle, Loc, MemberIndex, ROOT, TableIndex, Template};
 use crate::schema::heap::{self, Held};
@@ -88,7 +87,7 @@ impl Archetype {
             Holder::Member(_) => None,
         });
         let columns: IndexVec<ColumnIndex, Column> = tables.chain(guests).collect();
-        let types: BTreeSet<TypeIndex> = columns.iter().map(|column| column.ty).collect_tree();
+        let types = distinct(columns.iter().map(|column| column.ty).collect());
         let root_cell = |ty| signature.cell(template, ROOT, ty).map(|(column, row)| (ty, column, row));
         Self {
             root_cells: types.into_iter().filter_map(root_cell).collect(),

@@ -1,10 +1,10 @@
 //! The transient fields of components that are gone, kept until the host takes them. They name what the host must
 //! free, such as a physics body.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use crate::base::pool::Slot;
 use crate::base::{Result, fail};
@@ -38,7 +38,7 @@ impl Destroyed {
 #[derive(Default)]
 pub struct Graveyard {
     /// What has gone, for each type that the host tracks.
-    tracked: BTreeMap<TypeIndex, VecDeque<Destroyed>>,
+    tracked: HashMap<TypeIndex, VecDeque<Destroyed>>,
     /// What a commit that is under way may destroy. It may also rebuild them.
     endangered: Vec<Destroyed>,
 }

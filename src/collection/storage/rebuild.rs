@@ -232,13 +232,13 @@ impl Collection {
         }
         let blocks =
             templates.iter().map(|(template, count)| Arrivals { template, source: None, count: *count }).collect();
-        let admitted = self.admit(env, &Demand { blocks, freed, ..Demand::new(TouchedTypes::All) }, |_| Ok(()))?;
+        let admitted = self.admit(env, &Demand { blocks, freed, ..Demand::new(TouchedTypes::All) }, &|_| Ok(()))?;
         Ok(Some(StaleBlocks { slots, admitted }))
     }
 
     /// Rebuilds what `admit_templates` found. The collection has not changed since.
     pub fn take_templates(&mut self, env: Env, StaleBlocks { slots, admitted }: StaleBlocks) {
-        self.rebuild(&admitted, env.schema, env, slots, |_, _| {});
+        self.rebuild(&admitted, env.schema, env, slots, &mut |_, _| {});
     }
 
     /// Checks that the collection can be rebuilt in the layouts of `env`'s schema.
@@ -261,9 +261,9 @@ impl Collection {
         admitted: &Admitted,
         old: &Schema,
         env: Env,
-        convert: impl FnOnce(&mut Vec<RuntimeWrite>),
+        mut convert: impl FnMut(&mut Vec<RuntimeWrite>),
     ) {
-        self.rebuild(admitted, old, env, self.blocks.slots().collect(), |collection, writes| {
+        self.rebuild(admitted, old, env, self.blocks.slots().collect(), &mut |collection, writes| {
             collection.migrate_records(env.schema);
             convert(writes);
         });
@@ -292,7 +292,7 @@ impl Collection {
         old: &Schema,
         env: Env,
         mut slots: Vec<Slot>,
-        while_removed: impl FnOnce(&mut Self, &mut Vec<RuntimeWrite>),
+        while_removed: &mut dyn FnMut(&mut Self, &mut Vec<RuntimeWrite>),
     ) {
         slots.sort_unstable();
         let mut preserved = self.preserve(old, &slots, Movers::RootsOnly);

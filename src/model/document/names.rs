@@ -8,7 +8,7 @@ use crate::model::Contents;
 
 /// Drops the zero bytes that pad a name, and replaces the others. Returns whether it had any.
 pub(crate) fn clean(name: &mut String) -> bool {
-    let has_zero = name.contains('\0');
+    let has_zero = name.as_bytes().contains(&0);
     if has_zero {
         *name = name.trim_end_matches('\0').replace('\0', "\u{FFFD}");
     }

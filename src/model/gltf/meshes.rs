@@ -54,19 +54,16 @@ fn primitive(
     let codec = codec.map(brief);
     let accessor = |index| data.accessor(index).map(|accessor| unless_compressed(accessor, codec));
 
-    let mut all = streams(json.attributes, None, accessor, warnings)?;
+    let mut all = streams(json.attributes, None, &accessor, warnings)?;
     for (target, attributes) in (0..).zip(json.targets.unwrap_or_default()) {
-        let numbers = attributes.into_iter().filter(|(_, Json(value))| value.parse::<f64>().is_ok());
-        let links = numbers.map(|(name, Json(value))| match serde_json::from_str::<Link>(&value) {
-            Ok(link) => Ok((name, link)),
-            Err(_) => fail!(Damaged, "there is no accessor {}", brief(&value)),
-        });
-        all.extend(streams(
-            links.collect::<Result<_>>()?,
-            Some(target),
-            |index| data.accessor(index).cloned(),
-            warnings,
-        )?);
+        let mut links = BTreeMap::new();
+        for (name, Json(value)) in attributes.into_iter().filter(|(_, Json(value))| value.parse::<f64>().is_ok()) {
+            let Ok(link) = serde_json::from_str::<Link>(&value) else {
+                fail!(Damaged, "there is no accessor {}", brief(&value))
+            };
+            links.insert(name, link);
+        }
+        all.extend(streams(links, Some(target), &|index| data.accessor(index).cloned(), warnings)?);
     }
     Ok(Primitive {
         topology,
@@ -91,7 +88,7 @@ fn unless_compressed(accessor: &Arc<Accessor>, codec: Option<&str>) -> Arc<Acces
 pub fn streams(
     attributes: json::Attributes,
     morph_target: Option<u32>,
-    accessor: impl Fn(u32) -> Result<Arc<Accessor>>,
+    accessor: &dyn Fn(u32) -> Result<Arc<Accessor>>,
     warnings: &mut Warnings,
 ) -> Result<Vec<Stream>> {
     let mut cleaned = BTreeMap::new();

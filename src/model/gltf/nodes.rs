@@ -8,8 +8,9 @@ use serde::{Deserialize, Deserializer};
 
 use super::data::Data;
 use super::json::Attributes;
-use super::lenient::{self, Json, Link, Name};
+use super::lenient::{self, Floats, Json, Link, Name};
 use super::{Warnings, matrix, meshes};
+use crate::base::platform::pages;
 use crate::base::{Result, Transform};
 use crate::model::Node;
 use crate::model::document::validate::label;
@@ -94,20 +95,21 @@ impl<'de> Visitor<'de> for &mut Nodes {
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
         let index = self.nodes.len();
+        pages::populate_ahead(&mut self.nodes);
         self.nodes.push(Node::default());
-        let (node, mut authored_matrix, identity) = (&mut self.nodes[index], None, Transform::IDENTITY);
-        let mut extensions = None;
+        let (node, mut authored_matrix, mut extensions) = (&mut self.nodes[index], None, None);
+        let (no_matrix, identity) = (Mat4::IDENTITY.to_cols_array(), &Transform::IDENTITY);
         while let Some(key) = fields.next_key()? {
             match key {
                 Key::Name => node.name = fields.next_value::<Name>()?.0,
                 Key::Uid => node.details_mut().uid = fields.next_value::<Name>()?.0,
                 Key::Children => node.children = lenient::indices(fields.next_value()?),
-                Key::Matrix => authored_matrix = fields.next_value::<Option<[f32; 16]>>()?,
-                Key::Translation => node.transform.translation = value_or(&mut fields, identity.translation)?,
-                Key::Rotation => node.transform.rotation = value_or(&mut fields, identity.rotation)?,
-                Key::Scale => node.transform.scale = value_or(&mut fields, identity.scale)?,
+                Key::Matrix => floats(&mut fields, authored_matrix.insert(no_matrix), &no_matrix)?,
+                Key::Translation => floats(&mut fields, &mut node.transform.translation, &identity.translation)?,
+                Key::Rotation => floats(&mut fields, &mut node.transform.rotation, &identity.rotation)?,
+                Key::Scale => floats(&mut fields, &mut node.transform.scale, &identity.scale)?,
                 Key::Mesh => node.mesh = fields.next_value::<Link>()?.0,
-                Key::Weights => node.details_mut().weights = value_or(&mut fields, Vec::new())?,
+                Key::Weights => node.details_mut().weights = fields.next_value::<Option<_>>()?.unwrap_or_default(),
                 Key::Skin => node.skin = fields.next_value::<Link>()?.0,
                 Key::Camera => node.details_mut().camera = fields.next_value::<Link>()?.0,
                 Key::Extras => node.details_mut().extras = fields.next_value::<Json>()?.0,
@@ -124,7 +126,7 @@ impl<'de> Visitor<'de> for &mut Nodes {
             self.instanced.extend(instancing.map(|instancing| (index, instancing.attributes)));
         }
         // Some exporters write an identity matrix beside the real transform.
-        if let Some(authored) = authored_matrix.filter(|authored| *authored != Mat4::IDENTITY.to_cols_array()) {
+        if let Some(authored) = authored_matrix.filter(|authored| *authored != no_matrix) {
             let (transform, sheared) = matrix::decompose(&authored);
             node.transform = transform;
             self.sheared.extend(sheared.then_some(index));
@@ -133,8 +135,8 @@ impl<'de> Visitor<'de> for &mut Nodes {
     }
 }
 
-fn value_or<'de, A: MapAccess<'de>, T: Deserialize<'de>>(fields: &mut A, if_null: T) -> Result<T, A::Error> {
-    Ok(fields.next_value::<Option<T>>()?.unwrap_or(if_null))
+fn floats<'de, A: MapAccess<'de>>(fields: &mut A, into: &mut [f32], if_null: &[f32]) -> Result<(), A::Error> {
+    fields.next_value_seed(Floats { into, if_null })
 }
 
 impl Nodes {
@@ -145,7 +147,7 @@ impl Nodes {
         }
         for (index, attributes) in self.instanced {
             let node = &mut self.nodes[index];
-            let streams = meshes::streams(attributes, None, |accessor| data.accessor(accessor).cloned(), warnings);
+            let streams = meshes::streams(attributes, None, &|accessor| data.accessor(accessor).cloned(), warnings);
             let streams = streams.map_err(|error| error.within(label("node", index, &node.name)))?;
             let counts = streams.iter().map(|stream| stream.data.count());
             if let Some((least, most)) = counts.clone().min().zip(counts.max()).filter(|(least, most)| least != most) {

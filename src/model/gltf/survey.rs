@@ -46,49 +46,73 @@ const BLOCK: usize = 64;
 /// A word holds eight lanes of one byte. Multiplying by this makes each the sum of itself and those before it.
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 
+/// Setting this bit turns a square bracket into a brace.
+const BRACE_BIT: u64 = ONES * (b'{' ^ b'[') as u64;
+
 impl Survey {
     fn of(json: &[u8]) -> Self {
         let (blocks, rest) = json.as_chunks::<BLOCK>();
         let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(b' '));
         let mut survey = Self { depth_bound: 0, objects: 0 };
         let (mut depth, mut in_string, mut escaped) = (0, 0, false);
-        for &(mut block) in blocks.iter().chain([&last]) {
-            if block.iter().fold(escaped, |found, &byte| found | (byte == b'\\')) {
-                blank_escapes(&mut block, &mut escaped);
+        for block in blocks.iter().chain([&last]) {
+            let (mut objects, mut opened, mut closed) = (0, 0, 0);
+            for bytes in block.as_chunks().0 {
+                let mut word = u64::from_le_bytes(*bytes);
+                if escaped || lanes_with(word, b'\\') != 0 {
+                    (word, escaped) = without_escapes(*bytes, escaped);
+                }
+                // A lane is inside a string when an odd number of quotes lead up to it.
+                let inside = (lanes_with(word, b'"').wrapping_mul(ONES) ^ in_string) & ONES;
+                in_string = (inside >> 56) * ONES;
+                let opening = lanes_with(word | BRACE_BIT, b'{') & !inside;
+                objects += opening & (word >> BRACE_BIT.trailing_zeros());
+                opened += opening;
+                closed += lanes_with(word | BRACE_BIT, b'}') & !inside;
             }
-            // A lane is outside strings when an even number of quotes lead up to it.
-            let mut outside = lanes_where(&block, |byte| byte == b'"');
-            for word in &mut outside {
-                let inside = (word.wrapping_mul(ONES) ^ in_string) & ONES;
-                (*word, in_string) = (!inside, (inside >> 56) * ONES);
-            }
-            let count = |lanes: [u64; BLOCK / 8]| {
-                let sums: u64 = lanes.iter().zip(&outside).map(|(lanes, outside)| lanes & outside).sum();
-                sums.wrapping_mul(ONES) >> 56
-            };
-            survey.objects += count(lanes_where(&block, |byte| byte == b'{'));
-            depth += count(lanes_where(&block, |byte| matches!(byte, b'{' | b'[')));
+            survey.objects += sum_of_lanes(objects);
+            depth += sum_of_lanes(opened);
             survey.depth_bound = survey.depth_bound.max(depth);
-            depth = depth.saturating_sub(count(lanes_where(&block, |byte| matches!(byte, b'}' | b']'))));
+            depth = depth.saturating_sub(sum_of_lanes(closed));
         }
         survey
     }
 }
 
-/// One in the lane of each byte that passes the test, and zero in the others.
-fn lanes_where(block: &[u8; BLOCK], test: impl Fn(u8) -> bool) -> [u64; BLOCK / 8] {
-    let mut lanes = *block;
-    for byte in &mut lanes {
-        *byte = test(*byte).into();
-    }
-    bytemuck::cast::<_, [u64; BLOCK / 8]>(lanes).map(u64::from_le)
+/// One in each lane that holds this byte, and zero in the others. A build for size would not vectorize a loop.
+#[inline(always)]
+fn lanes_with(word: u64, byte: u8) -> u64 {
+    const LOW_BITS: u64 = ONES * 0x7F;
+    let difference = word ^ (ONES * u64::from(byte));
+    (!(((difference & LOW_BITS) + LOW_BITS) | difference) >> 7) & ONES
 }
 
-fn blank_escapes(block: &mut [u8], escaped: &mut bool) {
-    for byte in block {
-        if *escaped {
+fn sum_of_lanes(lanes: u64) -> u64 {
+    lanes.wrapping_mul(ONES) >> 56
+}
+
+/// The word with each escaped byte blank, and whether the next word starts with one.
+fn without_escapes(mut bytes: [u8; 8], mut escaped: bool) -> (u64, bool) {
+    for byte in &mut bytes {
+        if escaped {
             *byte = b' ';
         }
-        *escaped = *byte == b'\\';
+        escaped = *byte == b'\\';
+    }
+    (u64::from_le_bytes(bytes), escaped)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn brackets_in_strings_do_not_count_wherever_the_words_end() {
+        for padding in 0..=BLOCK {
+            let json = format!(r#"{}{{"a{{[\"{{\\":[{{"é]}}":[]}},{{}}],"\\\"[":{{}}}}"#, " ".repeat(padding));
+            let far_apart = json.replace([':', ','], &" ".repeat(BLOCK));
+            assert_eq!(Survey::of(json.as_bytes()).objects, 4, "{json}");
+            assert_eq!(Survey::of(far_apart.as_bytes()).depth_bound, 4, "{far_apart}");
+        }
     }
 }

@@ -46,7 +46,7 @@ impl ModelOrigin {
         new: &Fingerprint,
         occurrences: &Occurrences,
         known: &[KnownPart],
-        mut is_member: impl FnMut(Uuid) -> bool,
+        is_member: &mut dyn FnMut(Uuid) -> bool,
     ) -> Result<(Identities, Tombstones, Report)> {
         let (old, ids) = (&self.fingerprint, &self.ids);
         let (old_traces, new_traces) = (old.traces()?, new.traces()?);
@@ -61,8 +61,7 @@ impl ModelOrigin {
         lists[0].indices = occurrences.items.iter().map(|item| item.node).collect();
         let matches = old.match_with(new, &mapping(&lists, known)?)?;
         let mut outcomes = [matches.nodes, matches.meshes, matches.skins, matches.animations];
-        let mut namer =
-            Namer { prefab, taken: self.all_ids().collect(), is_member: &mut is_member, counters: HashMap::new() };
+        let mut namer = Namer { prefab, taken: self.all_ids().collect(), is_member, counters: HashMap::new() };
         let (mut report, mut gone) = (Report::new(), <[Vec<Tombstone>; 4]>::default());
         let [nodes, meshes, skins, animations] = std::array::from_fn(|list| {
             let ids = lists[list].pass_on(&mut outcomes[list], &mut namer);

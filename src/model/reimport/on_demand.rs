@@ -41,7 +41,7 @@ impl CollectionRef {
         let materials = identify_materials(self.id(), document, &origin.materials);
         let has_same_materials = materials.iter().map(|it| it.id).eq(origin.materials.iter().map(|it| it.id));
         let has_same_parts = fingerprint == origin.fingerprint
-            || origin.assign_ids(self.id(), &fingerprint, &occurrences, &[], |_| false)?.0 == origin.ids;
+            || origin.assign_ids(self.id(), &fingerprint, &occurrences, &[], &mut |_| false)?.0 == origin.ids;
         if !has_same_parts || !(has_same_materials || origin.materials.is_empty()) {
             let name = self.open().describe();
             fail!(Conflict, "{} has other parts than when {name} was imported; reload or re-import", quoted(&source));

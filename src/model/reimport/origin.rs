@@ -50,7 +50,7 @@ impl ModelOrigin {
         let (ids, prints) = (&origin.ids, &origin.fingerprint);
         let lists = [&ids.nodes, &ids.meshes, &ids.skins, &ids.animations];
         let counts = [prints.nodes.len(), prints.meshes.len(), prints.skins.len(), prints.animations.len()];
-        let mut seen = std::collections::HashSet::from([Uuid::nil(), head.root]);
+        let mut seen = hashbrown::HashSet::<Uuid>::from([Uuid::nil(), head.root]);
         if lists.map(Vec::len) != counts || !origin.all_ids().all(|id| seen.insert(id)) {
             fail!(Damaged, "the `model` of prefab {key:?} is damaged: it needs one UUID for each part");
         }

@@ -1,12 +1,11 @@
 //! Parts that a model no longer has. One that returns gets its UUID back, so that a bad export can be taken back.
 
-use std::collections::BTreeMap;
-
 use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::matching::Trace;
+use crate::base::grouped;
 use crate::base::pairing::{NEW, OLD, Ties, pairs_by_key};
 use crate::model::{MatchedBy, Outcome};
 
@@ -68,10 +67,7 @@ pub(super) fn find_returns(
     for part in gone.iter().filter(|part| !back.contains(&part.id)) {
         left.entry((part.parent, &*part.name)).or_default().push(part);
     }
-    let mut namesakes = BTreeMap::<_, Vec<usize>>::new();
-    for (index, trace) in new.iter().enumerate() {
-        namesakes.entry((trace.parent, trace.name)).or_default().push(index);
-    }
+    let namesakes = grouped(new.iter().enumerate().map(|(index, trace)| ((trace.parent, trace.name), index)).collect());
     let added: HashSet<usize> = outcome.added.iter().map(|index| *index as usize).collect();
     // Parents come first, so the children of one that returns can follow it.
     for ((parent, name), group) in namesakes {
@@ -99,7 +95,7 @@ fn by_uid(gone: &[&Tombstone], [old, new]: [&[Trace]; 2], outcome: &Outcome) -> 
     let uid = |side, item: usize| {
         if side == OLD { gone[item].uid } else { new[item].uid }.filter(|uid| !present.contains(uid))
     };
-    let pairs = pairs_by_key([&among[OLD], &among[NEW]], Ties::Leave, uid);
+    let pairs = pairs_by_key([&among[OLD], &among[NEW]], Ties::Leave, &uid);
     let mut returned: HashMap<usize, Uuid> = pairs.into_iter().map(|(old, new)| (new, gone[old].id)).collect();
     for pair in outcome.matched.iter().filter(|pair| pair.by == MatchedBy::Mapping) {
         returned.remove(&(pair.new as usize));
@@ -115,7 +111,7 @@ fn unchanged<'a>(
 ) -> Vec<(usize, &'a Tombstone)> {
     let among = [(0..gone.len()).collect::<Vec<_>>(), unmatched.collect()];
     let digest = |side, item: usize| Some(if side == OLD { gone[item].digest } else { new[item].digest });
-    let pairs = pairs_by_key([&among[OLD], &among[NEW]], Ties::InOrderIfEven, digest);
+    let pairs = pairs_by_key([&among[OLD], &among[NEW]], Ties::InOrderIfEven, &digest);
     pairs.into_iter().map(|(old, new)| (new, gone[old])).collect()
 }
 

@@ -46,8 +46,9 @@ impl Update {
         let occurrences = &document.occurrences(scene, &context.limits)?;
         let fingerprint = Fingerprint::new(document, occurrences);
         let (inside, schema, source, root) = (&mut live.collection, &live.schema, prefab.id, head.root);
-        let is_member = |uuid| inside.locate_uuid(uuid).is_some_and(|loc| !loc.is_root());
-        let (ids, gone, matches) = old.assign_ids(source, &fingerprint, occurrences, options.mapping, is_member)?;
+        let mut is_member = |uuid| inside.locate_uuid(uuid).is_some_and(|loc| !loc.is_root());
+        let (ids, gone, matches) =
+            old.assign_ids(source, &fingerprint, occurrences, options.mapping, &mut is_member)?;
         let (incoming, meshes) =
             Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
         let (records, conflicts) = merge(inside, root, &old.imported, &incoming);

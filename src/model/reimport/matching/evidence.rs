@@ -76,7 +76,7 @@ impl Evidence {
     /// As `unique`, but a key must be alone among everything, matched or not.
     pub fn unique_overall<K: Ord>(&mut self, by: MatchedBy, key: impl Fn(usize, usize) -> Option<K>) {
         let [old, new] = self.everything();
-        self.pair_all(pairs_by_key([&old, &new], Ties::Leave, key), by);
+        self.pair_all(pairs_by_key([&old, &new], Ties::Leave, &key), by);
     }
 
     /// Pairs candidates that nothing tells apart in their order, provided that none was added or removed.
@@ -92,7 +92,7 @@ impl Evidence {
         }
         let (mut ambiguous, mut is_ambiguous) = (Vec::new(), self.uids.each_ref().map(|side| vec![false; side.len()]));
         for likeness in likenesses {
-            visit_groups([&left[OLD], &left[NEW]], likeness, |group| {
+            visit_groups([&left[OLD], &left[NEW]], likeness, &mut |group| {
                 if group.iter().any(|side| side.is_empty()) {
                     return;
                 }
