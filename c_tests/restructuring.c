@@ -64,8 +64,32 @@ static void peers_agree_on_chosen_uuids(Guards cast, const pf_collection *scene)
     pf_collection_free(peer);
 }
 
+static void a_chosen_uuid_may_be_that_of_a_lost_member(Guards cast, const pf_collection *scene) {
+    pf_make_options lid = PF_INIT(pf_make_options);
+    pf_object box, first_lid, root;
+    pf_prefab *prefab;
+    pf_buffer *file;
+    pf_collection *loaded;
+    OK(pf_object_create(scene, 0, "Box", &box));
+    OK(pf_object_create(scene, box, "Lid", &first_lid));
+    lid.id = id_of(scene, first_lid), lid.name = "Spare";
+    OK(pf_prefab_create(scene, box, "Prop:Box", &prefab, NULL));
+    const pf_collection *inside = pf_prefab_collection(prefab);
+    OK(pf_prefab_root(prefab, &root));
+    OK(pf_object_destroy(inside, at(inside, root, "Lid")));
+
+    OK(pf_collection_make(scene, &lid, NULL));
+    OK(pf_collection_save_memory(scene, PF_SAVE_COPY, &file, NULL));
+    OK(pf_collection_load_memory(cast.world.cache, pf_buffer_data(file), pf_buffer_size(file), &loaded, NULL));
+    CHECK(by_id(loaded, lid.id) == at(loaded, 0, "Spare") && looks(loaded, 0) == looks(scene, 0));
+    pf_collection_free(loaded);
+    pf_buffer_free(file);
+    pf_prefab_free(prefab);
+}
+
 int main(void) {
     const GuardTest tests[] = {a_variant_follows_its_base, a_base_keeps_what_instances_set,
-                               references_among_copies_follow, peers_agree_on_chosen_uuids};
+                               references_among_copies_follow, peers_agree_on_chosen_uuids,
+                               a_chosen_uuid_may_be_that_of_a_lost_member};
     return run_each(tests, COUNT(tests));
 }

@@ -7,6 +7,7 @@ use hashbrown::HashSet;
 use uuid::Uuid;
 
 use super::former_uuids::claimed;
+use super::pins::drop_overtaken_pins;
 use super::{Editor, Row, remap};
 use crate::base::{Attribute, CollectTree, Entry, EntryKind, OrderBy, Report, Result};
 use crate::collection::{Changes, Collection, Loc};
@@ -34,15 +35,13 @@ pub fn unsaved_owners(collection: &Collection) -> HashSet<Uuid> {
     owners_below(collection, &marked, true).into_iter().collect()
 }
 
-/// The layer without what is marked "do not save".
+/// The layer without what is marked "do not save", and without the pins that could no longer hold.
 pub fn saved_records(collection: &Collection) -> Records {
     let left_out = unsaved_owners(collection);
-    collection
-        .layer()
-        .iter()
-        .filter(|(id, _)| !left_out.contains(&id.owner))
-        .map(|(id, record)| (id, record.clone()))
-        .collect_large_tree()
+    let saved = collection.layer().iter().filter(|(id, _)| !left_out.contains(&id.owner));
+    let mut records = saved.map(|(id, record)| (id, record.clone())).collect_large_tree();
+    drop_overtaken_pins(collection, &mut records);
+    records
 }
 
 pub struct MoveIntoPrefab {

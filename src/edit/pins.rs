@@ -13,6 +13,7 @@ use super::{Editor, adoption};
 use crate::base::{Result, fail};
 use crate::collection::{Changes, Collection};
 use crate::identity::{Id, derive};
+use crate::layer::Records;
 
 /// The members that are pinned to the UUID of an own thing, or of another pinned member.
 fn clashing_members(collection: &Collection) -> Vec<Id> {
@@ -73,6 +74,29 @@ fn pin(collection: &Collection, pins: &mut dyn Iterator<Item = (Id, Uuid)>) -> C
 /// A member that returns to find its pin's UUID taken gets the one that it would have with no pin.
 pub(super) fn unpinning(collection: &Collection) -> Changes {
     pin(collection, &mut clashing_members(collection).into_iter().map(|id| (id, derive(id.owner, id.member))))
+}
+
+/// A member that is absent, and whose UUID has been given to something else since, would lose its pin on its return.
+/// No file may hold that pin meanwhile, unless it is for a member of a nested prefab.
+pub(super) fn drop_overtaken_pins(collection: &Collection, saved: &mut Records) {
+    let (mut taken, mut absent) = (HashSet::new(), Vec::new());
+    for root in collection.pinned_instances().filter(|root| saved.contains_key(&collection.id(*root))) {
+        let pins = collection.instance(root).into_iter().flat_map(|instance| instance.ids.direct_pins());
+        for (member, uuid) in pins.filter(|(member, _)| member.get_version_num() != 5) {
+            let id = Id::member(collection.uuid(root), member);
+            match collection.locate(id) {
+                Some(_) => _ = taken.insert(uuid),
+                None => absent.push((id, uuid)),
+            }
+        }
+    }
+    absent.retain(|(_, uuid)| !taken.insert(*uuid) || saved.get(&Id::own(*uuid)).is_some_and(|it| it.own));
+    for same in absent.chunk_by(|a, b| a.0.owner == b.0.owner) {
+        let owner = same[0].0.owner;
+        if let Some(instance) = saved.get_mut(&Id::own(owner)).and_then(|it| it.instance.as_mut()).map(Arc::make_mut) {
+            instance.ids = instance.ids.pinned(owner, same.iter().map(|(id, _)| (id.member, derive(owner, id.member))));
+        }
+    }
 }
 
 /// A member that turns up to find its derived UUID taken gets another, which is the same on every machine.

@@ -111,6 +111,21 @@ fn a_uuid_that_a_nested_prefab_has_taken_over_is_not_given_out_again() {
 }
 
 #[test]
+fn nor_is_it_while_that_prefab_is_missing() {
+    let mut model = Model::new(under("Arm", at("Socket", 1)));
+    let before = model.ids();
+    let arm = model.0.read(|_, inside| inside.find_uuid(before[0]).map(|arm| inside.handle(arm))).unwrap();
+    let (nested, _) = model.0.create_prefab(arm, "Part:Arm".parse().unwrap()).unwrap();
+    model.export(json!([{"name": "Arm"}]));
+    model.export(under("Arm", at("Socket", 1)));
+    assert_ne!(model.ids()[1], before[1]);
+
+    let _returned = model.0.cache().load_bytes(&Model(nested).bytes(), Wanted::Prefab).unwrap();
+    let is_member = model.0.read(|_, inside| inside.find_uuid(before[1]).map(|socket| !socket.is_root()));
+    assert_eq!(is_member, Some(true));
+}
+
+#[test]
 fn two_branches_give_new_parts_the_same_uuids() {
     let mut ours = Model::new(json!([{"name": "Arm"}]));
     let mut theirs = ours.branch();

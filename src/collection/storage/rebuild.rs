@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::admission::{Admitted, Arrivals, Demand, TouchedTypes, record_bytes};
-use super::blocks::{Extra, Identity, NewIdentity};
+use super::blocks::{Block, Extra, Identity, NewIdentity};
 use super::sources::{Source, SourceIndex, SourceKey};
 use crate::base::pool::Slot;
 use crate::base::{OrderBy, Result, Size};
@@ -305,7 +305,8 @@ impl Collection {
         // Last first, so that few rows have to fill a hole.
         let mut identities = Vec::with_capacity(slots.len());
         for slot in slots.into_iter().rev() {
-            identities.push((self.blocks[slot].uuid, self.remove_block(admitted, slot, &mut preserved)));
+            let Block { uuid, source, .. } = self.blocks[slot];
+            identities.push((uuid, source, self.remove_block(admitted, slot, &mut preserved)));
         }
         for (source, _) in &preserved.sources {
             self.drop_source_if_unused(*source);
@@ -314,11 +315,20 @@ impl Collection {
         while_removed(self, &mut preserved.writes);
 
         let (mut owners, mut new_blocks) = (Vec::new(), Vec::new());
-        for (uuid, identity) in identities.into_iter().rev() {
-            let Some(record) = self.layer.own(uuid) else { continue };
-            let key = self.source_key(uuid, record);
-            let sources = &mut self.blocks.sources;
-            let source = sources.of(&key).unwrap_or_else(|| sources.add(key.clone(), env.template_for(&key, record)));
+        // Instances that had one source get one again, so a run of them needs one look at its overrides for swaps.
+        let mut last_change = None;
+        for (uuid, former, identity) in identities.into_iter().rev() {
+            let source = match last_change {
+                Some((from, to)) if from == former => to,
+                _ => {
+                    let Some(record) = self.layer.own(uuid) else { continue };
+                    let (key, sources) = (self.source_key(uuid, record), &mut self.blocks.sources);
+                    let source =
+                        sources.of(&key).unwrap_or_else(|| sources.add(key.clone(), env.template_for(&key, record)));
+                    last_change = record.ty.is_none().then_some((former, source));
+                    source
+                }
+            };
             new_blocks.push(NewBlock { uuid, source, identity: Some(identity) });
             owners.push(uuid);
         }

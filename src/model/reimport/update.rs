@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+use uuid::Uuid;
+
 use super::mesh_changes::MeshChanges;
 use crate::base::{Report, Result, fail};
 use crate::cache::{Cache, CollectionRef, Context, Live, OpenCollection};
@@ -46,7 +49,11 @@ impl Update {
         let occurrences = &document.occurrences(scene, &context.limits)?;
         let fingerprint = Fingerprint::new(document, occurrences);
         let (inside, schema, source, root) = (&mut live.collection, &live.schema, prefab.id, head.root);
-        let mut is_member = |uuid| inside.locate_uuid(uuid).is_some_and(|loc| !loc.is_root());
+        // The members of a missing prefab keep their UUIDs for its return.
+        let incomplete = inside.pinned_instances().filter(|root| inside.is_incomplete(*root));
+        let awaited: HashSet<Uuid> =
+            incomplete.filter_map(|root| inside.instance(root)).flat_map(|it| it.ids.pinned_results()).collect();
+        let mut is_member = |uuid| inside.locate_uuid(uuid).map_or(awaited.contains(&uuid), |loc| !loc.is_root());
         let (ids, gone, matches) =
             old.assign_ids(source, &fingerprint, occurrences, options.mapping, &mut is_member)?;
         let (incoming, meshes) =
