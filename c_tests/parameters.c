@@ -123,10 +123,22 @@ static void mistakes_are_refused(Guards cast, const pf_collection *scene) {
     REFUSES(cast, pf_field_set_json(scene, guard, "parameters.none", "1"), PF_ERROR_NOT_FOUND, "no parameter");
 }
 
+static void a_value_outlasts_a_prefab_whose_parameter_once_had_its_name(Guards cast, const pf_collection *scene) {
+    expose(cast.gun, "power", root_of(cast.gun), "hp");
+    expose(cast.guard, "power", root_of(cast.guard), "hp");
+    OK(pf_prefab_rename_parameter(cast.guard, "power", "health"));
+    pf_object thing = spawn(cast.gun, scene, 0);
+    set_json(scene, thing, "parameters.power", "7");
+    OK(pf_object_replace_prefab(scene, thing, cast.guard, NULL));
+    SAME_TEXT(json_of(scene, thing, "parameters.health"), "100");
+    OK(pf_object_replace_prefab(scene, thing, cast.gun, NULL));
+    SAME_TEXT(json_of(scene, thing, "parameters.power"), "7");
+}
+
 int main(void) {
     const GuardTest tests[] = {one_value_drives_fields_at_any_depth,   a_closed_level_follows_rewiring_and_renaming,
                                they_are_given_at_spawn_and_saved_in_a_game, applying_and_unpacking_keep_the_values,
                                they_are_listed_with_the_public_names,  a_tool_without_the_types_prunes_none,
-                               mistakes_are_refused};
+                               mistakes_are_refused, a_value_outlasts_a_prefab_whose_parameter_once_had_its_name};
     return run_each(tests, COUNT(tests));
 }

@@ -16,6 +16,14 @@ impl ParameterNames {
         Self(root, parameters.map(|it| (it.key, it.name)).collect())
     }
 
+    fn names(&self) -> impl Iterator<Item = &Str> {
+        self.1.iter().map(|(_, name)| name)
+    }
+
+    fn has_name(&self, name: &Str) -> bool {
+        self.names().any(|own| own == name)
+    }
+
     /// With no parameter of that name, it is the key that one would get, so the value waits for it as an orphan.
     fn key_for(&self, name: &Str) -> Str {
         let known = self.1.iter().find(|(_, own)| own == name).map(|(key, _)| key.clone());
@@ -29,6 +37,11 @@ pub(super) fn candidate_keys(name: &str) -> impl Iterator<Item = Str> {
     (1..).map(move |nth| if nth == 1 { name.into() } else { format!("{name}~{nth}").into() })
 }
 
+/// Whether it is one of the later `candidate_keys` of that name.
+fn is_key_for(key: &str, name: &str) -> bool {
+    key.rsplit_once('~').is_some_and(|(start, nth)| start == name && nth.parse::<u32>().is_ok())
+}
+
 impl Editor<'_> {
     pub(super) fn rekey_parameters(&mut self, before: &ParameterNames) -> Result<()> {
         let (collection, root, mut changes) = (&*self.collection, before.0, Changes::default());
@@ -39,11 +52,12 @@ impl Editor<'_> {
                 ObjectField::Passed(key) => (key, ObjectField::Passed),
                 _ => continue,
             };
-            // An orphan's key is the only name that it has.
-            let name = before.1.iter().find(|(key, _)| key == old).map_or(old, |(_, name)| name);
-            let is_listed = before.1.iter().any(|(key, _)| key == old) || now.1.iter().any(|(_, it)| it == name);
+            let known = before.1.iter().find(|(key, _)| key == old).map(|(_, name)| name);
+            // An orphan's key is the only name that it has. It yields to the value that had that name in effect.
+            let awaited = || now.names().find(|name| *name == old || (is_key_for(old, name) && !before.has_name(name)));
+            let Some(name) = known.or_else(awaited) else { continue };
             let new = now.key_for(name);
-            if is_listed && new != *old {
+            if new != *old {
                 changes.edit(collection, root).fields.put(field.key(), None);
                 moved.push((with_key(new).key(), value.clone()));
             }
