@@ -6,7 +6,7 @@ tar -xf "$dist"/*.tar.gz --strip-components=1
 PATH=/usr/bin:/bin
 
 size=$(stat --dereference --format=%s lib/libprefabric.so)
-[ "$2" != small ] || ((size < 5100000)) || fail "the stripped library has grown to $size bytes; see docs/code.md for the usual cause"
+[ "$2" != small ] || ((size < 4500000)) || fail "the stripped library has grown to $size bytes; see docs/code.md for the usual cause"
 for binary in lib/libprefabric.so bin/prefabric; do
     newest=$(readelf --version-info $binary | grep -o 'GLIBC_[0-9.]*' | sort --version-sort | tail -1)
     printf '%s\n' "$newest" GLIBC_2.17 | sort --version-sort --check=quiet || fail "$binary needs $newest"
