@@ -1,6 +1,5 @@
 // The limit on bytes refuses whatever would pass it, with nothing changed, and what stays under it loads.
-#include "guards.h"
-#include "retype.h"
+#include "bundles.h"
 
 enum { LIMIT = 100000 };
 
@@ -43,6 +42,29 @@ static void spawning_and_setting(void) {
     spawn(guard, scene, 0);
     pf_prefab_free(guard);
     close_world(world);
+}
+
+// The gun's own instances take the value before the guards' are found to have no room for it.
+static void a_refused_apply_is_taken_back_at_every_depth(void) {
+    Guards cast;
+    pf_collection *workshop;
+    cast.world = limited_to(LIMIT), cast.scene = cast.world.scene;
+    cast.gun = find_prefab(cast.world.cache, "Item:Gun"), cast.guard = find_prefab(cast.world.cache, "Actor:Guard");
+    add_bundle(cast);
+    pf_component far = spawn_bundle(cast);
+    while (pf_prefab_instantiate(cast.guard, cast.scene, 0, NULL, 1, NULL) == PF_OK) continue;
+    OK(pf_object_destroy(cast.scene, at(cast.scene, 0, "Guard")));
+
+    OK(pf_collection_create(cast.world.cache, &workshop));
+    pf_object gun = spawn(cast.gun, workshop, 0);
+    pf_component bundle = first(workshop, gun, "Bundle");
+    OK(pf_field_set(workshop, bundle, "props.owner", "ref", &gun, sizeof gun));
+    pf_uuid id = id_of(workshop, bundle);
+    PAST_THE_LIMIT(workshop, pf_override_apply(workshop, id, PF_ATTRIBUTE_FIELD, "props", NULL, NULL));
+    SAME_TEXT(json_of(cast.scene, far, "props"), "{}");
+    set_speed(inside(cast.guard), root_of(cast.guard), 3);
+    pf_collection_free(workshop), pf_prefab_free(cast.gun), pf_prefab_free(cast.guard);
+    close_world(cast.world);
 }
 
 static void loading(void) {
@@ -93,6 +115,7 @@ int main(void) {
     memset(long_text, 'x', LIMIT);
     OK(pf_cache_save_all(cast.world.cache, 0, NULL));
     spawning_and_setting();
+    a_refused_apply_is_taken_back_at_every_depth();
     loading();
     a_save_that_would_not_load_keeps_the_old_file();
     close_guards(cast);

@@ -25,6 +25,21 @@ static void a_base_keeps_what_instances_set(Guards cast, const pf_collection *sc
     pf_collection_free(opened), pf_buffer_free(closed), pf_prefab_free(rifle);
 }
 
+static void a_member_that_has_left_its_instance_does_not_join_a_base(Guards cast, const pf_collection *scene) {
+    pf_prefab *rack;
+    pf_object top = create(scene, 0, "Rack");
+    spawn(cast.gun, scene, top);
+    OK(pf_prefab_create(scene, top, "Prop:Rack", &rack, NULL));
+    OK(pf_object_reparent(inside(rack), part(rack, "Gun/Scope"), root_of(rack), 0, PF_MOVE_LEAVE_INSTANCE));
+    pf_uuid scope = id_of(inside(rack), part(rack, "Scope"));
+    OK(pf_prefab_set_base(rack, cast.gun, NULL));
+    SAME_TEXT(tree(inside(rack), 0), "Rack(Scope,Gun,Scope)");
+    pf_object found[3];
+    OK(pf_object_children(inside(rack), root_of(rack), found, 3, NULL));
+    CHECK(!same_id(id_of(inside(rack), found[0]), scope) && same_id(id_of(inside(rack), found[2]), scope));
+    pf_prefab_free(rack);
+}
+
 static void references_among_copies_follow(Guards cast, const pf_collection *scene) {
     pf_object room = create(scene, 0, "Room"), lever = create(scene, 0, "Lever"), door = create(scene, room, "Door");
     pf_object both[] = {lever, door}, copies[2];
@@ -90,6 +105,7 @@ static void a_chosen_uuid_may_be_that_of_a_lost_member(Guards cast, const pf_col
 int main(void) {
     const GuardTest tests[] = {a_variant_follows_its_base, a_base_keeps_what_instances_set,
                                references_among_copies_follow, peers_agree_on_chosen_uuids,
-                               a_chosen_uuid_may_be_that_of_a_lost_member};
+                               a_chosen_uuid_may_be_that_of_a_lost_member,
+                               a_member_that_has_left_its_instance_does_not_join_a_base};
     return run_each(tests, COUNT(tests));
 }

@@ -231,6 +231,8 @@ pub struct Edit<'a> {
     filled: Option<CollectionIndex>,
     /// Whether the call has failed, so that no limit may stop its commits from being taken back.
     is_taking_back: bool,
+    /// Whether nothing was pending when the call began.
+    began_settled: bool,
     /// Set during a replay: the collections whose new members get their pins when that has ended.
     pub(super) awaiting_pins: Option<BTreeSet<CollectionIndex>>,
 }
@@ -238,6 +240,7 @@ pub struct Edit<'a> {
 impl<'a> Edit<'a> {
     fn new(cache: &'a mut Cache) -> Self {
         Self {
+            began_settled: cache.pending.is_empty(),
             cache,
             inverses: Vec::new(),
             edited: BTreeSet::new(),
@@ -317,6 +320,11 @@ impl<'a> Edit<'a> {
             }
         }
         changed
+    }
+
+    /// Whether propagation must keep to the limits. The way back to a state that held may lead past them.
+    pub(super) fn limits_propagation(&self) -> bool {
+        !(self.is_taking_back && self.began_settled)
     }
 
     pub(super) fn note_inverse(&mut self, index: CollectionIndex, inverse: Inverse) {

@@ -90,7 +90,8 @@ impl Edit<'_> {
         if self.cache.pending.0.values().any(|work| work.changed.structure || !work.outdated.is_empty()) {
             self.cache.check_depths(prefabs.iter().copied())?;
         }
-        self.cache.check_impact(&order)?;
+        let is_limited = self.limits_propagation();
+        self.cache.check_impact(&order, is_limited)?;
 
         // Prefabs, innermost first: each takes the templates below it, and hands its own changes to its users.
         for index in prefabs {
@@ -230,7 +231,7 @@ impl Cache {
     }
 
     /// Claims each collection that propagation will reach, and fails if one has a view in the way or no room.
-    fn check_impact(&self, order: &[CollectionIndex]) -> Result<()> {
+    fn check_impact(&self, order: &[CollectionIndex], is_limited: bool) -> Result<()> {
         // For each collection, the impact on one instance of each prefab that it uses.
         let mut incoming: HashMap<CollectionIndex, Vec<(PrefabRef, Arc<Impact>)>> = HashMap::new();
         for &index in order {
@@ -246,7 +247,8 @@ impl Cache {
                 (impact.touched, impact.is_change) = (TouchedTypes::All, true);
             }
             let admitted = collection.admit_rewrite(&self.schema, &impact.touched);
-            let fits = admitted.and_then(|_| collection.check_growth(self.env(), impact.growth));
+            let fits =
+                admitted.and_then(|_| collection.check_growth(self.env(), if is_limited { impact.growth } else { 0 }));
             fits.map_err(|error| error.within(self[index].describe()))?;
 
             match self.pending.0.get(&index).map(|work| &work.changed) {

@@ -113,7 +113,8 @@ impl Editor<'_> {
         let mut before = usize::MAX;
         while members.len() < std::mem::replace(&mut before, members.len()) {
             for owner in things.iter().filter(|loc| loc.is_root() && **loc != root) {
-                if members.contains_key(&collection.id(*owner)) && !can_join(&members, *owner) {
+                // A member that has left its instance may match where the instance does not.
+                if !members.contains_key(&collection.id(*owner)) || !can_join(&members, *owner) {
                     for loc in collection.things_of(owner.slot) {
                         members.remove(&collection.id(loc));
                     }
