@@ -77,8 +77,35 @@ static void a_pack_brings_its_patches_in_order(Guards cast, const pf_collection 
     pf_collection_free(loaded), pf_buffer_free(level), pf_buffer_free(pack), close_world(game);
 }
 
+// Each of these needs the patched prefab while it edits the patch. With no instance, that has yet to be compiled.
+static void a_patch_can_be_copied_from_and_takes_no_instance_of_its_prefab(Guards cast, const pf_collection *scene) {
+    pf_prefab *mod = patch_of(cast.guard, "Mod:Cape");
+    const pf_collection *patch = inside(mod);
+    pf_make_options guard = PF_INIT(pf_make_options);
+    pf_buffer *text;
+    pf_object copy;
+    guard.prefab = cast.guard, guard.parent = root_of(mod);
+    OK(pf_object_set_name(patch, part(mod, "Hat"), "Helmet"));
+    OK(pf_object_destroy(patch, part(mod, "Arm/Gun/Scope")));
+    OK(pf_object_copy(patch, root_of(mod), &text));
+
+    create(patch, root_of(mod), "Cape");
+    const void *bytes = pf_buffer_data(text);
+    REFUSES(cast, pf_object_paste(patch, root_of(mod), bytes, pf_buffer_size(text), NULL, NULL), PF_ERROR_CYCLE, "");
+    REFUSES(cast, pf_collection_make(patch, &guard, NULL), PF_ERROR_CYCLE, "");
+    REFUSES(cast, pf_prefab_instantiate(cast.guard, patch, root_of(mod), NULL, 1, NULL), PF_ERROR_CYCLE, "");
+    REFUSES(cast, pf_object_duplicate(patch, root_of(mod), patch, root_of(mod), NULL), PF_ERROR_CYCLE, "");
+    REFUSES(cast, pf_object_replace_prefab(patch, part(mod, "Arm/Gun"), cast.guard, NULL), PF_ERROR_CYCLE, "");
+
+    OK(pf_prefab_remove_patch(mod));
+    OK(pf_object_paste(scene, 0, bytes, pf_buffer_size(text), &copy, NULL));
+    SAME_TEXT(tree(scene, 0), "Guard(Arm(Gun),Helmet)");
+    pf_buffer_free(text), pf_prefab_free(mod);
+}
+
 int main(void) {
     const GuardTest tests[] = {they_stack_and_reach_every_instance, a_save_outlives_a_mod,
-                               a_pack_brings_its_patches_in_order};
+                               a_pack_brings_its_patches_in_order,
+                               a_patch_can_be_copied_from_and_takes_no_instance_of_its_prefab};
     return run_each(tests, COUNT(tests));
 }

@@ -8,38 +8,13 @@ use uuid::Uuid;
 
 use super::duplicate::Fragment;
 use super::hierarchy_snapshot::HierarchySnapshot;
-use super::{Editor, saved_records};
+use super::{Editor, Prefabs, saved_records};
 use crate::base::{Entry, OrderBy, Report, Result, fail};
-use crate::collection::{Collection, Loc};
+use crate::collection::{Collection, Env};
 use crate::identity::{Id, IdMap, derive};
 use crate::layer::{Position, Record, Records};
 
 impl Editor<'_> {
-    /// What lies outside the subtrees is known by its UUID alone. Whatever is not saved below a top is left out.
-    pub fn copy_as_scene(&self, objects: &[Loc]) -> Result<Records> {
-        let Fragment { tops, records, hierarchy, outside } = self.copy(&self.outermost(objects));
-        let ranks: HashMap<Id, f64> = tops.iter().copied().map(Id::own).zip((1..).map(f64::from)).collect();
-        let rename = |id: Id| outside.get(&id).map_or(id, |uuid| Id::own(*uuid));
-        let mut scene = Records::new();
-        for (id, record) in records {
-            let mut record = record.renamed(rename);
-            if let Some(instance) = &mut record.instance {
-                Arc::make_mut(instance).ids = IdMap::default();
-            }
-            if let Some(&rank) = ranks.get(&id) {
-                let position = (tops.len() > 1).then_some(Position { rank, ..Position::default() });
-                record = Record { parent: None, position, do_not_save: false, ..record };
-            }
-            scene.insert(id, record);
-        }
-        // Only a live collection can tell whether the records still give the order that the subtree had.
-        let collection = &mut Collection::new(None);
-        let mut scratch = Editor::new(self.env(), self.prefabs, collection);
-        scratch.commit(scene.into())?;
-        scratch.restore_hierarchy(&hierarchy, "copying")?;
-        Ok(saved_records(collection))
-    }
-
     /// A warning for each thing outside the fragment that its fields refer to, and that this collection lacks.
     pub fn absent_targets(&mut self, fragment: &Fragment) -> Report {
         let mut targets = BTreeSet::new();
@@ -57,6 +32,32 @@ impl Editor<'_> {
 }
 
 impl Fragment {
+    /// What lies outside the subtrees is known by its UUID alone. The caller holds no collection's lock, since the root
+    /// of a patch is an instance whose template comes in part from that very patch.
+    pub fn into_scene(self, env: Env, prefabs: &dyn Prefabs) -> Result<Records> {
+        let Fragment { tops, records, hierarchy, outside } = self;
+        let ranks: HashMap<Id, f64> = tops.iter().copied().map(Id::own).zip((1..).map(f64::from)).collect();
+        let rename = |id: Id| outside.get(&id).map_or(id, |uuid| Id::own(*uuid));
+        let mut scene = Records::new();
+        for (id, record) in records {
+            let mut record = record.renamed(rename);
+            if let Some(instance) = &mut record.instance {
+                Arc::make_mut(instance).ids = IdMap::default();
+            }
+            if let Some(&rank) = ranks.get(&id) {
+                let position = (tops.len() > 1).then_some(Position { rank, ..Position::default() });
+                record = Record { parent: None, position, do_not_save: false, ..record };
+            }
+            scene.insert(id, record);
+        }
+        // Only a live collection can tell whether the records still give the order that the subtree had.
+        let collection = &mut Collection::new(None);
+        let mut scratch = Editor::new(env, prefabs, collection);
+        scratch.commit(scene.into())?;
+        scratch.restore_hierarchy(&hierarchy, "copying")?;
+        Ok(saved_records(collection))
+    }
+
     pub fn count(&self) -> usize {
         self.tops.len()
     }

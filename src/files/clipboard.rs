@@ -11,9 +11,11 @@ impl CollectionRef {
     pub fn copy_text(&self, objects: &[Handle]) -> Result<Vec<u8>> {
         // It changes nothing, but reads the prefabs that the subtree uses, which a transaction may have yet to
         // propagate.
-        let records = self.edit(|editor| {
-            editor.copy_as_scene(&objects.iter().map(|it| editor.collection.object(*it)).collect::<Result<Vec<_>>>()?)
+        let fragment = self.edit(|editor| {
+            let objects = objects.iter().map(|it| editor.collection.object(*it)).collect::<Result<Vec<_>>>()?;
+            Ok(editor.copy(&editor.outermost(&objects)))
         })?;
+        let records = self.cache().read(|cache| fragment.into_scene(cache.env(), cache))?;
         let context = self.cache().context();
         let file = LayerFile { id: self.id(), game_version: context.key_rules.version, head: Head::Scene, records };
         format::write_loadable(file, Form::Text, &context.limits)
