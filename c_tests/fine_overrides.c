@@ -101,11 +101,43 @@ static void an_insertion_stays_between_its_neighbours(int is_moved) {
     close_shop(shop);
 }
 
+// The element stays with the instance, since it refers to something outside the new prefab.
+static void such_a_field_stays_with_its_element(void) {
+    const pf_field_def offer[] = {FIELD("price", "i32", NULL), FIELD("seller", "ref", NULL)};
+    const pf_field_def stall[] = {FIELD("offers", "list<Offer>", NULL)};
+    const pf_type_def defs[] = {TYPE("Offer", offer), TYPE("Stall", stall)};
+    Shop shop = open_shop(PF_CACHE_FINE_OVERRIDES);
+    OK(pf_types_define(shop.world.types, defs, COUNT(defs)));
+    pf_object seller = part(shop.prefab, "A"), counter = at(shop.scene, 0, "Shop/B");
+    pf_component base = add(shop.inside, part(shop.prefab, "B"), "Stall"), placed = first(shop.scene, counter, "Stall");
+    set_json(shop.inside, base, "offers", "[{\"price\": 1}]");
+    OK(pf_field_set(shop.inside, base, "offers[0].seller", "ref", &seller, sizeof seller));
+    char whole[200];
+    snprintf(whole, sizeof whole, "%s", json_of(shop.inside, base, "offers"));
+    set_json(shop.inside, base, "offers", "[]");
+    set_json(shop.inside, base, "offers", whole);
+    set_json(shop.scene, placed, "offers[0].price", "7");
+    // With no type, unpacking cannot work the field into its element.
+    pf_buffer *level = saved(shop.scene), *file = saved(shop.inside);
+    World tool = open_world(NULL);
+    pf_prefab *loaded = load_prefab(tool.cache, file);
+    pf_collection *unpacked = load_scene(tool.cache, level);
+    OK(pf_object_unpack(unpacked, at(unpacked, 0, "Shop"), 0));
+    OK(pf_types_define(tool.types, defs, COUNT(defs)));
+
+    counter = at(unpacked, 0, "Shop/B");
+    pf_prefab_free(make_prefab(unpacked, counter, "Prop:Counter"));
+    SAME_TEXT(json_of(unpacked, first(unpacked, counter, "Stall"), "offers[0].price"), "7");
+    pf_collection_free(unpacked), pf_prefab_free(loaded), pf_buffer_free(level), pf_buffer_free(file);
+    close_world(tool), close_shop(shop);
+}
+
 int main(void) {
     one_axis_overrides_alone_in_any_cache();
     one_field_of_an_element_or_entry(PF_CACHE_FINE_OVERRIDES, "{\"count\": 2, \"price\": 20}");
     one_field_of_an_element_or_entry(0, "{\"count\": 2, \"price\": 10}");
     such_a_field_follows_a_rename();
+    such_a_field_stays_with_its_element();
     a_whole_list_and_what_the_prefab_gains(PF_CACHE_FINE_OVERRIDES, "[1, 2]");
     a_whole_list_and_what_the_prefab_gains(0, "[0, 1, 2]");
     an_insertion_stays_between_its_neighbours(0);

@@ -179,10 +179,13 @@ impl Transfer {
         let down = |id: Id| self.moved.down(id).or_else(|| outside(id));
         if let Attr::Field(key) = attr {
             let of_element = |id| [Unit::Added(id), Unit::Element(id), Unit::After(id), Unit::Removed(id)].to_vec();
-            let units = key.element().map_or_else(|| vec![key.unit.clone()], of_element);
+            let units = match key.holder() {
+                Some(Holder::Element(id)) => of_element(id),
+                Some(Holder::Entry(name)) => vec![Unit::Entry(name)],
+                None => vec![key.unit.clone()],
+            };
             let mut leaves = false;
-            let parts =
-                key.element().into_iter().flat_map(|it| record.fields.parts_of(&key.path, &Holder::Element(it)));
+            let parts = key.holder().into_iter().flat_map(|it| record.fields.parts_of(&key.path, &it));
             let values = units.into_iter().filter_map(|unit| record.fields.get(&FieldKey::new(&key.path, unit)));
             for value in values.chain(parts.map(|(_, value)| value)) {
                 value.visit_references(&mut |target| leaves |= down(target.id).is_none());

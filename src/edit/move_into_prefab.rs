@@ -151,6 +151,10 @@ impl MoveIntoPrefab {
             if cut != *value {
                 let slot = if let Unit::Added(element) = key.unit { Unit::Element(element) } else { key.unit.clone() };
                 staying.put(FieldKey::new(&key.path, slot), Some(value.clone()));
+                // What this layer sets on top of that value would be hidden below it.
+                for (key, value) in key.holder().iter().flat_map(|holder| record.fields.parts_of(&key.path, holder)) {
+                    staying.put(key.clone(), Some(value.clone()));
+                }
                 let is_whole = key.unit == Unit::Whole || record.ty.is_none();
                 going.fields.put(key.clone(), Some(cut).filter(|cut| !is_whole || *cut != Value::Null));
                 self.report.push(reference_kept(collection, id, key));

@@ -65,6 +65,7 @@ pub fn read_handle(bytes: &[u8]) -> u64 {
     bytemuck::pod_read_unaligned(&bytes[..8])
 }
 
+#[inline(always)]
 pub fn write_handle(bytes: &mut [u8], handle: u64) {
     bytes[..8].copy_from_slice(&handle.to_ne_bytes());
 }
