@@ -12,7 +12,8 @@ $(BENCH_VENV)/installed: benches/requirements.txt
 
 BENCH_CC := $(CC) -std=c11 -O2 -Wall -Wextra -Werror -pthread
 
-$(BENCH_DIR)/%: benches/c/%.c $(wildcard benches/c/*.h) include/prefabric.h | lib
+# They are linked each time, since PROFILE may have changed.
+$(BENCH_DIR)/%: benches/c/%.c $(wildcard benches/c/*.h) include/prefabric.h lib
 	mkdir -p $(@D)
 	$(BENCH_CC) -Iinclude $< -o $@ -L$(LIB_DIR) -lprefabric -Wl,-rpath,$(abspath $(LIB_DIR))
 

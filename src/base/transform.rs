@@ -13,6 +13,7 @@ pub struct Transform {
 impl Transform {
     pub const IDENTITY: Self = Self { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
 
+    #[inline]
     pub fn matrix(&self) -> Mat4 {
         self.matrix_inlined()
     }
@@ -65,7 +66,8 @@ impl Transform {
     /// The world matrix of an object whose parent has the world matrix `above`.
     #[inline]
     pub fn matrix_under(&self, above: Option<Mat4>) -> Mat4 {
-        above.map_or_else(|| self.matrix(), |above| above * self.matrix())
+        let local = self.matrix_inlined();
+        above.map_or(local, |above| above * local)
     }
 
     /// Writes the world matrices of trees of one shape, which all lie under `above`. Each tree is a root, and then
