@@ -110,11 +110,11 @@ fn node_print(document: &Document, node: &Node, meshes: &[AssetPrint], mesh_name
     let details = node.details();
     let camera = details.camera.map(|camera| &document.cameras[camera as usize]);
     let light = details.light.map(|light| &document.lights[light as usize]);
-    let mesh_name = node.mesh.map_or(NONE, |mesh| mesh_names[mesh as usize]);
-    // A mesh that a host made shows us no geometry, so its name stands in.
-    let geometry = node.mesh.map(|mesh| meshes[mesh as usize].content).filter(|&content| content != NONE);
+    let (mesh_name, geometry) =
+        node.mesh.map_or((NONE, NONE), |mesh| (mesh_names[mesh as usize], meshes[mesh as usize].content));
     let content = [
-        geometry.unwrap_or(mesh_name),
+        // A mesh that a host made shows us no geometry, so its name stands in.
+        if geometry == NONE { mesh_name } else { geometry },
         camera.map_or(NONE, |it| Digest::default().word(it.projection as u64).numbers(&it.numbers()).finish()),
         light.map_or(NONE, |it| Digest::default().word(it.kind as u64).numbers(&it.numbers()).finish()),
     ];
