@@ -112,7 +112,7 @@ static void such_a_field_stays_with_its_element(void) {
     pf_component base = add(shop.inside, part(shop.prefab, "B"), "Stall"), placed = first(shop.scene, counter, "Stall");
     set_json(shop.inside, base, "offers", "[{\"price\": 1}]");
     OK(pf_field_set(shop.inside, base, "offers[0].seller", "ref", &seller, sizeof seller));
-    char whole[200];
+    char whole[4096];
     snprintf(whole, sizeof whole, "%s", json_of(shop.inside, base, "offers"));
     set_json(shop.inside, base, "offers", "[]");
     set_json(shop.inside, base, "offers", whole);

@@ -1,5 +1,5 @@
 // Nothing is dropped: dormant overrides, bad parents, missing prefabs in any load order, and unknown types.
-#include "guards.h"
+#include "editing.h"
 
 static void overrides_sleep_while_their_member_is_gone(Guards cast, const pf_collection *scene) {
     pf_object guard = spawn(cast.guard, scene, 0), scope = at(scene, guard, "Arm/Gun/Scope");
@@ -169,8 +169,41 @@ static void a_placeholder_cannot_go_into_the_prefab_that_it_waits_for(Guards cas
     close_world(other);
 }
 
+static int holds(const pf_collection *in, const char *text) {
+    pf_buffer *file = saved(in);
+    int found = strstr(edited(file, "{", "{"), text) != NULL;
+    pf_buffer_free(file);
+    return found;
+}
+
+// A hand-edited file may give a component an object's attributes, or an object a component's fields.
+static void an_override_of_the_wrong_kind_is_kept(Guards cast, const pf_collection *scene) {
+    pf_object guard = spawn(cast.guard, scene, 0), hat = at(scene, guard, "Hat");
+    pf_component stats = first(scene, guard, "Stats");
+    set_hp(scene, at(scene, guard, "Arm/Gun"), 5);
+    const struct {
+        pf_handle target;
+        const char *rest;
+    } cases[] = {{stats, "\"name\": \"Odd\""}, {hat, "\"type\": \"Stats\", \"fields\": {\"Odd\": 1}"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char id[40], entry[200];
+        OK(pf_uuid_format(id_of(scene, cases[i].target), id, sizeof id, NULL));
+        snprintf(entry, sizeof entry, "\"objects\": [{\"target\": \"%s\", %s},", id, cases[i].rest);
+        pf_collection *loaded = load_edited(cast.world.cache, scene, "\"objects\": [", entry);
+        CHECK(looks(loaded, 0) == looks(scene, 0) && holds(loaded, "Odd") && orphan_count(loaded, 0) == 1);
+        set_hp(loaded, at(loaded, 0, "Guard"), 7);
+        set_x(loaded, at(loaded, 0, "Guard/Hat"), 3);
+        pf_buffer *file = saved(loaded);
+        pf_collection *again = load_scene(cast.world.cache, file);
+        CHECK(stats_of(again, at(again, 0, "Guard")).hp == 7 && looks(again, 0) == looks(loaded, 0));
+        CHECK(holds(again, "Odd"));
+        pf_buffer_free(file), pf_collection_free(again), pf_collection_free(loaded);
+    }
+}
+
 int main(void) {
     const GuardTest tests[] = {overrides_sleep_while_their_member_is_gone, a_bad_parent_gives_way_to_the_inherited_one,
+                               an_override_of_the_wrong_kind_is_kept,
                                load_order_never_matters, a_placeholder_can_be_worked_with, an_unknown_type_is_carried,
                                overrides_of_two_layers_outlast_unpacking_around_a_missing_prefab,
                                a_placeholder_cannot_go_into_the_prefab_that_it_waits_for};

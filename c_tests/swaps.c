@@ -50,6 +50,35 @@ static void it_is_applied_with_no_uuid_changing(Guards cast, const pf_collection
     close_rifle(rifle);
 }
 
+static void a_base_that_makes_the_same_swap_moves_no_uuid(Guards cast, const pf_collection *scene) {
+    // A variant made from a prefab's first instance has the base's UUIDs, and so does a copy of it.
+    pf_object placed = create(scene, 0, "Tower");
+    spawn(cast.gun, scene, placed);
+    pf_prefab *rifle = make_rifle(scene), *tower = make_prefab(scene, placed, "Place:Tower");
+    pf_prefab *keep = make_prefab(scene, placed, "Place:Keep"), *copy;
+    OK(pf_object_replace_prefab(inside(keep), part(keep, "Gun"), rifle, NULL));
+    create(inside(cast.gun), root_of(cast.gun), "Stock");
+    OK(pf_prefab_duplicate(keep, "Place:Copy", &copy));
+    uint64_t before = looks(scene, 0);
+    OK(pf_prefab_set_base(keep, copy, NULL));
+    CHECK(looks(scene, 0) == before);
+    OK(pf_prefab_set_base(keep, tower, NULL));
+    CHECK(looks(scene, 0) == before);
+    pf_prefab_free(tower), pf_prefab_free(keep), pf_prefab_free(copy), close_rifle(rifle);
+}
+
+static void a_displaced_member_is_pinned_whatever_loads_first(Guards cast, const pf_collection *scene) {
+    pf_prefab *rifle = make_rifle(scene);
+    pf_object guard = spawn(cast.guard, scene, 0), spare = spawn(cast.gun, scene, guard);
+    OK(pf_override_apply_all(scene, guard, NULL, NULL));
+    OK(pf_object_replace_prefab(scene, spare, rifle, NULL));
+    create(inside(cast.gun), root_of(cast.gun), "Trigger");
+    uint64_t file = file_hash(scene);
+    OK(pf_prefab_delete(rifle, NULL));
+    CHECK(at(scene, spare, "Trigger") && file_hash(scene) == file);
+    close_rifle(rifle);
+}
+
 static void it_waits_for_a_missing_prefab(Guards cast, const pf_collection *scene) {
     pf_prefab *rifle = make_rifle(scene);
     OK(pf_object_replace_prefab(scene, at(scene, spawn(cast.guard, scene, 0), "Arm/Gun"), rifle, NULL));
@@ -86,6 +115,8 @@ static void mistakes_are_refused(Guards cast, const pf_collection *scene) {
 
 int main(void) {
     const GuardTest tests[] = {references_and_overrides_hold, it_is_applied_with_no_uuid_changing,
+                               a_base_that_makes_the_same_swap_moves_no_uuid,
+                               a_displaced_member_is_pinned_whatever_loads_first,
                                it_waits_for_a_missing_prefab, a_game_saves_it, mistakes_are_refused};
     return run_each(tests, COUNT(tests));
 }

@@ -37,6 +37,10 @@ pub fn adoption(collection: &Collection) -> Changes {
     }
     for (uuid, id) in &found {
         let Some(loose) = layer.get(Id::own(*uuid)).map(|record| record.renamed(rename)) else { continue };
+        // An object's attributes mean nothing on a component, or the other way round, so they stay orphans.
+        if collection.locate(*id).is_some_and(|member| collection.is_component(member) != loose.ty.is_some()) {
+            continue;
+        }
         let record: &mut Record = changes.edit(collection, *id);
         for attr in loose.attrs() {
             record.copy(&loose, &attr);

@@ -57,15 +57,23 @@ pub fn former_uuids(inside: &Collection) -> Vec<FormerUuids> {
 }
 
 /// Each member that an instance has a claim on: the applied instance and the member in the prefab, and its former UUID.
-pub(super) fn claimed(collection: &Collection, root: Loc) -> impl Iterator<Item = (Uuid, Uuid, Uuid)> {
+pub(super) fn claimed(collection: &Collection, root: Loc) -> Vec<(Uuid, Uuid, Uuid)> {
     let ids = collection.instance(root).map(|instance| &instance.ids).filter(|ids| !ids.is_plain());
-    let (shape, owner) = (&collection.template(root).shape, collection.uuid(root));
-    let entries = ids.into_iter().flat_map(move |ids| {
+    let Some(ids) = ids else { return Vec::new() };
+    let (template, owner) = (collection.template(root), collection.uuid(root));
+    // What a swap or a patch displaces counts too, or else the pins would depend on which file loads first.
+    let plain = template.composition.as_ref().and_then(|it| it.sources[0].as_ref());
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    for shape in [template].into_iter().chain(plain).map(|template| &template.shape) {
         let families = shape.former_uuids.chunk_by(|a, b| a.instance == b.instance);
-        families.filter(move |family| ids.claims(owner, family[0].instance)).flatten()
-    });
-    let listed = entries.filter(|entry| shape.index_of(entry.member).is_some());
-    listed.filter_map(|entry| Some((entry.instance, entry.member, *entry.uuids.last()?)))
+        let entries = families.filter(|family| ids.claims(owner, family[0].instance)).flatten();
+        for entry in entries.filter(|entry| shape.index_of(entry.member).is_some()) {
+            if seen.insert((entry.instance, entry.member)) {
+                found.extend(entry.uuids.last().map(|former| (entry.instance, entry.member, *former)));
+            }
+        }
+    }
+    found
 }
 
 /// The claimed members that have no pin yet, each with its former UUID. If something else has that, the member is
@@ -74,7 +82,8 @@ pub(super) fn unpinned_claims(collection: &Collection) -> Vec<(Id, Uuid)> {
     let mut pins = Vec::new();
     for root in collection.pinned_instances() {
         let Some(instance) = collection.instance(root) else { continue };
-        let new = claimed(collection, root).filter(|(_, member, _)| instance.ids.on_the_way(*member).is_some());
+        let new =
+            claimed(collection, root).into_iter().filter(|(_, member, _)| instance.ids.on_the_way(*member).is_some());
         pins.extend(new.map(|(_, member, former)| (Id::member(collection.uuid(root), member), former)));
     }
     if !pins.is_empty() {

@@ -216,7 +216,9 @@ fn wrapped_ids(collection: &Collection, root: Loc, ids: &IdMap, new: Uuid, taken
     let ids = if is_incomplete {
         IdMap::new(new, ids.steps(old))
     } else {
-        let claims = claimed(collection, root).flat_map(|(applied, member, former)| [claim(applied), (member, former)]);
+        let claims = claimed(collection, root)
+            .into_iter()
+            .flat_map(|(applied, member, former)| [claim(applied), (member, former)]);
         IdMap::new(new, ids.seeds(old)).pinned(new, claims)
     };
     let members = collection.things_of(root.slot).skip(1);

@@ -160,6 +160,11 @@ impl Editor<'_> {
                 template.shape.members.iter().skip(1).filter(|member| !swap.matches.contains_key(&member.uuid));
             pairs.extend(members.map(|member| (before.map(old, member.uuid), after.map(new, member.uuid))));
         }
+        // A prefab that makes the same swap lists those members too. The pairs that follow from the swap win.
+        let (mut olds, mut news) = (HashSet::new(), HashSet::new());
+        pairs.reverse();
+        pairs.retain(|(old, new)| !news.contains(new) && olds.insert(*old) && news.insert(*new));
+        pairs.reverse();
     }
 
     /// Takes the swaps of one instance out of `items`. Each comes with the UUID that its root has in the prefab.

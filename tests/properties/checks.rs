@@ -82,6 +82,11 @@ pub fn attempt(
     // A runtime write is part of the look, so it has to follow its object from block to block.
     let written =
         dice.pick(&subtree(&objects, object.uuid)).filter(|_| write_at_runtime && edit.keeps_look && at < SCENES);
+    // An apply reaches a field of which only some axes are overridden, and so replaces what was written there.
+    let overrides_an_axis = |thing: &Thing| {
+        collection.read(|_, at| at.record(at.find(thing.handle).unwrap()).is_some_and(|it| it.axes().next().is_some()))
+    };
+    let written = written.filter(|thing| edit.name != "apply all" || !overrides_an_axis(thing));
     if let Some(thing) = &written {
         let moved = Transform { scale: [1.0, 1.0, 2.0 + dice.below(9) as f32], ..Transform::IDENTITY };
         collection.read(|schema, collection| {
@@ -116,10 +121,20 @@ pub fn attempt_on(
         let top = at.find(object.handle).unwrap();
         at.subtree(Some(top), false).into_iter().any(|loc| loc.slot != top.slot && at.left_with(loc).is_some())
     });
+    let has_swaps = collection.read(|_, at| {
+        let instance = at.id(at.find(object.handle).unwrap()).owner;
+        at.layer().overrides(instance).any(|(_, record)| record.swap_value().is_some())
+    });
     let result =
         (edit.run)(&mut Turn { world, dice, at: collection.clone(), before: &before[at], object: object.clone() });
     let after = world.snapshots(false);
     match &result {
+        // A swap may have brought the instance's own prefab in once more, and that gains what was applied.
+        Ok(()) if edit.name == "apply all" && has_swaps && !holds_a_visitor => {
+            let mut known = after[at].clone();
+            known.retain(|thing| before[at].iter().any(|old| old.uuid == thing.uuid));
+            assert_look_holds(&before[at], &known, &object, edit.name)
+        }
         Ok(()) if edit.keeps_look && !(edit.name == "apply all" && holds_a_visitor) => {
             assert_look_holds(&before[at], &after[at], &object, edit.name)
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use prefabric::cache::CollectionRef;
-use prefabric::collection::{Collection, Loc};
+use prefabric::collection::{Collection, Loc, ROOT};
 use prefabric::edit::read_field;
 use prefabric::identity::{Id, Link};
 use prefabric::schema::{Decoder, Schema};
@@ -24,9 +24,7 @@ pub struct Thing {
 pub fn snapshot(collection: &CollectionRef, saved_only: bool) -> Vec<Thing> {
     collection.read(|schema, collection| {
         let mut locs = Vec::new();
-        collection.walk(None, true, (), |loc, ()| {
-            (!saved_only || collection.record(loc).is_none_or(|record| !record.do_not_save)).then(|| locs.push(loc))
-        });
+        collection.walk(None, true, (), |loc, ()| (!saved_only || is_saved(collection, loc)).then(|| locs.push(loc)));
         let shown: HashSet<Loc> = locs.iter().copied().collect();
         let thing = |loc: Loc| Thing {
             uuid: collection.uuid(loc),
@@ -40,6 +38,14 @@ pub fn snapshot(collection: &CollectionRef, saved_only: bool) -> Vec<Thing> {
         assert_eq!(things.iter().map(|thing| thing.uuid).collect::<HashSet<_>>().len(), things.len(), "UUIDs repeat");
         things
     })
+}
+
+/// A member that has left its instance is saved only if that is.
+fn is_saved(collection: &Collection, loc: Loc) -> bool {
+    let root = collection.left_with(loc).map(|_| loc.at(ROOT));
+    collection.record(loc).is_none_or(|record| !record.do_not_save)
+        && std::iter::successors(root, |it| collection.parent(*it))
+            .all(|above| collection.record(above).is_none_or(|record| !record.do_not_save))
 }
 
 fn values(schema: &Schema, collection: &Collection, loc: Loc, shown: &HashSet<Loc>) -> String {

@@ -113,6 +113,12 @@ impl World {
 
     /// Loads the files in a random order, but for the order among patches.
     pub fn open_under(limits: Limits, types: &Types, files: &[Vec<u8>], dice: &mut Dice) -> Self {
+        // An instance may be larger, and past the limit, for as long as the prefab that it swaps in is missing.
+        let opened = (0..50).find_map(|_| Self::open_in_some_order(limits, types, files, dice));
+        opened.expect("the files fit the limits in some order")
+    }
+
+    fn open_in_some_order(limits: Limits, types: &Types, files: &[Vec<u8>], dice: &mut Dice) -> Option<Self> {
         let cache = new_cache(types, 1 + dice.below(1 << 30) as u64, limits);
         let mut order: Vec<usize> = (0..files.len()).collect();
         dice.shuffle(&mut order);
@@ -124,19 +130,17 @@ impl World {
         for at in order.iter_mut().filter(|at| is_patch(at)) {
             *at = patches.next().unwrap();
         }
-        let (mut waiting, mut loaded) = (std::collections::VecDeque::from(order), Vec::new());
-        let mut retries = 0..files.len();
-        while let Some(at) = waiting.pop_front() {
+        let mut loaded = Vec::new();
+        for at in order {
             match cache.load_bytes(&files[at], Wanted::Either) {
-                // An instance may be larger for as long as the prefab that it swaps in is missing.
-                Err(error) if error.kind == ErrorKind::Limit && retries.next().is_some() => waiting.push_back(at),
+                Err(error) if error.kind == ErrorKind::Limit => return None,
                 result => loaded.push((at, result.unwrap().0)),
             }
         }
         loaded.sort_by_key(|(at, _)| *at);
         cache.validate().unwrap();
         let collections = loaded.into_iter().map(|(_, collection)| collection).collect();
-        Self { cache, collections, withheld: Vec::new(), mirrors: Mirrors::default() }
+        Some(Self { cache, collections, withheld: Vec::new(), mirrors: Mirrors::default() })
     }
 
     /// Any prefab for which no other would stand in. Which stand-ins are refused depends on the order of loading.
