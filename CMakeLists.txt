@@ -18,6 +18,7 @@ set(PREFABRIC_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where c
 set(cargo_options --locked --profile ${PREFABRIC_PROFILE} --target-dir "${PREFABRIC_CARGO_TARGET_DIR}")
 set(rustc_options "")
 if(PREFABRIC_PROFILE STREQUAL "small")
+    list(APPEND cargo_options --package prefabric-core)
     file(STRINGS .cargo/small.args rustc_options)
 endif()
 set(built "${PREFABRIC_CARGO_TARGET_DIR}")

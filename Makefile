@@ -11,11 +11,11 @@ else ifeq ($(PROFILE),small)
 LIB_DIR := target/small
 # Cargo optimizes at link time only if there is no rlib. The flags are for our crate alone: it inlines little, and has
 # frame pointers, which take more off the tables for unwinding than they add to the code.
-BUILD_LIB := $(CARGO) rustc --profile small --lib --crate-type cdylib,staticlib -- $(shell cat .cargo/small.args)
+BUILD_LIB := $(CARGO) rustc --profile small --package prefabric-core --crate-type cdylib,staticlib -- \
+	$(shell cat .cargo/small.args)
 else
-# The tool's feature is on, so that the tool links this build and does not need one of its own.
 LIB_DIR := target/$(PROFILE_DIR)
-BUILD_LIB := $(CARGO) build --profile $(PROFILE) --features cli --lib
+BUILD_LIB := $(CARGO) build --profile $(PROFILE) --lib
 endif
 # What the tests install for themselves.
 TOOLS_DIR := $(abspath .tools)

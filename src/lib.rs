@@ -21,8 +21,6 @@ pub mod collection;
 
 pub mod edit;
 
-pub mod merge;
-
 pub mod cache;
 
 pub mod retype;

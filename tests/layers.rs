@@ -36,7 +36,7 @@ fn a_module_uses_only_those_above_it() {
 
 #[test]
 fn only_the_platform_uses_the_system() {
-    for module in modules() {
+    for module in modules().into_iter().chain(["merge".into()]) {
         for (path, text) in sources(&module).filter(|(path, _)| !path.starts_with(src().join("base/platform"))) {
             for name in ["fs::", "std::time", "std::process", "libc::", "getrandom", "tempfile", "walkdir"] {
                 let mut uses = text.match_indices(name).filter(|(at, _)| !text[..*at].ends_with(char::is_alphanumeric));

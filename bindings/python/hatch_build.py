@@ -13,8 +13,7 @@ def build_library(root):
     cargo = os.environ.get("CARGO") or shutil.which("cargo")
     if cargo is None:
         raise RuntimeError("building prefabric needs Rust, and cargo is not on PATH")
-    # The arguments of `make lib`, so that neither builds again what the other has built.
-    command = [cargo, "build", "--features", "cli", "--lib", "--locked"]
+    command = [cargo, "build", "--lib", "--locked"]
     command += ["--profile", os.environ.get("PREFABRIC_PROFILE", "release")]
     command += ["--message-format", "json-render-diagnostics"]
     messages = subprocess.run(command, cwd=root, check=True, stdout=subprocess.PIPE).stdout

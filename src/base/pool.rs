@@ -67,12 +67,14 @@ impl<T> Pool<T> {
 impl<T> std::ops::Index<Slot> for Pool<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, slot: Slot) -> &T {
         self.slots[slot.index()].as_ref().expect("the slot should be in use")
     }
 }
 
 impl<T> std::ops::IndexMut<Slot> for Pool<T> {
+    #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut T {
         self.slots[slot.index()].as_mut().expect("the slot should be in use")
     }

@@ -142,12 +142,14 @@ pub struct Blocks {
 impl std::ops::Index<Slot> for Blocks {
     type Output = Block;
 
+    #[inline]
     fn index(&self, slot: Slot) -> &Block {
         &self.pool[slot]
     }
 }
 
 impl std::ops::IndexMut<Slot> for Blocks {
+    #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut Block {
         &mut self.pool[slot]
     }
@@ -290,6 +292,7 @@ impl Blocks {
         self.by_uuid.find(uuid, |slot| self[slot].uuid == uuid)
     }
 
+    #[inline]
     pub fn template(&self, slot: Slot) -> &Arc<Template> {
         &self.sources[self[slot].source].template
     }
