@@ -103,8 +103,36 @@ static void a_patch_can_be_copied_from_and_takes_no_instance_of_its_prefab(Guard
     pf_buffer_free(text), pf_prefab_free(mod);
 }
 
+static size_t conflicts_of(const pf_prefab *prefab, const char *name) {
+    pf_report *report;
+    size_t count = 0;
+    OK(pf_prefab_patches(prefab, &report));
+    for (size_t i = 0; i < pf_report_count(report); i++) {
+        pf_entry entry = entry_at(report, i);
+        count += entry.kind == PF_ENTRY_PATCH_CONFLICT && strcmp(entry.path, name) == 0;
+    }
+    pf_report_free(report);
+    return count;
+}
+
+static void one_name_for_two_things_is_a_conflict(Guards cast, const pf_collection *scene) {
+    pf_prefab *a = patch_of(cast.guard, "Mod:A"), *b = patch_of(cast.guard, "Mod:B");
+    expose(a, "health", root_of(a), "hp"), expose(b, "health", part(b, "Arm/Gun"), "hp");
+    OK(pf_prefab_expose(a, "hat", part(a, "Hat"), NULL));
+    OK(pf_prefab_expose(b, "hat", part(b, "Hat"), NULL));
+    CHECK(conflicts_of(cast.guard, "health") == 0 && conflicts_of(cast.guard, "hat") == 0);
+
+    expose(a, "power", part(a, "Arm/Gun"), "target"), expose(b, "power", root_of(b), "speed");
+    OK(pf_prefab_expose(a, "hand", part(a, "Arm"), NULL));
+    OK(pf_prefab_expose(b, "hand", part(b, "Arm/Gun"), NULL));
+    CHECK(conflicts_of(cast.guard, "power") == 1 && conflicts_of(cast.guard, "hand") == 1);
+    CHECK(hp_of(scene, spawn(cast.guard, scene, 0), "Arm/Gun") == 100);
+    pf_prefab_free(a), pf_prefab_free(b);
+}
+
 int main(void) {
     const GuardTest tests[] = {they_stack_and_reach_every_instance, a_save_outlives_a_mod,
+                               one_name_for_two_things_is_a_conflict,
                                a_pack_brings_its_patches_in_order,
                                a_patch_can_be_copied_from_and_takes_no_instance_of_its_prefab};
     return run_each(tests, COUNT(tests));

@@ -291,7 +291,8 @@ typedef uint32_t pf_entry_kind;
 #define PF_ENTRY_MESH_CHANGED 70
 // The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.
 #define PF_ENTRY_MODEL_MOVED 71
-// Two patches set `attribute` of the thing with UUID `id`. The one with UUID `other` came later, and wins.
+// Two patches set `attribute` of the thing with UUID `id`, or expose different things as the name `path`. The one with
+// UUID `other` came later, and wins.
 #define PF_ENTRY_PATCH_CONFLICT 80
 
 // The part of an object or component that an override or orphan sets; zero for none.

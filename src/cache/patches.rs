@@ -5,15 +5,16 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+use uuid::Uuid;
 
 use super::{Cache, CollectionRef};
-use crate::base::{Entry, EntryKind, Report, Result, distinct, fail, text};
+use crate::base::{Entry, EntryKind, Report, Result, Str, distinct, fail, text};
 use crate::collection::{Collection, CollectionIndex, Loc, Template, Use};
 use crate::edit::{Item, overrides, patched};
 use crate::identity::{Id, PrefabKey};
 use crate::layer::{Attr, FieldKey, ObjectField, Record, Unit};
-use crate::schema::Schema;
+use crate::schema::{Kind, Schema};
 
 impl Cache {
     /// The listed patches of a prefab, in the order that they were loaded.
@@ -100,8 +101,58 @@ impl Cache {
             let others = users.get(&id).into_iter().flatten().filter(|other| **other != patch);
             report.extend(others.map(|other| conflict(&entry, &patch, other)));
         }
+        report.extend(self.interface_conflicts(prefab));
         report
     }
+
+    /// An entry for each name that two patches expose for different things, or for values of different kinds.
+    fn interface_conflicts(&self, prefab: CollectionIndex) -> Report {
+        let (mut exposed, mut report) = (HashMap::<Str, Vec<(PrefabKey, Meaning)>>::new(), Report::new());
+        for patch in self.patches_of(prefab) {
+            let (collection, Some(head)) = (self.lock(patch), self[patch].head()) else { continue };
+            for (name, meaning) in exposed_names(&self.schema, &collection, Id::own(head.root)) {
+                let earlier = exposed.entry(name.clone()).or_default();
+                for (other, _) in earlier.iter().filter(|(_, known)| known.clashes_with(&meaning)) {
+                    let message = format!("patches {other:?} and {:?} expose different things as {name:?}", head.key);
+                    let entry = Entry::new(EntryKind::PatchConflict, text::printable(&message));
+                    report.push(Entry { id: head.root, other: self[patch].id, path: name.to_string(), ..entry });
+                }
+                earlier.push((head.key.clone(), meaning));
+            }
+        }
+        report
+    }
+}
+
+/// What an exposed name stands for.
+enum Meaning {
+    Parameter(Kind),
+    Thing(Uuid),
+}
+
+impl Meaning {
+    /// A parameter and a public name may share a name, and two parameters of one kind become one.
+    fn clashes_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Parameter(a), Self::Parameter(b)) => a != b,
+            (Self::Thing(a), Self::Thing(b)) => a != b,
+            _ => false,
+        }
+    }
+}
+
+/// The parameters that a patch adds to its prefab, and the public names that it gives.
+fn exposed_names(schema: &Schema, patch: &Collection, root: Id) -> Vec<(Str, Meaning)> {
+    let (Some(root), mut names) = (patch.locate(root), Vec::new()) else { return Vec::new() };
+    let inherited: HashSet<Str> = patch.inherited_parameters(root).map(|it| it.key).collect();
+    for parameter in patch.parameters(schema, root).iter().filter(|it| !inherited.contains(&it.key)) {
+        names.push((parameter.name.clone(), Meaning::Parameter(patch.parameter_kind(schema, parameter))));
+    }
+    for (field, _) in patch.record(root).into_iter().flat_map(Record::object_fields) {
+        let ObjectField::PublicName(name) = field else { continue };
+        names.extend(patch.find_public(root, &name).map(|thing| (name, Meaning::Thing(patch.uuid(thing)))));
+    }
+    names
 }
 
 /// The attribute itself and, for a parameter's value, the fields that it drives.

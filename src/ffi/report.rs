@@ -103,7 +103,8 @@ pub const PF_ENTRY_EDIT_CONFLICT: pf_entry_kind = 69;
 pub const PF_ENTRY_MESH_CHANGED: pf_entry_kind = 70;
 /// The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.
 pub const PF_ENTRY_MODEL_MOVED: pf_entry_kind = 71;
-/// Two patches set `attribute` of the thing with UUID `id`. The one with UUID `other` came later, and wins.
+/// Two patches set `attribute` of the thing with UUID `id`, or expose different things as the name `path`. The one with
+/// UUID `other` came later, and wins.
 pub const PF_ENTRY_PATCH_CONFLICT: pf_entry_kind = 80;
 
 /// The part of an object or component that an override or orphan sets; zero for none.

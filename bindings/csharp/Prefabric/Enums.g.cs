@@ -121,7 +121,7 @@ public enum EntryKind : uint
     MeshChanged = 70,
     /// <summary><c>PF_ENTRY_MODEL_MOVED</c>. The model of the prefab with UUID `other` is not where the prefab said, but at `path`. Saving the prefab keeps that.</summary>
     ModelMoved = 71,
-    /// <summary><c>PF_ENTRY_PATCH_CONFLICT</c>. Two patches set `attribute` of the thing with UUID `id`. The one with UUID `other` came later, and wins.</summary>
+    /// <summary><c>PF_ENTRY_PATCH_CONFLICT</c>. Two patches set `attribute` of the thing with UUID `id`, or expose different things as the name `path`. The one with UUID `other` came later, and wins.</summary>
     PatchConflict = 80,
 }
 

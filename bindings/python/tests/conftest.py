@@ -44,3 +44,21 @@ def models():
         assert "PREFABRIC_MODELS" not in os.environ, "PREFABRIC_MODELS names no folder"
         pytest.skip("the real models are absent; set PREFABRIC_MODELS to their folder")
     return folder
+
+
+@pytest.fixture
+def frame_types(types):
+    types.define(
+        pf.EnumType("Team", ["red", "blue"], "u8"),
+        pf.StructType("Motion", [pf.Field("team", "Team"), pf.Field("velocity", "vec3")]),
+        pf.StructType("Car", [pf.Field("motion", "Motion"), pf.Field("wheels", "Motion[2]"), pf.Field("a", "i8[2]")]),
+        pf.StructType("Body", [pf.Field("mass", "f32", 2), pf.Field("slot", "u32", transient=True)]),
+        pf.StructType("Frozen", []),
+    )
+
+
+@pytest.fixture
+def crowd(scene, guard):
+    """Four guards whose hp are 0 to 3, alone in the scene."""
+    scene.roots[0].destroy()
+    return [scene.find_handle(root) for root in scene.spawn(guard, 4, {"Stats.hp": [0, 1, 2, 3]})]

@@ -34,3 +34,20 @@ def names(objects):
 
 def kinds(report):
     return [entry.kind for entry in report]
+
+
+PLACE = "pf.Transform.translation"
+HP = pf.Term("Stats.hp", write=True)
+
+
+def hp(objects):
+    return [object.get("Stats")["hp"] for object in objects]
+
+
+def by_object(query, values):
+    return dict(zip(query.objects.tolist(), values.tolist(), strict=True))
+
+
+def matches(scene, *terms, **options):
+    with scene.query(*terms, **options) as query:
+        return {scene.find_handle(handle) for handle in query.objects}

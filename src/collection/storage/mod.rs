@@ -5,6 +5,7 @@ pub mod access;
 pub mod admission;
 pub mod append;
 pub mod archetypes;
+mod block;
 pub mod blocks;
 #[allow(unsafe_code)]
 mod bytes;

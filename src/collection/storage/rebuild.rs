@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use uuid::Uuid;
 
 use super::admission::{Admitted, Arrivals, Demand, TouchedTypes, record_bytes};
-use super::blocks::{Block, Extra, Identity, NewIdentity};
+use super::block::{Block, Extra};
+use super::blocks::{Identity, NewIdentity};
 use super::sources::{Source, SourceIndex, SourceKey};
 use crate::base::pool::Slot;
 use crate::base::{OrderBy, Result, Size};
