@@ -46,6 +46,7 @@ static pf_status read_whole(void *user, const char *path, pf_sink *sink) {
 
 // A folder is named once for each file below it, which is allowed.
 static pf_status list_folder(void *user, const char *folder, pf_sink *sink) {
+    if (((Disk *)user)->trouble) return disk.trouble;
     for (size_t i = 0; i < COUNT(disk.files); i++) {
         const char *rest = below(&((Disk *)user)->files[i], folder);
         if (!rest) continue;
@@ -140,6 +141,13 @@ static void failures_name_their_cause(Guards cast) {
     disk.trouble = PF_ERROR_LIMIT;
     FAILS(pf_collection_save(cast.scene, NULL, 0, NULL), PF_ERROR_IO, "the host's `write` gave PF_ERROR_LIMIT");
     CHECK(is_unsaved(cast.scene));
+    pf_report *report;
+    OK(pf_cache_reload(cast.world.cache, 0, &report));
+    CHECK(entry_at(report, 0).kind == PF_ENTRY_FILE_FAILED && strstr(entry_at(report, 0).message, "`list` gave"));
+    pf_report_free(report);
+    OK(pf_prefab_dependents(cast.gun, PF_DEPENDENTS_READ_FILES, &report));
+    CHECK(count_entries(report, PF_ENTRY_WARNING) == 1);
+    pf_report_free(report);
 
     pf_file_system archive = HOOKS;
     archive.write = NULL;

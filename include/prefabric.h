@@ -969,9 +969,10 @@ typedef pf_status (*pf_file_write)(void *user, const char *path, const void *byt
 
 typedef pf_status (*pf_file_remove)(void *user, const char *path);
 
-// Each function returns PF_OK, PF_ERROR_NOT_FOUND, or any other status to fail the call with PF_ERROR_IO. It runs on
-// the thread that called the library, perhaps on several at once, and may call nothing but pf_sink_write. A path has
-// `/` between its parts, and `..` only at its start. It is relative if yours was, and "." is the current folder.
+// Each function returns PF_OK, PF_ERROR_NOT_FOUND, or any other status to fail the call with PF_ERROR_IO. A `list`
+// that fails is only an entry in the call's report. A function runs on the thread that called the library, perhaps on
+// several at once, and may call nothing but pf_sink_write. A path has `/` between its parts, and `..` only at its
+// start. It is relative if yours was, and "." is the current folder.
 typedef struct pf_file_system {
     uint32_t struct_size;
     uint32_t reserved;

@@ -104,9 +104,10 @@ pub type pf_file_write =
 
 pub type pf_file_remove = Option<extern "C" fn(user: *mut c_void, path: Text) -> pf_status>;
 
-/// Each function returns PF_OK, PF_ERROR_NOT_FOUND, or any other status to fail the call with PF_ERROR_IO. It runs on
-/// the thread that called the library, perhaps on several at once, and may call nothing but pf_sink_write. A path has
-/// `/` between its parts, and `..` only at its start. It is relative if yours was, and "." is the current folder.
+/// Each function returns PF_OK, PF_ERROR_NOT_FOUND, or any other status to fail the call with PF_ERROR_IO. A `list`
+/// that fails is only an entry in the call's report. A function runs on the thread that called the library, perhaps on
+/// several at once, and may call nothing but pf_sink_write. A path has `/` between its parts, and `..` only at its
+/// start. It is relative if yours was, and "." is the current folder.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct pf_file_system {
@@ -155,7 +156,9 @@ impl HostFiles {
         path: &Path,
         run: impl FnOnce(Hook, Text) -> pf_status,
     ) -> io::Result<()> {
-        let hook = hook.ok_or_else(|| io::Error::other(format!("the host's file system has no `{name}`")))?;
+        let hook = hook.ok_or_else(|| {
+            io::Error::new(io::ErrorKind::Unsupported, format!("the host's file system has no `{name}`"))
+        })?;
         let path = paths::with_slashes(&paths::normalized(path));
         match run(hook, Text::lend(&c_string(if path.is_empty() { "." } else { &path }))) {
             PF_OK => Ok(()),

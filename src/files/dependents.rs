@@ -71,7 +71,8 @@ impl CacheRef {
         let (context, watch) = (self.context(), self.context().watch());
         let Some(root) = &context.folder else { return };
         let open: HashSet<PathBuf> = nodes.iter().filter_map(|node| node.path.clone()).collect();
-        let mut paths = files_below(root, &["prefab", "scene"], context.allow_outside_folder).0;
+        let (mut paths, warnings) = files_below(root, &["prefab", "scene"], context.allow_outside_folder);
+        report.extend(warnings.into_iter().map(|entry| Entry { kind: EntryKind::Warning, ..entry }));
         paths.retain(|path| !open.contains(path));
         let loaded: HashSet<Uuid> = nodes.iter().filter(|node| node.head.is_some()).map(|node| node.id).collect();
         for path in paths {

@@ -27,7 +27,9 @@ impl CacheRef {
 /// What the folder holds now, and a warning for each file that may be a prefab and cannot be read as one.
 pub(super) fn prefabs_in_folder(context: &Context) -> (Vec<KnownPrefab>, Report) {
     let Some(folder) = &context.folder else { return Default::default() };
-    let (mut found, (paths, mut report)) = (Vec::new(), files_below(folder, &["prefab"], context.allow_outside_folder));
+    let (paths, passed_over) = files_below(folder, &["prefab"], context.allow_outside_folder);
+    let (mut found, mut report) =
+        (Vec::new(), Report::from_iter(passed_over.into_iter().map(|it| Entry::warning(it.message))));
     for path in paths {
         match context.watch().heading(&path, &context.limits) {
             Ok(Some((id, head))) => found.push(KnownPrefab { id, head, path }),

@@ -15,9 +15,11 @@ use crate::cache::{Cache, CacheRef, KnownPrefab};
 impl CacheRef {
     pub(crate) fn relist_folder(&self, watch: &Watch, limits: &Limits) -> Report {
         let Some(root) = &self.context().folder else { return Report::new() };
-        let (mut found, mut report) = (Vec::new(), Report::new());
+        let (paths, mut report) = files_below(root, &["prefab"], self.context().allow_outside_folder);
         // Opening the cache has warned of the links that are passed over.
-        for path in files_below(root, &["prefab"], self.context().allow_outside_folder).0 {
+        report.retain(|entry| entry.kind == EntryKind::FileFailed);
+        let mut found = Vec::new();
+        for path in paths {
             match watch.heading(&path, limits) {
                 Ok(Some((id, head))) => found.push(KnownPrefab { id, head, path }),
                 Ok(None) => {

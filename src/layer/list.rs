@@ -9,7 +9,6 @@ use uuid::Uuid;
 use super::neighbours::neighbours_in;
 use super::parts::{differing_parts, with_part};
 use super::{Beside, FieldKey, Fields, Forced, Holder, NEIGHBOURS, Unit, anchor_in, anchor_value, drift};
-use crate::base::pairing::{NEW, OLD, Pairing, Ties};
 use crate::base::{CollectTree, OrderBy};
 use crate::schema::{Kind, Leaf, Schema, Value};
 
@@ -189,27 +188,4 @@ pub fn longest_rising(numbers: &[usize]) -> HashSet<usize> {
         tails.splice(length..tails.len().min(length + 1), [at]);
     }
     std::iter::successors(tails.last().copied(), |at| before[*at]).map(|at| numbers[at]).collect()
-}
-
-/// Gives the items of a whole new value identities: that of an equal element, else of the one at the same index if
-/// nothing else took it, else a new one. If `is_fine`, an equal element at the same index comes first.
-pub fn identify(current: &Value, items: &[&Value], is_fine: bool, mut fresh: impl FnMut() -> Uuid) -> Value {
-    let current = identified(current);
-    let mut pairing = Pairing::new([current.len(), items.len()]);
-    let text = |side, at: usize| {
-        let value = if side == OLD { &current[at].1 } else { items[at] };
-        value.map_references(&mut |reference| Some(reference.id.into())).to_string()
-    };
-    if is_fine && current.len() == items.len() {
-        pairing.join_by(Ties::InOrder, |side, at| Some((at, text(side, at))));
-    }
-    pairing.join_by(Ties::InOrder, |side, at| Some(text(side, at)));
-    for at in 0..current.len().min(items.len()) {
-        pairing.join(at, at);
-    }
-    let identified = items
-        .iter()
-        .enumerate()
-        .map(|(at, item)| (pairing.partner(NEW, at).map_or_else(&mut fresh, |old| current[old].0), Value::clone(item)));
-    Value::List(identified.collect())
 }

@@ -9,6 +9,7 @@
 //! | Argument | The value that an instance gives a parameter |
 //! | Orphan | Part of a record that cannot take effect now. It is kept all the same |
 
+mod element_ids;
 mod fields;
 mod list;
 mod migration;
@@ -20,10 +21,11 @@ mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use element_ids::identify;
 pub use fields::{FieldKey, Fields, Unit, is_inside};
 use hashbrown::{DefaultHashBuilder, HashMap};
 use indexmap::IndexMap;
-pub use list::{identified, identify, longest_rising};
+pub use list::{identified, longest_rising};
 pub use migration::Migrated;
 pub use neighbours::{Beside, NEIGHBOURS, anchor_in, anchor_value, drift};
 pub use object_fields::{ObjectField, Swap};

@@ -343,6 +343,10 @@ fn copy_and_paste(turn: &mut Turn) -> Result<()> {
     let (copy, _) = target.paste_text(&turn.at.copy_text(&[turn.object.handle])?, parent, false)?;
     let after = snapshot(&target, false);
     let made = subtree(&after, after.iter().find(|thing| thing.handle == copy[0]).unwrap().uuid);
+    // A patch sees its prefab alone, but an instance that is pasted from it has every patch.
+    if turn.at.head().is_some_and(|head| head.patches.is_some()) {
+        return Ok(());
+    }
     let mut original = subtree(turn.before, turn.object.uuid);
     let is_unsaved = |thing: &&Thing| {
         turn.at.read(|_, at| at.record(at.find(thing.handle).unwrap()).is_some_and(|record| record.do_not_save))
@@ -376,19 +380,6 @@ fn create_prefab(turn: &mut Turn) -> Result<()> {
 }
 
 fn unpack(turn: &mut Turn) -> Result<()> {
-    // A paste can leave a base with a reference to its variant's root, which has a target only by way of the variant.
-    let roots: Vec<Uuid> = turn.world.prefabs().iter().map(|prefab| prefab.head().unwrap().root).collect();
-    let names_a_foreign_root = |prefab: &CollectionRef| {
-        prefab
-            .read(|_, it| roots.iter().any(|root| it.layer().own(*root).is_none() && it.mentioning(*root).count() > 0))
-    };
-    // A member that lies under a missing prefab's comes back into sight if the instance had moved it out.
-    let moves_a_dormant_member = turn.at.read(|_, at| {
-        at.layer().iter().any(|(id, record)| !record.own && record.parent.is_some() && at.locate(id).is_none())
-    });
-    if moves_a_dormant_member || turn.world.prefabs().iter().any(names_a_foreign_root) {
-        return Ok(());
-    }
     let completely = turn.dice.one_in(3);
     turn.on_object(|editor, object| editor.unpack(object, completely))
 }

@@ -71,6 +71,7 @@ internal unsafe class ClassMemberTests : ClassFixture
     private struct Raw { public void* Address; }
     private class HoldsPointer { public Raw Raw; }
     private class HoldsDate { public DateTime When; }
+    private class HoldsMoney { public decimal Price = 1; }
     private class HoldsGrid { public int[,] Cells = new int[1, 1]; }
     private class HoldsItself { public HoldsItself Again = null!; }
     private class WrongKind { [Kind("i32")] public string Name = ""; }
@@ -164,7 +165,8 @@ internal unsafe class ClassMemberTests : ClassFixture
             (typeof(HoldsMap), "HoldsMap.Scores: System.Collections.Generic.Dictionary"),
             (typeof(HoldsObject), "HoldsObject.Anything: System.Object cannot be stored"),
             (typeof(HoldsInterface), "HoldsInterface.Things: System.IDisposable is abstract or an interface"),
-            (typeof(HoldsDate), "HoldsDate.When: "),
+            (typeof(HoldsDate), "HoldsDate.When: System.DateTime cannot be stored. Keep it as a number"),
+            (typeof(HoldsMoney), "HoldsMoney.Price: System.Decimal cannot be stored"),
             (typeof(HoldsPointer), "HoldsPointer.Raw: ClassMemberTests+Raw is or holds a pointer"),
             (typeof(HoldsGrid), "HoldsGrid.Cells: "),
             (typeof(HoldsItself), "HoldsItself.Again: HoldsItself would hold itself"),

@@ -32,6 +32,43 @@ internal class ClassTests : ClassFixture
         True(hero.Drop == Guard && hero.Target.Value.Collection == loaded);
     }
 
+    public void AnEditedElementKeepsItsIdentityWhileOthersComeAndGo()
+    {
+        Edit(Guard.Root, hero => hero.Spares = [new() { Name = "A" }, new() { Name = "B" }, new() { Name = "C" }]);
+        Edit(First, hero => hero.Spares[1].Damage = 99);
+        Edit(Guard.Root, hero =>
+        {
+            hero.Spares.ForEach(sword => sword.Damage = 2);
+            hero.Spares.Insert(0, new() { Name = "N", Damage = 1 });
+        });
+        string Spares() => string.Join(" ", First.Get<Hero>().Spares.Select(sword => sword.Name + sword.Damage));
+        Equal("N1 A2 B99 C2", Spares());
+
+        Edit(Guard.Root, hero =>
+        {
+            hero.Spares.RemoveAt(1);
+            hero.Spares[1].Damage = 5;
+            hero.Spares.Add(new() { Name = "Z", Damage = 5 });
+        });
+        Equal("N1 B99 C2 Z5", Spares());
+    }
+
+    private class Life
+    {
+        private int hp = 1, most = 1, cap = 1;
+        public int Hp { get => hp; set => hp = Math.Min(value, most); }
+        public int Most { get => most; set => most = Math.Min(value, cap); }
+        public int Cap { get => cap; set => cap = value; }
+    }
+
+    public void ASetterMayClampToALaterProperty()
+    {
+        Types.Define<Life>();
+        First.Add(new Life { Cap = 900, Most = 500, Hp = 400 });
+        Life life = First.Get<Life>();
+        Equal((400, 500, 900), (life.Hp, life.Most, life.Cap));
+    }
+
     public void AnUnchangedObjectRecordsNothing()
     {
         Edit(Guard.Root, hero => (hero.Friends, hero.Bounty, hero.Drop) = ([Guard.Root], 5, Guard));

@@ -64,6 +64,9 @@ internal sealed class CodecBuilder
             bool hasIdentity = kind?.StartsWith("list<", StringComparison.Ordinal) ?? isList;
             return new ListCodec(type, hasIdentity ? "list" : "array", Of(element, marks, ElementOf(kind)));
         }
+        // Their private fields differ from one runtime to the next.
+        if (type is { Namespace: "System", IsValueType: true, IsPrimitive: false, IsEnum: false })
+            throw new ArgumentException($"{type} cannot be stored. Keep it as a number or a string.");
         return IsPlain(type) ? PlainOf(type, kind) : RecordOf(type);
     }
 
@@ -124,7 +127,8 @@ internal sealed class CodecBuilder
             bool isForeign = part.Namespace?.Split('.')[0] == "System" || part.Assembly == typeof(Codec).Assembly;
             if (isForeign || type.IsArray || type.IsGenericType)
                 throw new ArgumentException(
-                    $"{type} cannot be stored. Use a string, a List<T>, an array, or a class or struct of your own.");
+                    $"{type} cannot be stored. Use a string, a List<T>, an array, or a class or struct of your own " +
+                    "that is not generic.");
         }
         Reflected.RequireKept(type);
     }

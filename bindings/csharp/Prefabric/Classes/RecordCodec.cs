@@ -78,10 +78,21 @@ internal sealed class RecordCodec(Type type) : Codec(Kinds.NameOf(type))
     public override object? Read(Transfer transfer, byte[] bytes, int start)
     {
         object whole = Create();
+        List<(Member Member, object? Value)>? adjusted = null;
         foreach (RecordField field in Fields)
         {
             using (transfer.Enter(field.Name))
-                field.Member.Set(whole, field.Codec.Read(transfer, bytes, start + field.Offset));
+            {
+                object? value = field.Codec.Read(transfer, bytes, start + field.Offset);
+                field.Member.Set(whole, value);
+                if (field.Member.IsAdjusted(whole, value)) (adjusted ??= []).Add((field.Member, value));
+            }
+        }
+        // A setter may clamp its value to a member that had not been set yet, or to one that was clamped in turn.
+        while (adjusted is { Count: > 0 })
+        {
+            foreach (var (member, value) in adjusted) member.Set(whole, value);
+            if (adjusted.RemoveAll(it => !it.Member.IsAdjusted(whole, it.Value)) == 0) break;
         }
         return whole;
     }

@@ -59,6 +59,10 @@ internal sealed class Member
         else property!.SetValue(holder, value);
     }
 
+    /// <summary>Whether its setter has made something else of a plain value that it was given.</summary>
+    public bool IsAdjusted(object holder, object? value) =>
+        backing == null && value is (ValueType or string) && !value.Equals(Get(holder));
+
     public ArgumentException Refusal(string why) => new($"{Info.DeclaringType!.Name}.{Kinds.NameOf(Info)}: {why}");
 
     private bool IsExposed =>
