@@ -67,6 +67,19 @@ static void a_base_that_makes_the_same_swap_moves_no_uuid(Guards cast, const pf_
     pf_prefab_free(tower), pf_prefab_free(keep), pf_prefab_free(copy), close_rifle(rifle);
 }
 
+static void a_match_outlasts_a_prefab_that_lacks_its_member(Guards cast, const pf_collection *scene) {
+    pf_prefab *rifle = make_rifle(scene), *king = variant_of(cast.guard, "Actor:King");
+    OK(pf_object_destroy(inside(king), part(king, "Arm/Gun/Scope")));
+    pf_object guard = spawn(cast.guard, scene, 0);
+    OK(pf_object_replace_prefab(scene, at(scene, guard, "Arm/Gun"), rifle, NULL));
+    uint64_t before = looks(scene, 0);
+    OK(pf_object_replace_prefab(scene, guard, king, NULL));
+    CHECK(looks(scene, 0) == before);
+    OK(pf_object_replace_prefab(scene, guard, cast.guard, NULL));
+    CHECK(looks(scene, 0) == before);
+    pf_prefab_free(king), close_rifle(rifle);
+}
+
 static void a_displaced_member_is_pinned_whatever_loads_first(Guards cast, const pf_collection *scene) {
     pf_prefab *rifle = make_rifle(scene);
     pf_object guard = spawn(cast.guard, scene, 0), spare = spawn(cast.gun, scene, guard);
@@ -116,6 +129,7 @@ static void mistakes_are_refused(Guards cast, const pf_collection *scene) {
 int main(void) {
     const GuardTest tests[] = {references_and_overrides_hold, it_is_applied_with_no_uuid_changing,
                                a_base_that_makes_the_same_swap_moves_no_uuid,
+                               a_match_outlasts_a_prefab_that_lacks_its_member,
                                a_displaced_member_is_pinned_whatever_loads_first,
                                it_waits_for_a_missing_prefab, a_game_saves_it, mistakes_are_refused};
     return run_each(tests, COUNT(tests));

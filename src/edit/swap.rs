@@ -146,7 +146,7 @@ impl Editor<'_> {
     /// An instance is getting another prefab, and its swaps go along with their roots. This adds to `pairs` the members
     /// that those bring, whose UUIDs in the prefab follow from the root's.
     pub(super) fn pair_swapped_in(&self, instance: Uuid, pairs: &mut Vec<(Uuid, Uuid)>) {
-        let mut next = 0;
+        let (mut next, mut paired) = (0, pairs.iter().flat_map(|(old, new)| [*old, *new]).collect::<HashSet<_>>());
         while let Some(&(old, new)) = pairs.get(next) {
             next += 1;
             let swap = self.collection.layer().get(Id::member(instance, old)).and_then(Record::swap);
@@ -154,11 +154,18 @@ impl Editor<'_> {
             else {
                 continue;
             };
+            // A match holds even if the prefab has lost its member, and then it has no counterpart but itself.
+            let matched = swap.matches.values().filter(|thing| thing.id.owner == instance).map(|thing| thing.id.member);
+            let lone = Vec::from_iter(matched.filter(|member| paired.insert(*member)));
+            pairs.extend(lone.into_iter().map(|member| (member, member)));
             let unmatched = Swap { prefab: swap.prefab.clone(), matches: BTreeMap::new() };
             let [before, after] = [old, new].map(|root| ids_of(root, &unmatched));
             let members =
                 template.shape.members.iter().skip(1).filter(|member| !swap.matches.contains_key(&member.uuid));
-            pairs.extend(members.map(|member| (before.map(old, member.uuid), after.map(new, member.uuid))));
+            for (old, new) in members.map(|member| (before.map(old, member.uuid), after.map(new, member.uuid))) {
+                paired.extend([old, new]);
+                pairs.push((old, new));
+            }
         }
         // A prefab that makes the same swap lists those members too. The pairs that follow from the swap win.
         let (mut olds, mut news) = (HashSet::new(), HashSet::new());

@@ -380,6 +380,13 @@ fn create_prefab(turn: &mut Turn) -> Result<()> {
 }
 
 fn unpack(turn: &mut Turn) -> Result<()> {
+    // A member that lies under a missing or removed one comes back into sight if the instance had moved it out.
+    let moves_a_dormant_member = turn.at.read(|_, at| {
+        at.layer().iter().any(|(id, record)| !record.own && record.parent.is_some() && at.locate(id).is_none())
+    });
+    if moves_a_dormant_member {
+        return Ok(());
+    }
     let completely = turn.dice.one_in(3);
     turn.on_object(|editor, object| editor.unpack(object, completely))
 }
