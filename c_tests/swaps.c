@@ -104,6 +104,21 @@ static void it_waits_for_a_missing_prefab(Guards cast, const pf_collection *scen
     close_rifle(rifle);
 }
 
+// The guard's override on the gun reaches the rifle only by way of the gun's members.
+static void it_is_not_unpacked_without_the_prefab_that_it_displaces(Guards cast, const pf_collection *scene) {
+    pf_prefab *rifle = make_rifle(scene);
+    set_x(inside(cast.guard), part(cast.guard, "Arm/Gun/Scope"), 3);
+    pf_object guard = spawn(cast.guard, scene, 0);
+    OK(pf_object_replace_prefab(scene, at(scene, guard, "Arm/Gun"), rifle, NULL));
+    OK(pf_history_set_limit(cast.world.cache, 1 << 20));
+    OK(pf_prefab_delete(cast.gun, NULL));
+    FAILS(pf_object_unpack(scene, guard, 0), PF_ERROR_REFUSED, "a prefab in it is missing");
+    undo(cast.world.cache);
+    OK(pf_object_unpack(scene, guard, 0));
+    CHECK(x_of(scene, at(scene, guard, "Arm/Gun/Scope")) == 3);
+    close_rifle(rifle);
+}
+
 static void a_game_saves_it(Guards cast, const pf_collection *scene) {
     pf_prefab *rifle = make_rifle(scene);
     pf_object gun = at(scene, spawn(cast.guard, scene, 0), "Arm/Gun");
@@ -130,6 +145,7 @@ int main(void) {
     const GuardTest tests[] = {references_and_overrides_hold, it_is_applied_with_no_uuid_changing,
                                a_base_that_makes_the_same_swap_moves_no_uuid,
                                a_match_outlasts_a_prefab_that_lacks_its_member,
+                               it_is_not_unpacked_without_the_prefab_that_it_displaces,
                                a_displaced_member_is_pinned_whatever_loads_first,
                                it_waits_for_a_missing_prefab, a_game_saves_it, mistakes_are_refused};
     return run_each(tests, COUNT(tests));

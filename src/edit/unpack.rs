@@ -262,7 +262,9 @@ impl Editor<'_> {
                 collection.describe(root)
             );
         }
-        if !keeps_declarations && collection.is_incomplete(root) && self.has_swaps(uuid) {
+        let unswapped = collection.template(root).composition.as_ref().and_then(|it| it.sources[0].as_ref());
+        let is_incomplete = collection.is_incomplete(root) || unswapped.is_some_and(|it| it.shape.incomplete);
+        if !keeps_declarations && is_incomplete && self.has_swaps(uuid) {
             let name = collection.describe(root);
             fail!(Refused, "{name} cannot be unpacked while a prefab in it is missing: a swap may concern that");
         }

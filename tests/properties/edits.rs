@@ -332,8 +332,15 @@ fn duplicate(turn: &mut Turn) -> Result<()> {
     let copy = turn.at.duplicate(turn.object.handle, &target, parent)?;
     let after = snapshot(&target, false);
     let made = subtree(&after, after.iter().find(|thing| thing.handle == copy).unwrap().uuid);
-    assert_copy(&made, &subtree(turn.before, turn.object.uuid), Some(&there));
+    if !is_patch(&turn.at) {
+        assert_copy(&made, &subtree(turn.before, turn.object.uuid), Some(&there));
+    }
     Ok(())
+}
+
+/// A patch sees its prefab alone, but an instance that is copied from it has every patch.
+fn is_patch(collection: &CollectionRef) -> bool {
+    collection.head().is_some_and(|head| head.patches.is_some())
 }
 
 fn copy_and_paste(turn: &mut Turn) -> Result<()> {
@@ -343,8 +350,7 @@ fn copy_and_paste(turn: &mut Turn) -> Result<()> {
     let (copy, _) = target.paste_text(&turn.at.copy_text(&[turn.object.handle])?, parent, false)?;
     let after = snapshot(&target, false);
     let made = subtree(&after, after.iter().find(|thing| thing.handle == copy[0]).unwrap().uuid);
-    // A patch sees its prefab alone, but an instance that is pasted from it has every patch.
-    if turn.at.head().is_some_and(|head| head.patches.is_some()) {
+    if is_patch(&turn.at) {
         return Ok(());
     }
     let mut original = subtree(turn.before, turn.object.uuid);
