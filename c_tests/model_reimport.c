@@ -216,6 +216,27 @@ static void a_saved_prefab_needs_its_source_only_for_meshes(void) {
     close_world(later);
 }
 
+static void a_file_that_takes_a_component_for_a_node_is_refused(void) {
+    static char text[8192];
+    char node[40], component[40];
+    pf_buffer *file;
+    OK(pf_collection_save_memory(in, PF_SAVE_TEXT, &file, NULL));
+    CHECK(pf_buffer_size(file) < sizeof text);
+    memcpy(text, pf_buffer_data(file), pf_buffer_size(file));
+    OK(pf_uuid_format(id_of(in, part("Roof")), node, sizeof node, NULL));
+    OK(pf_uuid_format(id_of(in, first(in, part("Roof"), "pf.Node")), component, sizeof component, NULL));
+    memcpy(strstr(strstr(text, "\"model\""), node), component, strlen(component));
+
+    World other = open_world(NULL);
+    pf_prefab *damaged;
+    pf_document *document = model(HOUSE);
+    OK(pf_prefab_load_memory(other.cache, text, strlen(text), &damaged, NULL));
+    FAILS(pf_prefab_reimport(damaged, document, PF_NO_INDEX, NULL, NULL), PF_ERROR_DAMAGED, component);
+    SAME_TEXT(tree(inside(damaged), 0), "House(Wall(Door),Roof)");
+    pf_document_free(document), pf_buffer_free(file), pf_prefab_free(damaged);
+    close_world(other);
+}
+
 int main(void) {
     void (*const cases[])(void) = {
         overrides_and_additions_follow_the_door,
@@ -229,6 +250,7 @@ int main(void) {
         assets_keep_their_uuids_under_new_indices,
         the_chosen_scene_is_found_again_by_name,
         a_refused_import_changes_nothing,
+        a_file_that_takes_a_component_for_a_node_is_refused,
         a_saved_prefab_needs_its_source_only_for_meshes,
     };
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -58,6 +58,11 @@ impl Update {
             old.assign_ids(source, &fingerprint, occurrences, options.mapping, &mut is_member)?;
         let (incoming, meshes) =
             Instantiation { schema, document, occurrences, source, root, identities: &ids }.records()?;
+        for (id, new) in &incoming {
+            if inside.layer().own(id.owner).is_some_and(|own| own.ty.is_some() != new.ty.is_some()) {
+                fail!(Damaged, "duplicate ID {id}: the prefab gives it to both an object and a component of its model");
+            }
+        }
         let (records, conflicts) = merge(inside, root, &old.imported, &incoming);
         let mesh_changes = MeshChanges::find(&context.meshes(), &meshes, &ids.meshes);
         // A prefab that has stored no materials stays as it is for as long as its model does.
