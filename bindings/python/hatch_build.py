@@ -18,7 +18,7 @@ def build_library(root):
     command += ["--message-format", "json-render-diagnostics"]
     messages = subprocess.run(command, cwd=root, check=True, stdout=subprocess.PIPE).stdout
     for message in map(json.loads, messages.splitlines()):
-        if message["reason"] == "compiler-artifact" and message["target"]["name"] == "prefabric":
+        if message["reason"] == "compiler-artifact" and "cdylib" in message["target"]["crate_types"]:
             return next(name for name in message["filenames"] if name.endswith((".so", ".dylib", ".dll")))
     raise RuntimeError("cargo built no shared library")
 

@@ -71,7 +71,8 @@ internal sealed class Transfer(TypeRegistry types, Type root, SceneComponent? co
 
     private Step Enter(string? name, int index)
     {
-        if (steps.Count == DeepestValue) throw Refusal($"is in a cycle, or more than {DeepestValue} members and elements deep");
+        if (steps.Count == DeepestValue)
+            throw Refusal($"is in a cycle, or more than {DeepestValue} members and elements deep");
         steps.Add((name, index));
         return new Step(this);
     }
