@@ -62,9 +62,8 @@ pub(super) fn claimed(collection: &Collection, root: Loc) -> Vec<(Uuid, Uuid, Uu
     let Some(ids) = ids else { return Vec::new() };
     let (template, owner) = (collection.template(root), collection.uuid(root));
     // What a swap or a patch displaces counts too, or else the pins would depend on which file loads first.
-    let plain = template.composition.as_ref().and_then(|it| it.sources[0].as_ref());
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    for shape in [template].into_iter().chain(plain).map(|template| &template.shape) {
+    for shape in [template].into_iter().chain(template.uncomposed()).map(|template| &template.shape) {
         let families = shape.former_uuids.chunk_by(|a, b| a.instance == b.instance);
         let entries = families.filter(|family| ids.claims(owner, family[0].instance)).flatten();
         for entry in entries.filter(|entry| shape.index_of(entry.member).is_some()) {

@@ -49,8 +49,8 @@ impl Editor<'_> {
         let (uuid, old) = (self.collection.uuid(root), self.collection.template(root).clone());
         let unlisted = unlisted_members(self.collection, root, &new);
         let waiting = if self.collection.is_incomplete(root) { &unlisted[..] } else { &[] };
-        let unswapped = old.composition.as_ref().filter(|_| self.has_swaps(uuid)).and_then(|it| it.sources[0].clone());
-        let mut pairs = counterparts(self.prefabs, (unswapped.as_ref().unwrap_or(&old), ROOT), &new, waiting);
+        let unswapped = old.uncomposed().filter(|_| self.has_swaps(uuid));
+        let mut pairs = counterparts(self.prefabs, (unswapped.unwrap_or(&old), ROOT), &new, waiting);
         self.pair_swapped_in(uuid, &mut pairs);
         let mut report = lost_members(self.collection, root, &pairs);
 

@@ -35,8 +35,7 @@ impl Editor<'_> {
     pub(super) fn swap_nested(&mut self, root: Loc, prefab: &PrefabRef, new: &Template) -> Result<Report> {
         let (collection, id) = (&*self.collection, self.collection.id(root));
         let current = collection.template(root).clone();
-        let unswapped = current.composition.as_ref().filter(|_| is_swapped(collection, root));
-        let unswapped = unswapped.and_then(|it| it.sources[0].clone()).unwrap_or_else(|| current.clone());
+        let unswapped = current.uncomposed().filter(|_| is_swapped(collection, root)).unwrap_or(&current).clone();
 
         // What stands there now keeps its UUIDs first. Then what an earlier swap has displaced comes back.
         let (mut matches, mut taken) = (BTreeMap::new(), HashSet::new());

@@ -262,7 +262,7 @@ impl Editor<'_> {
                 collection.describe(root)
             );
         }
-        let unswapped = collection.template(root).composition.as_ref().and_then(|it| it.sources[0].as_ref());
+        let unswapped = collection.template(root).uncomposed();
         let is_incomplete = collection.is_incomplete(root) || unswapped.is_some_and(|it| it.shape.incomplete);
         if !keeps_declarations && is_incomplete && self.has_swaps(uuid) {
             let name = collection.describe(root);

@@ -121,21 +121,23 @@ pub fn attempt_on(
         let top = at.find(object.handle).unwrap();
         at.subtree(Some(top), false).into_iter().any(|loc| loc.slot != top.slot && at.left_with(loc).is_some())
     });
-    let has_swaps = collection.read(|_, at| {
+    let swapped_roots: Vec<Uuid> = collection.read(|_, at| {
         let instance = at.id(at.find(object.handle).unwrap()).owner;
-        at.layer().overrides(instance).any(|(_, record)| record.swap_value().is_some())
+        let swaps = at.layer().overrides(instance).filter(|(_, record)| record.swap_value().is_some());
+        swaps.map(|(id, _)| at.uuid_of(id)).collect()
     });
     let result =
         (edit.run)(&mut Turn { world, dice, at: collection.clone(), before: &before[at], object: object.clone() });
     let after = world.snapshots(false);
     match &result {
         // A swap may have brought the instance's own prefab in once more, and that gains what was applied.
-        Ok(()) if edit.name == "apply all" && has_swaps && !holds_a_visitor => {
+        Ok(()) if edit.name == "apply all" && !holds_a_visitor => {
             let mut known = after[at].clone();
-            known.retain(|thing| before[at].iter().any(|old| old.uuid == thing.uuid));
+            let swapped_in: Vec<Thing> = swapped_roots.iter().flat_map(|root| subtree(&known, *root)).collect();
+            known.retain(|thing| !swapped_in.contains(thing) || before[at].iter().any(|old| old.uuid == thing.uuid));
             assert_look_holds(&before[at], &known, &object, edit.name)
         }
-        Ok(()) if edit.keeps_look && !(edit.name == "apply all" && holds_a_visitor) => {
+        Ok(()) if edit.keeps_look && edit.name != "apply all" => {
             assert_look_holds(&before[at], &after[at], &object, edit.name)
         }
         Ok(()) => {}

@@ -332,15 +332,16 @@ fn duplicate(turn: &mut Turn) -> Result<()> {
     let copy = turn.at.duplicate(turn.object.handle, &target, parent)?;
     let after = snapshot(&target, false);
     let made = subtree(&after, after.iter().find(|thing| thing.handle == copy).unwrap().uuid);
-    if !is_patch(&turn.at) {
+    if !is_one_of_several_patches(turn) {
         assert_copy(&made, &subtree(turn.before, turn.object.uuid), Some(&there));
     }
     Ok(())
 }
 
 /// A patch sees its prefab alone, but an instance that is copied from it has every patch.
-fn is_patch(collection: &CollectionRef) -> bool {
-    collection.head().is_some_and(|head| head.patches.is_some())
+fn is_one_of_several_patches(turn: &Turn) -> bool {
+    let is_patch = |collection: &CollectionRef| collection.head().is_some_and(|head| head.patches.is_some());
+    is_patch(&turn.at) && turn.world.prefabs().iter().filter(|prefab| is_patch(prefab)).count() > 1
 }
 
 fn copy_and_paste(turn: &mut Turn) -> Result<()> {
@@ -350,7 +351,7 @@ fn copy_and_paste(turn: &mut Turn) -> Result<()> {
     let (copy, _) = target.paste_text(&turn.at.copy_text(&[turn.object.handle])?, parent, false)?;
     let after = snapshot(&target, false);
     let made = subtree(&after, after.iter().find(|thing| thing.handle == copy[0]).unwrap().uuid);
-    if is_patch(&turn.at) {
+    if is_one_of_several_patches(turn) {
         return Ok(());
     }
     let mut original = subtree(turn.before, turn.object.uuid);

@@ -16,7 +16,7 @@ public readonly struct FileDescription
 /// <summary>
 /// Files that come from the game, such as those of an archive. A path has / between its parts. It is relative if yours
 /// was, and "." is the current folder. The methods may run on several threads at once, and must not call the library.
-/// An exception fails the call that asked, as its inner exception.
+/// An exception fails the call that asked, as its inner exception. One from List is only an entry in its report.
 /// </summary>
 public abstract class FileSystem
 {

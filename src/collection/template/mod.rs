@@ -86,6 +86,11 @@ pub fn unshared_bytes(schema: &Schema, kind: &Kind, value: &Value) -> u64 {
 }
 
 impl Template {
+    /// The template that its swaps or patches were laid over, if it has any.
+    pub fn uncomposed(&self) -> Option<&Arc<Template>> {
+        self.composition.as_ref()?.sources[0].as_ref()
+    }
+
     pub fn row(&self, table: TableIndex, index: MemberIndex) -> &[u8] {
         let table = &self.tables[table];
         &table.bytes[table.span(self.shape.members[index].row)]
